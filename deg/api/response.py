@@ -1,0 +1,129 @@
+"""The answer to a fill request."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from deg.api.pins import Pin, Row
+from deg.api.trace import Trace
+from deg.schema.plan import Kind, Problem
+from deg.spans import Span
+
+
+class Status(StrEnum):
+    FILLED = "filled"
+    ABSENT = "absent"
+    DOUBTFUL = "doubtful"
+    UNPARSED = "unparsed"
+    MISSING = "missing"
+
+
+def _listed(span: Span | None) -> list[int] | None:
+    return None if span is None else list(span)
+
+
+@dataclass(frozen=True)
+class Alternative:
+    value: Any
+    span: Span | None
+    confidence: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"value": self.value, "span": _listed(self.span), "confidence": self.confidence}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One leaf's value and the evidence for it. A decided leaf's span is its supporting passage."""
+
+    field: str
+    """The leaf's path in the plan, with `*` for each anchored array's index."""
+    kind: Kind
+    status: Status
+    value: Any
+    confidence: float
+    span: Span | None = None
+    text: str | None = None
+    support: tuple[Span, ...] = ()
+    notes: tuple[str, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    rows: tuple[Row, ...] = ()
+    pinned: bool = False
+
+    def pin(self) -> Pin:
+        """A pin that keeps this answer as it is."""
+        return Pin(self.field, self.value, self.span, self.rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind.value,
+            "status": self.status.value,
+            "confidence": self.confidence,
+            "span": _listed(self.span),
+            "text": self.text,
+            "support": [list(span) for span in self.support],
+            "notes": list(self.notes),
+            "alternatives": [other.to_dict() for other in self.alternatives],
+        } | ({"pinned": True} if self.pinned else {})
+
+
+@dataclass(frozen=True)
+class ArrayAnswer:
+    """An array's items; `confidence` is the probability that their count is right."""
+
+    rows: tuple[Row, ...]
+    confidence: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "count": len(self.rows),
+            "confidence": self.confidence,
+            "anchors": [_listed(row.anchor) for row in self.rows],
+            "row_ids": [row.id for row in self.rows],
+        }
+
+
+@dataclass(frozen=True)
+class Usage:
+    context_tokens: int
+    seconds: float
+    device: str
+
+
+@dataclass(frozen=True)
+class Response:
+    """`fields` and `arrays` are keyed by JSON Pointer, in schema order."""
+
+    model: str
+    binding: str
+    result: Any
+    fields: Mapping[str, Answer]
+    arrays: Mapping[str, ArrayAnswer]
+    problems: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+    usage: Usage
+    trace: Trace = field(default_factory=Trace, repr=False)
+
+    @property
+    def valid(self) -> bool:
+        return not self.problems
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "binding": self.binding,
+            "result": self.result,
+            "fields": {pointer: answer.to_dict() for pointer, answer in self.fields.items()},
+            "arrays": {pointer: array.to_dict() for pointer, array in self.arrays.items()},
+            "valid": self.valid,
+            "problems": [problem.to_dict() for problem in self.problems],
+            "warnings": [warning.to_dict() for warning in self.warnings],
+            "usage": {
+                "context_tokens": self.usage.context_tokens,
+                "seconds": self.usage.seconds,
+                "device": self.usage.device,
+            },
+        }

@@ -1,0 +1,1 @@
+"""Files that ship with the product: examples, icons, trained weights and their corpus."""
