@@ -1,0 +1,117 @@
+"""What stands round a numeral and changes its value: signs, brackets and magnitudes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import regex
+
+from deg.parsers.numerals import CURRENCY, to_number
+from deg.parsers.reading import Reading, Scalar
+from deg.parsers.source import GAP, LETTER, Source
+from deg.spans import Span
+
+_MAGNITUDES = {
+    word: 10**power
+    for power, words in {
+        2: "hundred",
+        3: "k thousand tsd tausend mille grand 千",
+        4: "万 萬 만",
+        5: "lakh lakhs lac lacs",
+        6: "m mm mn mil mio mln million millions millionen millones milioni miljoen milhões 百万",
+        7: "crore crores 千万",
+        8: "億 亿 억",
+        9: "b bn bln mrd billion billions milliard milliards milliarde milliarden miliardi miljard",
+        12: "t tn trn trillion 兆",
+    }.items()
+    for word in words.split()
+}
+_MAY_BE_UNITS = {"k", "m", "mm", "mil", "b", "t", "grand", "lac", "mille"}
+_MAGNITUDE = regex.compile(
+    rf"(?P<gap>-|{GAP})(?P<word>\L<words>)(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
+    words=list(_MAGNITUDES),
+)
+_PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
+_MINUS = regex.compile(
+    rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})|(?<=[^\W0-9])(?<!{LETTER}))"
+    rf"(?:-(?:{CURRENCY} ?)?|minus )"
+)
+# A dash that follows a number and one space joins a range, unless the numbers are columns.
+_LOOSE_MINUS = regex.compile(rf"(?r)(?<= )- ?(?:{CURRENCY} ?)?|(?<={LETTER})-(?:{CURRENCY} ?)")
+_TRAILING_MINUS = regex.compile(r"-(?![\w\-\p{Sc}>]| [0-9\p{Sc}])")
+_LEDGER_SIDE = regex.compile(r" ?(?:cr|dr|od)\b")
+_OPEN = regex.compile(rf"(?r)\( ?(?:{CURRENCY} ?)?")
+_CLOSE = regex.compile(rf" ?(?:%|{CURRENCY})?\)")
+_SENTENCE_GOES_ON = regex.compile(r"[.,;:]| \p{Ll}")
+_SPELLED_OUT = regex.compile(r"(?r)(?:dollars|pounds|euros|cents?|/100)\s{1,3}")
+_DECIMALS = regex.compile(r"[0-9][.,][0-9]")
+
+
+def _scaled(reading: Reading, span: Span, factor: int, rule: str, *notes: str) -> Reading:
+    def times(value: Scalar | None) -> int | float:
+        return to_number(Fraction(str(value)) * factor)
+
+    return replace(
+        reading,
+        span=span,
+        value=times(reading.value),
+        others=tuple(map(times, reading.others)),
+        rule=rule,
+        notes=reading.notes + notes,
+    )
+
+
+def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
+    """The reading, and the larger one that a following `k` or `million` makes of it."""
+    start, end = bare.span
+    match = source.after(_MAGNITUDE, end)
+    if match is None:
+        yield bare
+        return
+    word = match["word"]
+    sure = word not in _MAY_BE_UNITS or bool(source.before(_PRICED, start))
+    if not sure and (word in ("t", "mm") or (match["gap"] and len(word) == 1 and word != "k")):
+        yield bare
+        return
+    factor = _MAGNITUDES[word]
+    written = source.text[match.start("word") : match.end()]
+    notes = () if sure else (f"“{written}” was read as × {factor:,}; it may be a unit.",)
+    glued_on = bool(regex.match(r"[\w\-/]", source.plain[max(0, start - 1) : start]))
+    large = _scaled(bare, (start, match.end()), factor, "magnitude", *notes)
+    yield replace(large, fragment=bare.fragment and glued_on and not sure)
+    yield replace(bare, fragment=bare.fragment or sure or word == "k")
+
+
+def with_sign(source: Source, unsigned: Reading) -> Iterator[Reading]:
+    """The reading and its negative, where a sign or brackets mark one.
+
+    Both are given because a field may want either (a discount of 5, printed as -5); the less
+    likely is flagged as a fragment.
+    """
+    start, end = unsigned.span
+    is_amount = bool(_DECIMALS.search(source.plain, start, end) or source.before(_PRICED, start))
+    notes: tuple[str, ...] = ()
+    if sign := source.before(_MINUS, start):
+        span, rule, likely = (sign.start(), end), "minus sign", True
+    elif sign := source.before(_LOOSE_MINUS, start):
+        span, rule = (sign.start(), end), "minus sign"
+        likely = is_amount and sign[0][1:2] != " " and source.plain[sign.start() - 1] == " "
+        if not is_amount and sign[0][1:2] == " ":
+            yield unsigned
+            return
+    elif is_amount and (sign := source.after(_TRAILING_MINUS, end)):
+        span, rule, likely = (start, sign.end()), "trailing minus", True
+    elif is_amount and (sign := source.after(_LEDGER_SIDE, end)):
+        span, rule, likely = (start, sign.end()), "credit or debit mark", False
+        notes = (f"“{source.text[end : sign.end()].strip()}” was read as a minus sign.",)
+    elif (left := source.before(_OPEN, start)) and (right := source.after(_CLOSE, end)):
+        span, rule = (left.start(), right.end()), "accounting brackets"
+        notes = ("Brackets were read as a minus sign.",)
+        is_aside = _SENTENCE_GOES_ON.match(source.text, right.end()) or "%" in right[0]
+        likely = is_amount and not is_aside and not source.before(_SPELLED_OUT, left.start())
+    else:
+        yield unsigned
+        return
+    negative = _scaled(unsigned, span, -1, rule, *notes)
+    yield replace(negative, fragment=unsigned.fragment or not likely)
+    yield replace(unsigned, fragment=unsigned.fragment or likely)
