@@ -1,0 +1,85 @@
+"""Digests that tie a result to the weights and the tokenizer that made it."""
+
+from __future__ import annotations
+
+import hashlib
+import struct
+from collections.abc import Iterable, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blake3 import blake3
+
+from deg.registry.errors import RegistryError
+from deg.registry.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from deg.registry.inventory import Token
+
+_DOMAIN = b"mesh-native-tokenizer-binding-v1\0"
+_INVENTORY_VERSION = 1
+
+
+def _sized(data: bytes) -> bytes:
+    return struct.pack("<Q", len(data)) + data
+
+
+def tokenizer_binding(
+    model_id: str,
+    weights_sha256: str,
+    tokenizer_id: str,
+    tokenizer_version: str,
+    tokens: Sequence[Token],
+) -> str:
+    digest = blake3(_DOMAIN)
+    for text in (model_id, weights_sha256, tokenizer_id, tokenizer_version):
+        digest.update(_sized(text.encode()))
+    digest.update(struct.pack("<IQ", _INVENTORY_VERSION, len(tokens)))
+    for index, token in enumerate(tokens):
+        digest.update(struct.pack("<IB", index, token.is_control) + _sized(token.data))
+    return digest.hexdigest()
+
+
+def sha256_of(paths: Iterable[Path]) -> str:
+    """Of the files' bytes, one after another."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def folder_binding(model_id: str, folder: Path) -> str:
+    """The binding of a Hugging Face model folder. It reads all the weights."""
+    from deg.registry.inventory import inventory, load_tokenizer  # keeps start-up light
+
+    shards = sorted(folder.glob("*.safetensors"), key=lambda path: path.name)
+    if not shards:
+        raise RegistryError(f"There are no safetensors weights in {folder}.")
+    weights = sha256_of(shards)
+    tokens = inventory(load_tokenizer(folder))
+    source = f"hf-source-sha256:{weights}"
+    return tokenizer_binding(model_id, weights, source, "hf-tokenizers-v1", tokens)
+
+
+def composite_binding(digests: Iterable[str]) -> str:
+    """BLAKE3 of the digests, each as its 32 bytes."""
+    return blake3(b"".join(map(bytes.fromhex, digests))).hexdigest()
+
+
+def weight_digests(folder: Path) -> list[str]:
+    """BLAKE3 of each file under the folder, in name order; file managers' dot files aside."""
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("[!.]*")}
+    return [
+        blake3(path.read_bytes()).hexdigest()
+        for name, path in sorted(files.items())
+        if path.is_file() and "__pycache__" not in name
+    ]
+
+
+def model_binding(spec: ModelSpec) -> str:
+    """Of the model's parts, then the shipped weights. No part need be downloaded."""
+    shipped = weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
+    return composite_binding([*(part.digest for part in spec.parts), *shipped])

@@ -1,0 +1,143 @@
+"""Fetching parts from the Hugging Face Hub: the product's only use of the network."""
+
+import errno
+import shutil
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from deg.registry.errors import DownloadCancelled, RegistryError
+from deg.registry.spec import Part, PartFile
+from deg.registry.store import hub_cache, is_sound, snapshot
+
+_POLL_SECONDS = 0.1
+_CHUNK_BYTES = 1 << 18
+"""huggingface_hub's own 10 MB would make progress and Cancel lag on a slow line."""
+
+
+class _Transfer(threading.Thread):
+    """One file's download, on its own thread so that a stalled server cannot delay Cancel."""
+
+    def __init__(self, part: Part, file: PartFile) -> None:
+        super().__init__(name="model download", daemon=True)
+        self.part, self.file = part, file
+        self.received = 0
+        self.error: Exception | None = None
+        self.abandoned = False
+
+    def run(self) -> None:
+        try:
+            self._fetch()
+        except Exception as error:  # raised again on the caller's thread
+            self.error = error
+
+    def _fetch(self) -> None:
+        from huggingface_hub import constants, hf_hub_download
+        from tqdm import tqdm
+
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        constants.HF_HUB_DISABLE_XET = True  # its transfers cannot be stopped from Python
+        constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
+        transfer = self
+
+        class Meter(tqdm):  # type: ignore[type-arg]
+            monitor_interval = 0
+
+            def __init__(self, **_options: Any) -> None:
+                super().__init__(disable=True)
+
+            def update(self, n: float | None = 1) -> None:
+                if transfer.abandoned:
+                    raise DownloadCancelled
+                transfer.received += int(n or 0)
+
+        # A damaged copy is removed first, or the hub client would hand it back.
+        path = snapshot(self.part) / self.file.name
+        path.resolve().unlink(missing_ok=True)
+        path.unlink(missing_ok=True)
+        hf_hub_download(
+            self.part.repo,
+            self.file.name,
+            revision=self.part.revision,
+            cache_dir=hub_cache(),
+            token=False,
+            tqdm_class=Meter,
+        )
+
+
+def _reason(error: BaseException) -> str:
+    from huggingface_hub import constants
+
+    if constants.HF_HUB_OFFLINE:
+        return "HF_HUB_OFFLINE is set; unset it and try again"
+    cause: BaseException | None = error
+    while cause is not None:
+        if status := getattr(getattr(cause, "response", None), "status_code", None):
+            return f"the model hub answered with status {status}; try again later"
+        if isinstance(cause, OSError) and cause.errno == errno.ENOSPC:
+            return f"the disk that holds {hub_cache()} is full"
+        if isinstance(cause, OSError) and cause.errno and cause.filename:
+            return f"{cause.filename} cannot be written ({cause.strerror})"
+        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+            return "the hub's certificate is not trusted; behind a proxy, set SSL_CERT_FILE"
+        cause = cause.__cause__
+    return "the connection to the model hub failed; check the network and try again"
+
+
+def _check_room(needed: int) -> None:
+    cache = hub_cache()
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        free = shutil.disk_usage(cache).free
+    except OSError as error:
+        raise RegistryError(
+            f"The model folder {cache} cannot be made ({error.strerror})."
+        ) from error
+    if free < needed:
+        raise RegistryError(
+            f"The download needs {needed / 1e6:,.0f} MB, but the disk that holds {cache} "
+            f"has {free / 1e6:,.0f} MB free."
+        )
+
+
+def download(
+    parts: Iterable[Part],
+    on_progress: Callable[[int, int], object] | None = None,
+    cancelled: threading.Event | None = None,
+) -> None:
+    """Fetches and verifies what the parts lack; calling it again after a failure is the retry.
+
+    `on_progress(done_bytes, total_bytes)` runs on the caller's thread, ten times a second. Files
+    that are already here count as done.
+    """
+    files = [(part, file) for part in parts for file in part.files]
+    wanted = [(part, file) for part, file in files if not is_sound(part, file, read=True)]
+    total = sum(file.size for _, file in files)
+    done = total - sum(file.size for _, file in wanted)
+
+    def report(received: int) -> None:
+        if cancelled is not None and cancelled.is_set():
+            raise DownloadCancelled
+        if on_progress is not None:
+            on_progress(done + received, total)
+
+    report(0)
+    if wanted:
+        _check_room(total - done)
+    for part, file in wanted:
+        transfer = _Transfer(part, file)
+        transfer.start()
+        try:
+            while transfer.is_alive():
+                transfer.join(_POLL_SECONDS)
+                report(min(max(transfer.received, 0), file.size))
+        finally:
+            transfer.abandoned = True
+            transfer.join(5 * _POLL_SECONDS)  # time for it to delete its partial file
+        if transfer.error is not None:
+            message = f"{part.repo} could not be downloaded: {_reason(transfer.error)}."
+            raise RegistryError(message) from transfer.error
+        if not is_sound(part, file, read=True):
+            raise RegistryError(f"{file.name} of {part.repo} arrived damaged; try again.")
+        done += file.size
+        report(0)

@@ -1,0 +1,43 @@
+"""A model is a list of parts, and a part is some files at one revision of a hub repository."""
+
+from dataclasses import dataclass
+
+from deg.registry.errors import RegistryError
+
+
+@dataclass(frozen=True)
+class PartFile:
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    role: str
+    repo: str
+    revision: str
+    purpose: str
+    """What it does, in words for the download prompt."""
+    licence: str
+    digest: str
+    """Its tokenizer binding, pinned so that it is known before the files are here."""
+    files: tuple[PartFile, ...]
+
+    @property
+    def size(self) -> int:
+        """Bytes to download."""
+        return sum(file.size for file in self.files)
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    parts: tuple[Part, ...]
+    """In the order that the binding takes them."""
+
+    def part(self, role: str) -> Part:
+        for part in self.parts:
+            if part.role == role:
+                return part
+        raise RegistryError(f"The model {self.name} has no {role}.")
