@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from deg.limits import MAX_COUNT as MAX_COUNT
 from deg.parsers.reading import Form
 from deg.schema.constraints import Constraints
-
-MAX_COUNT = 64
-"""How many positions of an array addressed by index (`prefixItems`) are filled."""
 
 
 class Kind(StrEnum):
@@ -55,7 +53,7 @@ class Leaf(_Node):
     forms: tuple[Form, ...] = (Form.STRING,)
     """What its text may be parsed to, most specific first."""
     choices: tuple[Any, ...] = ()
-    """The allowed values, without null; (True, False) for a boolean."""
+    """The allowed values, without null; (True, False) for a boolean; none if only null fits."""
     choice_titles: tuple[str, ...] = ()
     """The schema's own words for each choice (`oneOf` of titled `const`s), or empty."""
     constraints: Constraints = field(default_factory=Constraints)
