@@ -1,0 +1,92 @@
+"""A fill request, checked as a whole."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from deg.api.errors import RequestError
+from deg.api.options import FillOptions, option_faults
+from deg.limits import MAX_CONTEXT
+from deg.registry import DEFAULT_MODEL, RegistryError, model_names
+from deg.schema import FillPlan, SchemaError, compile_schema
+from deg.schema.plan import Problem
+from deg.schema.values import NotJson, plain_copy
+
+_FIELDS = ("context", "schema", "model", "options")
+
+
+@dataclass(frozen=True)
+class FillRequest:
+    context: Any
+    context_text: str
+    """What is read, and what every span counts into."""
+    plan: FillPlan
+    options: FillOptions
+    model: str
+
+
+def render_context(context: object) -> str:
+    """A string as it is, and any other JSON value as JSON text."""
+    if isinstance(context, str):
+        return context
+    return json.dumps(context, ensure_ascii=False, allow_nan=False, separators=(", ", ": "))
+
+
+def parse_fill_request(payload: object) -> FillRequest:
+    """Raises `RequestError` with all the request's faults."""
+    if not isinstance(payload, Mapping):
+        raise RequestError([Problem(("body",), "request body must be a JSON object")])
+    faults = [Problem(("body", str(key)), "unknown field") for key in payload if key not in _FIELDS]
+    text = _context_text(payload.get("context"), faults)
+    plan = _plan(payload.get("schema"), faults)
+    model = _model(payload.get("model"), faults)
+    options = payload.get("options")
+    if isinstance(options, Mapping):
+        faults += option_faults(options)
+    elif options is not None:
+        faults.append(Problem(("body", "options"), "options must be an object or null"))
+    if faults or plan is None:
+        raise RequestError(faults)
+    return FillRequest(payload["context"], text, plan, FillOptions(**options or {}), model)
+
+
+def _context_text(context: object, faults: list[Problem]) -> str:
+    loc = ("body", "context")
+    try:
+        plain = plain_copy(context, MAX_CONTEXT)
+    except NotJson as error:
+        faults.append(Problem(loc, f"context {error}"))
+        return ""
+    text = render_context(plain)
+    if plain is None:
+        faults.append(Problem(loc, "field required"))
+    elif plain in ({}, []) or not text.strip():
+        faults.append(Problem(loc, "context must not be empty"))
+    elif len(text) > MAX_CONTEXT:
+        msg = f"context has {len(text):,} characters, and the limit is {MAX_CONTEXT:,}"
+        faults.append(Problem(loc, msg))
+    return text
+
+
+def _plan(schema: object, faults: list[Problem]) -> FillPlan | None:
+    if schema is None:
+        faults.append(Problem(("body", "schema"), "field required"))
+        return None
+    try:
+        return compile_schema(schema)
+    except SchemaError as error:
+        faults += [Problem(("body", "schema", *fault.loc), fault.msg) for fault in error.problems]
+        return None
+
+
+def _model(name: object, faults: list[Problem]) -> str:
+    if name is None:
+        return DEFAULT_MODEL
+    try:
+        if isinstance(name, str) and name in model_names():
+            return name
+        faults.append(Problem(("body", "model"), "unknown model"))
+    except RegistryError as error:
+        faults.append(Problem(("body", "model"), f"unknown model: {error}"))
+    return ""
