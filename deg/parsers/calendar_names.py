@@ -14,6 +14,7 @@ _UNLISTED = {"sept": 9, "mrz": 3, "maerz": 3, "fev": 2, "setiembre": 9}
 @dataclass(frozen=True)
 class Month:
     number: int
+    foreign: bool
     doubtful: bool
     """A short foreign name, which may be an English word instead (`set`, `out`, `ago`)."""
 
@@ -26,13 +27,14 @@ def _key(word: str) -> str:
 
 @cache
 def _months() -> dict[str, Month]:
-    months = {name: Month(number, False) for name, number in _UNLISTED.items()}
+    months = {name: Month(number, False, False) for name, number in _UNLISTED.items()}
     for language in LANGUAGES.split():
         for width in ("wide", "abbreviated"):
             for context in ("format", "stand-alone"):
                 for number, name in get_month_names(width, context, language).items():
-                    doubtful = language != "en" and width == "abbreviated"
-                    months.setdefault(_key(name.split()[-1]), Month(number, doubtful))
+                    foreign = language != "en"
+                    month = Month(number, foreign, foreign and width == "abbreviated")
+                    months.setdefault(_key(name.split()[-1]), month)
     return months
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 import regex
 
@@ -21,10 +22,12 @@ class Clock:
     second: str
     """Two digits, and any fraction."""
     zone: Zone | None
-    settled: bool
-    """Morning or afternoon is stated, or plain from a 24-hour spelling."""
+    dial: Literal[12, 24] | None
+    """12 where am or pm is stated, 24 where the spelling is plainly 24-hour."""
     weak: bool
     """It is a time only if its neighbours say so, as the 2 of 2-3pm."""
+    paired: bool = False
+    """One end of a range of like numbers, such as 1400-1630."""
     support: tuple[Span, ...] = ()
     ends_range_from: int | None = None
     """The minute of the day at which the range that it ends began."""
@@ -55,9 +58,10 @@ _MARK = regex.compile(
 )
 _HALF_BEFORE = regex.compile(r"(?r)(?P<half>(?:morning|afternoon|evening|午前|午後|上午|下午) ?)")
 _CUE = regex.compile(
-    r"(?r)(?:\b(?:at|by|from|until|till|before|after|around|um|ab|om|kl\.?|à|alle|las)|@"
+    r"(?r)(?:\b(?:at|by|from|until|till|before|after|around|um|ab|om|kl\.?|à|alle|ore|las)|@"
     r"|\b(?:time|starts?|ends?|opens?|closes?|dep|arr|eta|etd|doors)[.:]?)[ \t]{1,12}"
 )
+_EVENT = regex.compile(r" (?:start|finish|sharp|shift|slot|train|bus|flight|meeting|kick-?off)\b")
 _RANGE = regex.compile(r"\s{0,2}(?:[-—~]{1,2}|to|until|till|and|or|bis|à|tot)\s{0,2}")
 _LINE_START = regex.compile(r"(?r)(?:^|\n)[ \t]*")
 _NOT_A_TIME = regex.compile(rf"{LETTER}| ?[%\p{{Sc}}]|[-/.][0-9]+[-/.][0-9]")
@@ -76,7 +80,9 @@ def _clock(source: Source, match: regex.Match[str]) -> Clock | None:
     half = match["half"] or mark["half"]
     if not half and (lead := source.before(_HALF_BEFORE, start)):
         half, start = lead["half"].strip(), lead.start()
-    is_length = mark[0].strip() in ("hours", "hrs", "h") and not match["m"]
+    is_length = mark[0].strip() in ("hours", "hrs", "h") and (
+        not match["m"] or ("." in match[0] and hour <= 12 and match[0][0] != "0")
+    )
     if match["word"]:
         hour = 24 if match["word"] == "midnight" else 12
     elif half and hour <= 12:
@@ -90,36 +96,42 @@ def _clock(source: Source, match: regex.Match[str]) -> Clock | None:
     end = mark.end()
     is_timestamp = bool(match["s"]) or source.plain[start - 1 : start] == "t"
     zone = zone_after(source, end, is_timestamp=is_timestamp)
-    if zone and zone.span[0] > end and source.plain[zone.span[0]] == "-" and not match["sure"]:
+    if zone and source.plain[zone.span[0]] in "+-" and match["sure"] is None and not half:
         zone = None
     sure = match["sure"] is not None or bool(half) or (bool(mark[0]) and not is_length)
     sure = sure or bool(match["by"] and not match["by"].isdigit() and match["way"] != "to")
     sure = sure or bool(zone and match["m"] and source.plain[zone.span[0]].isalpha())
     if not sure and source.after(_NOT_A_TIME, end):
         return None
-    settled = bool(half or match["word"] or is_timestamp) or hour > 12 or match[0][0] == "0"
+    dial: Literal[12, 24] | None = None
+    if half or match["word"]:
+        dial = 12
+    elif (
+        is_timestamp or hour > 12 or match[0][0] == "0" or "uhr" in mark[0] or "h" in match[0][1:3]
+    ):
+        dial = None if match[0][0].isalpha() else 24
     second = (match["s"] or "00").replace(",", ".")
     span = (start, zone.span[1] if zone else end)
-    return Clock(span, hour, minute, second, zone, settled, weak=not sure)
+    return Clock(span, hour, minute, second, zone, dial, weak=not sure)
 
 
 def _joined(source: Source, first: Clock, last: Clock) -> tuple[Clock, Clock]:
     """The two ends of a range, each with what it borrows from the other."""
-    if not first.settled and last.settled and first.hour + 12 <= last.hour:
+    if first.dial is None and last.dial == 12:
         if (first.hour + 12, first.minute) < (last.hour, last.minute):
             first = replace(first, hour=first.hour + 12, support=(last.span,))
-    elif not last.settled and last.hour < first.hour <= last.hour + 12:
-        last = replace(last, hour=last.hour + 12, settled=True, support=(first.span,))
+    elif last.dial is None and last.hour < first.hour < last.hour + 12 < 24:
+        last = replace(last, hour=last.hour + 12, dial=12, support=(first.span,))
     if last.zone and not first.zone:
         first = replace(first, zone=last.zone, support=(last.span,))
     elif first.zone and not last.zone:
         last = replace(last, zone=first.zone, support=(first.span,))
-    spelled_alike = all(c.span[1] - c.span[0] >= 4 and c.minute % 5 == 0 for c in (first, last))
-    is_years = all(source.plain[c.span[0] : c.span[1]][:2] in ("19", "20") for c in (first, last))
-    weak = first.weak and last.weak and (is_years or not spelled_alike)
+    weak = first.weak and last.weak
+    paired = all(c.span[1] - c.span[0] >= 4 and c.minute % 5 == 0 for c in (first, last))
+    began = first.hour * 60 + first.minute
     return (
-        replace(first, weak=weak, settled=first.settled or last.settled),
-        replace(last, weak=weak, ends_range_from=first.hour * 60 + first.minute),
+        replace(first, weak=weak, paired=paired, dial=first.dial or last.dial),
+        replace(last, weak=weak, paired=paired, ends_range_from=began),
     )
 
 
@@ -139,5 +151,6 @@ def scan_clocks(source: Source, dated: set[int]) -> Iterator[Clock]:
         has_minutes = end - start >= 4 and source.plain[start].isdigit()
         is_entry = has_minutes and (start - 2 in dated or source.before(_LINE_START, start))
         is_padded = has_minutes and source.plain[start] == "0" and end - start <= 5
-        if not clock.weak or is_entry or is_padded or source.before(_CUE, start):
+        is_cued = source.before(_CUE, start) or (has_minutes and source.after(_EVENT, end))
+        if not clock.weak or clock.paired or is_entry or is_padded or is_cued:
             yield clock

@@ -39,7 +39,7 @@ _DAY_BEFORE = regex.compile(
 )
 _DAY_AFTER = regex.compile(rf"{_SEP}(?:the{GAP})?{_DAY}(?!{LETTER}){_NUMBER_ENDS}")
 _YEAR_AFTER = regex.compile(
-    rf"{_BLANK}{_SEP}(?:(?:of|del?|in the year(?: of)?){GAP})?{_FULL_YEAR}"
+    rf"(?:,\s{{1,80}}|{_BLANK}{_SEP})(?:(?:of|del?|in the year(?: of)?){GAP})?{_FULL_YEAR}"
     rf"|(?:,? ?'|\.?(?P<loose> )|[-/.])?(?P<year>[0-9]{{2}})(?![a-su-z]|[-/][0-9]+[-/]){_NUMBER_ENDS}"
 )
 _YEAR_AFTER_CLOCK = regex.compile(rf" [0-9:]{{8}}(?: [a-z]{{3,4}}| [-+][0-9]{{4}})? {_FULL_YEAR}")
@@ -104,9 +104,8 @@ def _around_month(source: Source, word: Span, month: Month) -> list[Mention]:
     before, after = source.before(_DAY_BEFORE, word[0]), source.after(_DAY_AFTER, word[1])
     day_first = _day_first(source, word, month, before) if before and _day(before) else []
     month_first = _month_first(source, word, month, after) if after and _day(after) else []
-    if day_first and month_first:
+    if before and day_first and month_first:
         # "Room 5 March 12, 2025" or "5 March 12": a full year decides, then a line break.
-        assert before is not None
         if len(month_first[0].year or "") == 4 or "\n" in before[0]:
             return month_first + [replace(m, fragment=True) for m in day_first]
         return day_first + [replace(m, fragment=True) for m in month_first]
@@ -129,7 +128,9 @@ def named_mentions(source: Source) -> Iterator[Mention]:
             has_year = len(mention.year or "") == 4 or (mention.year and " " not in written)
             if month.doubtful and not (has_year and mention.day):
                 continue
-            yield replace(mention, fragment=True) if is_verb and not has_year else mention
+            # Only English puts the month first, so the "mayo 2" of a recipe is hardly a date.
+            weak = is_verb or (month.foreign and mention.rule == "month name and day")
+            yield replace(mention, fragment=True) if weak and not has_year else mention
 
 
 _Y = r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})"

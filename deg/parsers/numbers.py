@@ -45,14 +45,17 @@ _EXPONENT = regex.compile(
     r"(?:e(?P<power>[-+]?[0-9]{1,2})|\ ?[x×*]\ ?10\^(?P<power>-?[0-9]{1,2}))(?!\w)"
 )
 _PIECES = {",": regex.compile(r"[^,]+"), "": regex.compile(r"[0-9]+")}
+_TWO_COLUMNS = regex.compile(r" [0-9]+(?:\.|,[0-9]{3})")
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
 @dataclass(frozen=True)
 class Numbers:
     source: Source
-    mark: str | None
-    """The decimal mark that was asked for, or else the document's habit."""
+    asked: str | None
+    """The request's decimal mark."""
+    habit: str | None
+    """The document's."""
     dated: Container[int]
     """The offsets that dates and times cover."""
 
@@ -84,14 +87,22 @@ class Numbers:
             return Reading(span, to_number(values.popitem()[1]), rule) if values else None
         written = "." if "." in run else ","
         decimal, grouped = to_number(values.pop(written)), to_number(values.popitem()[1])
-        if self.mark == written:
-            return Reading(span, decimal, f"decimal {_MARK_NAMES[written]}", others=(grouped,))
-        if self.mark:
-            return Reading(span, grouped, "thousands separator")
-        note = (
-            f"“{run}” was read as thousands; set decimal_mark to “{written}” if it means {decimal}."
+        mark = self.asked or self.habit
+        if self.asked or (mark, written) == (".", ","):
+            note = None
+        elif mark:
+            note = (
+                f"“{run}” follows the decimal {_MARK_NAMES[mark]} of the document's other numbers."
+            )
+        else:
+            note = f"“{run}” was read as thousands; set decimal_mark to “{written}” for {decimal}."
+        notes = (note,) if note else ()
+        if mark == written:
+            others = () if self.asked else (grouped,)
+            return Reading(span, decimal, f"decimal {_MARK_NAMES[written]}", notes, others=others)
+        return Reading(
+            span, grouped, "thousands separator", notes, others=() if mark else (decimal,)
         )
-        return Reading(span, grouped, "thousands separator", (note,), others=(decimal,))
 
     def _run(self, span: Span) -> Iterator[Reading]:
         plain = self.source.plain
@@ -124,7 +135,7 @@ class Numbers:
     def _hides_pieces(self, whole: Reading) -> bool:
         """False for `2 450.00`, which is as likely a quantity beside a price."""
         written = self.source.text[whole.span[0] : whole.span[1]]
-        return not whole.fragment and not ("." in written and " " in written)
+        return not whole.fragment and not _TWO_COLUMNS.search(written)
 
     def _fractions(self) -> Iterator[Reading]:
         for match in _FRACTION.finditer(self.source.plain):

@@ -32,8 +32,10 @@ _NOT_AN_AMOUNT = regex.compile(
     r"[.:]? ?)"
 )
 _PRICED = regex.compile(rf"(?r)(?:(?<!{LETTER}){CURRENCY}|(?<!\w)-)")
+_ROUND_SUM = regex.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]00")
 _TITLE = regex.compile(rf"\.?[ \t]+{LETTER}")
 _CLOCK = regex.compile(r" ?(?:[ap]\.?m\b|uhr\b)|[:/][0-9]")
+_POINT = regex.compile(rf"{LETTER}\([0-9]{{1,2}},[0-9]{{1,2}}\)")
 _FIELD_BEFORE = regex.compile(r"(?r)[^\s0-9],|(?:^|\n),")
 _FIELD_AFTER = regex.compile(r",[^\s\-]")
 
@@ -51,9 +53,11 @@ def meanings(run: str) -> dict[str, Fraction]:
 
 
 def is_listed(source: Source, start: int, end: int) -> bool:
-    """Whether the run's commas more likely part the fields of a CSV row or a JSON list."""
+    """Whether the run's commas more likely part the fields of a CSV row, a list or a point."""
     plain = source.plain
     if plain[start - 1 : start] == "[" and plain[end : end + 1] == "]":
+        return True
+    if _POINT.match(plain, max(0, start - 2)) and end - start <= 5:
         return True
     return bool(source.before(_FIELD_BEFORE, start) or source.after(_FIELD_AFTER, end))
 
@@ -64,8 +68,11 @@ def decimal_habit(source: Source, dated: Container[int]) -> str | None:
     `dated` holds the offsets that dates and times cover.
     """
     votes: Counter[str] = Counter()
+    round_sums: Counter[str] = Counter()
     for match in RUN.finditer(source.plain):
         start, end = match.span()
+        if round_sum := _ROUND_SUM.fullmatch(match[0]):
+            round_sums[round_sum["mark"]] += 1
         if match[0].isdigit() or start in dated or len(marks := meanings(match[0])) != 1:
             continue
         if source.after(_CLOCK, end) and len(match[0]) <= 5:
@@ -78,9 +85,11 @@ def decimal_habit(source: Source, dated: Container[int]) -> str | None:
             if lead["heading"] is None or is_heading:
                 continue
         votes.update(marks.keys())
-    if votes["."] == votes[","]:
-        return None
-    return "." if votes["."] > votes[","] else ","
+    # One stray 10.00% does not make decimals of a receipt full of 35.000 and 7.500.
+    for mark, other in (".,", ",."):
+        if votes[mark] - votes[other] > round_sums[mark] // 2:
+            return mark
+    return None
 
 
 def to_number(value: Fraction) -> int | float:

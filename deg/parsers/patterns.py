@@ -138,6 +138,7 @@ def places(pattern: str, text: str) -> list[Span]:
             line = text[start : start + MAX_PLACE + 1].splitlines()[0]
             if hit := loose.match(line, timeout=TIMEOUT):
                 end = start + hit.end()
-                offer(start, end)
+                if end not in token_ends or text[end - 1].isalnum():
+                    offer(start, end)
                 offer(start, token_ends.get(end, end))
     return sorted(found)

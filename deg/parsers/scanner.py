@@ -75,10 +75,16 @@ class Scanner:
     def _numbers(self) -> Iterable[Reading]:
         moments = (*self.scan(Form.DATE), *self.scan(Form.TIME))
         dated = {at for r in moments if not r.fragment for at in range(*r.span)}
-        mark = self.conventions.decimal_mark or decimal_habit(self._source, dated)
-        yield from Numbers(self._source, mark, dated).scan()
-        for reading in scan_number_words(self._source):
+        habit = decimal_habit(self._source, dated)
+        words = list(scan_number_words(self._source))
+        for reading in words:
             yield replace(reading, fragment=True) if reading.span[0] in dated else reading
+        restated = {at for reading in words for at in range(*reading.span)}
+        for reading in Numbers(self._source, self.conventions.decimal_mark, habit, dated).scan():
+            if reading.span[0] not in restated:
+                yield reading
+            elif self._source.plain[reading.span[0]] != "(":  # "thirty (30)" is not negative
+                yield replace(reading, fragment=True)
 
     def _find(self, form: Form) -> Iterable[Reading]:
         match form:

@@ -32,14 +32,18 @@ class Times:
         self._zones = [z for z in stated_zones(source) if z.span[0] not in timed] if timed else []
 
     def times(self) -> Iterator[Reading]:
+        firm = [clock for clock in self._clocks if not clock.weak]
+        # On an agenda that never uses the 24-hour clock, 1:00 to 6:59 is the afternoon.
+        is_daytime = len(firm) > 1 and all(clock.dial != 24 for clock in firm)
         for clock in self._clocks:
             day = self._date_for(clock)
             reading = self._time(clock, day)
-            if not clock.settled and 1 <= clock.hour < 12:
-                afternoon = self._time(replace(clock, hour=clock.hour + 12), day)
-                note = "Neither am nor pm is given; it was read on the 24-hour clock."
-                others = (str(afternoon.value),)
-                reading = replace(reading, notes=(*reading.notes, note), others=others)
+            if clock.dial is None and 1 <= clock.hour < 12:
+                other, half = self._time(replace(clock, hour=clock.hour + 12), day), "am"
+                if is_daytime and clock.hour < 7:
+                    reading, other, half = other, reading, "pm"
+                notes = (*reading.notes, f"Neither am nor pm is given; it was read as {half}.")
+                reading = replace(reading, notes=notes, others=(str(other.value),))
             yield reading
 
     def date_times(self) -> Iterator[Reading]:

@@ -1,0 +1,59 @@
+"""What every test may assume: no screen, no trace in the user's folders, repeatable examples."""
+
+import os
+
+import platformdirs
+import pytest
+from hypothesis import HealthCheck, settings
+
+from deg.registry import DEFAULT_MODEL, download, find_model
+from deg.registry.store import hub_cache
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("DEG_TEST_QT_PLATFORM", "offscreen")
+# Fixed before the user's folders are swapped out, so that models are downloaded only once.
+os.environ["HF_HUB_CACHE"] = str(hub_cache())
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def _isolate(patch, home, cache):
+    for kind in ("config", "data", "state", "cache"):
+        patch.setenv(f"XDG_{kind.upper()}_HOME", str(cache if kind == "cache" else home / kind))
+    # macOS and Windows need not heed those variables.
+    for kind in ("config", "data", "state", "log", "cache"):
+        variable = f"XDG_{kind.replace('log', 'state').upper()}_HOME"
+        folder = property(lambda dirs, v=variable: f"{os.environ[v]}/{dirs.appname or ''}")
+        patch.setattr(platformdirs.PlatformDirs, f"user_{kind}_dir", folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_cache(tmp_path_factory):
+    """One cache for the run, so that the weights are hashed once; also covers module fixtures."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, home, home / "cache")
+        yield home / "cache"
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory, session_cache):
+    """Fresh settings and data folders for each test."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, home, session_cache)
+        yield home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def downloaded_models(request, session_cache):
+    """Fetches the default model before any fixture loads it, if a selected test needs it."""
+    if any(item.get_closest_marker("models") for item in request.session.items):
+        download(find_model(DEFAULT_MODEL).parts)
