@@ -140,7 +140,8 @@ def _fault(key: str, value: Any) -> str | None:
     if key == "type":
         return _type_fault(value)
     if key == "pattern" and isinstance(value, str):
-        return check_pattern(value)
+        why = check_pattern(value)
+        return why and f"{shown(value)} is not a valid regular expression: {why}"
     if wanted := _wanted(key, value):
         return f'"{key}" must be {wanted}, not {shown(value)}'
     return None

@@ -1,0 +1,62 @@
+"""Results on standard output, and everything else on standard error."""
+
+import codecs
+import json
+import re
+import shutil
+import sys
+from contextlib import suppress
+
+# Lone surrogates cannot be encoded, and some readers split lines at the others.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# A file's name or a schema's words must not drive the terminal.
+_UNSAFE_IN_MESSAGES = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class UsageError(Exception):
+    """The command cannot start as it was given."""
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def json_line(value: object, ascii_only: bool = False) -> str:
+    text = json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)
+    return _UNSAFE_IN_JSON.sub(_escape, text) + "\n"
+
+
+def stdout_is_utf8() -> bool:
+    return codecs.lookup(getattr(sys.stdout, "encoding", None) or "ascii").name == "utf-8"
+
+
+def emit(line: str) -> None:
+    print(line, end="", flush=True)
+
+
+def _is_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _to_stderr(text: str) -> None:
+    # Losing the messages is no reason to lose the results.
+    with suppress(OSError):
+        if sys.stderr is not None:
+            encoding = sys.stderr.encoding or "ascii"
+            sys.stderr.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            sys.stderr.flush()
+
+
+def say(message: str) -> None:
+    """A line that stays."""
+    show_status("")
+    _to_stderr(_UNSAFE_IN_MESSAGES.sub(_escape, message) + "\n")
+
+
+def show_status(message: str) -> bool:
+    """A line that the next one overwrites. False where there is no terminal to show it on."""
+    if not _is_terminal():
+        return False
+    width = shutil.get_terminal_size().columns - 1
+    _to_stderr(f"\r{_UNSAFE_IN_MESSAGES.sub(_escape, message)[:width]:<{width}}\r")
+    return True

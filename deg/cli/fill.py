@@ -1,0 +1,177 @@
+"""`deg fill`: a line of JSON for each document or request."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deg.api import FillError, FillFailed, FillRequest, RequestError, parse_fill_request
+from deg.api.events import Finished, Progress
+from deg.api.pins import Pin, check_pins
+from deg.api.response import Response
+from deg.api.trace import Trace
+from deg.cli import flags, inputs
+from deg.cli.console import UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli.downloads import Downloader
+from deg.cli.inputs import STDIN, Entry
+from deg.registry import RegistryError, model_names
+
+if TYPE_CHECKING:
+    from deg.engine.engine import Engine
+
+SUMMARY = "Fill a schema from each document, or answer a file of requests, a line of JSON for each."
+
+TRACE_VERSION = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = (
+        "deg fill --schema SCHEMA.json [flags] FILE...\n"
+        "       deg fill --requests FILE.jsonl [flags]"
+    )
+    parser.epilog = "Exit status: 0 if all were filled, 1 if any was not, 2 if none could be tried."
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="a plain text document; - is standard input")
+    source = parser.add_mutually_exclusive_group(required=True).add_argument
+    source("--schema", metavar="SCHEMA.json", help="the JSON Schema to fill from each FILE")
+    source("--requests", metavar="FILE.jsonl", help="a request a line; - is standard input")
+    add("--pins", metavar="FILE", help="JSON of values to keep fixed in every request")
+    add("--trace", metavar="FILE", type=Path, help="write there how each request's fields settled")
+    add("--encoding", type=_encoding, metavar="NAME", help="of the input (default: detected)")
+    add("--quiet", action="store_true", help="show no progress")
+    flags.add_option_flags(parser)
+    flags.add_engine_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_usage(args)
+    filler = _Filler(args)
+    traces: dict[str, Trace] = {}
+    status = 0
+    with ExitStack() as stack:
+        entries = _entries(args, stack)
+        if args.trace is not None:
+            _check_writable(args.trace)
+            stack.callback(_write_traces, args.trace, traces)
+        for entry in entries:
+            line, response = filler.answer(entry)
+            if args.trace is not None:
+                traces[entry.id] = Trace() if response is None else response.trace
+            status |= response is None
+            emit(line)
+    return status
+
+
+def load_engine(args: argparse.Namespace) -> Engine:
+    from deg.engine.engine import Engine  # loads torch
+
+    return Engine(
+        device=args.device,
+        generate=args.generate,
+        null_margin=args.null_margin or 0.0,
+        download=Downloader(args.offline),
+    )
+
+
+class _Filler:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._args = args
+        self._options = flags.options_from(args, seed_may_follow=args.requests is not None)
+        self._pins = None if args.pins is None else inputs.read_pins(args.pins)
+        self._engine: Engine | None = None
+        self._ascii_only = not stdout_is_utf8()
+
+    def answer(self, entry: Entry) -> tuple[str, Response | None]:
+        """The line to print, and the response unless it is an error body."""
+        try:
+            if isinstance(entry.body, RequestError):
+                raise entry.body
+            request = parse_fill_request(self._with_defaults(entry.body))
+            # Nothing that a library prints may come between the lines of JSON.
+            with redirect_stdout(sys.stderr):
+                response = self._fill(entry.label, request, check_pins(self._pins, request))
+            line = json_line(response.to_dict(), self._ascii_only)
+        except Exception as error:  # a batch goes on, whatever one request met
+            failure = error if isinstance(error, FillError) else FillFailed(f"failed: {error!r}")
+            say(f"{entry.label}: {failure}")
+            return json_line(failure.body(), self._ascii_only), None
+        if not self._args.quiet:
+            found = sum(answer.value is not None for answer in response.fields.values())
+            seconds = response.usage.seconds
+            say(f"{entry.label}: {found} of {len(response.fields)} filled in {seconds:.1f} s")
+        return line, response
+
+    def _with_defaults(self, body: Any) -> Any:
+        if not isinstance(body, dict):
+            return body
+        body = dict(body)
+        if body.get("model") is None:
+            body["model"] = self._args.model
+        if isinstance(own := body.get("options"), dict | None):
+            body["options"] = self._options | (own or {})
+        return body
+
+    def _fill(self, label: str, request: FillRequest, pins: tuple[Pin, ...]) -> Response:
+        if self._engine is None:
+            self._show(label, Progress("Starting", None))
+            self._engine = load_engine(self._args)
+        with closing(self._engine.run(request, pins)) as events:
+            for event in events:
+                if isinstance(event, Finished):
+                    return event.response
+                if isinstance(event, Progress):
+                    self._show(label, event)
+        raise FillFailed("the fill ended without a result")
+
+    def _show(self, label: str, progress: Progress) -> None:
+        if not self._args.quiet:
+            share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
+            show_status(f"{label}: {progress.stage}{share}")
+
+
+def _entries(args: argparse.Namespace, stack: ExitStack) -> Iterator[Entry]:
+    if args.requests is not None:
+        return inputs.request_entries(args.requests, args.encoding, stack)
+    return inputs.document_entries(args.schema, args.files, args.encoding)
+
+
+def _check_usage(args: argparse.Namespace) -> None:
+    if args.schema is not None and not args.files:
+        raise UsageError("name at least one FILE to fill the schema from (- is standard input)")
+    if args.requests is not None and args.files:
+        raise UsageError("--requests takes no other FILE; each request holds its own context")
+    read = [path for path in (args.schema, args.requests, args.pins, *args.files) if path]
+    if read.count(STDIN) > 1:
+        raise UsageError("standard input (-) can be read only once")
+    if args.trace is not None and args.trace.resolve() in (Path(path).resolve() for path in read):
+        raise UsageError(f"--trace would overwrite {args.trace}, which is an input")
+    try:
+        if args.model is not None and args.model not in (names := model_names()):
+            raise UsageError(f"--model: unknown model; choose from {', '.join(names)}")
+    except RegistryError as error:
+        raise UsageError(str(error)) from None
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError("must be an encoding, such as utf-8 or cp1250") from None
+    return name
+
+
+def _check_writable(path: Path) -> None:
+    """Found out now, not after the whole batch."""
+    try:
+        path.open("a").close()
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written ({error.strerror}).") from None
+
+
+def _write_traces(path: Path, traces: dict[str, Trace]) -> None:
+    by_id = {key: trace.to_dict() for key, trace in traces.items()}
+    path.write_text(json_line({"version": TRACE_VERSION, "traces": by_id}), encoding="utf-8")

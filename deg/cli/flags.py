@@ -1,0 +1,73 @@
+"""Flags for a request's options and for the engine, which several subcommands may share."""
+
+import argparse
+import re
+from dataclasses import fields
+from typing import Any
+
+from deg.api import ArrayDecode, FillOptions, generate_arg
+from deg.api.options import option_faults
+from deg.cli.console import UsageError
+from deg.parsers.reading import DateOrder
+from deg.registry import DEFAULT_MODEL
+
+
+def add_option_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("options of a request (its own come first)").add_argument
+    add("--model", metavar="NAME", help=f"the model that answers (default {DEFAULT_MODEL})")
+    add(
+        "--date-order",
+        type=str.upper,
+        choices=[order.value for order in DateOrder],
+        help="how to read 03/04/2025 (default: only unambiguous dates are read)",
+    )
+    add(
+        "--decimal-mark",
+        choices=[".", ","],
+        metavar="MARK",
+        help='"." or "," (default: as the document\'s other numbers have it)',
+    )
+    add("--default-offset", metavar="OFFSET", help="Z, +HH:MM or -HH:MM, for times that state none")
+    add(
+        "--null-margin",
+        type=float,
+        metavar="NATS",
+        help="above 0, more fields are left empty and fewer are wrong (default 0)",
+    )
+    add("--max-items", type=int, metavar="N", help="cap for arrays that have no maxItems")
+    add(
+        "--array-decode",
+        choices=[way.value for way in ArrayDecode],
+        help=f"how an array's items are chosen (default {FillOptions.array_decode})",
+    )
+    add(
+        "--max-new-tokens",
+        type=int,
+        metavar="N",
+        help=f"cap for each generated field (default {FillOptions.max_new_tokens})",
+    )
+    add("--temperature", type=float, metavar="T", help="0 is greedy (default); more needs --seed")
+    add("--seed", type=int, metavar="N", help="makes sampling repeatable")
+
+
+def add_engine_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("running the model").add_argument
+    add("--device", type=_device, default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
+    add("--generate", type=generate_arg, metavar="MODE", help="who writes generated fields")
+    add("--offline", action="store_true", help="never download a model (as HF_HUB_OFFLINE=1)")
+
+
+def options_from(args: argparse.Namespace, seed_may_follow: bool) -> dict[str, Any]:
+    """The options that flags gave, as a request spells them."""
+    names = (field.name for field in fields(FillOptions))
+    given = {name: value for name in names if (value := getattr(args, name)) is not None}
+    if faults := option_faults({"seed": 0} | given if seed_may_follow else given):
+        flags = (f"--{str(fault.loc[-1]).replace('_', '-')}: {fault.msg}" for fault in faults)
+        raise UsageError("; ".join(flags).replace(" or null", ""))
+    return given
+
+
+def _device(text: str) -> str:
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:[0-9]{1,3})?", text.lower()):
+        raise argparse.ArgumentTypeError("must be auto, cpu, cuda, cuda:N or mps")
+    return text.lower()

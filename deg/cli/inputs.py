@@ -1,0 +1,151 @@
+"""From the files that a command names to the bodies of requests."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any, cast
+
+from deg.api import RequestError
+from deg.cli.console import UsageError, say
+from deg.documents import Document, DocumentError, read_document
+from deg.documents.files import document_from, open_file, read_file, read_stream
+from deg.documents.kinds import FileKind, kind_of
+from deg.documents.plaintext import read_plain_text, wide_encoding
+from deg.limits import MAX_DIGITS, MAX_FILE_BYTES, MAX_NESTING
+from deg.schema.jsontext import JsonFault, line_of, read_json
+from deg.schema.plan import Problem
+from deg.schema.source import check_source
+
+STDIN = "-"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One input, which gets one line of output."""
+
+    id: str
+    """Its key in a trace file."""
+    label: str
+    body: object
+    """A request's JSON, or the `RequestError` that reading it gave."""
+
+
+def _refusal(msg: str, *loc: str) -> RequestError:
+    return RequestError([Problem(("body", *loc), msg)])
+
+
+def _stdin() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise DocumentError("Standard input is closed.")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
+def _text_of(document: Document) -> str:
+    for note in document.notes:
+        say(note)
+    return document.text
+
+
+def _read_text(path: str) -> str:
+    try:
+        data = read_stream("Standard input", _stdin()) if path == STDIN else read_file(path)
+        if (kind := kind_of(data)) is not FileKind.TEXT:
+            raise DocumentError(f"{path} is {kind}, not JSON.")
+        return _text_of(read_plain_text(path, data))
+    except DocumentError as error:
+        raise UsageError(str(error)) from None
+
+
+def read_pins(path: str) -> object:
+    text = _read_text(path)
+    try:
+        return read_json(text).value
+    except JsonFault as fault:
+        raise UsageError(f"{path}:{line_of(text, fault.span[0])}: {fault}") from None
+
+
+def document_entries(
+    schema_path: str, paths: Sequence[str], encoding: str | None
+) -> Iterator[Entry]:
+    """The schema is read at once, and its problems are told by line; each document in its turn."""
+    check = check_source(_read_text(schema_path))
+    for problem in check.problems:
+        level = "error" if problem.is_error else "warning"
+        say(f"{schema_path}:{problem.line}: {level}: {problem.message}")
+
+    def body(path: str) -> object:
+        if check.schema is None:
+            fault = check.problems[0]
+            return _refusal(f"line {fault.line}: {fault.message}", "schema")
+        try:
+            if path == STDIN:
+                name = "Standard input"
+                document = document_from(name, read_stream(name, _stdin()), encoding)
+            else:
+                document = read_document(path, encoding)
+        except DocumentError as error:
+            return _refusal(str(error), "context")
+        return {"context": _text_of(document), "schema": check.schema}
+
+    return (Entry(path, path, body(path)) for path in paths)
+
+
+def request_entries(path: str, encoding: str | None, stack: ExitStack) -> Iterator[Entry]:
+    """A request a line, each given as soon as it arrives. Blank lines are not requests."""
+    try:
+        stream = _stdin() if path == STDIN else stack.enter_context(open_file(path))
+    except DocumentError as error:
+        raise UsageError(str(error)) from None
+    start = cast(io.BufferedReader, stream).peek(4)[:256]
+    if (kind := kind_of(start)) is not FileKind.TEXT:
+        raise UsageError(f"{path} is {kind}, not lines of JSON.")
+    wide = wide_encoding(start)
+    # Latin-1 keeps the bytes, so that one line's bad encoding is that line's own fault.
+    lines = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
+    stack.callback(lines.detach)
+
+    def entries() -> Iterator[Entry]:
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_FILE_BYTES + 1), ""), 1):
+            label = f"line {number}"
+            try:
+                if len(line) > MAX_FILE_BYTES:
+                    while line and not line.endswith("\n"):
+                        line = lines.readline(MAX_FILE_BYTES)
+                    raise _refusal(f"{label} is longer than {MAX_FILE_BYTES // 2**20} MiB")
+                if not wide:
+                    line = _decoded(label, line.encode("latin-1"), encoding)
+                if line := line.lstrip("\ufeff").strip(" \t\n\x1a"):
+                    yield Entry(str(number), label, _parse_line(label, line))
+            except RequestError as error:
+                yield Entry(str(number), label, error)
+
+    return entries()
+
+
+def _decoded(label: str, data: bytes, encoding: str | None) -> str:
+    try:
+        return _text_of(read_plain_text(label, data, encoding))
+    except DocumentError as error:
+        raise _refusal(str(error)) from None
+
+
+def _parse_line(label: str, line: str) -> Any:
+    def integer(digits: str) -> int:
+        if len(digits.lstrip("-")) > MAX_DIGITS:
+            raise _refusal(f"{label} has an integer of more than {MAX_DIGITS:,} digits")
+        return int(digits)
+
+    try:
+        return json.loads(line, parse_int=integer, strict=False)
+    except RecursionError:
+        raise _refusal(f"{label} is nested more than {MAX_NESTING} levels deep") from None
+    except json.JSONDecodeError as error:
+        why, at = error.msg, error.pos
+    try:
+        read_json(line)
+    except JsonFault as fault:
+        why, at = str(fault), fault.span[0]
+    raise _refusal(f"{label} is not a whole JSON request: at column {at + 1}, {why}")
