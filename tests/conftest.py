@@ -6,7 +6,7 @@ import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
-from deg.registry import DEFAULT_MODEL, download, find_model
+from deg.registry import DEFAULT_MODEL, RegistryError, download, find_model
 from deg.registry.store import hub_cache
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("DEG_TEST_QT_PLATFORM", "offscreen")
@@ -53,7 +53,18 @@ def user_folders(tmp_path_factory, session_cache):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def downloaded_models(request, session_cache):
+def download_error(request, session_cache):
     """Fetches the default model before any fixture loads it, if a selected test needs it."""
     if any(item.get_closest_marker("models") for item in request.session.items):
-        download(find_model(DEFAULT_MODEL).parts)
+        try:
+            download(find_model(DEFAULT_MODEL).parts)
+        except RegistryError as error:
+            return error
+    return None
+
+
+@pytest.fixture(autouse=True)
+def needed_models(request, download_error):
+    """With no network, only the tests that need the models fail."""
+    if download_error and request.node.get_closest_marker("models"):
+        pytest.fail(str(download_error), pytrace=False)

@@ -33,7 +33,8 @@ _MAGNITUDE = regex.compile(
 )
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
 _MINUS = regex.compile(
-    rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})|(?<=[^\W0-9])(?<!{LETTER}))"
+    rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})"
+    rf"|(?<=[^\W0-9])(?<!{LETTER}))"
     rf"(?:-(?:{CURRENCY} ?)?|minus )"
 )
 # A dash that follows a number and one space joins a range, unless the numbers are columns.

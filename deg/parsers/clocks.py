@@ -64,7 +64,7 @@ _CUE = regex.compile(
 _EVENT = regex.compile(r" (?:start|finish|sharp|shift|slot|train|bus|flight|meeting|kick-?off)\b")
 _RANGE = regex.compile(r"\s{0,2}(?:[-—~]{1,2}|to|until|till|and|or|bis|à|tot)\s{0,2}")
 _LINE_START = regex.compile(r"(?r)(?:^|\n)[ \t]*")
-_NOT_A_TIME = regex.compile(rf"{LETTER}| ?[%\p{{Sc}}]|[-/.][0-9]+[-/.][0-9]")
+_NOT_A_TIME = regex.compile(rf"{LETTER}| ?[%\p{{Sc}}]|([-/.])[0-9]+\1[0-9]")
 _LATE = ("p", "afternoon", "evening", "tonight", "night", "noon", "午後", "下午", "晚上", "오후")
 
 

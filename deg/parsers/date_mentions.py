@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import regex
+from dateutil.parser import isoparse
 
 from deg.parsers.calendar_names import Month, month_named
 from deg.parsers.number_words import ORDINAL, spelled
@@ -40,7 +41,8 @@ _DAY_BEFORE = regex.compile(
 _DAY_AFTER = regex.compile(rf"{_SEP}(?:the{GAP})?{_DAY}(?!{LETTER}){_NUMBER_ENDS}")
 _YEAR_AFTER = regex.compile(
     rf"(?:,\s{{1,80}}|{_BLANK}{_SEP})(?:(?:of|del?|in the year(?: of)?){GAP})?{_FULL_YEAR}"
-    rf"|(?:,? ?'|\.?(?P<loose> )|[-/.])?(?P<year>[0-9]{{2}})(?![a-su-z]|[-/][0-9]+[-/]){_NUMBER_ENDS}"
+    rf"|(?:,? ?'|\.?(?P<loose> )|[-/.])?(?P<year>[0-9]{{2}})"
+    rf"(?![a-su-z]|[-/][0-9]+[-/]){_NUMBER_ENDS}"
 )
 _YEAR_AFTER_CLOCK = regex.compile(rf" [0-9:]{{8}}(?: [a-z]{{3,4}}| [-+][0-9]{{4}})? {_FULL_YEAR}")
 _YEAR_BEFORE = regex.compile(r"(?r)(?<![0-9])(?P<year>(?:19|20)[0-9]{2})(?:[-/.,]? ?)")
@@ -147,10 +149,11 @@ _NUMERIC = {
     r"(?P<year>(?:19|20)[0-9]{2})(?![\w\-])",
     "day and month": r"(?<![\w/.,])(?P<a>[0-3]?[0-9])(?:/(?P<b>[0-3]?[0-9])(?![\w/]|[.,][0-9])"
     r"|\.(?P<b>[01]?[0-9])\.(?![0-9]| ?[0-9]{4}))",
-    "month and year": rf"(?<![\w/.\-])(?:(?P<a>0[1-9]|1[0-2])[/.\-]{_Y}|{_Y}[-/](?P<a>0[1-9]|1[0-2]))"
-    r"(?![\w/\-]|\.[0-9])",
+    "month and year": rf"(?<![\w/.\-])(?:(?P<a>0[1-9]|1[0-2])[/.\-]{_Y}"
+    rf"|{_Y}[-/](?P<a>0[1-9]|1[0-2]))(?![\w/\-]|\.[0-9])",
 }
 _NUMERIC_PATTERNS = {rule: regex.compile(pattern) for rule, pattern in _NUMERIC.items()}
+_WEEK_DATE = regex.compile(rf"\b{_Y}-w(?:0[1-9]|[1-4][0-9]|5[0-3])-[1-7](?![0-9])")
 _YEAR_FIRST = ("year first", "compact date", "month and year")
 _HAN = "[0-9〇零一二三四五六七八九十元]"
 _CJK = regex.compile(
@@ -184,6 +187,10 @@ def numeric_mentions(source: Source) -> Iterator[Mention]:
                 weak = not padded and (year is None or (len(year) == 2 and "." in match[0]))
                 weak = weak or rule == "compact date, year last" or match[0].endswith(".")
                 yield replace(mention, swappable=True, fragment=weak)
+    for match in _WEEK_DATE.finditer(source.plain):
+        when = isoparse(match[0].upper())
+        if when.isocalendar().year == int(match["year"]):  # not every year has a week 53
+            yield Mention(match.span(), "ISO week date", str(when.year), when.month, when.day)
     for match in _CJK.finditer(source.plain):
         number = _han(match["year"]) + _ERAS.get(match["era"], 0) if match["year"] else 0
         if number or match["b"]:

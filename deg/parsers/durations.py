@@ -16,7 +16,8 @@ _UNITS = {
     for unit, names in enumerate(
         (
             "y yr yrs year years jahr jahre jahren an ans año años anno anni jaar 年間",
-            "mo mos mth mths month months monat monate monaten mois mes meses mesi maanden ヶ月 个月",
+            "mo mos mth mths month months monat monate monaten mois mes meses mesi maanden "
+            "ヶ月 个月",
             "w wk wks week weeks woche wochen semaine semaines semana semanas settimane weken 週間",
             "d day days night nights tag tage tagen jour jours día días dias giorni dagen 日間 天",
             "h hr hrs hour hours std stunde stunden heure heures hora horas uur 時間 小时",
@@ -85,7 +86,7 @@ def _terms(source: Source, numbers: Sequence[Reading]) -> list[_Term]:
             continue
         unit, factor = _UNITS[match["unit"]]
         amount = amount * factor + Fraction(bool(match["half"]), 2)
-        notes = ()
+        notes: tuple[str, ...] = ()
         if match["kind"] in ("business", "working"):
             notes = (f"ISO 8601 has no {match['kind']} days; they are counted as plain ones.",)
         terms.append(_Term((start, match.end()), unit, amount, notes))

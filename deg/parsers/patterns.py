@@ -91,7 +91,7 @@ def _compile(pattern: str, start: str = r"\A", end: str = r"\Z") -> regex.Patter
     try:
         return regex.compile(_translate(pattern, start, end), regex.V0)
     except regex.error as error:
-        return str(error.msg)
+        return str(error).partition(" at position")[0]  # that position is in the translation
     except RecursionError:
         return "its groups are nested too deeply"
     except (ValueError, OverflowError, KeyError) as error:

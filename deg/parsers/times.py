@@ -13,7 +13,8 @@ from deg.parsers.source import GAP, Source
 from deg.parsers.zones import Zone, stated_zones
 
 _DATE_THEN_TIME = regex.compile(
-    rf"[t:_]|(?:\.| ?\(\w{{1,9}}\))?[ ]?[,|·@\-—]?{GAP}(?:(?:at|from|by|um|à|a las|alle|om|kl\.?){GAP})?"
+    rf"[t:_]|(?:\.| ?\(\w{{1,9}}\))?[ ]?[,|·@\-—]?{GAP}"
+    rf"(?:(?:at|from|by|um|à|a las|alle|om|kl\.?){GAP})?"
 )
 _TIME_THEN_DATE = regex.compile(
     rf",?{GAP}(?:(?:on|am|le){GAP})?(?:\p{{L}}{{3,9}},?{GAP})?(?:the )?"

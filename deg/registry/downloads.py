@@ -53,7 +53,8 @@ class _Transfer(threading.Thread):
 
         # A damaged copy is removed first, or the hub client would hand it back.
         path = snapshot(self.part) / self.file.name
-        path.resolve().unlink(missing_ok=True)
+        if path.resolve().is_relative_to(hub_cache().resolve()):
+            path.resolve().unlink(missing_ok=True)
         path.unlink(missing_ok=True)
         hf_hub_download(
             self.part.repo,

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from deg.parsers.reading import Conventions, DateOrder, Form
 from deg.parsers.scanner import Scanner
 
+LOCALES = "en_US en_GB de fr es it pt nl sv da nb fi pl cs ro hu tr el ru ja zh ko"
+
 
 def dates(text, order=None):
     return [r for r in Scanner(text, Conventions(order)).scan(Form.DATE) if not r.fragment]
@@ -23,6 +25,7 @@ def dates(text, order=None):
         "14.03.2025",
         "14. 3. 2025",
         "20250314",
+        "2025-W11-5",
         "14-MAR-25",
         "14MAR2025",
         "14 Mar 25",
@@ -119,9 +122,7 @@ def test_lookalikes_are_not_dates(text):
 
 @given(
     st.dates(date(1900, 1, 1), date(2099, 12, 31)),
-    st.sampled_from(
-        "en_US en_GB de fr es it pt nl sv da nb fi pl cs ro hu tr el ru ja zh ko".split()
-    ),
+    st.sampled_from(LOCALES.split()),
 )
 def test_cldr_long_dates_read_back(day, locale):
     assert [r.value for r in dates(format_date(day, "long", locale))] == [str(day)]

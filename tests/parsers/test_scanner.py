@@ -77,8 +77,9 @@ PIECES = (
     "0 1 5 12 24 30 31 000 2025 9999 03 . , : / - − ( ) [ ] ' % $ @ + _ T Z h k m e pm noon May "
     "Feb of to half a one third hundred million days weeks ½ ٣ 年 月 日 時 十 元 CET ET P1D "
     'www. http:// x.com İ ß 😀 \ud800 \x00 \\n " 2025-03-04 14:30'
-).split()
-soup = st.lists(st.sampled_from([*PIECES, *" " * 12, "\n", "\r\n"]), max_size=14).map("".join)
+)
+pieces = st.sampled_from([*PIECES.split(" "), *" " * 12, "\n", "\r\n"])
+soup = st.lists(pieces, max_size=14).map("".join)
 
 
 @settings(max_examples=400)

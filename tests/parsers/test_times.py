@@ -62,6 +62,11 @@ def test_date_times(text, value):
     assert [(r.span, r.value) for r in scan(text, Form.DATE_TIME)] == [((0, len(text)), value)]
 
 
+def test_a_dotted_range_is_a_doubtful_time():
+    readings = Scanner("Class 18.00–20.00").scan(Form.TIME)
+    assert [(r.value, r.fragment) for r in readings] == [("18:00:00Z", True), ("20:00:00Z", True)]
+
+
 def test_a_bare_time_borrows_its_date_and_zone():
     text = "All times CEST\n5 May 2025\nDoors 18:00\n6 May 2025\nTalk 09:30"
     first, second = scan(text, Form.DATE_TIME)

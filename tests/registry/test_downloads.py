@@ -1,0 +1,157 @@
+"""The real hub client, against a hub of the test's own on the loopback interface."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from deg.registry import (
+    DownloadCancelled,
+    ModelSpec,
+    Part,
+    RegistryError,
+    download,
+    locate,
+    missing_parts,
+    store,
+)
+from deg.registry.spec import PartFile
+
+FILES = {"config.json": b"{}", "model.safetensors": bytes(range(256)) * 8192}
+PART = Part(
+    role="reader",
+    repo="someone/tiny",
+    revision="a" * 40,
+    purpose="Reads",
+    licence="MIT",
+    digest="0" * 64,
+    files=tuple(PartFile(n, len(d), hashlib.sha256(d).hexdigest()) for n, d in FILES.items()),
+)
+SPEC = ModelSpec("tiny", (PART,))
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        name = self.path.rpartition("/")[2]
+        self.server.requests.append((self.command, name, self.headers))
+        data = self.server.files.get(name)
+        self.send_response(403 if data is None else 200)
+        self.send_header("Content-Length", str(len(data or b"")))
+        self.send_header("X-Repo-Commit", PART.revision)
+        self.send_header("ETag", hashlib.sha256(FILES.get(name, b"")).hexdigest())
+        self.end_headers()
+        return data or b""
+
+    def do_GET(self):
+        data = self.do_HEAD()
+        with suppress(ConnectionError):
+            self.wfile.write(data[: 1 << 20])
+            if len(data) > 1 << 20:
+                self.server.flowing.wait()
+                self.wfile.write(data[1 << 20 :])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+    server.files, server.requests, server.flowing = dict(FILES), [], threading.Event()
+    server.flowing.set()
+    endpoint = f"http://127.0.0.1:{server.server_port}"
+    template = endpoint + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "ENDPOINT", endpoint)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield server
+    server.flowing.set()
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_download_reports_bytes_and_then_needs_no_network(hub):
+    assert missing_parts(SPEC) == [PART]
+    with pytest.raises(RegistryError, match="not downloaded yet"):
+        locate(PART)
+    progress = []
+    download([PART], lambda *done_and_total: progress.append(done_and_total))
+    assert progress == sorted(progress)
+    assert (progress[0], progress[-1]) == ((0, PART.size), (PART.size, PART.size))
+
+    hub.requests.clear()
+    download([PART])
+    assert missing_parts(SPEC) == []
+    assert (locate(PART) / "model.safetensors").read_bytes() == FILES["model.safetensors"]
+    assert hub.requests == []
+
+
+def test_it_sends_no_token_and_no_telemetry(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    download([PART])
+    assert {name for _, name, _ in hub.requests} == set(FILES)
+    for _, _, headers in hub.requests:
+        assert "Authorization" not in headers
+        assert "torch" not in headers["User-Agent"]
+
+
+def test_cancel_works_while_the_server_stalls(hub):
+    hub.flowing.clear()
+    cancelled = threading.Event()
+    with pytest.raises(DownloadCancelled):
+        download([PART], lambda done, _: done > 1000 and cancelled.set(), cancelled)
+    assert missing_parts(SPEC) == [PART]
+    hub.flowing.set()
+    download([PART])
+    assert locate(PART).is_dir()
+
+
+def test_a_failure_is_named_and_a_retry_fetches_only_the_rest(hub):
+    del hub.files["model.safetensors"]
+    with pytest.raises(RegistryError, match=r"someone/tiny could not be downloaded.*403"):
+        download([PART])
+    hub.files, hub.requests = dict(FILES), []
+    download([PART])
+    assert {name for _, name, _ in hub.requests} == {"model.safetensors"}
+
+
+def test_wrong_bytes_from_the_hub_are_refused(hub):
+    hub.files["config.json"] = b"[]"
+    with pytest.raises(RegistryError, match="arrived damaged"):
+        download([PART])
+    assert missing_parts(SPEC) == [PART]
+
+
+def test_a_damaged_file_is_caught_and_mended(hub):
+    download([PART])
+    (locate(PART) / "config.json").write_bytes(b"[]")
+    with pytest.raises(RegistryError, match=r"config\.json is damaged"):
+        locate(PART)
+    download(missing_parts(SPEC))
+    assert (locate(PART) / "config.json").read_bytes() == b"{}"
+
+
+def test_files_are_hashed_once_and_a_spoilt_record_is_rebuilt(hub, monkeypatch):
+    download([PART])
+    hashed, sha256_of = [], store.sha256_of
+    monkeypatch.setattr(store, "sha256_of", lambda paths: hashed.append(paths) or sha256_of(paths))
+    locate(PART)
+    assert hashed == []
+    store._record_path().write_text("[not json")
+    locate(PART)
+    locate(PART)
+    assert len(hashed) == len(FILES)
+
+
+def test_too_little_room_is_refused_at_once(hub):
+    huge = replace(PART, files=(PartFile("model.safetensors", 10**18, "0" * 64),))
+    with pytest.raises(RegistryError, match="MB free"):
+        download([huge])
+    assert hub.requests == []
