@@ -5,13 +5,14 @@ import re
 from charset_normalizer import from_bytes
 
 WESTERN = "cp1252"
+_ICELANDIC = "áðéíóúýþæö"
 
 # The letters beyond ASCII of each language. A statistical detector confuses the Latin code pages
 # on texts as short as a receipt, but the wrong one seldom gives the letters of a single language.
 _ALPHABETS = {
     WESTERN: (
         *("àâæçéèêëîïôœùûü", "äöüßé", "áéíñóúüºª", "áàâãçéêíóôõúºª", "àèéìòù", "æøåé", "åäöéšž"),
-        *("áðéíóúýþæö", "àçèéíïòóúü", "äöõüšž"),
+        *(_ICELANDIC, "àçèéíïòóúü", "äöõüšž"),
     ),
     "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "ăâîşţ", "čćđšž"),
     "cp1254": ("çğıİöşüâî",),
@@ -51,6 +52,8 @@ def _misfits(sample: bytes, page: str) -> float:
     misfits = min(
         sum(char not in letters and char.lower() not in letters for char in chars)
         for letters in _ALPHABETS[page]
+        # Turkish read as Western looks Icelandic, but lacks its commonest letters.
+        if letters != _ICELANDIC or set("áíóú") & set(chars)
     )
     # Western European is by far the commonest, so another must fit clearly better.
     return misfits + (0 if page == WESTERN else 1.5)

@@ -22,10 +22,10 @@ _SIGNATURES = {
         rb"|\0.{3}ftyp(?:hei[cx]|mif1|avif)"
     ),
     FileKind.OFFICE: (
-        rb"\xd0\xcf\x11\xe0|PK\3\4.{26}(?:mimetype|\[Content_Types\]|_rels/|docProps/|word/|xl/|ppt/)"
+        rb"\xd0\xcf\x11\xe0|PK\x03\x04.{26}(?:mimetype|\[Content_Types\]|_rels/|docProps/|word/|xl/|ppt/)"
     ),
     FileKind.RICH_TEXT: rb"\{\\rtf\d",
-    FileKind.ARCHIVE: rb"PK\3\4|PK\5\6|\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY",
+    FileKind.ARCHIVE: rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY",
 }
 
 

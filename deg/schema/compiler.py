@@ -11,6 +11,9 @@ from deg.schema.plan import FillPlan, Problem
 from deg.schema.shapes import Expander, Facet
 from deg.schema.values import NotJson, plain_copy, shown
 
+NOTHING_TO_FILL = "there is nothing to fill"
+EXAMPLE_DATA = "this looks like example data, not a schema"
+
 _EXAMPLE = '{"type": "object", "properties": {"total": {"type": "number"}}}'
 _STRUCTURE = {*keywords.REFERENCES, *keywords.COMBINATORS, "properties", "enum", "const", "$schema"}
 
@@ -35,7 +38,7 @@ def compile_schema(schema: object) -> FillPlan:
         raise SchemaError(builder.faults)
     if node is None:
         raise SchemaError(
-            Problem(warning.loc, f"there is nothing to fill, since {warning.msg}")
+            Problem(warning.loc, f"{NOTHING_TO_FILL}, since {warning.msg}")
             for warning in builder.warnings
         )
     return FillPlan(node, root, tuple(dict.fromkeys(builder.warnings)))
@@ -45,7 +48,7 @@ def _mistaken(root: Any) -> str | None:
     """What to say where something else was given in a schema's place."""
     if not isinstance(root, dict):
         if isinstance(root, list) and root:
-            return f"this looks like example data, not a schema; a schema reads like {_EXAMPLE}"
+            return f"{EXAMPLE_DATA}; a schema reads like {_EXAMPLE}"
         return f"schema must be a JSON object, such as {_EXAMPLE}"
     silent = {"$schema", "$id", "id", "$comment", *keywords.DEFINITIONS}
     if root.keys() <= silent - {"id"}:
@@ -62,7 +65,4 @@ def _mistaken(root: Any) -> str | None:
         return f'these fields belong inside "properties", as in {_EXAMPLE}'
     if len(strangers) == 1 and (hint := keywords.suggestion(strangers[0], keywords.KNOWN)):
         return f"{shown(strangers[0])} is not a schema keyword{hint}"
-    return (
-        "this looks like example data, not a schema; a schema names each field and its type, "
-        f"as in {_EXAMPLE}"
-    )
+    return f"{EXAMPLE_DATA}; a schema names each field and its type, as in {_EXAMPLE}"

@@ -49,11 +49,11 @@ def format_checker() -> FormatChecker:
     # An IRI is a URI once escaped. The library's own IRI grammar is too slow for many candidates.
     @checker.checks("iri")
     def is_iri(value: object) -> bool:
-        return standard.conforms(_escaped(value), "uri")
+        return bool(standard.conforms(_escaped(value), "uri"))
 
     @checker.checks("iri-reference")
     def is_iri_reference(value: object) -> bool:
-        return standard.conforms(_escaped(value), "uri-reference")
+        return bool(standard.conforms(_escaped(value), "uri-reference"))
 
     # Some of the library's checkers let errors through on odd text, such as a huge duration.
     for name, (check, _) in checker.checkers.items():

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from deg.limits import MAX_DEPTH, MAX_RANGE_CHOICES
+from deg.limits import MAX_RANGE_CHOICES
 from deg.parsers.reading import Form
 from deg.schema.constraints import Constraints
 from deg.schema.errors import SchemaError
@@ -52,7 +52,7 @@ class Option:
         return forms
 
 
-def constraints_of(shape: Shape, expander: Expander, depth: int = 0) -> Constraints:
+def constraints_of(shape: Shape, expander: Expander) -> Constraints:
     formats = tuple(dict.fromkeys(shape.values("format")))
     sketches = [SKETCHES[name] for name in formats if name in SKETCHES]
     return Constraints(
@@ -68,10 +68,10 @@ def constraints_of(shape: Shape, expander: Expander, depth: int = 0) -> Constrai
         types=shape.types,
         allowed=None if shape.listed is None else frozenset(map(identity, shape.listed)),
         excluded=tuple(
-            constraints_of(negated, expander, depth + 1)
+            constraints_of(negated, expander)
             for facet in shape.having("not")
             for negated in expander.shapes([facet.below("not")])
-            if negated.obstacle is None and not negated.having("if") and depth < MAX_DEPTH
+            if negated.obstacle is None and not negated.having("if")
         ),
     )
 

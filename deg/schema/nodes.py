@@ -224,7 +224,7 @@ def _common(options: list[Option], place: Place, loc: Loc) -> _Common:
 
 def _words(shapes: list[Shape], shared_only: bool) -> tuple[str, str]:
     """The outermost title and description, from what all alternatives share where possible."""
-    shapes = [shape for shape in shapes if shape.types != {"null"}] or shapes
+    shapes = [shape for shape in shapes if shape.types != frozenset({"null"})] or shapes
     if not shapes:
         return "", ""
     shared = set.intersection(*({facet.loc for facet in shape.facets} for shape in shapes))

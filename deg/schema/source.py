@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from deg.schema.compiler import compile_schema
+from deg.schema.compiler import EXAMPLE_DATA, NOTHING_TO_FILL, compile_schema
 from deg.schema.errors import SchemaError
 from deg.schema.jsontext import JsonFault, JsonText, line_of, read_json
 from deg.schema.plan import FillPlan
@@ -44,8 +44,10 @@ def check_source(text: str) -> SourceCheck:
         errors, warnings = [], list(plan.warnings)
     except SchemaError as error:
         plan, errors, warnings = None, list(error.problems), []
-    if not any(error.loc == () and "example data" in error.msg for error in errors):
+    if not any(error.msg.startswith(EXAMPLE_DATA) for error in errors):
         warnings += islice(slips(parsed.value), _MOST_SHOWN)
+    if warnings and errors and errors[0].msg.startswith(NOTHING_TO_FILL):
+        errors, warnings = warnings, errors  # a slip such as "propertes" is the likely cause
     problems = [
         _problem(text, span_of(parsed, problem.loc), problem.msg, is_error)
         for is_error, group in ((True, errors), (False, warnings))

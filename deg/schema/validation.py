@@ -133,7 +133,7 @@ class _Respelling:
     def _respell(self, schema: Keywords | bool) -> Keywords:
         if isinstance(schema, bool):
             return {} if schema else {"not": {}}
-        copy = {
+        copy: Keywords = {
             key: value.copy() if isinstance(value, dict | list) else value
             for key, value in schema.items()
             if key not in _DROPPED

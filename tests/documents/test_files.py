@@ -1,0 +1,122 @@
+import gzip
+import io
+import random
+import zipfile
+
+import pytest
+
+from deg.documents import DocumentError, files, read_document
+
+TEXT = "Invoice 42\r\nCafé Müller 😀\rTotal: €12.50\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def saved(data, **options):
+        (tmp_path / "note.txt").write_bytes(data)
+        return read_document(tmp_path / "note.txt", **options)
+
+    return saved
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(
+    "text", [TEXT, "Счёт № 42\nИтого к оплате: 100\n"], ids=["latin", "cyrillic"]
+)
+def test_unicode_is_read_as_saved(read, text, encoding, mark):
+    document = read((mark + text).encode(encoding))
+    assert (document.name, document.text, document.notes) == ("note.txt", text, ())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "Total £5"),
+        ("cp1252", "Upphæð til greiðslu, þjónusta í Reykjavík"),
+        ("cp1252", "“Café” – crème brûlée, 12 m², 5 €"),
+        ("cp1252", "Größe: 3 m³, Müller-Straße, Zoë Peña, Søren, São Paulo, Besançon"),
+        ("cp1252", "Beløb på fakturaen: 1.200 kr. Æblegrød"),
+        ("cp1252", "Total ———————————— ••••4242"),
+        ("cp1250", "Należność za usługę: 120 zł, płatność przelewem, Łódź"),
+        ("cp1250", "Částka k úhradě: 1 200 Kč, děkujeme, příjemce Jiří Dvořák"),
+        ("cp1254", "Fatura tutarı: 120 TL, ödeme şekli havale, teşekkür ederiz, Çağrı Yılmaz"),
+        ("cp1251", "Счёт на оплату № 42 от 5 марта. Итого к оплате: 1200 рублей."),
+        ("cp1251", "Invoice 42\nИтого: 1200 руб.\nСпасибо за покупку"),
+        ("cp1253", "Τιμολόγιο παροχής υπηρεσιών. Συνολικό ποσό πληρωμής: 120 ευρώ."),
+        ("cp1255", "חשבונית מס מספר 42. סך הכל לתשלום: 120 שקלים. תודה רבה"),
+        ("cp1256", "فاتورة رقم 42. المبلغ الإجمالي المستحق: 120 ريال. شكرا لكم"),
+        ("cp932", "請求書番号 42。合計金額は1,200円です。よろしくお願いいたします。"),
+        ("gbk", "发票号码 42。合计金额为人民币1200元。请在本月底之前付款，谢谢。"),
+        ("cp949", "청구서 번호 42. 합계 금액은 1,200원입니다. 감사합니다."),
+    ],
+    ids=lambda value: value if value.isascii() else "",
+)
+def test_code_pages_are_guessed_and_the_guess_is_told(read, encoding, text):
+    document = read(text.encode(encoding))
+    assert document.text == text
+    assert "guess" in document.notes[0]
+
+
+def test_a_given_encoding_is_used(read):
+    assert read("Größe".encode("cp850"), encoding="cp850").text == "Größe"
+    with pytest.raises(DocumentError, match="not utf-8"):
+        read(b"caf\xe9", encoding="utf-8")
+
+
+def test_utf8_with_a_stray_byte_keeps_the_rest(read):
+    assert read("Zoë – größer ".encode() + b"\xa35").text == "Zoë – größer £5"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_nul_and_a_lone_surrogate_are_kept(read, encoding):
+    text = "Total\0 5 \ud800 due"
+    assert read(text.encode(encoding, "surrogatepass")).text == text
+
+
+def zipped(name):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(name, "x")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"%PDF-1.7\n1 0 obj", "is a PDF"),
+        (b"\x89PNG\r\n\x1a\n", "is an image"),
+        (b"\xff\xd8\xff\xe0", "is an image"),
+        (zipped("[Content_Types].xml"), "is an Office document"),
+        (b"{\\rtf1\\ansi Total}", "RTF"),
+        (zipped("a.txt"), "archive"),
+        (gzip.compress(b"text"), "archive"),
+        (random.Random(0).randbytes(4000), "not a text file"),
+        (bytes(100), "not a text file"),
+        (b" \r\n", "is empty"),
+        ("Total".encode("utf-16")[:-1], "cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_files_get_one_sentence(read, data, words):
+    with pytest.raises(DocumentError, match=rf"^note\.txt .*{words}.*\.$|^note\.txt {words}.*\.$"):
+        read(data)
+
+
+def test_text_that_starts_like_a_signature_is_text(read):
+    assert read(b"BMW service, PK 34").text == "BMW service, PK 34"
+
+
+def test_paths_that_are_no_file(tmp_path):
+    with pytest.raises(DocumentError, match="does not exist"):
+        read_document(tmp_path / "gone.txt")
+    with pytest.raises(DocumentError, match="folder"):
+        read_document(tmp_path)
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_CONTEXT"])
+def test_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(files, limit, 10)
+    assert read(b"a" * 10).text == "a" * 10
+    with pytest.raises(DocumentError, match="limit"):
+        read(b"a" * 11)
