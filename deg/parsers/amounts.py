@@ -31,6 +31,7 @@ _MAGNITUDE = regex.compile(
     rf"(?P<gap>-|{GAP})(?P<word>\L<words>)(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
     words=list(_MAGNITUDES),
 )
+_UP_TO = regex.compile(rf"(?: ?- ?| to | and ){CURRENCY}?(?P<high>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?)")
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
 _MINUS = regex.compile(
     rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})"
@@ -62,12 +63,25 @@ def _scaled(reading: Reading, span: Span, factor: int, rule: str, *notes: str) -
     )
 
 
+def _low_end(source: Source, bare: Reading) -> Reading:
+    """The 10 of "10-15 million" is ten million."""
+    high = source.after(_UP_TO, bare.span[1])
+    match = source.after(_MAGNITUDE, high.end()) if high else None
+    if not (high and match and 0 < float(bare.value or 0) < float(high["high"])):
+        return bare
+    if match["word"] in _MAY_BE_UNITS - {"k"} and not source.before(_PRICED, bare.span[0]):
+        return bare
+    note = f"It shares the “{source.string(match.span('word'))}” at the end of its range."
+    large = _scaled(bare, bare.span, _MAGNITUDES[match["word"]], "magnitude", note)
+    return replace(large, support=(match.span("word"),), others=(bare.value or 0,))
+
+
 def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
     """The reading, and the larger one that a following `k` or `million` makes of it."""
     start, end = bare.span
     match = source.after(_MAGNITUDE, end)
     if match is None:
-        yield bare
+        yield _low_end(source, bare)
         return
     word = match["word"]
     sure = word not in _MAY_BE_UNITS or bool(source.before(_PRICED, start))

@@ -49,6 +49,7 @@ _YEAR_BEFORE = regex.compile(r"(?r)(?<![0-9])(?P<year>(?:19|20)[0-9]{2})(?:[-/.,
 _EARLIER_DAY = regex.compile(rf"(?r)(?<![\w:/\p{{Sc}}]|[0-9][.,\-]){_DAY}\.?{_TO}(?:the )?")
 _LATER_DAY = regex.compile(rf"{_TO}{_DAY}(?!{LETTER}|/[0-9]){_NUMBER_ENDS}")
 _NEXT_WORD = regex.compile(rf"\.? (?:of )?(?P<word>{LETTER}{{3,12}})")
+_PREVIOUS_WORD = regex.compile(rf"(?r)(?<![0-9]\.? |{LETTER})(?P<word>{LETTER}{{3,12}})\.? ")
 _MAX_LISTED_DAYS = 8
 
 
@@ -107,8 +108,10 @@ def _around_month(source: Source, word: Span, month: Month) -> list[Mention]:
     day_first = _day_first(source, word, month, before) if before and _day(before) else []
     month_first = _month_first(source, word, month, after) if after and _day(after) else []
     if before and day_first and month_first:
-        # "Room 5 March 12, 2025" or "5 March 12": a full year decides, then a line break.
-        if len(month_first[0].year or "") == 4 or "\n" in before[0]:
+        # "Room 5 March 12, 2025" or "5 March 12": a full year decides, then what the 5 belongs to.
+        word_before = source.before(_PREVIOUS_WORD, before.start())
+        is_taken = "\n" in before[0] or (word_before and month_named(word_before["word"]))
+        if len(month_first[0].year or "") == 4 or is_taken:
             return month_first + [replace(m, fragment=True) for m in day_first]
         return day_first + [replace(m, fragment=True) for m in month_first]
     if day_first or month_first:

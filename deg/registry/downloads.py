@@ -32,7 +32,7 @@ class _Transfer(threading.Thread):
             self.error = error
 
     def _fetch(self) -> None:
-        from huggingface_hub import constants, hf_hub_download
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
         from tqdm import tqdm
 
         constants.HF_HUB_DISABLE_TELEMETRY = True
@@ -50,6 +50,10 @@ class _Transfer(threading.Thread):
                 if transfer.abandoned:
                     raise DownloadCancelled
                 transfer.received += int(n or 0)
+
+        # With no network this fails at once, where hf_hub_download retries for over 20 seconds.
+        url = hf_hub_url(self.part.repo, self.file.name, revision=self.part.revision)
+        get_hf_file_metadata(url, token=False)
 
         # A damaged copy is removed first, or the hub client would hand it back.
         path = snapshot(self.part) / self.file.name

@@ -61,6 +61,8 @@ def test_spellings(written):
         "March 3–5, 2025",
         "3rd to 5th March 2025",
         "3 March - 5 March 2025",
+        "Mar 3 Mar 5 in 2025",
+        "3 Mar 5 Mar in 2025",
         "03/03/2025-05/03/2025",
         "2025-03-03/2025-03-05",
     ],

@@ -122,6 +122,13 @@ def test_a_failure_is_named_and_a_retry_fetches_only_the_rest(hub):
     assert {name for _, name, _ in hub.requests} == {"model.safetensors"}
 
 
+def test_an_unreachable_hub_is_named(hub):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(RegistryError, match="check the network"):
+        download([PART])
+
+
 def test_wrong_bytes_from_the_hub_are_refused(hub):
     hub.files["config.json"] = b"[]"
     with pytest.raises(RegistryError, match="arrived damaged"):
