@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     filler = _Filler(args)
     traces: dict[str, Trace] = {}
-    status = 0
+    filled: list[bool] = []
     with ExitStack() as stack:
         entries = _entries(args, stack)
         if args.trace is not None:
@@ -61,9 +61,11 @@ def run(args: argparse.Namespace) -> int:
             line, response = filler.answer(entry)
             if args.trace is not None:
                 traces[entry.id] = Trace() if response is None else response.trace
-            status |= response is None
+            filled.append(response is not None)
             emit(line)
-    return status
+    if not filled:
+        say(f"{args.requests} holds no requests.")
+    return 0 if all(filled) else 1
 
 
 def load_engine(args: argparse.Namespace) -> Engine:

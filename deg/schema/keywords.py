@@ -149,6 +149,8 @@ def _fault(key: str, value: Any) -> str | None:
 
 def _wanted(key: str, value: Any) -> str | None:
     """What the keyword's value should have been, where it is something else."""
+    if key in ("title", "description") and value is None:  # as serialisers write an unset one
+        return None
     if key in _TEXTS and not isinstance(value, str):
         return "text in double quotes"
     if key in _FLAGS and not isinstance(value, bool):

@@ -113,6 +113,10 @@ def test_a_batch_goes_on_after_any_line(deg, line, outcome):
     assert status == isinstance(outcome, int)
 
 
+def test_no_requests_at_all_is_told(deg):
+    assert deg("--requests", "-", stdin=b"\n") == (0, [], "- holds no requests.\n")
+
+
 def test_an_overlong_line_is_one_error(deg, monkeypatch):
     monkeypatch.setattr(inputs, "MAX_FILE_BYTES", 200)
     _, lines, _ = deg("--requests", "-", stdin=request("a" * 900) + request("last"))

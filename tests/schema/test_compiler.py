@@ -38,6 +38,7 @@ def faults(schema):
     [
         (STRING, "extract", "string", ()),
         ({}, "extract", "string", ()),
+        ({"description": None}, "extract", "string", ()),
         (True, "extract", "string", ()),
         ({"minimum": 0}, "extract", "number", ()),
         ({"format": "date"}, "extract", "date", ()),
