@@ -1,0 +1,1 @@
+"""The DEG Desk window."""

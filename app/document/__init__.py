@@ -1,0 +1,1 @@
+"""The document pane: the text, its highlights and their tags."""

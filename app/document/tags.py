@@ -1,0 +1,96 @@
+"""How a highlight and its tag are drawn."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from ..look.fonts import text_font
+from ..look.theme import mix, theme
+from ..results.marks import Mark
+from ..results.verdict import Verdict, verdict_of
+
+_PAD = 5.0
+_SPACE = 4.0
+_FLAG, _FLAG_INK = QColor("#ffc94d"), QColor("#3d2900")
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_OUTLINES = {Verdict.DOUBTFUL: Qt.PenStyle.DashLine, Verdict.UNPARSED: Qt.PenStyle.DotLine}
+
+
+class TagStyle:
+    """Sizes that follow the document's font."""
+
+    def __init__(self, body: QFont) -> None:
+        self._plain = text_font()
+        self._plain.setPointSizeF(body.pointSizeF() * 0.76)
+        self._bold = QFont(self._plain)
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self._plain_metrics = QFontMetricsF(self._plain)
+        self._bold_metrics = QFontMetricsF(self._bold)
+        self.height = math.ceil(self._plain_metrics.height())
+        self.descent = QFontMetricsF(body).descent()
+        self.pitch = self.height + 2
+        self.leading = max(2, round(QFontMetricsF(body).height() * 0.2))
+
+    def width(self, mark: Mark) -> float:
+        return math.ceil(sum(self._widths(mark)) + _SPACE * (1 + bool(mark.sign)) + 2 * _PAD)
+
+    def paint_tag(self, painter: QPainter, mark: Mark, box: QRectF, selected: bool) -> None:
+        look = theme()
+        ink = look.ink(mark.entry.hue)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink if selected else look.wash(look.hue(mark.entry.hue)))
+        painter.drawRoundedRect(box, 4, 4)
+        name, confidence, sign = self._widths(mark)
+        x = box.left() + _PAD
+        painter.setPen(look.surface if selected else ink)
+        painter.setFont(self._plain)
+        painter.drawText(QRectF(x, box.top(), name, box.height()), _CENTRED, mark.name)
+        x += name + _SPACE
+        painter.setFont(self._bold)
+        painter.drawText(QRectF(x, box.top(), confidence, box.height()), _CENTRED, mark.confidence)
+        if mark.sign:
+            badge = QRectF(box.right() - sign - _PAD - 1, box.top(), sign + _PAD + 1, box.height())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(_FLAG)
+            painter.drawRoundedRect(badge, 4, 4)
+            painter.setPen(_FLAG_INK)
+            painter.drawText(badge, _CENTRED, mark.sign)
+
+    def _widths(self, mark: Mark) -> tuple[float, float, float]:
+        bold = self._bold_metrics.horizontalAdvance
+        sign = bold(mark.sign) + 3 if mark.sign else 0
+        return self._plain_metrics.horizontalAdvance(mark.name), bold(mark.confidence), sign
+
+
+def paint_highlight(painter: QPainter, mark: Mark, box: QRectF, selected: bool) -> None:
+    """A value is a coloured box; a passage that supports a decision is only underlined."""
+    look = theme()
+    hue = look.hue(mark.entry.hue)
+    outline = _OUTLINES.get(verdict_of(mark.answer))
+    fill = QColor(hue)
+    fill.setAlphaF((0.3 if look.is_dark else 0.22) * (0.5 if outline or mark.is_passage else 1))
+    if mark.is_passage and not selected:
+        painter.setPen(QPen(mix(look.surface, hue, 0.8), 1.5, outline or Qt.PenStyle.SolidLine))
+        painter.drawLine(box.bottomLeft() + QPointF(2, 0), box.bottomRight() - QPointF(2, 0))
+        return
+    if selected:
+        painter.setPen(QPen(look.ink(mark.entry.hue), 1.5, outline or Qt.PenStyle.SolidLine))
+    else:
+        painter.setPen(QPen(hue, 1.3, outline or Qt.PenStyle.NoPen))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, 3, 3)
+
+
+def paint_stem(painter: QPainter, mark: Mark, tag: QRectF, box: QRectF) -> None:
+    """Joins a tag in an upper lane to its highlight."""
+    x = max(tag.left(), box.left()) + 4.5
+    painter.setPen(QPen(theme().hue(mark.entry.hue), 1))
+    painter.drawLine(QPointF(x, tag.bottom()), QPointF(x, box.top()))
+
+
+def paint_outline(painter: QPainter, box: QRectF, hue: int, *, strong: bool) -> None:
+    """A place that the selected field borrows from, or a runner-up."""
+    painter.setPen(QPen(theme().ink(hue), 1.8 if strong else 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, 3, 3)

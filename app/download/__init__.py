@@ -1,0 +1,1 @@
+"""The card that asks before models are downloaded."""

@@ -1,0 +1,87 @@
+"""Asks before downloading, shows the progress, and offers Retry."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
+
+from deg.registry import Part
+
+from ..look.fonts import text_font
+from ..look.widgets import Button, Label, Line, clear, column, heading, restyle, row
+from ..results.wording import size_words
+from ..work.supplies import Stage, Supplies
+
+_TITLES = {
+    Stage.ASKING: "Download the model to get started",
+    Stage.DOWNLOADING: "Downloading the model",
+    Stage.FAILED: "The download did not finish",
+}
+
+
+class DownloadCard(QFrame):
+    def __init__(self, supplies: Supplies) -> None:
+        super().__init__()
+        self._supplies = supplies
+        self._stage: Stage | None = None
+        self._listed: tuple[Part, ...] = ()
+        self._title, self._words = heading("", 1.5), Label(wrap=True)
+        self._parts = QGridLayout()
+        self._parts.setColumnStretch(0, 1)
+        self._parts.setHorizontalSpacing(16)
+        self._parts.setVerticalSpacing(0)
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setAccessibleName("Download progress")
+        self.go = Button("", supplies.download, "primary")
+        self.later = Button("Not Now", supplies.decline)
+        self.stop = Button("Cancel", supplies.cancel)
+        buttons = row(self.go, self.later, self.stop, None, margins=(0, 2, 0, 0))
+        self.setLayout(
+            column(
+                self._title,
+                self._words,
+                self._parts,
+                self.bar,
+                buttons,
+                spacing=8,
+                margins=(16, 14, 16, 16),
+            )
+        )
+        supplies.changed.listen(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        supplies, stage = self._supplies, self._supplies.stage
+        self.setVisible(stage is not Stage.QUIET)
+        if stage is Stage.QUIET:
+            return
+        restyle(self, "part", "error" if stage is Stage.FAILED else "info")
+        self._title.setText(_TITLES[stage])
+        self._list(supplies.missing if stage is Stage.ASKING else ())
+        size, moved = size_words(sum(part.size for part in supplies.missing)), supplies.transferred
+        if stage is Stage.ASKING:
+            self._words.setText(
+                "It comes once from Hugging Face. After that DEG Desk works offline, "
+                "and your documents never leave this computer."
+            )
+        elif stage is Stage.FAILED:
+            self._words.setText(supplies.error)
+        else:
+            self._words.setText(f"{size_words(moved.done)} of {size_words(moved.total)}")
+            self.bar.setValue(1000 * moved.done // max(1, moved.total))
+        self.go.setText("Retry" if stage is Stage.FAILED else f"Download {size}")
+        for widget in (self.go, self.later, self.bar, self.stop):
+            widget.setVisible((stage is Stage.DOWNLOADING) == (widget in (self.bar, self.stop)))
+
+    def _list(self, parts: tuple[Part, ...]) -> None:
+        if parts == self._listed:
+            return
+        self._listed = parts
+        clear(self._parts)
+        for number, part in enumerate(parts):
+            source = Line(f"{part.repo} · {part.licence}", "muted")
+            source.setFont(text_font(-1.5))
+            source.setContentsMargins(0, 0, 0, 5)
+            purpose = part.purpose[:1].upper() + part.purpose[1:]
+            self._parts.addWidget(Line(purpose), 2 * number, 0)
+            size = Label(size_words(part.size))
+            self._parts.addWidget(size, 2 * number, 1, Qt.AlignmentFlag.AlignRight)
+            self._parts.addWidget(source, 2 * number + 1, 0, 1, 2)

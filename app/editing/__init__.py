@@ -1,0 +1,1 @@
+"""A text editor that never alters the characters it was given."""

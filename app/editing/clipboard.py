@@ -1,0 +1,35 @@
+"""Carrying text through the clipboard without losing what Qt's strings cannot hold."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from ..results.wording import showable
+
+_EXACT = "application/x-deg-desk-text"
+
+
+def packed(text: str) -> QMimeData:
+    data = QMimeData()
+    data.setText(showable(text))
+    data.setData(_EXACT, text.encode("utf-8", "surrogatepass"))
+    return data
+
+
+def unpacked(data: QMimeData) -> str:
+    for kind in (_EXACT, "text/plain;charset=utf-8"):
+        if data.hasFormat(kind):
+            try:
+                return bytes(data.data(kind).data()).decode("utf-8", "surrogatepass")
+            except UnicodeDecodeError:
+                continue
+    return data.text()
+
+
+def local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def put(text: str) -> None:
+    QGuiApplication.clipboard().setMimeData(packed(text))

@@ -1,0 +1,1 @@
+"""The strip under the document that explains the selected field."""

@@ -1,0 +1,153 @@
+"""What is behind the selected field's value."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
+
+from deg.api.response import Alternative, Answer
+from deg.schema.plan import Kind
+from deg.spans import Span
+
+from ..look.icons import icon
+from ..look.symbols import paint_symbol
+from ..look.theme import theme
+from ..look.widgets import Button, Label, Line, clear, column, heading, row, tip
+from ..results.legend import legend, pointer_words
+from ..results.settling import setting_for
+from ..results.verdict import MEANINGS, Verdict, answer_words, needs_review, verdict_of
+from ..results.wording import one_line, percent, value_words
+from ..state.outcome import Outcome
+from ..state.workspace import Workspace
+
+_CHIPS = 4
+
+
+class EvidenceStrip(QFrame):
+    resized = Signal()
+    """It has taken room from the document, or given some back."""
+
+    def __init__(self, workspace: Workspace, show_setting: Callable[[str], None]) -> None:
+        super().__init__()
+        self.setProperty("part", "footer")
+        self.setAccessibleName("Evidence for the selected field")
+        self._workspace, self._show_setting = workspace, show_setting
+        self._shown: tuple[str | None, Answer | None] = None, None
+        self._chips: list[tuple[Button, Span]] = []
+        self._column = column(spacing=4, margins=(16, 8, 8, 12))
+        self.setLayout(self._column)
+        self.hide()
+        workspace.selection_changed.listen(self._refresh)
+        workspace.outcome_changed.listen(self._refresh)
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        pointer, answer = workspace.selection, workspace.selected_answer
+        if (pointer, answer) != self._shown:
+            newly_selected = pointer != self._shown[0]
+            self._shown, self._chips = (pointer, answer), []
+            clear(self._column)
+            if pointer is not None and answer and workspace.current.outcome:
+                self._column.addLayout(self._title(pointer, answer, workspace.current.outcome))
+                self._column.addLayout(self._facts(answer, workspace.current.outcome))
+            self.setVisible(answer is not None)
+            if newly_selected:
+                self.resized.emit()
+        for chip, span in self._chips:
+            chip.setChecked(span == workspace.spotlight)
+
+    def _title(self, pointer: str, answer: Answer, outcome: Outcome) -> QHBoxLayout:
+        verdict = verdict_of(answer)
+        symbol = _Symbol(verdict, legend(outcome.question.plan)[answer.field].hue)
+        state = "" if verdict is Verdict.FILLED else f"{verdict.value} · "
+        tone = "warning" if needs_review(answer) else "muted"
+        close = Button("", partial(self._workspace.select, None), "link")
+        close.setIcon(icon("close"))
+        close.setAccessibleName("Close")
+        return row(
+            symbol,
+            heading(pointer_words(pointer, answer.field)),
+            Line("" if answer.kind is Kind.GENERATE else answer_words(answer, 80)),
+            None,
+            Label(f"{state}{percent(answer.confidence)} confident", tone),
+            close,
+            spacing=10,
+        )
+
+    def _facts(self, answer: Answer, outcome: Outcome) -> QFormLayout:
+        facts, text = QFormLayout(), outcome.question.text
+        facts.setContentsMargins(22, 0, 8, 0)
+        facts.setHorizontalSpacing(14)
+        facts.setVerticalSpacing(4)
+        facts.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        def add(name: str, what: QWidget | QHBoxLayout) -> None:
+            facts.addRow(Label(name, "muted"), what)
+
+        if answer.kind is Kind.GENERATE:
+            add("Written", Label(value_words(answer.value, 600), wrap=True))
+            add("Note", Label("The model wrote this. It is not a quotation.", wrap=True))
+        if answer.text:
+            name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
+            add(name, Label(f"“{one_line(answer.text, 400)}”", wrap=True))
+        notes = list(answer.notes) or [MEANINGS.get(verdict_of(answer), "")]
+        if any(notes):
+            words = row(Label("\n".join(one_line(note, 400) for note in notes), wrap=True))
+            words.setStretch(0, 1)
+            if setting := setting_for(answer):
+                words.addWidget(
+                    Button(setting.offer, partial(self._show_setting, setting.option), "link")
+                )
+            add("Note" if len(notes) == 1 else "Notes", words)
+        if answer.support:
+            quotes = [(f"“{one_line(text[a:b], 28)}”", (a, b)) for a, b in answer.support]
+            add("Support", self._chip_row(quotes))
+        if answer.alternatives:
+            others = [(_other_words(other, text), other.span) for other in answer.alternatives]
+            add("Runners-up", self._chip_row(others))
+        return facts
+
+    def _chip_row(self, chips: Sequence[tuple[str, Span | None]]) -> QHBoxLayout:
+        layout = row(spacing=6)
+        for words, span in chips[:_CHIPS]:
+            chip = Button(words, kind="chip")
+            chip.setMinimumWidth(48)
+            if span:
+                chip.setCheckable(True)
+                chip.setToolTip("Show it in the document")
+                chip.clicked.connect(partial(self._point_at, span))
+                self._chips.append((chip, span))
+            layout.addWidget(chip)
+        if rest := chips[_CHIPS:]:
+            more = Label(f"and {len(rest)} more", "muted")
+            more.setToolTip(tip("\n".join(words for words, _ in rest)))
+            layout.addWidget(more)
+        layout.addStretch(1)
+        return layout
+
+    def _point_at(self, span: Span, checked: bool = True) -> None:
+        workspace = self._workspace
+        workspace.select(workspace.selection, None if span == workspace.spotlight else span)
+
+
+def _other_words(other: Alternative, text: str) -> str:
+    if other.value is not None:
+        words = value_words(other.value, 26)
+    elif other.span:
+        words = f"“{one_line(text[other.span[0] : other.span[1]], 24)}”"
+    else:
+        words = "not stated"
+    return f"{words}  ·  {percent(other.confidence)}"
+
+
+class _Symbol(QWidget):
+    def __init__(self, verdict: Verdict, hue: int) -> None:
+        super().__init__()
+        self._verdict, self._hue = verdict, hue
+        self.setFixedSize(12, 12)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_symbol(painter, QPointF(6, 6), self._verdict, theme().hue(self._hue))

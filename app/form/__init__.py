@@ -1,0 +1,1 @@
+"""The result pane: the filled form and its JSON."""

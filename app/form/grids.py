@@ -1,0 +1,175 @@
+"""The views of the form's sections. They draw only the rows on screen."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from ..look.widgets import tip
+from ..results.sections import Cell, Fields, Heading, Section, Table
+from ..results.verdict import answer_words, verdict_of
+from ..results.wording import percent
+from . import rows
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class SectionModel(QAbstractTableModel):
+    """A run of fields is one column. A table is its own header row, then a row for each item,
+    with the item's number on the left and its lowest confidence on the right."""
+
+    section: Section = Fields()
+
+    def show(self, section: Section) -> None:
+        self.beginResetModel()
+        self.section = section
+        self.endResetModel()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        section = self.section
+        return len(section.rows) + 1 if isinstance(section, Table) else len(section.lines)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.section.columns) + 2 if isinstance(self.section, Table) else 1
+
+    def at(self, index: _Index) -> Cell | Heading | None:
+        section, row, column = self.section, index.row(), index.column() - 1
+        if not index.isValid():
+            return None
+        if isinstance(section, Fields):
+            return section.lines[row]
+        if not 0 <= column < len(section.columns):
+            return None
+        return section.rows[row - 1][column] if row else section.columns[column]
+
+    def find(self, pointer: str) -> QModelIndex | None:
+        section = self.section
+        if isinstance(section, Fields):
+            for row, line in enumerate(section.lines):
+                if isinstance(line, Cell) and line.pointer == pointer:
+                    return self.index(row, 0)
+            return None
+        for row, cells in enumerate(section.rows):
+            for column, cell in enumerate(cells):
+                if cell.pointer == pointer:
+                    return self.index(row + 1, column + 1)
+        return None
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        line = self.at(index)
+        if line is None:
+            return None
+        words = line.label
+        if isinstance(line, Heading):
+            words += f": {line.count}" if line.count else ""
+        elif answer := line.answer:
+            verdict = f"{verdict_of(answer).value}, {percent(answer.confidence)}"
+            words += f": {answer_words(answer)} ({verdict})"
+        if role != _Role.ToolTipRole:
+            return words
+        described = isinstance(line, Cell) and line.leaf.description[:400]
+        return tip(f"{words}\n{described}" if described else words)
+
+
+class SectionView(QTableView):
+    """As tall as its rows: the form scrolls as a whole."""
+
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = SectionModel(self)
+        self.selection: str | None = None
+        self.faded = False
+        self.name_width = 0
+        self._natural: list[int] = []
+        self.setModel(self.cells)
+        self.setItemDelegate(_Painter(self))
+        self.setShowGrid(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setAutoScroll(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.hide()
+            header.setMinimumSectionSize(1)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(rows.row_height())
+
+    def show_section(self, section: Section, name_width: int) -> None:
+        self.name_width = name_width
+        self.cells.show(section)
+        self._natural = rows.column_widths(section) if isinstance(section, Table) else [0]
+        self._fit()
+
+    def box_of(self, pointer: str) -> QRect | None:
+        """Where a leaf is, once it has been scrolled into view sideways."""
+        index = self.cells.find(pointer)
+        if index is None:
+            return None
+        self.scrollTo(index)
+        return self.visualRect(index)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        line = self.cells.at(self.indexAt(event.position().toPoint()))
+        if isinstance(line, Cell) and line.pointer is not None:
+            self.picked.emit(line.pointer)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        widths = rows.fitted(self._natural, self.width())
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+        overflows = sum(widths) > self.width()
+        policy = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if overflows else policy.ScrollBarAlwaysOff
+        )
+        bar = self.horizontalScrollBar().sizeHint().height() if overflows else 0
+        padding = 6 if isinstance(self.cells.section, Table) else 0
+        self.setFixedHeight(self.cells.rowCount() * rows.row_height() + max(bar, padding))
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, view: SectionView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        view, box = self._view, QRectF(option.rect)
+        section, line = view.cells.section, view.cells.at(index)
+        selected = isinstance(line, Cell) and view.selection is not None
+        selected = selected and isinstance(line, Cell) and line.pointer == view.selection
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(0.55 if view.faded else 1)
+        if isinstance(section, Table):
+            rows.paint_table_cell(painter, box, section, index.row(), index.column(), selected)
+        elif isinstance(line, Cell):
+            rows.paint_field(painter, box, line, view.name_width, selected)
+        elif line:
+            rows.paint_heading(painter, box, line)
+        painter.restore()

@@ -1,0 +1,110 @@
+"""The result, as a form or as JSON."""
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from deg.schema.plan import FillPlan
+
+from ..commands import Commands
+from ..desk import Desk
+from ..download.card import DownloadCard
+from ..editing.code import CodeEditor
+from ..look.widgets import Placeholder, action_button, column, frame, header, keys_of, tab_bar
+from ..notices.banner import Banner
+from ..results.sections import sections_of
+from ..results.wording import json_text
+from ..state.buffer import Buffer
+from ..state.outcome import Outcome
+from .remarks import Remarks
+from .view import FormView
+
+_FORM, _JSON = range(2)
+
+
+class FormPane(QWidget):
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self._desk, self._fill_keys = desk, keys_of(commands.fill)
+        workspace = desk.workspace
+        self.tabs = tab_bar("Form", "JSON")
+        self.with_evidence = QCheckBox("With evidence")
+        self.with_evidence.setToolTip("The whole response: spans, confidences, notes and problems")
+        self.card = DownloadCard(desk.supplies)
+        self.remarks = Remarks(desk, commands, self._show_problems)
+        self.form = FormView(workspace)
+        self.json = CodeEditor()
+        self.json.setReadOnly(True)
+        self.json.setAccessibleName("Result as JSON")
+        self.empty = Placeholder("", "")
+        self._hint = Banner("info", "")
+        self._form_of: Outcome | FillPlan | None = None
+        self._json_of: tuple[Outcome, bool] | None = None
+        self._blank = frame("surface")
+        self._blank.setLayout(column(self.empty))
+        self._pages = QStackedWidget()
+        for page in (self.form, self.json, self._blank):
+            self._pages.addWidget(page)
+        bar = header(
+            self.tabs, None, self.with_evidence, action_button(commands.copy_json, "Copy JSON")
+        )
+        layout = column(bar, self.card, self.remarks, self._hint, self._pages)
+        layout.setStretch(4, 1)
+        self.setLayout(layout)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.with_evidence.toggled.connect(self._refresh)
+        for notifier in (
+            workspace.switched,
+            workspace.text_edited,
+            workspace.schema_checked,
+            workspace.outcome_changed,
+            workspace.preferences_changed,
+            desk.filler.changed,
+            desk.supplies.changed,
+        ):
+            notifier.listen(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace = self._desk.workspace
+        outcome, check = workspace.current.outcome, workspace.last_check
+        plan = outcome.question.plan if outcome else check and check.plan
+        wants_json = self.tabs.currentIndex() == _JSON
+        self.with_evidence.setVisible(wants_json)
+        self.remarks.refresh()
+        if wants_json and outcome and outcome.response:
+            if self._json_of != (outcome, self.with_evidence.isChecked()):
+                self._json_of = outcome, self.with_evidence.isChecked()
+                response = outcome.response
+                shown = response.to_dict() if self._json_of[1] else response.result
+                self.json.show_buffer(Buffer(json_text(shown)))
+            self._pages.setCurrentWidget(self.json)
+        elif plan and not wants_json:
+            if self._form_of is not (outcome or plan):
+                self._form_of = outcome or plan
+                found = (outcome.fields, outcome.arrays) if outcome else ({}, {})
+                self.form.show_sections(sections_of(plan, *found))
+            self.form.set_faded(bool(workspace.stale_reason(workspace.current)))
+            self._pages.setCurrentWidget(self.form)
+        else:
+            self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
+            self._pages.setCurrentWidget(self._blank)
+        idle = not self._desk.filler.is_filling_current and self.card.isHidden()
+        self._hint.label.setText(self._advice(True))
+        self._hint.setVisible(idle and not outcome and self._pages.currentWidget() is self.form)
+
+    def _advice(self, has_plan: bool) -> str:
+        workspace = self._desk.workspace
+        if not has_plan:
+            verb = "Fix" if workspace.schema.text.strip() else "Write or open"
+            return f"{verb} the schema below, and its fields will appear here."
+        if self._desk.filler.is_filling_current:
+            return "The JSON appears when the fill is done."
+        if workspace.current.is_blank:
+            return "Paste or open a document to fill these fields from."
+        return f"Press Fill ({self._fill_keys}) to read the document."
+
+    def _show_problems(self) -> None:
+        self.with_evidence.setChecked(True)
+        self.tabs.setCurrentIndex(_JSON)
+        place = self.json.buffer.text.rfind('\n  "problems"') + 1
+        self.json.setTextCursor(self.json.cursor_over((place, place)))
+        self.json.centerCursor()

@@ -1,0 +1,184 @@
+"""How a field, a heading and a table's cell are drawn, and how wide they need to be."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+
+from deg.api.response import Answer, Status
+from deg.parsers.reading import Form
+from deg.schema.plan import Kind
+
+from ..look.fonts import text_font
+from ..look.symbols import paint_symbol, verdict_colour
+from ..look.theme import theme
+from ..results.sections import Cell, Fields, Heading, Section, Table
+from ..results.verdict import REVIEW_BELOW, Verdict, answer_words, needs_review, verdict_of
+from ..results.wording import percent
+
+_EDGE = 16
+_INDENT = 16
+_SYMBOL = 18
+_PAD = 7
+_MEASURED_ROWS = 60
+_NARROWEST_TEXT = 96
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
+_BADGED = (Verdict.DOUBTFUL, Verdict.UNPARSED, Verdict.MISSING)
+
+
+def row_height() -> int:
+    return QFontMetrics(text_font()).height() + 9
+
+
+def name_width(sections: Sequence[Section]) -> int:
+    """One width for all, so that values line up down the whole form."""
+    lines = [line for each in sections if isinstance(each, Fields) for line in each.lines]
+    longest = sorted(lines, key=lambda line: len(line.label) + 2 * line.depth)[-12:]
+    measure = QFontMetrics(text_font()).horizontalAdvance
+    widths = (measure(e.label) + e.depth * _INDENT for e in longest if isinstance(e, Cell))
+    return max(widths, default=0)
+
+
+def column_widths(table: Table) -> list[int]:
+    body, small = QFontMetrics(text_font()), QFontMetrics(text_font(-1))
+    widths = [_EDGE + small.horizontalAdvance(max(table.labels, key=len, default="1")) + _PAD]
+    for number, top in enumerate(table.columns):
+        answers = [answer for row in table.rows[:_MEASURED_ROWS] if (answer := row[number].answer)]
+        values = [
+            body.horizontalAdvance(answer_words(answer, 60)) + _SYMBOL * needs_review(answer)
+            for answer in answers
+        ]
+        widths.append(max([small.horizontalAdvance(top.label), *values]) + 2 * _PAD + 2)
+    return [*widths, _confidence_width() + _EDGE]
+
+
+def fitted(natural: Sequence[int], room: int) -> list[int]:
+    """The widest columns give way first, and the widest of all takes up any slack."""
+    widths = list(natural)
+    inner = range(1, len(widths) - 1) or range(len(widths))
+    for cap in range(max(widths, default=0), _NARROWEST_TEXT, -4):
+        if sum(widths) <= room:
+            break
+        for number in inner:
+            widths[number] = min(widths[number], cap)
+    if widths and sum(widths) < room:
+        widths[max(inner, key=natural.__getitem__)] += room - sum(widths)
+    return widths
+
+
+def paint_field(painter: QPainter, box: QRectF, cell: Cell, names: int, selected: bool) -> None:
+    look, answer = theme(), cell.answer
+    if selected:
+        _fill(painter, box.adjusted(6, 1, -6, -1), look.wash(look.hue(cell.hue), 1.3))
+    left = box.left() + _EDGE + cell.depth * _INDENT
+    verdict = answer and verdict_of(answer)
+    paint_symbol(painter, QPointF(left + 5, box.center().y()), verdict, look.hue(cell.hue))
+    split = box.left() + _EDGE + _SYMBOL + min(names + 2, box.width() * 0.4)
+    name_ink = look.text if selected else look.muted
+    _write(painter, _between(box, left + _SYMBOL, split), cell.label, name_ink, text_font())
+    if answer is None or verdict is None:
+        _write(painter, _between(box, split + _EDGE, box.right()), "—", look.line, text_font())
+        return
+    right = box.right() - _EDGE
+    _confidence(painter, _between(box, box.left(), right), answer.confidence, needs_review(answer))
+    right -= _confidence_width()
+    if verdict in _BADGED:
+        right = _badge(painter, box, right, verdict.value, verdict_colour(verdict))
+    elif answer.kind is Kind.GENERATE:
+        right = _badge(painter, box, right, "written", look.muted)
+    _value(painter, _between(box, split + _EDGE, right), answer, _LEFT)
+
+
+def paint_heading(painter: QPainter, box: QRectF, heading: Heading) -> None:
+    look, font = theme(), text_font(0, QFont.Weight.DemiBold)
+    box = box.adjusted(_EDGE + heading.depth * _INDENT, 3, -_EDGE, 0)
+    if heading.confidence is not None:
+        _confidence(painter, box, heading.confidence, heading.confidence < REVIEW_BELOW)
+    box.setRight(box.right() - _confidence_width())
+    _write(painter, box, heading.label, look.text, font)
+    after = box.left() + QFontMetrics(font).horizontalAdvance(heading.label) + 10
+    _write(painter, _between(box, after, box.right()), heading.count, look.muted, text_font())
+
+
+def paint_table_cell(
+    painter: QPainter, box: QRectF, table: Table, row: int, column: int, selected: bool
+) -> None:
+    look, small = theme(), text_font(-1)
+    last = column == len(table.columns) + 1
+    rule = box.adjusted(0 if column else _EDGE, box.height() - 1, -_EDGE if last else 0, 0)
+    painter.fillRect(rule, look.line)
+    if column == 0 or last:
+        answers = [cell.answer for cell in table.rows[row - 1] if cell.answer] if row else []
+        if answers and last:
+            lowest, flagged = min(a.confidence for a in answers), any(map(needs_review, answers))
+            _confidence(painter, box.adjusted(0, 0, -_EDGE, 0), lowest, flagged)
+        elif answers:
+            _write(painter, box.adjusted(_EDGE, 0, 0, 0), table.labels[row - 1], look.faint, small)
+        return
+    cell = table.rows[row - 1][column - 1] if row else table.columns[column - 1]
+    inside = box.adjusted(_PAD, 0, -_PAD, 0)
+    numeric = cell.leaf.forms[0] in (Form.NUMBER, Form.INTEGER)
+    if row == 0:
+        _write(painter, inside, cell.label, look.muted, small, _RIGHT if numeric else _LEFT)
+        _fill(painter, box.adjusted(3, box.height() - 2, -3, 0), look.hue(cell.hue), 1)
+    elif cell.answer:
+        if selected:
+            _fill(painter, box.adjusted(1, 1, -1, -2), look.wash(look.hue(cell.hue), 1.6))
+        if needs_review(cell.answer):
+            verdict = verdict_of(cell.answer)
+            centre = QPointF(inside.left() + 5, box.center().y())
+            paint_symbol(painter, centre, verdict, verdict_colour(verdict))
+            inside.setLeft(inside.left() + _SYMBOL)
+        _value(painter, inside, cell.answer, _RIGHT if numeric else _LEFT)
+
+
+def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFlag) -> None:
+    font, is_value = text_font(), answer.status in (Status.FILLED, Status.DOUBTFUL)
+    font.setItalic(not is_value)
+    ink = theme().text if is_value else theme().muted
+    _write(painter, box, answer_words(answer), ink, font, align)
+
+
+def _confidence(painter: QPainter, box: QRectF, confidence: float, flagged: bool) -> None:
+    font = text_font(-1, QFont.Weight.DemiBold if flagged else QFont.Weight.Normal)
+    words = ("! " if flagged else "") + percent(confidence)
+    _write(painter, box, words, theme().warning if flagged else theme().muted, font, _RIGHT)
+
+
+def _confidence_width() -> int:
+    return QFontMetrics(text_font(-1, QFont.Weight.DemiBold)).horizontalAdvance("! 100%") + 2
+
+
+def _badge(painter: QPainter, box: QRectF, right: float, word: str, colour: QColor) -> float:
+    """Returns its left edge, less a gap."""
+    font = text_font(-1.5)
+    left = right - QFontMetrics(font).horizontalAdvance(word) - 14
+    badge = _between(box, left, right).adjusted(0, 5, 0, -5)
+    _fill(painter, badge, theme().wash(colour, 1.1), badge.height() / 2)
+    _write(painter, badge, word, colour, font, Qt.AlignmentFlag.AlignHCenter)
+    return left - 6
+
+
+def _between(box: QRectF, left: float, right: float) -> QRectF:
+    return QRectF(left, box.top(), max(0, right - left), box.height())
+
+
+def _fill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 6) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def _write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    ink: QColor,
+    font: QFont,
+    align: Qt.AlignmentFlag = _LEFT,
+) -> None:
+    painter.setFont(font)
+    painter.setPen(ink)
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, text)

@@ -1,0 +1,53 @@
+"""A list of the examples, with a look at each before it is opened."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+
+from ..look.fonts import code_font
+from ..look.widgets import Button, Label, column, frame, heading, row
+from ..state import operations
+from ..state.examples import examples
+from ..state.workspace import Workspace
+
+
+class GalleryDialog(QDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Examples")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._workspace = workspace
+        self.list = QListWidget()
+        self.list.setProperty("part", "library")
+        self.list.setAccessibleName("Examples")
+        self.list.setFixedWidth(210)
+        self.list.addItems([example.title for example in examples()])
+        self._title, self._shows = heading("", 2), Label(tone="muted", wrap=True)
+        self._preview = QPlainTextEdit(readOnly=True)
+        self._preview.setFont(code_font(-1))
+        self._preview.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self._preview.setAccessibleName("Preview")
+        self.open_button = Button("Open Example", self.accept, "primary")
+        self.open_button.setDefault(True)
+        page, foot = frame("surface"), frame("footer")
+        page.setLayout(
+            column(self._title, self._shows, self._preview, spacing=6, margins=(22, 16, 4, 0))
+        )
+        kept = Label("Your own text stays open, and your schema is kept.", "muted")
+        cancel = Button("Cancel", self.reject)
+        foot.setLayout(row(kept, None, cancel, self.open_button, margins=(16, 10, 16, 10)))
+        self.setLayout(column(row(self.list, page, spacing=0), foot))
+        self.resize(860, 540)
+        self.list.currentRowChanged.connect(self._show)
+        self.list.itemDoubleClicked.connect(self.accept)
+        self.list.setCurrentRow(0)
+
+    def accept(self) -> None:
+        example = examples()[self.list.currentRow()]
+        super().accept()
+        operations.open_example(self._workspace, example)
+
+    def _show(self, number: int) -> None:
+        example = examples()[number]
+        self._title.setText(example.title)
+        self._shows.setText(example.shows)
+        self._preview.setPlainText(example.text)

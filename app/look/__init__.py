@@ -1,0 +1,1 @@
+"""Colours, fonts, icons and the small widgets that every pane uses."""

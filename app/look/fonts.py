@@ -1,0 +1,28 @@
+"""Fonts, all sized from the system's own."""
+
+from functools import cache
+
+from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
+
+_CODE_FAMILIES = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono")
+
+
+def text_font(points: float = 0, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+    """The interface's font, larger or smaller by some points."""
+    font = QGuiApplication.font()
+    font.setPointSizeF(font.pointSizeF() + points)
+    font.setWeight(weight)
+    return font
+
+
+def code_font(points: float = -0.5) -> QFont:
+    font = QFont(_code_family())
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    font.setPointSizeF(QGuiApplication.font().pointSizeF() + points)
+    return font
+
+
+@cache
+def _code_family() -> str:
+    fallback = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    return next(filter(QFontDatabase.hasFamily, _CODE_FAMILIES), fallback)

@@ -1,0 +1,39 @@
+"""The shape that stands for each verdict, so that none is told by colour alone."""
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from ..results.verdict import Verdict
+from .theme import theme
+
+
+def verdict_colour(verdict: Verdict) -> QColor:
+    if verdict in (Verdict.FILLED, Verdict.ABSENT):
+        return theme().muted
+    return theme().error if verdict is Verdict.MISSING else theme().warning
+
+
+def paint_symbol(painter: QPainter, centre: QPointF, verdict: Verdict | None, hue: QColor) -> None:
+    """A dot, a half-filled dot, a ring, a triangle, a diamond or a cross; a speck if unanswered."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(centre)
+    painter.setPen(QPen(hue, 1.6, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(hue)
+    match verdict:
+        case None:
+            painter.drawEllipse(QPointF(), 1.6, 1.6)
+        case Verdict.FILLED:
+            painter.drawEllipse(QPointF(), 4, 4)
+        case Verdict.UNSURE | Verdict.ABSENT:
+            if verdict is Verdict.UNSURE:
+                painter.drawPie(-4, -4, 8, 8, 90 * 16, 180 * 16)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(), 4, 4)
+        case Verdict.DOUBTFUL:
+            painter.drawPolygon([QPointF(0, -4), QPointF(4.5, 4), QPointF(-4.5, 4)])
+        case Verdict.UNPARSED:
+            painter.drawPolygon([QPointF(0, -5), QPointF(4, 0), QPointF(0, 5), QPointF(-4, 0)])
+        case Verdict.MISSING:
+            painter.drawLines([QLineF(-3.5, -3.5, 3.5, 3.5), QLineF(-3.5, 3.5, 3.5, -3.5)])
+    painter.restore()

@@ -1,0 +1,96 @@
+"""The `deg-desk` command."""
+
+import argparse
+import contextlib
+import itertools
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QLockFile
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    _prepare_process()
+    parser = argparse.ArgumentParser(
+        prog="deg-desk", description="Fill a JSON Schema from a document, and see the evidence."
+    )
+    parser.add_argument("files", metavar="FILE", nargs="*", type=Path, help="text files to open")
+    parser.add_argument("--version", action="version", version=f"DEG Desk {version('deg-desk')}")
+    files = parser.parse_args(arguments).files
+    if _has_no_screen():
+        print("deg-desk: there is no display to open a window on; try `deg fill`.", file=sys.stderr)
+        return 1
+    return _run(files)
+
+
+def state_folder() -> Path:
+    chosen = os.environ.get("DEG_DESK_STATE")
+    return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
+
+
+def claim_session(folder: Path) -> tuple[Path, "QLockFile"]:
+    """The first session file that no other window has open, and the lock that keeps it ours."""
+    from PySide6.QtCore import QLockFile
+
+    with contextlib.suppress(OSError):  # Saving reports this, where the user can see it.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for number in itertools.count(1):
+        path = folder / ("session.json" if number == 1 else f"session-{number}.json")
+        lock = QLockFile(str(path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # Stale only when its process is gone, however old.
+        if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
+            break
+    return path, lock
+
+
+def _run(files: Sequence[Path]) -> int:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from .desk import Desk
+    from .state.store import Store
+    from .window import Window
+    from .work.backend import LocalBackend
+
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("DEG Desk")
+    QApplication.setDesktopFileName("deg-desk")
+    path, lock = claim_session(state_folder())
+    desk = Desk(Store(path), LocalBackend())
+    window = Window(desk)
+    window.show()
+    application.processEvents()
+    desk.start(files)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, application.quit))
+    # Python handles a signal only while it runs, and Qt's loop may leave it idle for ever.
+    pulse = QTimer(interval=250)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    status = application.exec()
+    lock.unlock()
+    desk.worker.stop()
+    desk.worker.wait()
+    return status
+
+
+def _prepare_process() -> None:
+    # A windowed launcher has no standard streams, and libraries write to them regardless.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    # Each repaint calls into Python many times, and each call waits its turn behind the worker.
+    sys.setswitchinterval(0.0005)
+
+
+def _has_no_screen() -> bool:
+    hints = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform == "linux" and not any(os.environ.get(name) for name in hints)

@@ -1,0 +1,1 @@
+"""Messages that wait for the user without blocking the window."""

@@ -1,0 +1,35 @@
+"""A coloured strip with a sentence, and perhaps something to do about it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from ..look.icons import icon
+from ..look.widgets import Button, Label, row
+from ..state.notices import Remedy
+
+
+class Banner(QFrame):
+    def __init__(
+        self,
+        tone: str,
+        text: str,
+        remedy: Remedy | None = None,
+        dismiss: Callable[[], None] | None = None,
+    ) -> None:
+        """`tone` is info, warning or error."""
+        super().__init__()
+        self.setProperty("part", tone)
+        self.label = Label(text, wrap=True)
+        sign = Label()
+        sign.setPixmap(icon(tone).pixmap(16, 16))
+        layout = row(sign, self.label, margins=(14, 6, 8, 6))
+        layout.setStretch(1, 1)
+        if remedy:
+            layout.addWidget(Button(remedy.label, remedy.act, "link"))
+        if dismiss:
+            close = Button("", dismiss, "link")
+            close.setIcon(icon("close"))
+            close.setAccessibleName("Dismiss")
+            layout.addWidget(close)
+        self.setLayout(layout)

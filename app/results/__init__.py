@@ -1,0 +1,1 @@
+"""A fill's answers, arranged for showing. Nothing here imports Qt."""

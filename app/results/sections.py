@@ -1,0 +1,185 @@
+"""A result laid out as a form: runs of fields, and a table for each array of objects.
+
+The sections depend only on the schema. An array inside an item is one table for all the items,
+with rows numbered 2.1, 2.2 and so on, so that a long result costs no more widgets than a short one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from deg import pointers
+from deg.api.response import Answer, ArrayAnswer
+from deg.schema.plan import Array, FillPlan, Leaf, Node, children, walk
+
+from .legend import legend
+from .wording import counted, one_line
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A leaf in the form. It has no answer until the fill gets to it."""
+
+    label: str
+    hue: int
+    leaf: Leaf
+    pointer: str | None = None
+    answer: Answer | None = None
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Heading:
+    """An object's or array's name; an array's also says how many items, and how surely."""
+
+    label: str
+    depth: int = 0
+    count: str = ""
+    confidence: float | None = None
+
+
+@dataclass
+class Fields:
+    lines: list[Cell | Heading] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    columns: list[Cell]
+    labels: list[str]
+    rows: list[list[Cell]]
+
+
+Section = Fields | Table
+
+
+def sections_of(
+    plan: FillPlan, answers: Mapping[str, Answer], arrays: Mapping[str, ArrayAnswer]
+) -> list[Section]:
+    sections: list[Section] = []
+    for part in _Layout(plan, answers, arrays).parts(plan.root, 0):
+        if isinstance(part, Table):
+            sections.append(part)
+        elif sections and isinstance(sections[-1], Fields):
+            sections[-1].lines.append(part)
+        else:
+            sections.append(Fields([part]))
+    return sections
+
+
+def cells_of(section: Section) -> list[Cell]:
+    if isinstance(section, Table):
+        return [cell for row in section.rows for cell in row]
+    return [line for line in section.lines if isinstance(line, Cell)]
+
+
+class _Layout:
+    def __init__(
+        self, plan: FillPlan, answers: Mapping[str, Answer], arrays: Mapping[str, ArrayAnswer]
+    ) -> None:
+        self._legend = legend(plan)
+        self._arrays = [(pointers.split(pointer), array) for pointer, array in arrays.items()]
+        self._by_field: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
+        for pointer, answer in answers.items():
+            self._by_field[answer.field].append((pointer, answer))
+        self._index_steps = {
+            node.item.path: len(pointers.split(node.item.path)) - 1
+            for node in walk(plan.root)
+            if isinstance(node, Array)
+        }
+
+    def parts(self, node: Node, depth: int) -> Iterator[Cell | Heading | Table]:
+        if isinstance(node, Leaf):
+            found = self._by_field.get(node.path)
+            pointer, answer = found[0] if found else (None, None)
+            yield self._cell(node, _label(node), pointer, answer, depth)
+        elif isinstance(node, Array):
+            yield from self._array(node, _label(node), depth, ())
+        else:
+            if node.path:
+                yield Heading(_label(node), depth)
+            for below in children(node):
+                yield from self.parts(below, depth + bool(node.path))
+
+    def _array(
+        self, array: Array, label: str, depth: int, outer: tuple[int, ...]
+    ) -> Iterator[Cell | Heading | Table]:
+        """`outer` says which steps of a pointer are the indexes of the enclosing arrays."""
+        steps = (*outer, self._index_steps[array.item.path])
+        own = list(_own(array.item))
+        leaves = [node for node in own if isinstance(node, Leaf)]
+        rows: dict[tuple[int, ...], dict[str, tuple[str, Answer]]] = defaultdict(dict)
+        for leaf in leaves:
+            for pointer, answer in self._by_field.get(leaf.path, ()):
+                keys = pointer.split("/")[1:]
+                rows[tuple(int(keys[step]) for step in steps)][leaf.path] = pointer, answer
+        labels = {key: ".".join(str(index + 1) for index in key) for key in sorted(rows)}
+
+        yield self._heading(array, label, depth, outer)
+        if isinstance(array.item, Leaf):
+            for key, number in labels.items():
+                name = "✓" if array.is_multi_select and not outer else number
+                yield self._cell(array.item, name, *rows[key][array.item.path], depth + 1)
+        elif leaves:
+            columns = [self._cell(leaf, _within(array.item, leaf)) for leaf in leaves]
+            body = [
+                [
+                    Cell(top.label, top.hue, top.leaf, *rows[key].get(top.leaf.path, (None, None)))
+                    for top in columns
+                ]
+                for key in labels
+            ]
+            yield Table(columns, list(labels.values()), body)
+        for inner in own:
+            if isinstance(inner, Array):
+                name = f"{label} › {_within(array.item, inner) or 'items'}"
+                yield from self._array(inner, name, depth, steps)
+
+    def _heading(self, array: Array, label: str, depth: int, outer: tuple[int, ...]) -> Heading:
+        path = pointers.split(array.item.path)[:-1]
+        found = [
+            answer
+            for keys, answer in self._arrays
+            if len(keys) == len(path)
+            and all(step in outer or key == path[step] for step, key in enumerate(keys))
+        ]
+        if not found:
+            return Heading(label, depth)
+        total = sum(len(answer.rows) for answer in found)
+        count = counted(total, "item" if isinstance(array.item, Leaf) else "row")
+        if array.is_multi_select:
+            count = f"{total} chosen"
+        confidence = min(answer.confidence for answer in found)
+        return Heading(label, depth, count if total else "none found", confidence)
+
+    def _cell(
+        self,
+        leaf: Leaf,
+        label: str,
+        pointer: str | None = None,
+        answer: Answer | None = None,
+        depth: int = 0,
+    ) -> Cell:
+        return Cell(label, self._legend[leaf.path].hue, leaf, pointer, answer, depth)
+
+
+def _own(node: Node) -> Iterator[Node]:
+    """The leaves and arrays of an item, without what is inside those arrays."""
+    if isinstance(node, Leaf | Array):
+        yield node
+    else:
+        for below in children(node):
+            yield from _own(below)
+
+
+def _within(item: Node, node: Node) -> str:
+    return one_line(".".join(pointers.split(node.path)[len(pointers.split(item.path)) :]))
+
+
+def _label(node: Node) -> str:
+    if node.name or node.title:
+        return one_line(node.name or node.title)
+    last = node.path.rpartition("/")[2]
+    if last.isdigit():
+        return str(int(last) + 1)
+    return "value" if isinstance(node, Leaf) else "items"

@@ -1,0 +1,81 @@
+"""What the user should make of an answer."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+
+from deg.api.response import Answer, Status
+from deg.schema.plan import Kind
+
+from .wording import one_line, value_words
+
+REVIEW_BELOW = 0.7
+"""An answer that is less likely than this to be right is marked for review."""
+
+_PLACES = re.compile(r"[.,](\d{1,8})\D*$")
+
+
+class Verdict(Enum):
+    """Each has its own word and its own shape, so that none depends on colour."""
+
+    FILLED = "filled"
+    UNSURE = "unsure"
+    ABSENT = "absent"
+    DOUBTFUL = "doubtful"
+    UNPARSED = "unparsed"
+    MISSING = "missing"
+
+
+MEANINGS = {
+    Verdict.UNSURE: "The model is not sure of this one. Check it against the document.",
+    Verdict.ABSENT: "The document does not seem to state this.",
+    Verdict.DOUBTFUL: "The schema requires a value, but the document may well not state one.",
+    Verdict.UNPARSED: "The text was found, but could not be settled as a value.",
+    Verdict.MISSING: "The schema requires a value, and nothing in the document fits.",
+}
+
+
+def verdict_of(answer: Answer) -> Verdict:
+    if answer.status is Status.FILLED and answer.confidence < REVIEW_BELOW:
+        return Verdict.UNSURE
+    return Verdict(answer.status.value)
+
+
+def needs_review(answer: Answer) -> bool:
+    return answer.status not in (Status.FILLED, Status.ABSENT) or answer.confidence < REVIEW_BELOW
+
+
+def answer_words(answer: Answer, limit: int = 300) -> str:
+    match answer.status:
+        case Status.ABSENT:
+            return "not stated" if answer.kind is Kind.DECIDE else "not found"
+        case Status.MISSING:
+            return "required, not found"
+        case Status.UNPARSED:
+            return f"“{one_line(answer.text or '', limit)}”"
+    return _as_printed(answer) or value_words(answer.value, limit)
+
+
+def _as_printed(answer: Answer) -> str | None:
+    """A number keeps the decimal places that it had in the document: 149.50, not 149.5."""
+    value, places = answer.value, _PLACES.search(answer.text or "")
+    if not places or isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    if len(places[1]) == 3 and value == round(value):
+        return None  # Those were thousands.
+    printed = f"{value:.{len(places[1])}f}" if abs(value) < 1e15 else None
+    return printed if printed and float(printed) == value else None
+
+
+@dataclass(frozen=True)
+class Tally:
+    filled: int
+    total: int
+    to_review: int
+
+
+def tally(answers: Iterable[Answer]) -> Tally:
+    listed = list(answers)
+    filled = sum(answer.status in (Status.FILLED, Status.DOUBTFUL) for answer in listed)
+    return Tally(filled, len(listed), sum(map(needs_review, listed)))

@@ -1,0 +1,47 @@
+"""How values, confidences and sizes are put into words."""
+
+import json
+import re
+from typing import Any
+
+_UNSHOWABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b]")
+
+
+def showable(text: str) -> str:
+    """Text that survives the trip into Qt, which drops lone surrogates and trips on U+FFFE."""
+    text = _UNSHOWABLE.sub("\ufffd", text)
+    return _CONTROL.sub(lambda found: chr(0x2400 + ord(found.group())), text)
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    line = " ".join(showable(text[: limit * 4]).split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def value_words(value: Any, limit: int = 300) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    spelled = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+    return one_line(spelled, limit)
+
+
+def percent(confidence: float) -> str:
+    """Rounding never claims certainty or impossibility that the model did not."""
+    if 0 < confidence < 0.005:
+        return "<1%"
+    return f"{min(round(confidence * 100), 100 if confidence >= 1 else 99)}%"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 999.5e6 else f"{size / 1e6:.0f} MB"
+
+
+def json_text(value: Any) -> str:
+    """Indented JSON that any program can read: a lone surrogate is written as its escape."""
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")

@@ -1,0 +1,128 @@
+"""Every option of a request, the device and the theme."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QWidget
+
+from deg.api import FillOptions, RequestError
+
+from ..desk import Desk
+from ..look.fonts import text_font
+from ..look.widgets import Label, column, heading, restyle, row
+from ..state.preferences import Appearance, Preferences
+from .entries import GROUPS, Choice, Entry, Typed
+
+_Buttons = QDialogButtonBox.StandardButton
+_DEVICES = {"auto": "Automatic", "cpu": "CPU", "mps": "Apple GPU", "cuda": "NVIDIA GPU"}
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._desk = desk
+        self.options: dict[str, Entry] = {}
+        self.device = Choice({"auto": _DEVICES["auto"], "cpu": _DEVICES["cpu"]})
+        self.appearance = Choice({"system": "Same as the system", "light": "Light", "dark": "Dark"})
+        self.fill_on_arrival = QCheckBox("Fill as soon as a document is opened or pasted")
+        self.complaint = Label(tone="error", wrap=True)
+
+        grids = [_Grid(), _Grid()]
+        for (title, settings), grid in zip(GROUPS.items(), (0, 0, 1), strict=True):
+            grids[grid].add_title(title)
+            for setting in settings:
+                entry = Choice(setting.choices) if setting.choices else Typed(setting)
+                self.options[setting.option] = entry
+                entry.setToolTip(f"The option {setting.option}")
+                grids[grid].add(setting.label, entry, setting.advice)
+        grids[1].add_title("Application")
+        grids[1].add("Run on", self.device, "Automatic takes a GPU if there is one.")
+        grids[1].add("Theme", self.appearance, "")
+        grids[1].addWidget(self.fill_on_arrival, grids[1].rowCount(), 0, 1, 2)
+
+        self.buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel | _Buttons.RestoreDefaults)
+        self.buttons.button(_Buttons.Ok).setProperty("kind", "primary")
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.buttons.button(_Buttons.RestoreDefaults).clicked.connect(self._restore_defaults)
+        sides = row(*(column(grid, None) for grid in grids), spacing=40)
+        self.setLayout(
+            column(sides, self.complaint, self.buttons, spacing=8, margins=(24, 8, 24, 18))
+        )
+        self._list_devices()
+        self._show(desk.workspace.preferences)
+        desk.supplies.devices_listed.listen(self._list_devices)
+        desk.supplies.list_devices()
+
+    def point_at(self, option: str) -> None:
+        entry = self.options[option]
+        restyle(entry, "pointed", "yes")
+        entry.setFocus()
+
+    def accept(self) -> None:
+        values: dict[str, Any] = {name: entry.value() for name, entry in self.options.items()}
+        try:
+            options = FillOptions(**values)
+        except RequestError as error:
+            problem = error.problems[0]
+            option = str(problem.loc[-1])
+            self.complaint.setText(f"{_LABELS[option]}{problem.msg.removeprefix(option)}.")
+            self.options[option].setFocus()
+            return
+        preferences = replace(
+            self._desk.workspace.preferences,
+            options=options,
+            device=self.device.value(),
+            appearance=Appearance(self.appearance.value()),
+            fill_on_arrival=self.fill_on_arrival.isChecked(),
+        )
+        super().accept()
+        self._desk.apply(preferences)
+
+    def done(self, result: int) -> None:
+        self._desk.supplies.devices_listed.forget(self._list_devices)
+        super().done(result)
+
+    def _restore_defaults(self) -> None:
+        self._show(Preferences())
+
+    def _show(self, preferences: Preferences) -> None:
+        for name, value in preferences.options.to_dict().items():
+            self.options[name].show_value(value)
+        self.device.show_value(preferences.device)
+        self.appearance.show_value(preferences.appearance.value)
+        self.fill_on_arrival.setChecked(preferences.fill_on_arrival)
+        self.complaint.clear()
+
+    def _list_devices(self) -> None:
+        for name in (*(self._desk.supplies.devices or ()), self._desk.workspace.preferences.device):
+            kind, _, number = name.partition(":")
+            self.device.offer(name, f"{_DEVICES.get(kind, kind)} {number}".strip())
+
+
+_LABELS = {setting.option: setting.label for group in GROUPS.values() for setting in group}
+
+
+class _Grid(QGridLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setHorizontalSpacing(14)
+        self.setVerticalSpacing(2)
+
+    def add_title(self, title: str) -> None:
+        label = heading(title, 1)
+        label.setContentsMargins(0, 12, 0, 6)
+        self.addWidget(label, self.rowCount(), 0, 1, 2)
+
+    def add(self, name: str, entry: QWidget, advice: str) -> None:
+        number, hint = self.rowCount(), Label(advice, "muted")
+        hint.setFont(text_font(-1.5))
+        hint.setContentsMargins(2, 0, 0, 8 if advice else 0)
+        entry.setAccessibleName(name)
+        entry.setAccessibleDescription(advice)
+        self.addWidget(Label(name), number, 0)
+        self.addWidget(entry, number, 1)
+        self.addWidget(hint, number + 1, 1)

@@ -1,0 +1,86 @@
+"""A text that can be edited. The Python string is the truth; editors only show it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from deg.spans import Span
+
+from .notifier import Notifier
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`old`, which stands at `start`, becomes `new`."""
+
+    start: int
+    old: str
+    new: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+    @property
+    def inverse(self) -> Edit:
+        return Edit(self.start, self.new, self.old)
+
+    def applied_to(self, text: str) -> str:
+        return text[: self.start] + self.new + text[self.end :]
+
+    def move(self, span: Span) -> Span | None:
+        """Where a span's characters are afterwards; None if the edit touched them."""
+        if span[1] <= self.start:
+            return span
+        if span[0] < self.end:
+            return None
+        shift = len(self.new) - len(self.old)
+        return span[0] + shift, span[1] + shift
+
+
+def difference(old: str, new: str) -> Edit:
+    """The shortest single edit that turns `old` into `new`."""
+    room = min(len(old), len(new))
+    head = _longest(room, lambda n: old[:n] == new[:n])
+    tail = _longest(room - head, lambda n: old[len(old) - n :] == new[len(new) - n :])
+    return Edit(head, old[head : len(old) - tail], new[head : len(new) - tail])
+
+
+def _longest(limit: int, matches: Callable[[int], bool]) -> int:
+    # Bisecting with slices compares in C; a loop over characters would stall on a long text.
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if matches(middle) else (low, middle - 1)
+    return low
+
+
+class Buffer:
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.edited: Notifier[[Edit]] = Notifier()
+        self._log: list[Edit] = []
+
+    @property
+    def revision(self) -> int:
+        return len(self._log)
+
+    @property
+    def line_ending(self) -> str:
+        """What Enter inserts, so that a file keeps to its own habit."""
+        return "\r\n" if "\r\n" in self.text else "\n"
+
+    def apply(self, edit: Edit) -> None:
+        self.text = edit.applied_to(self.text)
+        self._log.append(edit)
+        self.edited(edit)
+
+    def follow(self, span: Span, revision: int) -> Span | None:
+        """Where a span of an earlier revision is now; None if it has been edited."""
+        for edit in self._log[revision:]:
+            moved = edit.move(span)
+            if moved is None:
+                return None
+            span = moved
+        return span

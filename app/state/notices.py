@@ -1,0 +1,39 @@
+"""Things to tell the user that need no answer at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .notifier import Notifier
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    act: Callable[[], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    topic: str
+    """A later notice on the same topic takes its place."""
+    text: str
+    is_error: bool = False
+    remedy: Remedy | None = None
+
+
+class Notices:
+    def __init__(self) -> None:
+        self.changed: Notifier[[]] = Notifier()
+        self._by_topic: dict[str, Notice] = {}
+
+    @property
+    def all(self) -> list[Notice]:
+        return list(self._by_topic.values())
+
+    def post(self, notice: Notice) -> None:
+        self._by_topic[notice.topic] = notice
+        self.changed()
+
+    def withdraw(self, topic: str) -> None:
+        if self._by_topic.pop(topic, None):
+            self.changed()

@@ -1,0 +1,27 @@
+"""What the settings dialog sets."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from deg.api import FillOptions
+from deg.registry import DEFAULT_MODEL
+
+ZOOM_STEPS = range(-4, 17)
+
+
+class Appearance(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+@dataclass(frozen=True)
+class Preferences:
+    model: str = DEFAULT_MODEL
+    options: FillOptions = field(default_factory=FillOptions)
+    device: str = "auto"
+    appearance: Appearance = Appearance.SYSTEM
+    fill_on_arrival: bool = True
+    """Fill a document as soon as it is opened or pasted."""
+    zoom: int = 0
+    """Points added to the document's font."""

@@ -1,0 +1,85 @@
+"""What the engine needs of this machine: the model's files, and a device to run on."""
+
+from enum import Enum, auto
+from functools import partial
+
+from deg.registry import Part
+
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from . import jobs
+from .worker import Worker
+
+
+class Stage(Enum):
+    QUIET = auto()
+    """Nothing is missing, or the user said "Not now"."""
+    ASKING = auto()
+    DOWNLOADING = auto()
+    FAILED = auto()
+
+
+class Supplies:
+    """Nothing is downloaded until `download` is called, which only the user's click does."""
+
+    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+        self.stage = Stage.QUIET
+        self.missing: tuple[Part, ...] = ()
+        self.transferred = jobs.Transferred(0, 0)
+        self.error = ""
+        self.devices: tuple[str, ...] | None = None
+        self.changed: Notifier[[]] = Notifier()
+        self.completed: Notifier[[]] = Notifier()
+        self.devices_listed: Notifier[[]] = Notifier()
+        self._workspace, self._worker = workspace, worker
+        self._job: int | None = None
+
+    def check(self) -> None:
+        if self.stage is not Stage.DOWNLOADING:
+            self._submit(partial(jobs.look_for_parts, self._workspace.preferences.model))
+
+    def ask(self, missing: tuple[Part, ...]) -> None:
+        self.missing = missing
+        self._enter(Stage.ASKING if missing else Stage.QUIET)
+
+    def decline(self) -> None:
+        self._enter(Stage.QUIET)
+
+    def download(self) -> None:
+        self.transferred = jobs.Transferred(0, sum(part.size for part in self.missing))
+        self._enter(Stage.DOWNLOADING)
+        self._submit(partial(jobs.download, self._workspace.preferences.model, self.missing))
+
+    def cancel(self) -> None:
+        self._enter(Stage.ASKING)
+        self.check()
+
+    def list_devices(self) -> None:
+        if self.devices is None:
+            self._worker.submit(jobs.list_devices, self._hear_devices)
+
+    def _submit(self, job: jobs.Job) -> None:
+        self._worker.cancel(self._job)
+        self._job = self._worker.submit(job, self._hear)
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage = stage
+        self.changed()
+
+    def _hear(self, report: jobs.Report) -> None:
+        match report:
+            case jobs.Transferred():
+                self.transferred = report
+                self.changed()
+            case jobs.Missing(parts):
+                fetched = self.stage is Stage.DOWNLOADING and not parts
+                self.ask(parts)
+                if fetched:
+                    self.completed()
+            case jobs.Failed(message) if self.stage is Stage.DOWNLOADING:
+                self.error = message
+                self._enter(Stage.FAILED)
+
+    def _hear_devices(self, report: jobs.Report) -> None:
+        self.devices = report.names if isinstance(report, jobs.Devices) else ()
+        self.devices_listed()
