@@ -32,6 +32,7 @@ _MAGNITUDE = regex.compile(
     words=list(_MAGNITUDES),
 )
 _UP_TO = regex.compile(rf"(?: ?- ?| to | and ){CURRENCY}?(?P<high>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?)")
+_PENCE = regex.compile(r"(?:p|¢| cents?| pence)(?!\w|\.m)")
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
 _MINUS = regex.compile(
     rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})"
@@ -49,7 +50,9 @@ _SPELLED_OUT = regex.compile(r"(?r)(?:dollars|pounds|euros|cents?|/100)\s{1,3}")
 _DECIMALS = regex.compile(r"[0-9][.,][0-9]")
 
 
-def _scaled(reading: Reading, span: Span, factor: int, rule: str, *notes: str) -> Reading:
+def _scaled(
+    reading: Reading, span: Span, factor: int | Fraction, rule: str, *notes: str
+) -> Reading:
     def times(value: Scalar | None) -> int | float:
         return to_number(Fraction(str(value)) * factor)
 
@@ -77,11 +80,14 @@ def _low_end(source: Source, bare: Reading) -> Reading:
 
 
 def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
-    """The reading, and the larger one that a following `k` or `million` makes of it."""
+    """The reading, and the one that a following `k`, `million` or `cents` makes of it."""
     start, end = bare.span
     match = source.after(_MAGNITUDE, end)
     if match is None:
         yield _low_end(source, bare)
+        if coins := source.after(_PENCE, end):
+            note = f"“{source.string((start, coins.end()))}” was read as hundredths."
+            yield _scaled(bare, (start, coins.end()), Fraction(1, 100), "pence or cents", note)
         return
     word = match["word"]
     sure = word not in _MAY_BE_UNITS or bool(source.before(_PRICED, start))

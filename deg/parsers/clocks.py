@@ -149,7 +149,9 @@ def scan_clocks(source: Source, dated: set[int]) -> Iterator[Clock]:
     for clock in clocks:
         start, end = clock.span
         has_minutes = end - start >= 4 and source.plain[start].isdigit()
-        is_entry = has_minutes and (start - 2 in dated or source.before(_LINE_START, start))
+        is_entry = has_minutes and (
+            start - 2 in dated or start - 3 in dated or source.before(_LINE_START, start)
+        )
         is_padded = has_minutes and source.plain[start] == "0" and end - start <= 5
         is_cued = source.before(_CUE, start) or (has_minutes and source.after(_EVENT, end))
         if not clock.weak or clock.paired or is_entry or is_padded or is_cued:

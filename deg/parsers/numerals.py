@@ -36,6 +36,7 @@ _ROUND_SUM = regex.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]00")
 _TITLE = regex.compile(rf"\.?[ \t]+{LETTER}")
 _CLOCK = regex.compile(r" ?(?:[ap]\.?m\b|uhr\b)|[:/][0-9]")
 _POINT = regex.compile(rf"{LETTER}\([0-9]{{1,2}},[0-9]{{1,2}}\)")
+_CODES = regex.compile(r"[0-9]{4,},[0-9]{4,}")
 _FIELD_BEFORE = regex.compile(r"(?r)[^\s0-9],|(?:^|\n),")
 _FIELD_AFTER = regex.compile(r",[^\s\-]")
 
@@ -56,6 +57,8 @@ def is_listed(source: Source, start: int, end: int) -> bool:
     """Whether the run's commas more likely part the fields of a CSV row, a list or a point."""
     plain = source.plain
     if plain[start - 1 : start] == "[" and plain[end : end + 1] == "]":
+        return True
+    if _CODES.fullmatch(plain, start, end):
         return True
     if _POINT.match(plain, max(0, start - 2)) and end - start <= 5:
         return True

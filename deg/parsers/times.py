@@ -34,14 +34,14 @@ class Times:
 
     def times(self) -> Iterator[Reading]:
         firm = [clock for clock in self._clocks if not clock.weak]
-        # On an agenda that never uses the 24-hour clock, 1:00 to 6:59 is the afternoon.
+        # 1:00 to 6:59 is pm on an agenda that never uses the 24-hour clock, and in "at 3.30".
         is_daytime = len(firm) > 1 and all(clock.dial != 24 for clock in firm)
         for clock in self._clocks:
             day = self._date_for(clock)
             reading = self._time(clock, day)
             if clock.dial is None and 1 <= clock.hour < 12:
                 other, half = self._time(replace(clock, hour=clock.hour + 12), day), "am"
-                if is_daytime and clock.hour < 7:
+                if (is_daytime or clock.weak) and clock.hour < 7:
                     reading, other, half = other, reading, "pm"
                 notes = (*reading.notes, f"Neither am nor pm is given; it was read as {half}.")
                 reading = replace(reading, notes=notes, others=(str(other.value),))

@@ -67,6 +67,13 @@ def test_a_dotted_range_is_a_doubtful_time():
     assert [(r.value, r.fragment) for r in readings] == [("18:00:00Z", True), ("20:00:00Z", True)]
 
 
+@pytest.mark.parametrize(
+    ("text", "value"), [("tea at 3.30", "15:30:00Z"), ("17 March 2025, 11.20", "11:20:00Z")]
+)
+def test_a_dotted_time_needs_a_cue(text, value):
+    assert [reading.value for reading in Scanner(text).scan(Form.TIME)] == [value]
+
+
 def test_a_bare_time_borrows_its_date_and_zone():
     text = "All times CEST\n5 May 2025\nDoors 18:00\n6 May 2025\nTalk 09:30"
     first, second = scan(text, Form.DATE_TIME)
