@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    _prepare_process()
+    prepare_process()
     parser = argparse.ArgumentParser(
         prog="deg-desk", description="Fill a JSON Schema from a document, and see the evidence."
     )
@@ -56,6 +56,7 @@ def _run(files: Sequence[Path]) -> int:
     from PySide6.QtWidgets import QApplication
 
     from .desk import Desk
+    from .editing import clipboard
     from .state.store import Store
     from .window import Window
     from .work.backend import LocalBackend
@@ -76,13 +77,14 @@ def _run(files: Sequence[Path]) -> int:
     pulse.timeout.connect(lambda: None)
     pulse.start()
     status = application.exec()
+    clipboard.hand_over()
     lock.unlock()
     desk.worker.stop()
     desk.worker.wait()
     return status
 
 
-def _prepare_process() -> None:
+def prepare_process() -> None:
     # A windowed launcher has no standard streams, and libraries write to them regardless.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:

@@ -6,13 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from deg.registry import model_names
-
 from ..commands import Commands
 from ..desk import Desk
 from ..evidence.strip import EvidenceStrip
 from ..look.widgets import Button, Line, Placeholder, action_button, column, header, keys_of, tip
 from ..notices.strip import NoticeStrip
+from ..state.preferences import runnable_models
 from .view import DocumentView
 
 
@@ -81,7 +80,7 @@ class DocumentPane(QWidget):
 
     def _list_models(self) -> None:
         self._models.clear()
-        for name in model_names():
+        for name in runnable_models():
             action = self._models.addAction(name, partial(self._choose_model, name))
             action.setCheckable(True)
             action.setChecked(name == self._desk.workspace.preferences.model)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QClipboard, QGuiApplication
+from shiboken6 import Shiboken
 
 from ..results.wording import showable
 
@@ -33,3 +34,12 @@ def local_files(data: QMimeData) -> list[Path]:
 
 def put(text: str) -> None:
     QGuiApplication.clipboard().setMimeData(packed(text))
+
+
+def hand_over() -> None:
+    """Before leaving: Qt crashes if it has to delete Python's data once Python has gone."""
+    board = QGuiApplication.clipboard()
+    for mode in (QClipboard.Mode.Clipboard, QClipboard.Mode.Selection):
+        data = board.mimeData(mode)
+        if data is not None and Shiboken.createdByPython(data):
+            board.setText(data.text(), mode)

@@ -8,7 +8,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import add
 
 from deg.spans import Span
 
@@ -25,9 +26,9 @@ _STAND_INS = {
     "\ufeff": "\u2060",
 }
 _AWKWARD = re.compile(
-    "\r\n|[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufdd0\ufdd1\ufeff\ufffc\ufffe\uffff]"
+    "[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufdd0\ufdd1\ufeff\ufffc\ufffe\uffff]"
 )
-_UNEVEN = re.compile("\r\n|[\U00010000-\U0010ffff]")
+_CRLF = re.compile("\r\n")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -37,7 +38,8 @@ def units(text: str) -> int:
 
 
 def stand_in(text: str) -> str:
-    return _AWKWARD.sub(lambda found: _STAND_INS.get(found.group()[0], "\ufffd"), text)
+    text = text.replace("\r\n", "\n")
+    return _AWKWARD.sub(lambda found: _STAND_INS.get(found.group(), "\ufffd"), text)
 
 
 class Projection:
@@ -46,14 +48,17 @@ class Projection:
     def __init__(self, text: str, folds: Iterable[int] = ()) -> None:
         self.text = text
         self.folds = _fold(text, folds)
+        # By where it ends, the length of each CRLF (2) and each character that Qt counts twice (1).
+        self._uneven = {found.end(): 2 for found in _CRLF.finditer(text)}
+        if not text.isascii():
+            self._uneven |= {found.end(): 1 for found in _ASTRAL.finditer(text)}
+        gains = {end: 1 if length == 1 else -1 for end, length in self._uneven.items()}
+        for fold in self.folds:
+            gains[fold] = gains.get(fold, 0) + 1
         # After each irregularity the two counts run in step again, from these pairs.
-        self._offsets, self._positions = [0], [0]
-        self._uneven = {found.end(): len(found.group()) for found in _UNEVEN.finditer(text)}
-        drift, folded = 0, set(self.folds)
-        for offset in sorted(self._uneven.keys() | folded):
-            drift += {1: 1, 2: -1}.get(self._uneven.get(offset, 0), 0) + (offset in folded)
-            self._offsets.append(offset)
-            self._positions.append(offset + drift)
+        self._offsets = [0, *sorted(gains)]
+        drifts = accumulate(gains.get(offset, 0) for offset in self._offsets)
+        self._positions = list(map(add, self._offsets, drifts))
 
     @cached_property
     def shown(self) -> str:

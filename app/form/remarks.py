@@ -30,7 +30,7 @@ class Remarks(QWidget):
         """`show_all` leads to the full list of problems and warnings."""
         super().__init__()
         self._desk = desk
-        self._remedies = {
+        self._remedies: dict[str, Callable[[], object]] = {
             "Fill Again": commands.fill.trigger,
             "Show All": show_all,
             DATE_ORDER.offer: partial(commands.show_setting, DATE_ORDER.option),

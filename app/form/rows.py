@@ -72,7 +72,7 @@ def paint_field(painter: QPainter, box: QRectF, cell: Cell, names: int, selected
     if selected:
         _fill(painter, box.adjusted(6, 1, -6, -1), look.wash(look.hue(cell.hue), 1.3))
     left = box.left() + _EDGE + cell.depth * _INDENT
-    verdict = answer and verdict_of(answer)
+    verdict = verdict_of(answer) if answer else None
     paint_symbol(painter, QPointF(left + 5, box.center().y()), verdict, look.hue(cell.hue))
     split = box.left() + _EDGE + _SYMBOL + min(names + 2, box.width() * 0.4)
     name_ink = look.text if selected else look.muted

@@ -47,8 +47,9 @@ class FormView(QScrollArea):
 
     def set_faded(self, faded: bool) -> None:
         for view in self.views:
-            view.faded = faded
-            view.viewport().update()
+            if view.faded != faded:
+                view.faded = faded
+                view.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key

@@ -50,7 +50,7 @@ class _Documents(QAbstractListModel):
             return "unfilled", "Not filled yet"
         if self._desk.workspace.stale_reason(document):
             return "stale", "Out of date"
-        if to_review := tally(outcome.fields.values()).to_review:
+        if to_review := tally(outcome).to_review:
             return "review", f"{to_review} to review"
         return "done", "Filled"
 

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from deg.api.response import Answer
@@ -56,16 +57,13 @@ class Marks:
 
     @classmethod
     def of(cls, marks: Iterable[Mark]) -> "Marks":
-        ordered = tuple(sorted(marks, key=lambda mark: mark.span))
+        ordered = tuple(sorted(marks, key=attrgetter("span")))
         return cls(ordered, tuple(accumulate((mark.span[1] for mark in ordered), max)))
 
     def within(self, span: Span) -> list[Mark]:
         first = bisect_left(self._reach, span[0] + 1)
         last = bisect_left(self.all, span[1], key=lambda mark: mark.span[0])
         return [mark for mark in self.all[first:last] if mark.span[1] > span[0]]
-
-    def find(self, pointer: str | None) -> Mark | None:
-        return next((mark for mark in self.all if mark.pointer == pointer), None)
 
     def after(self, edit: Edit) -> "Marks":
         return Marks.of(

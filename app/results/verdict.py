@@ -1,13 +1,14 @@
 """What the user should make of an answer."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 
 from deg.api.response import Answer, Status
 from deg.schema.plan import Kind
 
+from ..state.outcome import Outcome
 from .wording import one_line, value_words
 
 REVIEW_BELOW = 0.7
@@ -62,10 +63,10 @@ def _as_printed(answer: Answer) -> str | None:
     value, places = answer.value, _PLACES.search(answer.text or "")
     if not places or isinstance(value, bool) or not isinstance(value, int | float):
         return None
-    if len(places[1]) == 3 and value == round(value):
-        return None  # Those were thousands.
-    printed = f"{value:.{len(places[1])}f}" if abs(value) < 1e15 else None
-    return printed if printed and float(printed) == value else None
+    printed = f"{value:.{len(places[1])}f}" if abs(value) < 1e15 else ""
+    # Not if those were thousands, or the text was scaled, as in 1.5 million.
+    same_digits = re.sub(r"\D", "", printed) == re.sub(r"\D", "", answer.text or "")
+    return printed if printed and same_digits and float(printed) == value else None
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class Tally:
     to_review: int
 
 
-def tally(answers: Iterable[Answer]) -> Tally:
-    listed = list(answers)
+@lru_cache(maxsize=64)
+def tally(outcome: Outcome) -> Tally:
+    listed = list(outcome.fields.values())
     filled = sum(answer.status in (Status.FILLED, Status.DOUBTFUL) for answer in listed)
     return Tally(filled, len(listed), sum(map(needs_review, listed)))

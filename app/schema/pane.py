@@ -90,7 +90,6 @@ class SchemaPane(QWidget):
     def _show_check(self) -> None:
         check = self._workspace.check_schema()
         problems = check.problems if self._workspace.schema.text.strip() else ()
-        problems = sorted(problems, key=lambda problem: not problem.is_error)
         errors = sum(problem.is_error for problem in problems)
         self.editor.mark_problems(problems)
         words = [counted(len(check.plan.leaves), "field")] if check.plan else []

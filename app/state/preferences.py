@@ -1,10 +1,11 @@
 """What the settings dialog sets."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from deg.api import FillOptions
-from deg.registry import DEFAULT_MODEL
+from deg.registry import DEFAULT_MODEL, RegistryError, find_model, model_names
 
 ZOOM_STEPS = range(-4, 17)
 
@@ -25,3 +26,12 @@ class Preferences:
     """Fill a document as soon as it is opened or pasted."""
     zoom: int = 0
     """Points added to the document's font."""
+
+
+def runnable_models() -> list[str]:
+    """A request may also name models that this release cannot run; those are not offered."""
+    names = []
+    for name in model_names():
+        with suppress(RegistryError):
+            names.append(find_model(name).name)
+    return names

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from deg.api import FillOptions
-from deg.registry import DEFAULT_MODEL, model_names
+from deg.registry import DEFAULT_MODEL
 
 from .document import Document
 from .examples import examples
 from .files import write_atomically
 from .notices import Notice
-from .preferences import ZOOM_STEPS, Appearance, Preferences
+from .preferences import ZOOM_STEPS, Appearance, Preferences, runnable_models
 from .workspace import Workspace
 
 FORMAT = 1
@@ -128,7 +128,7 @@ def _decode(saved: Any) -> Session:
 
 def _preferences(saved: Any) -> Preferences:
     return Preferences(
-        model=saved["model"] if saved["model"] in model_names() else DEFAULT_MODEL,
+        model=saved["model"] if saved["model"] in runnable_models() else DEFAULT_MODEL,
         options=FillOptions(**saved["options"]),
         device=_as(str, saved["device"]),
         appearance=Appearance(saved["appearance"]),

@@ -56,7 +56,7 @@ class StatusBar(QStatusBar):
     def _refresh(self) -> None:
         workspace, run = self._desk.workspace, self._desk.filler.run
         document = workspace.current
-        response = document.outcome and document.outcome.response
+        outcome = document.outcome
         self.progress.setVisible(run is not None)
         self._validity.hide()
         if run:
@@ -65,8 +65,8 @@ class StatusBar(QStatusBar):
             self.progress.setValue(round(1000 * (fraction or 0)))
             other = "" if run.document is document else f" ({workspace.title(run.document)})"
             self.summary.setText(f"{run.progress.stage}…{other}")
-        elif response:
-            count, usage = tally(response.fields.values()), response.usage
+        elif outcome and (response := outcome.response):
+            count, usage = tally(outcome), response.usage
             parts = [f"{count.filled:,} of {count.total:,} filled"]
             parts += [f"{count.to_review:,} to review"] if count.to_review else []
             parts += [counted(len(response.warnings), "warning")] if response.warnings else []
@@ -81,5 +81,7 @@ class StatusBar(QStatusBar):
             self._validity.setText(words)
             self._validity.set_tone(tone)
             self._validity.show()
+        elif not document.text:
+            self.summary.setText("Nothing to read yet")
         else:
             self.summary.setText(f"{counted(len(document.text), 'character')} · not filled yet")

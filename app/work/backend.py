@@ -9,6 +9,8 @@ from deg.api import FillRequest
 from deg.api.events import Event, Progress
 from deg.registry import Part
 
+from .warmup import import_engine
+
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
 
@@ -46,6 +48,7 @@ class LocalBackend:
         registry.download(list(parts), on_progress, cancelled)
 
     def devices(self) -> Sequence[str]:
+        import_engine()
         from deg.model.devices import available_devices
 
         return available_devices()
@@ -53,6 +56,7 @@ class LocalBackend:
     def run(self, request: FillRequest, device: str) -> Generator[Event, None, None]:
         if self._engine is None or self._engine[0] != device:
             yield Progress("Starting the engine", None)
+            import_engine()
             from deg.engine.engine import Engine
 
             self._engine = device, Engine(device=device)

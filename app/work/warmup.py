@@ -1,0 +1,43 @@
+"""Importing the engine on the worker thread without freezing the interface thread.
+
+Both run Python, so whatever holds the interpreter's lock on one stops the other.
+"""
+
+import ctypes
+import gc
+import importlib
+import importlib.util
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def import_engine() -> None:
+    if "torch" not in sys.modules:
+        _map_torch()
+    # A full collection walks every object that the import makes; they all live for ever anyway.
+    gc.disable()
+    try:
+        importlib.import_module("deg.engine.engine")
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+def _map_torch() -> None:
+    """`import torch` holds the lock while its libraries load; a foreign call lets go of it.
+
+    They are opened in torch's own order. If that fails, torch opens them itself as usual.
+    """
+    found = importlib.util.find_spec("torch")
+    if sys.platform != "linux" or found is None or found.origin is None:
+        return
+    dlopen = getattr(ctypes.CDLL(None), "dlopen", None)
+    if dlopen is None:
+        return
+    dlopen.restype = ctypes.c_void_p
+    folder = Path(found.origin).parent / "lib"
+    if dlopen(os.fsencode(folder / "libtorch_global_deps.so"), os.RTLD_NOW | os.RTLD_GLOBAL):
+        dlopen(os.fsencode(folder / "libtorch.so"), os.RTLD_NOW)

@@ -1,0 +1,78 @@
+"""Make the pictures in docs/images from a real fill of the first example.
+
+    xvfb-run -s "-screen 0 2800x1800x24" .venv/bin/python packaging/screenshot.py
+
+It needs the default model on this machine, and leaves the user's own session alone.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from deg_app.desk import Desk
+from deg_app.state.preferences import Appearance
+from deg_app.state.store import Store
+from deg_app.window import Window
+from deg_app.work.backend import LocalBackend
+
+PICTURES = {Appearance.LIGHT: "window.png", Appearance.DARK: "window-dark.png"}
+
+
+def wait_until(done: Callable[[], object]) -> None:
+    for _ in range(5):  # Layouts and repaints each take a turn of the loop.
+        while True:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            time.sleep(0.02)
+            if done():
+                break
+
+
+def photograph(window: Window, folder: Path) -> None:
+    desk, workspace = window.desk, window.desk.workspace
+    desk.start()
+    wait_until(lambda: desk.worker.is_idle)
+    outcome = workspace.current.outcome
+    if outcome is None or outcome.response is None:
+        reasons = [notice.text for notice in workspace.notices.all]
+        sys.exit("\n".join(reasons) or "The model is missing: open deg-desk and download it.")
+    workspace.select("/invoice_date")
+    window.result.form.setFocus()
+    folder.mkdir(parents=True, exist_ok=True)
+    for appearance, name in PICTURES.items():
+        desk.apply(replace(workspace.preferences, appearance=appearance))
+        wait_until(lambda: True)
+        if not window.grab().save(str(folder / name), quality=0):  # For PNG, 0 is smallest.
+            sys.exit(f"{folder / name} could not be written.")
+        print(folder / name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Make the pictures in docs/images.")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
+    folder = parser.parse_args().out
+    os.environ.setdefault("QT_SCALE_FACTOR", "2")
+    application = QApplication([])
+    with tempfile.TemporaryDirectory() as state:
+        desk = Desk(Store(Path(state) / "session.json"), LocalBackend())
+        window = Window(desk)
+        window.resize(1280, 840)
+        window.show()
+        try:
+            photograph(window, folder)
+        finally:
+            window.close()
+            desk.worker.wait()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()

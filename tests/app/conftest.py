@@ -1,0 +1,164 @@
+import logging
+import time
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+
+from deg_app.desk import Desk
+from deg_app.editing import clipboard
+from deg_app.state.store import Store
+from deg_app.window import Window
+
+from .scripted import ScriptedBackend
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.qt_log_level_fail("WARNING"))
+            # What the screenless platform says about itself.
+            item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
+class User:
+    """Works the real window with keys, clicks and drops, and reads what it shows."""
+
+    def __init__(self, qtbot, window, backend):
+        self.qtbot, self.window, self.backend = qtbot, window, backend
+        self.desk, self.workspace = window.desk, window.desk.workspace
+        self.view, self.editor = window.document.view, window.schema.editor
+
+    @property
+    def text(self):
+        return self.workspace.current.text
+
+    def until(self, condition, seconds=60):
+        """Unlike `waitUntil`, this lets go of the interpreter, so that the worker gets to run."""
+        deadline = time.monotonic() + seconds
+        while True:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            if condition():
+                return
+            assert time.monotonic() < deadline, f"still showing {self.words()}"
+            time.sleep(0.002)
+
+    def settle(self):
+        for _ in range(3):  # Layouts and repaints each take a turn of the loop.
+            self.until(lambda: self.desk.worker.is_idle)
+
+    def press(self, keys):
+        self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(keys))
+
+    def type(self, text):
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+
+    def paste_over(self, editor, text):
+        clipboard.put(text)
+        editor.setFocus()
+        self.press("Ctrl+A")
+        self.press("Ctrl+V")
+
+    def fill(self, text, schema, script):
+        self.backend.script = script
+        self.paste_over(self.editor, schema)
+        self.paste_over(self.view, text)
+        self.settle()
+
+    def click(self, label, within=None):
+        self.until(lambda: True)
+        buttons = (within or self.window).findChildren(QPushButton)
+        [button] = [each for each in buttons if each.isVisible() and label in each.text()]
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def click_field(self, pointer):
+        [(view, box)] = [(v, b) for v in self.window.result.form.views if (b := v.box_of(pointer))]
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+        self.settle()
+
+    def drop(self, widget, paths=(), text=None):
+        data = QMimeData() if text is None else clipboard.packed(text)
+        if paths:
+            data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        rest = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5), *rest))
+        QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *rest))
+        self.settle()
+
+    def words(self, within=None):
+        """All that visible labels and buttons say."""
+        widget = within or self.window
+        found = [*widget.findChildren(QLabel), *widget.findChildren(QPushButton)]
+        return "\n".join(each.text() for each in found if each.isVisible() and each.text())
+
+    def form(self):
+        """The form's rows, as a screen reader has them."""
+        models = [view.cells for view in self.window.result.form.views]
+        return [
+            " | ".join(filter(None, (m.index(row, c).data() for c in range(m.columnCount()))))
+            for m in models
+            for row in range(m.rowCount())
+        ]
+
+    def highlighted(self):
+        """For each highlight on screen, the text that Qt finds between its ends."""
+        found = {}
+        for placed in self.view.on_screen():
+            for box in placed.boxes:
+                ends = [
+                    QPoint(round(x), round(box.center().y()))
+                    for x in (box.left() + 3, box.right() - 3)
+                ]
+                positions = sorted(self.view.cursorForPosition(end).position() for end in ends)
+                start, end = map(self.view.projection.offset, positions)
+                found[placed.mark.pointer] = (
+                    found.get(placed.mark.pointer, "") + self.text[start:end]
+                )
+        return found
+
+    def close(self):
+        self.window.close()
+        assert self.desk.worker.wait(60_000)
+
+
+@pytest.fixture
+def session_file(tmp_path):
+    return tmp_path / "state" / "session.json"
+
+
+@pytest.fixture
+def launch(qtbot, session_file, caplog):
+    """Each call starts the application afresh on the same saved state."""
+    users = []
+
+    def launch(backend=None, files=(), settle=True):
+        backend = backend or ScriptedBackend()
+        window = Window(Desk(Store(session_file), backend))
+        window.resize(1280, 800)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        users.append(User(qtbot, window, backend))
+        window.desk.start(files)
+        if settle:
+            users[-1].settle()
+        return users[-1]
+
+    yield launch
+    for user in users:
+        user.desk.worker.stop()
+        user.close()
+        user.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QApplication.clipboard().clear()
+    assert not [each for each in caplog.get_records("call") if each.levelno >= logging.WARNING]
+
+
+@pytest.fixture
+def user(launch):
+    """At a first launch with the models present: the invoice example, filled."""
+    return launch()

@@ -1,0 +1,76 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from deg_app.main import claim_session
+
+# Runs the real entry point, and closes the window when it is first drawn or has opened its files.
+_PROBE = """
+import json, sys
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+seen = {}
+
+class Watch(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and isinstance(watched, QMainWindow) and not seen:
+            seen["heavy"] = sorted({"torch", "transformers"} & set(sys.modules))
+            QTimer.singleShot(0, lambda: finish(watched))
+        return False
+
+def finish(window):
+    if window.desk.workspace.last_check is None:
+        return QTimer.singleShot(10, lambda: finish(window))
+    seen["title"] = window.windowTitle()
+    window.document.view.selectAll()
+    window.document.view.copy()
+    window.close()
+
+application, watch = QApplication([]), Watch()
+application.installEventFilter(watch)
+from deg_app.main import main
+status = main()
+print(json.dumps(seen))
+sys.exit(status)
+"""
+
+
+def _run(tmp_path, *arguments, **changes):
+    environment = os.environ | {"DEG_DESK_STATE": str(tmp_path)} | changes
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=300
+    )
+
+
+def test_the_window_is_drawn_before_torch_is_imported_and_exits_cleanly(tmp_path):
+    (tmp_path / "note.txt").write_text("Invoice 17")
+    done = _run(tmp_path, "-c", _PROBE, str(tmp_path / "note.txt"))
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == {"heavy": [], "title": "note.txt — DEG Desk"}
+    assert "Traceback" not in done.stderr
+    assert "Invoice 17" in (tmp_path / "session.json").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_without_a_display_it_says_so(tmp_path):
+    done = _run(tmp_path, "-m", "deg_app", DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
+    assert done.returncode == 1
+    assert "no display" in done.stderr
+
+
+def test_the_models_need_no_qt(tmp_path):
+    modules = "deg_app.state.store, deg_app.state.operations, deg_app.results.sections"
+    done = _run(tmp_path, "-c", f"import sys, {modules}; print('PySide6' in sys.modules)")
+    assert done.stdout.strip() == "False"
+
+
+def test_two_windows_never_share_a_session_file(tmp_path):
+    (first, lock), (second, other) = claim_session(tmp_path), claim_session(tmp_path)
+    assert first != second
+    lock.unlock()
+    assert claim_session(tmp_path)[0] == first
+    other.unlock()
