@@ -1,6 +1,24 @@
-"""Files, read as text."""
+"""Files, read as text, with the place of each word where they have pages."""
 
-from deg.documents.document import Document, DocumentError
+from deg.documents.document import Attachment, Document
+from deg.documents.errors import DocumentError, PasswordNeeded, ReadCancelled
 from deg.documents.files import read_document
+from deg.documents.geometry import Box, Page, Word
+from deg.documents.kinds import SUFFIXES, FileKind
+from deg.documents.rendering import Raster, render_page
 
-__all__ = ["Document", "DocumentError", "read_document"]
+__all__ = [
+    "SUFFIXES",
+    "Attachment",
+    "Box",
+    "Document",
+    "DocumentError",
+    "FileKind",
+    "Page",
+    "PasswordNeeded",
+    "Raster",
+    "ReadCancelled",
+    "Word",
+    "read_document",
+    "render_page",
+]

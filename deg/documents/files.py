@@ -2,17 +2,30 @@
 
 from os import PathLike
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO
 
-from deg.documents.document import Document, DocumentError
+from deg.documents.document import Document
+from deg.documents.errors import DocumentError
 from deg.documents.kinds import FileKind, kind_of
 from deg.documents.plaintext import read_plain_text
+from deg.documents.reading import OnProgress
 from deg.limits import MAX_CONTEXT, MAX_FILE_BYTES
 
 
-def read_document(path: str | PathLike[str], encoding: str | None = None) -> Document:
+def read_document(
+    source: str | PathLike[str] | bytes,
+    encoding: str | None = None,
+    *,
+    name: str | None = None,
+    password: str | None = None,
+    on_progress: OnProgress | None = None,
+    cancelled: Event | None = None,
+) -> Document:
     """Raises `DocumentError`. `encoding` is for text whose encoding is guessed wrong."""
-    return document_from(Path(path).name, read_file(path), encoding)
+    if isinstance(source, bytes):
+        return document_from(name or "The document", source, encoding)
+    return document_from(name or Path(source).name, read_file(source), encoding)
 
 
 def document_from(name: str, data: bytes, encoding: str | None = None) -> Document:

@@ -33,3 +33,11 @@ def kind_of(data: bytes) -> FileKind:
     """Whatever has no known signature is tried as text."""
     found = (kind for kind, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL))
     return next(found, FileKind.TEXT)
+
+
+SUFFIXES = (
+    *(".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"),
+    *(".docx", ".xlsx", ".xlsm", ".eml", ".mht", ".mhtml", ".html", ".htm", ".xhtml"),
+    *(".txt", ".text", ".md", ".markdown", ".json", ".csv", ".tsv", ".log", ".xml"),
+)
+"""What readable files are usually called, for file choosers and folder imports."""

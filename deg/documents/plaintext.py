@@ -4,7 +4,8 @@ import codecs
 import re
 
 from deg.documents.codepages import guess_code_page
-from deg.documents.document import Document, DocumentError
+from deg.documents.document import Document
+from deg.documents.errors import DocumentError
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = {
