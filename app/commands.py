@@ -31,6 +31,8 @@ _TEXT_FILES = "All files (*);;Text (*.txt *.text *.md *.csv *.tsv *.log *.json)"
 class Commands(QObject):
     done = Signal(str)
     """A few words for the status bar about something that left no other trace."""
+    pane_wanted = Signal(str)
+    """Tab indents in the editors, so the keyboard needs another way between panes."""
 
     def __init__(self, desk: Desk, window: QWidget) -> None:
         super().__init__(window)
@@ -72,8 +74,12 @@ class Commands(QObject):
 
         self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")
         self.previous_document = make("Previous D&ocument", partial(self._turn, -1), "Ctrl+PgUp")
+        self.go_to_panes = [
+            make(f"Go to &{pane}", partial(self.pane_wanted.emit, pane), f"Ctrl+{number}")
+            for number, pane in enumerate(("Text", "Form", "Schema"), 1)
+        ]
         self.zoom_in = make("&Larger Text", partial(self._zoom, 1), _Key.ZoomIn, "Ctrl+=")
-        self.zoom_out = make("&Smaller Text", partial(self._zoom, -1), _Key.ZoomOut)
+        self.zoom_out = make("S&maller Text", partial(self._zoom, -1), _Key.ZoomOut)
         self.zoom_reset = make("&Actual Size", partial(self._zoom, 0), "Ctrl+0")
 
         for notifier in (

@@ -39,6 +39,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
             [do.copy_json, do.tidy_schema],
         ],
         "&View": [
+            do.go_to_panes,
             [do.next_document, do.previous_document],
             [do.zoom_in, do.zoom_out, do.zoom_reset],
             [_theme_menu(window, desk).menuAction()],
@@ -55,7 +56,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
 
 
 def _theme_menu(window: QMainWindow, desk: Desk) -> QMenu:
-    menu = QMenu("&Theme", window)
+    menu = QMenu("T&heme", window)
     group = QActionGroup(menu)
 
     def choose(appearance: Appearance) -> None:

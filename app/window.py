@@ -42,6 +42,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         build_menus(self, desk, commands)
         commands.done.connect(self.status.flash)
+        commands.pane_wanted.connect(self._focus_pane)
         self.setWindowIcon(icon("deg-desk"))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
@@ -87,6 +88,11 @@ class Window(QMainWindow):
                 self.restoreGeometry(saved)
             elif name in self._splitters:
                 self._splitters[name].restoreState(saved)
+
+    def _focus_pane(self, name: str) -> None:
+        {"Text": self.document.view, "Form": self.result, "Schema": self.schema.editor}[
+            name
+        ].setFocus()
 
     def _retitle(self) -> None:
         workspace = self.desk.workspace

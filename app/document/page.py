@@ -115,9 +115,7 @@ class Page(QPlainTextDocumentLayout):
             option.setWrapMode(QTextOption.WrapMode.NoWrap)
         if "\t" in text:
             option.setTabArray(self._tab_stops(block.blockNumber()))
-        if unbroken and self.fixed_width:
-            option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-        elif block.textDirection() == Qt.LayoutDirection.RightToLeft:
+        if block.textDirection() == Qt.LayoutDirection.RightToLeft:
             option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         spacing = self._double_cells(text) if unbroken and self.fixed_width else []
         if (spacing or layout.formats()) and not layout.preeditAreaText():
@@ -126,9 +124,12 @@ class Page(QPlainTextDocumentLayout):
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
             line.setLineWidth(self.width - 2 * MARGIN)
+            if unbroken:  # Or a long right-aligned row would run off the left, out of reach.
+                line.setLineWidth(max(line.width(), line.naturalTextWidth()))
             line.setPosition(QPointF(MARGIN, 0))
         layout.endLayout()
-        widest = layout.lineAt(0).naturalTextWidth() + 1.5 * MARGIN if unbroken else 0
+        # Qt paints nothing in the last margin's width of the page.
+        widest = layout.lineAt(0).naturalTextWidth() + 2 * MARGIN if unbroken else 0
         if widest > self._widest or block.lineCount() != layout.lineCount():
             self._widest = max(self._widest, widest)
             block.setLineCount(layout.lineCount())

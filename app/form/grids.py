@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from ..look.widgets import tip
@@ -23,6 +23,8 @@ from . import rows
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_FEWEST_ROWS = 8
+_BARS = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 
 
 class SectionModel(QAbstractTableModel):
@@ -85,7 +87,10 @@ class SectionModel(QAbstractTableModel):
 
 
 class SectionView(QTableView):
-    """As tall as its rows: the form scrolls as a whole."""
+    """As tall as its rows, so that the form scrolls as a whole.
+
+    Only a table too tall for the pane scrolls by itself, under its header row.
+    """
 
     picked = Signal(str)
 
@@ -96,6 +101,7 @@ class SectionView(QTableView):
         self.faded = False
         self.name_width = 0
         self._natural: list[int] = []
+        self._room = 400
         self.setModel(self.cells)
         self.setItemDelegate(_Painter(self))
         self.setShowGrid(False)
@@ -103,6 +109,7 @@ class SectionView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setAutoScroll(False)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
@@ -115,42 +122,55 @@ class SectionView(QTableView):
         self.cells.show(section)
         self._natural = rows.column_widths(section) if isinstance(section, Table) else [0]
         self._fit()
+        if isinstance(section, Table) and not section.rows:
+            self.horizontalScrollBar().setValue(0)
+
+    def set_room(self, height: int) -> None:
+        self._room = height
+        self._fit()
+
+    def shown_row(self, index: _Index) -> int:
+        """Whichever row is at the top of a table gives its place to the header."""
+        is_table = isinstance(self.cells.section, Table)
+        return 0 if is_table and index.row() == self.verticalScrollBar().value() else index.row()
 
     def box_of(self, pointer: str) -> QRect | None:
-        """Where a leaf is, once it has been scrolled into view sideways."""
+        """Where a leaf is, once it has been scrolled into view within this section."""
         index = self.cells.find(pointer)
         if index is None:
             return None
         self.scrollTo(index)
+        if self.shown_row(index) != index.row():
+            self.verticalScrollBar().setValue(index.row() - 1)
         return self.visualRect(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        line = self.cells.at(self.indexAt(event.position().toPoint()))
+        index = self.indexAt(event.position().toPoint())
+        line = self.cells.at(index.siblingAtRow(self.shown_row(index)))
         if isinstance(line, Cell) and line.pointer is not None:
             self.picked.emit(line.pointer)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
-            super().wheelEvent(event)
-        else:
-            event.ignore()
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
     def _fit(self) -> None:
-        widths = rows.fitted(self._natural, self.width())
+        is_table, count = isinstance(self.cells.section, Table), self.cells.rowCount()
+        height, bar = rows.row_height(), self.horizontalScrollBar().sizeHint().height()
+        shown = min(count, max(_FEWEST_ROWS, self._room // height - 2)) if is_table else count
+        room = self.width() - bar * (shown < count)
+        widths = rows.fitted(self._natural, room)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
-        overflows = sum(widths) > self.width()
-        policy = Qt.ScrollBarPolicy
-        self.setHorizontalScrollBarPolicy(
-            policy.ScrollBarAlwaysOn if overflows else policy.ScrollBarAlwaysOff
-        )
-        bar = self.horizontalScrollBar().sizeHint().height() if overflows else 0
-        padding = 6 if isinstance(self.cells.section, Table) else 0
-        self.setFixedHeight(self.cells.rowCount() * rows.row_height() + max(bar, padding))
+        overflows = sum(widths) > room
+        self.setHorizontalScrollBarPolicy(_BARS[overflows])
+        self.setVerticalScrollBarPolicy(_BARS[shown < count])
+        padding = 6 if is_table and shown == count else 0
+        self.setFixedHeight(shown * height + (bar if overflows else padding))
 
 
 class _Painter(QStyledItemDelegate):
@@ -160,14 +180,15 @@ class _Painter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         view, box = self._view, QRectF(option.rect)
-        section, line = view.cells.section, view.cells.at(index)
-        selected = isinstance(line, Cell) and view.selection is not None
-        selected = selected and isinstance(line, Cell) and line.pointer == view.selection
+        section, row = view.cells.section, view.shown_row(index)
+        line = view.cells.at(view.cells.index(row, index.column()))
+        pointer = line.pointer if isinstance(line, Cell) else None
+        selected = pointer is not None and pointer == view.selection
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.55 if view.faded else 1)
         if isinstance(section, Table):
-            rows.paint_table_cell(painter, box, section, index.row(), index.column(), selected)
+            rows.paint_table_cell(painter, box, section, row, index.column(), selected)
         elif isinstance(line, Cell):
             rows.paint_field(painter, box, line, view.name_width, selected)
         elif line:

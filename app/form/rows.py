@@ -21,7 +21,7 @@ _INDENT = 16
 _SYMBOL = 18
 _PAD = 7
 _MEASURED_ROWS = 60
-_NARROWEST_TEXT = 96
+_NARROWEST_TEXT, _WIDEST_TEXT = 96, 220
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
 _BADGED = (Verdict.DOUBTFUL, Verdict.UNPARSED, Verdict.MISSING)
@@ -62,7 +62,9 @@ def fitted(natural: Sequence[int], room: int) -> list[int]:
             break
         for number in inner:
             widths[number] = min(widths[number], cap)
-    if widths and sum(widths) < room:
+    if sum(widths) > room:  # It will scroll whatever is done, so it may as well be readable.
+        return [min(width, _WIDEST_TEXT) for width in natural]
+    if widths:
         widths[max(inner, key=natural.__getitem__)] += room - sum(widths)
     return widths
 

@@ -1,7 +1,7 @@
 """The filled form."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QScrollArea
 
 from ..editing import clipboard
@@ -38,6 +38,7 @@ class FormView(QScrollArea):
         while len(self.views) < len(sections):
             view = SectionView()
             view.picked.connect(self._pick)
+            view.set_room(self.height())
             self._column.insertWidget(len(self.views), view)
             self.views.append(view)
         width = rows.name_width(sections)
@@ -50,6 +51,11 @@ class FormView(QScrollArea):
             if view.faded != faded:
                 view.faded = faded
                 view.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for view in self.views:
+            view.set_room(self.height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key

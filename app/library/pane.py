@@ -39,7 +39,7 @@ class _Documents(QAbstractListModel):
             case _Role.AccessibleDescriptionRole:
                 return self._state(document)[1]
             case _Role.ToolTipRole:
-                return tip(f"{document.path}\n{self._state(document)[1]}".strip())
+                return tip(f"{document.path or self.data(index)}\n{self._state(document)[1]}")
         return None
 
     def _state(self, document: Document) -> tuple[str, str]:
@@ -52,7 +52,7 @@ class _Documents(QAbstractListModel):
             return "stale", "Out of date"
         if to_review := tally(outcome).to_review:
             return "review", f"{to_review} to review"
-        return "done", "Filled"
+        return ("done", "Filled") if outcome.response.valid else ("review", "Not valid")
 
 
 class LibraryPane(QWidget):
@@ -65,7 +65,6 @@ class LibraryPane(QWidget):
         self.list.setAccessibleName("Documents")
         self.list.setUniformItemSizes(True)
         self.list.setIconSize(QSize(16, 16))
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.addAction(commands.close_document)

@@ -101,7 +101,8 @@ def restyle(widget: QWidget, name: str, value: str) -> None:
 
 def tip(text: str) -> str:
     """Tool tips are always read as HTML, so this is the only way that text gets into one."""
-    return f"<p style='white-space:pre-wrap'>{html.escape(showable(text))}</p>"
+    spacing = "pre-wrap" if any(len(line) > 80 for line in text.split("\n")) else "pre"
+    return f"<p style='white-space:{spacing}'>{html.escape(showable(text))}</p>"
 
 
 def frame(part: str) -> QFrame:

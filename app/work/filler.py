@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from deg.api.events import Draft, Finished, Progress
+from deg.limits import MAX_CONTEXT
 
 from ..state.document import Document
 from ..state.notices import Notice, Remedy
@@ -87,6 +88,8 @@ class Filler:
         workspace = self._workspace
         if workspace.current.is_blank:
             return "There is nothing to read yet. Paste some text or open a file."
+        if (length := len(workspace.current.text)) > MAX_CONTEXT:
+            return f"The text has {length:,} characters, and the limit is {MAX_CONTEXT:,}."
         if not workspace.schema.text.strip():
             return "There is no schema yet. Write one, open one, or start from an example."
         check = workspace.check_schema()

@@ -1,5 +1,6 @@
 import json
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from deg.schema.plan import Problem
@@ -55,6 +56,19 @@ def test_every_shape_of_schema_is_shown(user):
         assert user.workspace.selection == pointer
 
 
+def test_a_long_table_scrolls_under_its_header(user):
+    script = {f"/{number}/n": Say(f"r{number}.") for number in range(80)}
+    user.fill(
+        " ".join(say.value for say in script.values()), json.dumps(array(record(n=STRING))), script
+    )
+    table = user.window.result.form.views[-1]
+    assert table.height() < user.window.result.form.height()
+    for pointer in ("/79/n", "/40/n", "/0/n"):
+        user.click_field(pointer)
+        assert user.workspace.selection == pointer
+        assert table.shown_row(table.indexAt(QPoint(60, 5))) == 0
+
+
 def test_a_scalar_at_the_root_is_shown_and_can_be_selected(user):
     user.fill("It costs 12.", json.dumps(NUMBER), {"": Say(12)})
     assert user.form() == ["value: 12 (filled, 97%)"]
@@ -85,8 +99,7 @@ def test_the_selected_field_shows_its_evidence_and_points_at_a_runner_up(user):
 
 
 def test_keys_walk_the_form_and_go_to_what_needs_review(user):
-    user.click_field("/po_number")
-    for key in ("Down", "Right", "Down"):
+    for key in ("Ctrl+2", *["Down"] * 7, "Right", "Down"):
         user.press(key)
     assert user.workspace.selection == "/line_items/1/quantity"
     visited = []

@@ -133,7 +133,8 @@ def test_tables_of_spaces_line_up_and_scroll_rather_than_wrap(user):
     user.fill(text, json.dumps(array(record(n=NUMBER))), {"/0/n": Say(17), "/1/n": Say(28)})
     assert _x(user, "17") == _x(user, "28") > user.view.width()
     user.click_field("/1/n")
-    assert 0 < _x(user, "28") < user.view.viewport().width()
+    [last] = [each.boxes[0] for each in user.view.on_screen() if each.mark.pointer == "/1/n"]
+    assert user.view.viewport().rect().contains(last.toRect())
 
 
 def test_markup_is_shown_as_it_is_written(user):
