@@ -6,7 +6,7 @@ import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
-from deg.registry import DEFAULT_MODEL, RegistryError, download, find_model
+from deg.registry import DEFAULT_MODEL, RegistryError, download, find_model, locate
 from deg.registry.store import hub_cache
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("DEG_TEST_QT_PLATFORM", "offscreen")
@@ -68,3 +68,28 @@ def needed_models(request, download_error):
     """With no network, only the tests that need the models fail."""
     if download_error and request.node.get_closest_marker("models"):
         pytest.fail(str(download_error), pytrace=False)
+
+
+@pytest.fixture(scope="session")
+def folder_of(download_error):
+    spec = find_model(DEFAULT_MODEL)
+    return lambda role: locate(spec.part(role))
+
+
+@pytest.fixture(scope="session")
+def models(folder_of):
+    """The real networks on the CPU, loaded once for the whole run."""
+    import torch
+
+    from deg.model.models import Models
+
+    return Models(folder_of, torch.device("cpu"))
+
+
+@pytest.fixture
+def engine(models, monkeypatch):
+    """A new engine on those networks."""
+    from deg.engine import engine
+
+    monkeypatch.setattr(engine, "Models", lambda locate, device: models)
+    return engine.Engine(device="cpu")

@@ -51,9 +51,14 @@ def add_option_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def add_engine_flags(parser: argparse.ArgumentParser) -> None:
+    help_text = "who writes generated fields"
+    parser.add_argument("--generate", type=generate_arg, metavar="MODE", help=help_text)
+    add_device_flags(parser)
+
+
+def add_device_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("running the model").add_argument
     add("--device", type=_device, default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
-    add("--generate", type=generate_arg, metavar="MODE", help="who writes generated fields")
     add("--offline", action="store_true", help="never download a model (as HF_HUB_OFFLINE=1)")
 
 

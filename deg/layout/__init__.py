@@ -1,0 +1,1 @@
+"""The shape of plain text: lines, cells, tables, labels and sentences."""

@@ -1,0 +1,1 @@
+"""Rebuilds the weights that ship, from the corpus and from named public data."""

@@ -1,0 +1,172 @@
+"""Ballots on the places where an array's objects may start."""
+
+import math
+import re
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, scaled, sigmoid
+from deg.engine.candidates import peaks, whole_words
+from deg.engine.study import Study
+from deg.layout.words import share, stems
+from deg.model.head import Channel
+from deg.model.query import Query
+from deg.spans import Span
+
+_FAINTEST = 0.02
+_REPEATED = 0.25
+_SUMS = re.compile(r"(?i)total|\bsum|\btax|\bvat\b|balance|average|gesamt")
+
+
+class _Anchors:
+    """The reader's view of one array; places are tokens, counted from the region's first."""
+
+    def __init__(self, study: Study, query: Query, columns: Sequence[Query], region: Span) -> None:
+        self._page, self._tokens, self._columns = study.page, study.tokens, columns
+        self._first, stop = study.tokens.stretch(region)
+        opens = [
+            study.scores[q].tokens[self._first : stop, Channel.OPENS] for q in (query, *columns)
+        ]
+        chances = sigmoid(np.array(opens)) * study.tokens.is_real[self._first : stop]
+        self._anchor = chances[0]
+        self._cells = chances[1:] if columns else chances
+
+    def _offset(self, place: int) -> int:
+        return self._tokens.span(self._first + place, self._first + place)[0]
+
+    def _sentence(self, place: int) -> Span:
+        start, stop = self._tokens.stretch(self._page.sentence_at(self._offset(place)))
+        return min(max(start - self._first, 0), place), max(stop - self._first, place + 1)
+
+    def _found(self, start: int, stop: int) -> np.ndarray:
+        """How surely each column has a value between two places."""
+        return np.asarray(self._cells[:, start:stop].max(1, initial=0))
+
+    def _repetition(self, a: int, b: int) -> float:
+        """How surely some column has one value from `a` and another from `b`: two rows' mark."""
+        a, b = sorted((a, b))
+        stop = min(max(self._sentence(b)[1], b + 1), b + 2 * (b - a) + 4)
+        return float(np.minimum(self._found(a, b), self._found(b, stop)).max())
+
+    def proposals(self) -> list[tuple[int, list[int]]]:
+        """Likely places, each with the places of its sentence that seem to be of the same row."""
+        promise = self._anchor + 0.04 * self._cells.max(0)
+        leaders: list[int] = []
+        groups: dict[int, list[int]] = {}
+        for place in peaks(promise, max(int((promise > _FAINTEST).sum()), 2)):
+            if not self._tokens.is_real[self._first + place]:
+                continue
+            at, (start, stop) = bisect_left(leaders, place), self._sentence(place)
+            in_table = self._page.cell_at(self._offset(place)).header is not None
+            same_row = [
+                other
+                for other in leaders[max(at - 1, 0) : at + 1]
+                if start <= other < stop
+                and (
+                    in_table or abs(other - place) < 2 or self._repetition(other, place) < _REPEATED
+                )
+            ]
+            if same_row:
+                groups[same_row[0]].append(place)
+            else:
+                insort(leaders, place)
+                groups[place] = [place]
+        return [(leader, groups[leader]) for leader in leaders]
+
+    def ballots(self) -> list[Ballot]:
+        proposals = self.proposals()
+        masses = [min(float(self._anchor[group].sum()), 1.0) for _, group in proposals]
+        strongest = max(masses, default=0)
+        tables: dict[object, list[float]] = defaultdict(list)
+        for (place, _), mass in zip(proposals, masses, strict=True):
+            tables[self._table(place)].append(mass)
+        ballots = []
+        for number, (place, group) in enumerate(proposals):
+            mass = masses[number]
+            around = range(max(number - 6, 0), min(number + 7, len(proposals)))
+            rivals = [n for n in around if n != number and masses[n] >= min(mass, 0.4)]
+            before = max((proposals[n][0] for n in rivals if n < number), default=None)
+            after = min((proposals[n][0] for n in rivals if n > number), default=None)
+            table = tables[self._table(place)]
+            evidence = {
+                "reader": scaled(math.log((mass + 1e-4) / (1.0001 - mass))),
+                "reader chance": mass,
+                "reader's strongest": strongest,
+                "share of the strongest": mass / (strongest + 1e-6),
+                "others in the table": sum(table) / len(table) if self._table(place) else 0.0,
+            }
+            evidence |= self._contents(place, before, after) | self._layout(place)
+            for side, other in (("before", before), ("after", after)):
+                if other is not None:
+                    evidence |= {f"{k} {side}": v for k, v in self._beside(place, other).items()}
+            start = min(at for at in group if self._anchor[at] >= 0.3 * self._anchor[place])
+            span = whole_words(self._page, self._tokens.span(*[self._first + start] * 2))
+            ballots.append(Ballot(Contest.ANCHOR, [Candidate(True, span, evidence)]))
+        return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
+
+    def _table(self, place: int) -> int | None:
+        header = self._page.cell_at(self._offset(place)).header
+        return header.line + 1 if header else None
+
+    def _contents(self, place: int, before: int | None, after: int | None) -> Evidence:
+        start, stop = self._sentence(place)
+        near = self._found(place, min(stop, after or stop))
+        far = self._found(place, min(after or place + 60, place + 60))
+        earlier = self._found(max(start, before or 0), place)
+        return {
+            "a value starts here": float(self._cells[:, place].max()),
+            "columns in the sentence": float(near.mean()),
+            "best column in the sentence": float(near.max()),
+            "columns until the next": float(far.mean()),
+            "columns earlier in the sentence": float(earlier.mean()),
+        }
+
+    def _layout(self, place: int) -> Evidence:
+        page, offset = self._page, self._offset(place)
+        cell, line = page.cell_at(offset), page.line_at(offset)
+        headers = stems(" ".join(page[c.header.span] for c in line.cells[:40] if c.header))
+        named = [share(stems(column.name), headers) for column in self._columns]
+        lead = page.text[max(line.span[0], offset - 40) : offset]
+        return {
+            "under a header": cell.header is not None,
+            "in a header": line.is_header,
+            "headers name the columns": sum(named) / max(len(named), 1),
+            "starts its line": not any(map(str.isalpha, lead)),
+            "after a bullet": page.after_bullet(cell) > cell.span[0],
+            "cells in its line": math.log1p(len(line.cells)),
+            "sums up": bool(
+                _SUMS.search(lead + page.text[offset : min(offset + 25, line.span[1])])
+            ),
+        }
+
+    def _beside(self, place: int, other: int) -> Evidence:
+        page = self._page
+        here, there = self._offset(place), self._offset(other)
+        lines = abs(page.line_number(here) - page.line_number(there))
+        shapes = [_shape(page.text[at : page.line_at(at).span[1]][:200]) for at in (here, there)]
+        return {
+            "rival": float(self._anchor[other]),
+            "repetition": self._repetition(place, other),
+            "same line": lines == 0,
+            "next line": lines == 1,
+            "same sentence": self._sentence(place) == self._sentence(other),
+            "same column": here - page.line_at(here).span[0] == there - page.line_at(there).span[0],
+            "same shape": shapes[0] == shapes[1],
+            "same opening": shapes[0][:3] == shapes[1][:3],
+            "distance": math.log1p(abs(place - other)) / 3,
+        }
+
+
+def _shape(line: str) -> str:
+    """ "2 Oat latte 4.20" and "10 Bun 12.00" both give "9a9"."""
+    return re.sub(r"\d[\d.,]*", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", line)).replace(" ", "")
+
+
+def anchor_ballots(
+    study: Study, query: Query, columns: Sequence[Query], region: Span
+) -> list[Ballot]:
+    """In document order. `columns` are the queries of the item's extracted leaves."""
+    return _Anchors(study, query, sorted(set(columns)), region).ballots()

@@ -1,0 +1,115 @@
+"""The valid spans that a leaf's answer is chosen from."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import regex
+
+from deg.engine.study import Study
+from deg.layout.lines import trim
+from deg.layout.page import Page
+from deg.model.embedder import Floats
+from deg.parsers.reading import Form, Reading
+from deg.schema.plan import Leaf
+from deg.spans import Span
+
+_LONGEST = 70  # tokens
+_LEADING = ' \t\r\n"“”‘’*|:,;=>'
+_TRAILING = ' \t\r\n"“”*|:,;=<'
+_PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+
+
+def peaks(scores: Floats, count: int) -> list[int]:
+    """The places of the highest scores, best first."""
+    return [int(place) for place in np.argsort(-scores, kind="stable")[:count]]
+
+
+def pointed_spans(
+    study: Study, places: Sequence[int], starts: Floats, ends: Floats, count: int
+) -> list[Span]:
+    """The spans with the best start and end scores; `places` gives each score's token."""
+    real = study.tokens.is_real[places]
+    starts, ends = np.where(real, starts, -np.inf), np.where(real, ends, -np.inf)
+    pairs = [
+        (-float(starts[first] + ends[last]), first, last)
+        for first in peaks(starts, count // 2 + 1)
+        for last in (first + offset for offset in peaks(ends[first : first + _LONGEST], 3))
+        if real[first] and real[last] and places[last] - places[first] == last - first
+    ]
+    return [study.tokens.span(places[a], places[b]) for _, a, b in sorted(pairs)[:count]]
+
+
+def tidy(page: Page, span: Span) -> Span:
+    """Drop punctuation that a token glued on, and close or shed a bracket that is left open."""
+    start, end = trim(page.text, span, _LEADING)[0], span[1]
+    end = start + len(page.text[start:end].rstrip(_TRAILING))
+    for opening, closing in _PAIRS.items():
+        text = page.text[start:end]
+        surplus = text.count(opening) - text.count(closing)
+        if surplus > 0 and page.text[end : end + 1] == closing:
+            start, end = (start + 1, end) if text.startswith(opening) else (start, end + 1)
+        elif surplus > 0 and text.startswith(opening):
+            start += 1
+        elif surplus < 0 and text.rstrip(".").endswith(closing):
+            end = start + text.rindex(closing)
+    return trim(page.text, (start, end), _TRAILING[:4] + '"')
+
+
+def whole_words(page: Page, span: Span) -> Span:
+    """The span, grown so that it cuts no word of a spaced script in two."""
+
+    def joined(offset: int) -> bool:
+        pair = page.text[offset - 1 : offset + 1]
+        return len(pair) == 2 and (pair.isalpha() or pair.isdigit()) and max(pair) < "\u0e00"
+
+    start, end = span
+    while start > span[0] - 30 and joined(start):
+        start -= 1
+    while end < span[1] + 30 and joined(end):
+        end += 1
+    return start, end
+
+
+def cell_values(page: Page, offsets: Iterable[int]) -> Iterator[Span]:
+    """What the layout sets off as values in the cells at the offsets."""
+    for offset in offsets:
+        yield from page.values(page.cell_at(offset))
+
+
+def valid_readings(study: Study, leaf: Leaf, region: Span, spans: Iterable[Span]) -> list[Reading]:
+    """All that starts in the region and is valid: typed values, patterns, and the given spans."""
+    page, scanner = study.page, study.scanner
+    found: dict[Span, Reading] = {}
+
+    def offer(readings: Iterable[Reading | None]) -> None:
+        for reading in readings:
+            if reading and region[0] <= reading.span[0] < region[1] and _is_valid(leaf, reading):
+                found.setdefault(reading.span, reading)
+
+    words = [
+        regex.escape(choice, literal_spaces=True)
+        for choice in leaf.choices
+        if isinstance(choice, str)
+    ]
+    patterns = [*leaf.constraints.patterns, *([f"^(?:{'|'.join(words)})$"] if words else [])]
+    matches = [
+        span
+        for pattern in patterns
+        for span in scanner.matches(pattern)
+        if region[0] <= span[0] < region[1]
+    ]
+    for form in leaf.forms:
+        if form is Form.STRING:
+            tidied = (tidy(page, whole_words(page, span)) for span in spans)
+            offer(scanner.parse(span, form) for span in [*matches, *tidied] if span[0] < span[1])
+        else:
+            readings = scanner.scan(form)
+            first, last = (bisect_left(readings, at, key=lambda r: r.span[0]) for at in region)
+            offer(readings[first:last])
+    return list(found.values())
+
+
+def _is_valid(leaf: Leaf, reading: Reading) -> bool:
+    """An unsettled reading stays in, so that the leaf does not fall through to another value."""
+    return reading.value is None or leaf.constraints.rejects(reading.value) is None

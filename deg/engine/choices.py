@@ -1,0 +1,186 @@
+"""Ballots on the allowed values of an enum or a boolean, with the passage that supports each."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, log_softmax, scaled
+from deg.engine.candidates import peaks, pointed_spans, tidy, whole_words
+from deg.engine.passages import as_prose, gather, most_alike
+from deg.engine.study import Study
+from deg.layout.words import share, stems
+from deg.model.head import Channel
+from deg.model.query import Query, Role
+from deg.model.reader import MAX_OPTIONS
+from deg.parsers.reading import Form
+from deg.schema.plan import Kind, Leaf
+from deg.spans import Span
+
+_PASSAGE_TOKENS = 150
+_MOST_SELECTED = 4 * MAX_OPTIONS
+_UNSTATED = "not stated"
+_NEGATION = re.compile(
+    r"(?i)\b(?:no|not|non|never|none|without|unable|cannot|false|den(?:y|ie[sd])|declined?"
+    r"|exclud\w+|prohibited|nein|kein\w*)\b|n['’]t\b"
+)
+_ASSENT = re.compile(r"(?i)\b(?:yes|true|ja|oui)\b")
+_TICKED = re.compile(r"(?:[\[(][xX✓✔*•][\])]|[☑☒✓✔✅●■])\s*$")
+_UNTICKED = re.compile(r"(?:[\[(] ?[\])]|[☐○□])\s*$")
+
+
+def is_open(leaf: Leaf) -> bool:
+    """Whether there is anything to decide: a required constant has but one answer."""
+    return leaf.kind is Kind.DECIDE and len(leaf.choices) + leaf.may_be_absent > 1
+
+
+class Decision:
+    """One decided leaf or multi-select, in the whole document or `within` one array item."""
+
+    def __init__(self, study: Study, leaf: Leaf, query: Query, within: Span | None = None) -> None:
+        self._study, self._leaf, self._query, self._within = study, leaf, query, within
+        self._region = within or (0, len(study.page.text))
+        self._listed = self._shortlist()
+
+    def _mentions(self, words: str) -> list[Span]:
+        # Short codes such as "US" or "A" are words only in their own case.
+        flags = re.IGNORECASE if len(words) > 3 or words.islower() else re.NOFLAG
+        pattern = r"[\s_-]*".join(map(re.escape, re.split(r"[\s_-]+", words)))
+        found = re.compile(rf"(?<![^\W_]){pattern}s?(?![^\W_])", flags)
+        spans = [match.span() for match in found.finditer(self._study.page.text, *self._region)]
+        return [span for span in spans if span[0] < span[1]]
+
+    def _shortlist(self) -> list[int]:
+        """Of a long list of choices, those that the text mentions or comes closest to."""
+        options = self._query.options
+        most = _MOST_SELECTED if self._query.role is Role.CHOICES else MAX_OPTIONS
+        if len(options) <= most:
+            return list(range(len(options)))
+        page, embedder = self._study.page, self._study.models.embedder
+        spans = [s for s in page.sentences if self._region[0] < s[1] and s[0] < self._region[1]]
+        near = most_alike(self._study, self._query.text, 10) if len(spans) > 40 else []
+        spans = spans[:40] + [page.sentence_at(offset) for offset in near] or [self._region]
+        closeness = (embedder.phrases(options) @ embedder.phrases([page[s] for s in spans]).T).max(
+            1
+        )
+        return sorted(peaks(closeness + [bool(self._mentions(words)) for words in options], most))
+
+    @property
+    def queries(self) -> list[Query]:
+        """What the reader is to be asked."""
+        words = [self._query.options[index] for index in self._listed]
+        groups = [tuple(words[at : at + MAX_OPTIONS]) for at in range(0, len(words), MAX_OPTIONS)]
+        return [replace(self._query, options=group) for group in groups]
+
+    def ballots(self) -> list[Ballot]:
+        """One ballot, or for a multi-select one for each choice."""
+        study, query = self._study, self._query
+        first = study.tokens.stretch(self._within)[0] if self._within else 0
+        scores = [
+            study.read_within(self._within, asked) if self._within else study.scores[asked]
+            for asked in self.queries
+        ]
+        tokens = scores[0].tokens
+        starts, ends = tokens[:, Channel.START], tokens[:, Channel.END]
+        quotes = pointed_spans(study, range(first, first + len(tokens)), starts, ends, 4)
+        quotes = [tidy(study.page, whole_words(study.page, quote)) for quote in quotes]
+        quotes = [quote for quote in quotes if quote[0] < quote[1]] or [self._region]
+        words = tuple(query.options[index] for index in self._listed)
+        mentions = [
+            self._mentions(option) if query.form is not Form.BOOLEAN else [] for option in words
+        ]
+        passage = self._passage(quotes, mentions)
+
+        odds = np.concatenate([each.options for each in scores])
+        *read, read_none = log_softmax([*odds, 0.0])
+        weights = study.weigh(self._prompt(passage, words), (*words, _UNSTATED))
+        *weighed, weighed_none = log_softmax(weights)
+        forced = log_softmax(weights[:-1])
+        candidates = []
+        for n, index in enumerate(self._listed):
+            span, evidence = self._support(words[n], mentions[n], quotes[0], starts, first)
+            evidence |= _opinion("reader", read[n]) | _opinion("writer", weighed[n])
+            evidence |= _opinion("writer among choices", forced[n]) | {
+                "reader odds": scaled(odds[n])
+            }
+            candidates.append(Candidate(self._leaf.choices[index], span, evidence))
+        null = _opinion("reader", read_none) | _opinion("writer", weighed_none)
+        sentence = stems(study.page[study.page.sentence_at(quotes[0][0])])
+        shared = {
+            "is boolean": query.form is Form.BOOLEAN,
+            "is multi-select": query.role is Role.CHOICES,
+            "in a row": self._within is not None,
+            "choices": math.log(len(words)) / 2,
+            "long document": len(study.tokens) > 600 and not self._within,
+            "reader finds words": scaled(np.logaddexp.reduce(starts)),
+            "name in the passage": share(stems(query.name), stems(passage)),
+            "description in the passage": share(stems(query.description), stems(passage)),
+            "name in the sentence": share(stems(query.name), sentence),
+            "choices mentioned": math.log1p(sum(map(bool, mentions))),
+        }
+        groups = [[c] for c in candidates] if query.role is Role.CHOICES else [candidates]
+        return [Ballot(Contest.CHOICE, group, null, shared) for group in groups]
+
+    def _passage(self, quotes: list[Span], mentions: list[list[Span]]) -> str:
+        study = self._study
+        if self._within:
+            return as_prose(study, [self._within])[:1200]
+        offsets = [quotes[0][0], *most_alike(study, self._query.text, 2)]
+        offsets += [span[0] for span in quotes[1:]] + [s[0][0] for s in mentions if s] + [0]
+        return as_prose(study, gather(study, offsets, _PASSAGE_TOKENS))
+
+    def _prompt(self, passage: str, words: tuple[str, ...]) -> str:
+        query = self._query
+        about = query.description.rstrip(".?")[:400]
+        if query.form is Form.BOOLEAN:
+            claim = re.sub(r"(?i)^(?:whether|true (?:if|when))\s+", "Is it true that ", about)
+            asked = f"{claim}?" if len(about.split()) > 3 else f"{query.text.rstrip('.?')}?"
+        else:
+            asked = f"What is the {query.subject}{f' ({about})' if about else ''}?"
+        listed = " ".join(f"- {option[:80]}" for option in (*words, _UNSTATED))
+        return f"{passage} Question: {asked} OPTIONS: {listed}"
+
+    def _support(
+        self, words: str, mentions: list[Span], quote: Span, starts: np.ndarray, first: int
+    ) -> tuple[Span, Evidence]:
+        """The choice's own words where the text has them, else those that the reader points at."""
+        page, query = self._study.page, self._query
+        sentence = page.sentence_at(quote[0])
+        if query.form is Form.BOOLEAN:
+            near = page.text[max(sentence[0], quote[0] - 25) : min(sentence[1], quote[1] + 25)]
+            sign = 1.0 if words == "yes" else -1.0
+            return quote, {
+                "says yes": sign,
+                "negation in the words": sign * bool(_NEGATION.search(page[quote])),
+                "negation near": sign * bool(_NEGATION.search(near)),
+                "assent near": sign * bool(_ASSENT.search(near)),
+                "negative name": sign * bool(_NEGATION.search(query.text)),
+            }
+        vectors = self._study.models.embedder.phrases([words, page[quote], page[sentence]])
+        evidence = {
+            "means the words": float(vectors[0] @ vectors[1]),
+            "means the sentence": float(vectors[0] @ vectors[2]),
+            "shares words with the sentence": share(stems(words), stems(page[sentence])),
+        }
+        if not mentions:
+            return quote, evidence
+
+        def promise(span: Span) -> float:
+            at = self._study.tokens.covering(span)[0] - first
+            return float(starts[max(at - 3, 0) : max(at + 1, 0)].max(initial=-12))
+
+        best = max(mentions, key=promise)
+        before = page.text[max(page.sentence_at(best[0])[0], best[0] - 30) : best[0]]
+        return best, evidence | {
+            "mentioned": 1.0,
+            "mention's promise": scaled(promise(best)),
+            "mention's label has the name": share(stems(query.name), stems(page.label(best[0]))),
+            "mention is negated": bool(_NEGATION.search(before)),
+            "mention is ticked": bool(_TICKED.search(before)) - bool(_UNTICKED.search(before)),
+            "mention is a number": words.isdigit(),
+        }
+
+
+def _opinion(who: str, log_share: float) -> Evidence:
+    return {f"{who} log share": scaled(log_share), f"{who} share": math.exp(log_share)}

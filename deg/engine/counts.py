@@ -1,0 +1,25 @@
+"""How many items an array has, and which anchors they are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deg.api import ArrayDecode
+
+
+def count_distribution(chances: Sequence[float]) -> NDArray[np.float64]:
+    """The probability of each count from 0 up, if each anchor is an item with its own chance."""
+    counts = np.ones(1)
+    for chance in chances:
+        counts = np.convolve(counts, [1 - chance, chance])
+    return counts
+
+
+def choose_anchors(chances: Sequence[float], decode: ArrayDecode, at_least: int = 0) -> list[int]:
+    """The chosen anchors' indexes, in order."""
+    count = sum(chance > 0.5 for chance in chances)
+    if decode is ArrayDecode.COUNT_PEAKS or (decode is ArrayDecode.HYBRID and not count):
+        count = int(count_distribution(chances).argmax())
+    best = sorted(range(len(chances)), key=lambda index: -chances[index])
+    return sorted(best[: max(count, at_least)])

@@ -1,0 +1,173 @@
+"""Ballots of spans: for a single value, for a cell of a row, and for the items of a list."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, log_softmax, scaled
+from deg.engine.candidates import cell_values, peaks, pointed_spans, valid_readings
+from deg.engine.labels import Labels
+from deg.engine.places import RowPlace
+from deg.engine.shapes import Shapes
+from deg.engine.study import Study
+from deg.engine.values import canonical
+from deg.model.head import Channel
+from deg.model.query import Query, Role
+from deg.model.tokens import WINDOW
+from deg.parsers.reading import Form, Reading
+from deg.schema.plan import Leaf
+from deg.spans import Span, overlap
+
+_KEPT = {Role.VALUE: 10, Role.CELL: 6, Role.ITEM: 4}
+_KEPT_FOR_LABELS = 2
+_FAINTEST_ITEM = -4.5
+
+
+class Extractor:
+    def __init__(self, study: Study, queries: Iterable[Query]) -> None:
+        self.study = study
+        self.labels = Labels(study, queries)
+        self._shapes = Shapes(study.page, study.scanner)
+
+    def value(self, leaf: Leaf, query: Query, row: RowPlace | None = None) -> Ballot:
+        study = self.study
+        region = row.reach if row else (0, len(study.page.text))
+        readings = self._readings(leaf, query, region)
+        # A field whose constraints rule out the likely spans may still have a valid one.
+        readings = readings or self._readings(leaf, query, region, thorough=True)
+        strength = {r.span: self._strength(query, r.span) for r in readings}
+        if row:
+            strength = {span: x - 4 * (not row.holds(span)) for span, x in strength.items()}
+        readings.sort(key=lambda reading: (-strength[reading.span], reading.span))
+        kept, rest = readings[: _KEPT[query.role]], readings[_KEPT[query.role] : 300]
+        labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
+        labelled = [(x, r) for x, r in labelled if x > 0 and (not row or row.holds(r.span))]
+        kept += [r for _, r in sorted(labelled, key=lambda pair: -pair[0])[:_KEPT_FOR_LABELS]]
+        return self.ballot(leaf, query, kept, row)
+
+    def items(self, leaf: Leaf, query: Query, region: Span) -> list[Ballot]:
+        """A ballot for each place that may hold an item, between the spans that overlap there."""
+        start, stop = self.study.tokens.stretch(region)
+        opens = self.study.scores[query].tokens[start:stop, Channel.OPENS]
+        count = int((opens > _FAINTEST_ITEM).sum()) + 3
+        readings = self._readings(leaf, query, region, 6 * count)
+        readings.sort(key=lambda reading: (-self._strength(query, reading.span), reading.span))
+        groups: list[list[Reading]] = []
+        owners: dict[int, list[Reading]] = {}
+        for reading in readings:
+            near = {id(g): g for at in range(*reading.span) if (g := owners.get(at)) is not None}
+            if near:
+                max(near.values(), key=lambda g: overlap(g[0].span, reading.span)).append(reading)
+            elif len(groups) < count:
+                groups.append([reading])
+                owners |= dict.fromkeys(range(*reading.span), groups[-1])
+        ballots, seen = [], set()
+        for rank, group in enumerate(groups):
+            ballot = self.ballot(leaf, query, group[: _KEPT[Role.ITEM]])
+            value = canonical(group[0].value)
+            ballot.shared |= {"repeats an item": value in seen, "best item": rank == 0}
+            ballot.shared["next to an item"] = self._neighbour(query, group[0].span, owners)
+            seen.add(value)
+            ballots.append(ballot)
+        return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
+
+    def _neighbour(self, query: Query, span: Span, owners: dict[int, list[Reading]]) -> float:
+        around = [*range(span[0] - 7, span[0]), *range(span[1], span[1] + 7)]
+        near = {owners[at][0].span for at in around if at in owners}
+        return scaled(max((self._strength(query, other) for other in near), default=-8))
+
+    def _readings(
+        self, leaf: Leaf, query: Query, region: Span, count: int = 14, thorough: bool = False
+    ) -> list[Reading]:
+        study, spans = self.study, []
+        if Form.STRING in leaf.forms:
+            start, stop = study.tokens.stretch(region)
+            scores = study.scores[query].tokens[start:stop]
+            starts, ends = (scores[:, channel] for channel in _channels(query))
+            spans = pointed_spans(
+                study, range(start, stop), starts, ends, 600 if thorough else count
+            )
+            hot = [
+                start + at for at in peaks(scores[:, Channel.INSIDE], 3 if count < 20 else count)
+            ]
+            offsets = [study.tokens.span(at, at)[0] for at in hot if study.tokens.is_real[at]]
+            offsets += [span[0] for span in spans[:3]] + self.labels.places(query, region)
+            spans += cell_values(study.page, offsets)
+            if thorough:
+                spans += study.page.words(region)
+        return valid_readings(study, leaf, region, spans)
+
+    def _strength(self, query: Query, span: Span) -> float:
+        """The reader's log odds of the span, against no answer."""
+        first, last = self.study.tokens.covering(span)
+        scores = self.study.scores[query].tokens
+        opens, closes = _channels(query)
+        strength = float(scores[first, opens] + scores[last, closes]) / 2
+        if query.role is Role.VALUE:
+            return strength
+        # Where there are many answers, one's start and the next one's end make no span.
+        inside = scores[first : last + 1, Channel.INSIDE][
+            self.study.tokens.is_real[first : last + 1]
+        ]
+        again = scores[first + 1 : last + 1, Channel.OPENS].max(initial=0)
+        return strength + min(float(inside.min(initial=0)), 0) / 2 - float(again)
+
+    def ballot(
+        self, leaf: Leaf, query: Query, readings: list[Reading], row: RowPlace | None = None
+    ) -> Ballot:
+        strengths = [self._strength(query, reading.span) for reading in readings]
+        *shares, none = log_softmax([*strengths, 0.0])
+        by_value: dict[Hashable, list[float]] = defaultdict(list)
+        for reading, log_share in zip(readings, shares, strict=True):
+            by_value[canonical(reading.value)].append(log_share)
+        candidates = []
+        for reading, strength, log_share in zip(readings, strengths, shares, strict=True):
+            same = by_value[canonical(reading.value)]
+            evidence = {
+                "reader": scaled(strength),
+                "reader log share": scaled(log_share),
+                "reader share": math.exp(log_share),
+                "reader share of the value": float(np.exp(same).sum()),
+                "mentions": math.log(len(same)),
+            }
+            evidence |= self._tags(query, reading.span) | self._shapes.of(reading)
+            evidence |= row.evidence(self.study.page, reading.span) if row else {}
+            candidates.append(Candidate(reading.value, reading.span, evidence, reading))
+        self.labels.add_evidence(query, candidates)
+        form = leaf.forms[0]
+        shared = {
+            f"is {query.role.name.lower()}": 1.0,
+            "wants text": form is Form.STRING,
+            "wants a number": form in (Form.NUMBER, Form.INTEGER),
+            "wants a time": form in (Form.DATE, Form.TIME, Form.DATE_TIME),
+            "has a pattern": bool(leaf.constraints.patterns),
+            "has a description": bool(query.description),
+            "windows": math.log(max(len(self.study.tokens) / WINDOW, 1)),
+            "few candidates": 1 / max(len(by_value), 1),
+        }
+        null = {"reader log share": scaled(none), "reader share": math.exp(none)}
+        return Ballot(Contest.SPAN, candidates, null, shared)
+
+    def _tags(self, query: Query, span: Span) -> Evidence:
+        tokens, scores = self.study.tokens, self.study.scores[query].tokens
+        first, last = tokens.covering(span)
+        inside = scores[first : last + 1, Channel.INSIDE][tokens.is_real[first : last + 1]]
+        inside = inside if len(inside) else scores[first, Channel.INSIDE :]
+        return {
+            "reader opens": scaled(scores[first, Channel.OPENS]),
+            "reader closes": scaled(scores[last, Channel.CLOSES]),
+            "reader inside": scaled(inside.mean()),
+            "reader weakest inside": scaled(inside.min()),
+            "reader before": scaled(
+                scores[max(first - 2, 0) : first, Channel.INSIDE].max(initial=-9)
+            ),
+            "reader after": scaled(scores[last + 1 : last + 3, Channel.INSIDE].max(initial=-9)),
+        }
+
+
+def _channels(query: Query) -> tuple[Channel, Channel]:
+    if query.role is Role.VALUE:
+        return Channel.START, Channel.END
+    return Channel.OPENS, Channel.CLOSES

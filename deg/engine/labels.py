@@ -1,0 +1,112 @@
+"""Evidence from the words printed around a span, matched with the field's own words."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from deg.engine.ballot import Candidate, Evidence
+from deg.engine.study import Study
+from deg.layout.words import share, split_name, stems
+from deg.model.query import Query
+from deg.spans import Span
+
+_NEAR = 40
+_MOST_LABELS = 6
+
+_stems = lru_cache(maxsize=20_000)(stems)
+
+
+class Labels:
+    """`queries` are all those of the plan: a label that suits another field better says much."""
+
+    def __init__(self, study: Study, queries: Iterable[Query]) -> None:
+        self._page, self._embedder = study.page, study.models.embedder
+        self._names = sorted({query.name for query in queries})
+        self._vectors = self._embedder.phrases(self._names)
+
+    def likeness(self, query: Query, span: Span) -> float:
+        """A quick measure by words alone, for shortlists."""
+        name = _stems(query.name)
+        labels = self._page.label(span[0]), self._page.above(span[0])
+        return max(_agreement(name, _stems(label)) for label in labels)
+
+    def places(self, query: Query, region: Span) -> list[int]:
+        """Where the cells start that are, follow or stand under the field's own name."""
+        name, page = _stems(query.name), self._page
+        having = [self._cells_with.get(stem, set()) for stem in name]
+        numbers = set.intersection(*having) if having else set()
+        near = {at for number in sorted(numbers)[:_MOST_LABELS] for at in (number, number + 1)}
+        starts = [page.cells[at].span[0] for at in sorted(near) if at < len(page.cells)]
+        return [start for start in starts if region[0] <= start < region[1]]
+
+    @cached_property
+    def _cells_with(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for number, cell in enumerate(self._page.cells):
+            opening = (
+                self._page[cell.span][:_NEAR]
+                + " "
+                + (self._page[cell.header.span] if cell.header else "")
+            )
+            for stem in stems(opening):
+                found[stem].add(number)
+        return found
+
+    def _printed(self, span: Span) -> dict[str, str]:
+        page = self._page
+        found = {"label": page.label(span[0]), "above": page.above(span[0])}
+        found["heading"] = page.heading(span[0])
+        return {where: split_name(words) for where, words in found.items()}
+
+    def add_evidence(self, query: Query, candidates: Sequence[Candidate]) -> None:
+        spans = [(c, c.span, self._printed(c.span)) for c in candidates if c.span]
+        self._embedder.phrases([words for _, _, printed in spans for words in printed.values()])
+        for candidate, span, printed in spans:
+            candidate.evidence |= self._nearby(query, span)
+            for where, words in printed.items():
+                if words:
+                    match = self._match(query, words)
+                    candidate.evidence |= {f"{where} {name}": x for name, x in match.items()}
+            names = "above" if self._page.cell_at(span[0]).header else "label"
+            for name in ("means the name", "is the name", "suits another field"):
+                candidate.evidence[f"own {name}"] = candidate.evidence.get(f"{names} {name}", 0.0)
+
+    def _match(self, query: Query, words: str) -> Evidence:
+        label, name, about = self._embedder.phrases([words, query.name, query.description])
+        found = _stems(words)
+        others = self._vectors @ label
+        others[self._names.index(query.name)] = 0
+        return {
+            "is there": 1.0,
+            "means the name": float(label @ name),
+            "means the description": float(label @ about),
+            "suits another field": max(float(np.max(others) - label @ name), -0.2) * 2,
+            "has the name": share(_stems(query.name), found),
+            "is the name": _agreement(_stems(query.name), found),
+            "is in the description": share(found, _stems(query.description)),
+            "has the parent": share(_stems(query.parent), found),
+        }
+
+    def _nearby(self, query: Query, span: Span) -> Evidence:
+        page = self._page
+        name, about = _stems(query.name), _stems(query.description)
+        start, end = page.sentence_at(span[0])
+        before = _stems(page.text[max(start, span[0] - _NEAR) : span[0]])
+        after = _stems(" ".join(page.text[span[1] : min(end, span[1] + _NEAR)].split()[:2]))
+        sentence = _stems(page.text[start:end])
+        return {
+            "name just before": share(name, before),
+            "name just after": share(name, after),
+            "description just before": share(about, before),
+            "description just after": share(about, after),
+            "name in the sentence": share(name, sentence),
+            "description in the sentence": share(about, sentence),
+            "parent in the sentence": share(_stems(query.parent), sentence),
+            "repeats the name": share(_stems(page[span]), name),
+        }
+
+
+def _agreement(a: frozenset[str], b: frozenset[str]) -> float:
+    return share(a, b) * share(b, a)

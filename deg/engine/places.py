@@ -1,0 +1,59 @@
+"""The stretch of a document that belongs to each item of an array."""
+
+import math
+import statistics
+from dataclasses import dataclass
+from itertools import pairwise
+
+from deg.engine.ballot import Evidence
+from deg.layout.page import Page
+from deg.spans import Span
+
+_SHORTEST_LAST_ROW = 300
+_LOOK_BACK = 200
+
+
+@dataclass(frozen=True)
+class RowPlace:
+    anchor: Span
+    own: Span
+    """From the anchor, or the start of its sentence, up to the next item."""
+    reach: Span
+    """Where its values are looked for: a heading above may serve several rows."""
+    passage: Span
+    """The words that are surely about this item."""
+
+    def holds(self, span: Span) -> bool:
+        return self.own[0] <= span[0] < self.own[1]
+
+    def evidence(self, page: Page, span: Span) -> Evidence:
+        at = self.anchor[0]
+        return {
+            "in the row": self.holds(span),
+            "runs past the row": span[1] > self.own[1],
+            "at the anchor": span[0] <= at < span[1],
+            "before the anchor": span[1] <= at,
+            "on the anchor's line": page.line_number(span[0]) == page.line_number(at),
+            "in the anchor's sentence": page.sentence_number(span[0]) == page.sentence_number(at),
+            "from the anchor": math.log1p(abs(span[0] - at)) / 3,
+        }
+
+
+def row_places(page: Page, anchors: list[Span], region: Span) -> list[RowPlace]:
+    """For anchors in document order."""
+    if not anchors:
+        return []
+    starts = [max(min(page.sentence_at(anchors[0][0])[0], anchors[0][0]), region[0])]
+    for before, anchor in pairwise(anchors):
+        opening = min(page.sentence_at(anchor[0])[0], anchor[0])
+        starts.append(opening if opening > before[0] else anchor[0])
+    usual = statistics.median([b - a for a, b in pairwise(starts)] or [0])
+    last = min(anchors[-1][0] + max(round(2 * usual), _SHORTEST_LAST_ROW), region[1])
+    places = []
+    for anchor, start, end in zip(anchors, starts, [*starts[1:], last], strict=True):
+        said = end
+        if end == last:
+            said = min(page.sentence_at(start + max(round(usual * 0.7), anchor[0] - start))[1], end)
+        reach = max(start - _LOOK_BACK, region[0]), end
+        places.append(RowPlace(anchor, (start, end), reach, (start, max(said, anchor[1]))))
+    return places

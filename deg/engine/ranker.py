@@ -1,0 +1,117 @@
+"""Small networks that weigh a ballot's evidence, and the weights that rounds rescore with."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from torch import Tensor, nn
+
+from deg.engine.ballot import Ballot, Contest
+from deg.model.weights import save_weights
+
+MEMBERS = 5
+_HIDDEN = 32
+_IS_NULL = "is null"
+
+
+def evidence_names(ballots: Iterable[Ballot]) -> list[str]:
+    names = {_IS_NULL}
+    for ballot in ballots:
+        names.update(ballot.null, ballot.shared, *(c.evidence for c in ballot.candidates))
+    return sorted(names)
+
+
+class Network(nn.Module):
+    """`MEMBERS` networks side by side. Each scores a row beside a summary of its ballot."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__()
+        self.names = list(names)
+        self._columns = {name: column for column, name in enumerate(names)}
+
+        def weights(inputs: int, outputs: int, gain: float) -> nn.Parameter:
+            return nn.Parameter(torch.randn(MEMBERS, inputs, outputs) * gain / inputs**0.5)
+
+        self.direct = weights(len(names), 1, 0.0)
+        self.first = weights(len(names), _HIDDEN, 0.7)
+        self.second = weights(_HIDDEN, _HIDDEN, 0.7)
+        self.summary = weights(_HIDDEN, _HIDDEN, 0.5)
+        self.last = weights(_HIDDEN, 1, 0.3)
+        self.unlisted = weights(_HIDDEN, 1, 0.1)
+        self.biases = nn.Parameter(torch.zeros(2, MEMBERS, 1, _HIDDEN))
+
+    def table(self, ballot: Ballot) -> Tensor:
+        """[candidates + 1, names], with null last. Unknown evidence is passed over."""
+        rows = [candidate.evidence for candidate in ballot.candidates]
+        rows.append(ballot.null | {_IS_NULL: 1.0})
+        table = np.zeros((len(rows), len(self.names)), np.float32)
+        for row, evidence in zip(table, rows, strict=True):
+            for name, value in (ballot.shared | evidence).items():
+                if name in self._columns:
+                    row[self._columns[name]] = value
+        return torch.from_numpy(table)
+
+    def forward(self, tables: Tensor, present: Tensor, dropout: float = 0.0) -> Tensor:
+        """From [B, rows, names] and [B, rows], logits [MEMBERS, B, rows + 1]; unlisted is last."""
+        shape = (MEMBERS, *present.shape, -1)
+        x = tables.flatten(0, 1)
+        direct = (x @ self.direct).view(shape)[..., 0]
+        hidden = nn.functional.gelu(
+            nn.functional.dropout(x, dropout / 2) @ self.first + self.biases[0]
+        )
+        hidden = nn.functional.dropout(hidden, dropout)
+        # The summary leans towards the rows that look best, so that padding and chaff count little.
+        lean = direct.detach().masked_fill(~present, -1e4).mul(0.5).softmax(-1)
+        summary = (hidden.view(shape) * lean[..., None]).sum(2)
+        mixed = (hidden @ self.second + self.biases[1]).view(shape) + (summary @ self.summary)[
+            :, :, None
+        ]
+        logits = direct + (nn.functional.gelu(mixed).flatten(1, 2) @ self.last).view(shape)[..., 0]
+        logits = logits.masked_fill(~present, -1e4).log_softmax(-1)
+        return torch.cat([logits, summary @ self.unlisted - 3], -1)
+
+
+class Ranker:
+    def __init__(
+        self,
+        networks: Mapping[Contest, Network],
+        sharpness: Mapping[str, float],
+        rescoring: Mapping[str, float],
+    ) -> None:
+        self.networks = networks
+        self.sharpness = sharpness
+        """By contest, the factor on the logits that calibrates them."""
+        self.rescoring = rescoring
+        """The weight of each of the rounds' measurements."""
+
+    @torch.no_grad()
+    def rank(self, ballot: Ballot) -> Ballot:
+        """Set the ballot's logits."""
+        network = self.networks[ballot.contest]
+        table = network.table(ballot)[None]
+        logits = network(table, torch.ones(table.shape[:2], dtype=torch.bool))[:, 0]
+        ballot.logits = logits.mean(0).double().numpy() * self.sharpness[ballot.contest]
+        return ballot
+
+    def save(self, path: Path) -> None:
+        tensors = {
+            f"{contest}.{name}": tensor
+            for contest, network in self.networks.items()
+            for name, tensor in network.state_dict().items()
+        }
+        names = {contest: network.names for contest, network in self.networks.items()}
+        about = {"names": names, "sharpness": self.sharpness, "rescoring": self.rescoring}
+        save_weights(tensors, path, {"ranker": json.dumps(about)})
+
+    @classmethod
+    def load(cls, path: Path) -> "Ranker":
+        with safe_open(path, "pt") as file:
+            about = json.loads(file.metadata()["ranker"])
+            networks = {Contest(name): Network(names) for name, names in about["names"].items()}
+            for contest, network in networks.items():
+                keys = network.state_dict()
+                network.load_state_dict({key: file.get_tensor(f"{contest}.{key}") for key in keys})
+        return cls(networks, about["sharpness"], about["rescoring"])

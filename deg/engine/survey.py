@@ -1,0 +1,207 @@
+"""Walks a plan over a document, gathering and ranking the evidence for every slot."""
+
+from collections import defaultdict
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from deg import pointers
+from deg.api import FillOptions
+from deg.api.pins import Pin, Row
+from deg.api.response import ArrayAnswer, Status
+from deg.engine.anchors import anchor_ballots
+from deg.engine.answers import blank, pinned
+from deg.engine.assembly import is_found
+from deg.engine.ballot import Ballot, Contest
+from deg.engine.choices import Decision, is_open
+from deg.engine.extraction import Extractor
+from deg.engine.items import Item, choice_row_id, select_items
+from deg.engine.places import RowPlace, row_places
+from deg.engine.questions import columns_of
+from deg.engine.ranker import Ranker
+from deg.engine.second_opinion import consult, is_doubtful
+from deg.engine.slots import Branch, Group, Listing, Slot, slots_of
+from deg.engine.study import Study
+from deg.engine.writing import write
+from deg.model.query import Query
+from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
+from deg.spans import Span
+
+_T = TypeVar("_T")
+Working = Generator[Node, None, _T]
+"""Yields the node in hand before each slow step, and returns what it made."""
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """Where in the result, and in the document, a node is being filled."""
+
+    pointer: str = ""
+    block: str = ""
+    rows: tuple[Row, ...] = ()
+    place: RowPlace | None = None
+    prior: float = 1.0
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(row.id for row in self.rows)
+
+    @property
+    def is_nowhere(self) -> bool:
+        """In a row that the user added, which no words stand for."""
+        return bool(self.rows) and self.place is None
+
+    @property
+    def passage(self) -> Span | None:
+        return self.place and self.place.passage
+
+
+class Survey:
+    def __init__(
+        self,
+        study: Study,
+        queries: dict[Node, Query],
+        ranker: Ranker,
+        options: FillOptions,
+        pins: Sequence[Pin],
+    ) -> None:
+        self._study, self._queries, self._ranker, self._options = study, queries, ranker, options
+        self._extractor = Extractor(study, queries.values())
+        self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
+        self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
+        for pin in pins:
+            self._pins_by_field[pin.field].append(pin)
+        self.slots: list[Slot] = []
+        """Those surveyed so far."""
+        self.arrays: dict[str, ArrayAnswer] = {}
+        self.warnings: list[Problem] = []
+
+    def run(self, root: Node) -> Working[Branch]:
+        return self._visit(root, _Scope())
+
+    def _visit(self, node: Node, scope: _Scope) -> Working[Branch]:
+        yield node
+        if isinstance(node, Leaf):
+            return (yield from self._leaf(node, scope))
+        if isinstance(node, Array):
+            return (yield from self._array(node, scope, self._region(scope)))
+        parts = []
+        for index, below in enumerate(node.properties if isinstance(node, Record) else node.items):
+            pointer = pointers.child(
+                scope.pointer, below.name if isinstance(node, Record) else index
+            )
+            parts.append(
+                (
+                    yield from self._visit(
+                        below, replace(scope, pointer=pointer, block=scope.pointer)
+                    )
+                )
+            )
+        group = Group(node, parts, pointer=scope.pointer)
+        if isinstance(node, Positions) and node.rest:
+            start, end = self._region(scope)
+            taken = [c.span[1] for s in slots_of(group) if (c := s.verdict.choice) and c.span]
+            region = min(max([start, *taken]), end), end
+            group.rest = yield from self._array(node.rest, scope, region, len(parts))
+        return group
+
+    def _region(self, scope: _Scope) -> Span:
+        return scope.place.own if scope.place else (0, len(self._study.page.text))
+
+    def _leaf(self, leaf: Leaf, scope: _Scope, ballot: Ballot | None = None) -> Working[Slot]:
+        study, query = self._study, self._queries[leaf]
+        margin = self._options.null_margin or 0.0
+        slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin)
+        if pin := self._pins.get((leaf.path, scope.ids)):
+            slot.fixed = pinned(slot, pin, study.page.text)
+        elif ballot:
+            slot.ballot, slot.margin = ballot, 0.0
+        elif leaf.kind is Kind.DECIDE and not is_open(leaf):
+            value = leaf.choices[0] if leaf.choices else None
+            status = Status.FILLED if leaf.choices else Status.ABSENT
+            slot.fixed = replace(blank(slot, status, scope.prior), value=value)
+        elif leaf.kind is Kind.GENERATE:
+            slot.fixed = yield from write(study, slot, query, self._options, scope.passage)
+        elif not scope.is_nowhere:
+            slot.ballot = self._ranker.rank(self._ballot(leaf, query, scope))
+        self.slots.append(slot)
+        return slot
+
+    def _ballot(self, leaf: Leaf, query: Query, scope: _Scope) -> Ballot:
+        if leaf.kind is Kind.DECIDE:
+            return Decision(self._study, leaf, query, scope.passage).ballots()[0]
+        ballot = self._extractor.value(leaf, query, scope.place)
+        if scope.place is None and is_doubtful(ballot):
+            return consult(self._extractor, leaf, query, ballot)
+        return ballot
+
+    def _array(self, array: Array, scope: _Scope, region: Span, first: int = 0) -> Working[Listing]:
+        page, item = self._study.page, array.item
+        pinned_rows, struck = self._pinned_rows(array, scope)
+        ballots = [] if scope.is_nowhere else self._item_ballots(array, scope, region)
+        ballots = [self._ranker.rank(b) for b in ballots if b.candidates[0].value not in struck]
+        selection = select_items(array, ballots, pinned_rows, self._options, page)
+        chosen = selection.items
+        if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:
+            chosen = [Item(Row("written", None), 1.0)]
+        self.warnings += filter(None, [selection.warning])
+        anchors = [each.row.anchor for each in chosen if each.row.anchor]
+        places = iter(row_places(page, anchors, region))
+        items: list[Branch] = []
+        rows: list[Row] = []
+        for each in chosen:
+            pointer = pointers.child(scope.pointer, first + len(items))
+            place = next(places) if each.row.anchor else None
+            inner = _Scope(
+                pointer, pointer, (*scope.rows, each.row), place, scope.prior * each.chance
+            )
+            before = len(self.slots)
+            branch: Branch
+            if isinstance(item, Leaf):
+                branch = yield from self._leaf(item, inner, each.ballot)
+            else:
+                branch = yield from self._visit(item, inner)
+            if _is_wanted(branch, each, needed=len(items) < array.min_items):
+                items.append(branch)
+                rows.append(each.row)
+                self.arrays[scope.pointer] = ArrayAnswer(tuple(rows), selection.confidence)
+            else:
+                del self.slots[before:]
+                self.arrays = {k: v for k, v in self.arrays.items() if not k.startswith(pointer)}
+        self.arrays[scope.pointer] = answer = ArrayAnswer(tuple(rows), selection.confidence)
+        return Listing(array, scope.pointer, items, answer)
+
+    def _item_ballots(self, array: Array, scope: _Scope, region: Span) -> list[Ballot]:
+        item, query = array.item, self._queries[array]
+        if region[0] >= region[1]:
+            return []
+        if not isinstance(item, Leaf):
+            return anchor_ballots(self._study, query, columns_of(array, self._queries), region)
+        if item.kind is Kind.DECIDE and item.choices:
+            return Decision(self._study, item, query, scope.passage).ballots()
+        return self._extractor.items(item, query, region) if item.kind is Kind.EXTRACT else []
+
+    def _pinned_rows(self, array: Array, scope: _Scope) -> tuple[list[Row], list[object]]:
+        """The rows that pins name, and the values that a multi-select is not to choose again."""
+        depth = len(scope.rows)
+        pins = [
+            pin
+            for node in walk(array.item)
+            if isinstance(node, Leaf)
+            for pin in self._pins_by_field[node.path]
+            if tuple(row.id for row in pin.rows[:depth]) == scope.ids
+        ]
+        rows = list({pin.rows[depth].id: pin.rows[depth] for pin in pins}.values())
+        if not (array.is_multi_select and isinstance(array.item, Leaf)):
+            return rows, []
+        ids = {row.id for row in rows}
+        named = [value for value in array.item.choices if choice_row_id(value) in ids]
+        return rows, named + [pin.value for pin in pins]
+
+
+def _is_wanted(branch: Branch, item: Item, needed: bool) -> bool:
+    """An object in which nothing was found is no item, nor is a value pinned as absent."""
+    if isinstance(branch, Slot):
+        return branch.fixed is None or branch.fixed.value is not None
+    is_anchored = item.ballot is not None and item.ballot.contest is Contest.ANCHOR
+    return needed or not is_anchored or any(map(is_found, slots_of(branch)))

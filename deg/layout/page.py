@@ -1,0 +1,138 @@
+"""A text's layout, and what is printed around any span of it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from deg.layout.lines import Cell, Line, split_lines, trim
+from deg.layout.tables import cell_above, mark_headers
+from deg.spans import Span
+
+_SENTENCE_END = re.compile(
+    r"(?<=[^\W\dA-Z]{3}[.!?])\s+(?=\W?[A-Z])|(?<=\d[.!?])\s+(?=[A-Z])|(?<=。)"
+)
+_SEPARATOR = re.compile(r""":(?=[\s"]|$)|(?<=[^\W\d]):(?!//)|：|=|\.{3,}|_{3,}|(?<=\w)>""")
+_LABEL_START = re.compile(r".*(?:[,;(<{\[·•]|[.!?]\s|[:=]\s*\S+\s)", re.DOTALL)
+_BULLET = re.compile(r"(?:[-*•·▪◦–>]|\d{1,2}[.)/]|\(?[a-z]\))\s+")
+_WORD = re.compile(r"\w(?:\S*\w)?")
+_PADDING = " \t\"'*_"
+_LABEL_REACH = 60
+_LONGEST_SENTENCE = 600
+
+
+class Page:
+    """Lines, cells and sentences of one text. All lookups take a code point offset."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = split_lines(text)
+        mark_headers(text, self.lines)
+        self.cells = [cell for line in self.lines for cell in line.cells]
+        self._line_starts = [line.span[0] for line in self.lines]
+        self._cell_starts = [cell.span[0] for cell in self.cells]
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span[0] : span[1]]
+
+    def line_number(self, offset: int) -> int:
+        return max(bisect_right(self._line_starts, offset) - 1, 0)
+
+    def line_at(self, offset: int) -> Line:
+        return self.lines[self.line_number(offset)]
+
+    def cell_at(self, offset: int) -> Cell:
+        """The cell that holds the offset, or else the last one before it."""
+        if not self.cells:
+            return Cell((0, len(self.text)), 0, 0, 0)
+        return self.cells[max(bisect_right(self._cell_starts, offset) - 1, 0)]
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        """Sentences and laid-out lines; a sentence runs on across a wrapped line's end."""
+        spans: list[Span] = []
+        for start, end in self._paragraphs():
+            for gap in _SENTENCE_END.finditer(self.text, start, end):
+                spans.append((start, gap.start()))
+                start = gap.end()
+            spans.append((start, end))
+        pieces = [
+            trim(self.text, (at, min(at + _LONGEST_SENTENCE, end)))
+            for start, end in spans
+            for at in range(start, end, _LONGEST_SENTENCE)
+        ]
+        return [span for span in pieces if span[0] < span[1]] or [(0, len(self.text))]
+
+    def sentence_number(self, offset: int) -> int:
+        return max(bisect_right(self.sentences, offset, key=lambda span: span[0]) - 1, 0)
+
+    def sentence_at(self, offset: int) -> Span:
+        return self.sentences[self.sentence_number(offset)]
+
+    def _paragraphs(self) -> Iterator[Span]:
+        start = None
+        for line, below in zip(self.lines, [*self.lines[1:], None], strict=True):
+            if not line.cells:
+                continue
+            start = line.span[0] if start is None else start
+            if below is None or not self._wraps(line, below):
+                yield start, line.span[1]
+                start = None
+
+    def _wraps(self, line: Line, below: Line) -> bool:
+        if len(line.cells) != 1 or len(below.cells) != 1:
+            return False
+        this, following = self[line.cells[0].span], self[below.cells[0].span]
+        if len(this) < 55 or this[-1] in ".:!?" or _BULLET.match(following):
+            return False
+        return following[0].islower() or (this[-1].isalpha() and ":" not in following[:25])
+
+    def after_bullet(self, cell: Cell) -> int:
+        bullet = _BULLET.match(self.text, *cell.span)
+        return bullet.end() if bullet else cell.span[0]
+
+    def label(self, offset: int) -> str:
+        """The words that lead up to a value on its line, as "Due date" does in "Due date: …"."""
+        cell = self.cell_at(offset)
+        before = self.text[max(cell.span[0], offset - _LABEL_REACH) : offset]
+        if not any(map(str.isalpha, before)):
+            cells = self.lines[cell.line].cells
+            place = bisect_right(cells, cell.left - 1, key=lambda other: other.left)
+            before = self[cells[place - 1].span][-_LABEL_REACH:] if place else ""
+        before = before.rstrip(" \t:=\"'>.#_*-–([{$£€")
+        start = _LABEL_START.match(before)
+        return before[start.end() if start else 0 :].strip(_PADDING)
+
+    def above(self, offset: int) -> str:
+        """The column's header, or failing that the cell over the value."""
+        cell = self.cell_at(offset)
+        over = cell.header or (cell_above(cell, self.lines[cell.line - 1]) if cell.line else None)
+        return self[over.span][-_LABEL_REACH:] if over else ""
+
+    def heading(self, offset: int) -> str:
+        """The nearest short line above that seems to open the value's block."""
+        number = self.line_number(offset)
+        for above in range(number - 1, max(number - 12, -1), -1):
+            cells = self.lines[above].cells
+            words = self[cells[0].span] if cells else ""
+            opens = above == 0 or not self.lines[above - 1].cells or words.isupper()
+            if 0 < len(words) <= 45 and (words.endswith(":") or (opens and len(cells) == 1)):
+                return words
+        return ""
+
+    def follows_separator(self, offset: int) -> bool:
+        """Whether a label's colon, or the like, comes just before the offset."""
+        before = self.text[max(offset - 12, 0) : offset].rstrip(" \t\"'*$£€")
+        return before.endswith((":", "：", "=", "..", "__", ">"))
+
+    def words(self, region: Span) -> list[Span]:
+        """The region's words, without the punctuation around them."""
+        return [match.span() for match in _WORD.finditer(self.text, *region)]
+
+    def values(self, cell: Cell) -> list[Span]:
+        """The stretches of a cell that its punctuation sets off as possible values."""
+        start, end = cell.span
+        starts = [self.after_bullet(cell)]
+        starts += [match.end() for match in _SEPARATOR.finditer(self.text, start, end)][:8]
+        spans = [trim(self.text, (at, end), _PADDING + ",") for at in starts]
+        return [span for span in spans if 0 < span[1] - span[0] <= 200]

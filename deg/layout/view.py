@@ -1,0 +1,69 @@
+"""The text as the models see it, with the way back to the original.
+
+Gaps shrink to one mark, each table cell is preceded by its header so that a row makes sense far
+from the top of its table, and SHOUTED words, which tokenize badly, are recased.
+"""
+
+import re
+from dataclasses import dataclass
+
+from deg.layout.lines import Cut
+from deg.layout.page import Page
+
+INSERTED = -1
+
+_UNREADABLE = re.compile("[\ud800-\udfff]")
+_BLANK = re.compile(r"[\s\x00-\x1f\ufeff]")
+_SHOUTED = re.compile(r"(?<![\w@/-])[A-Z]{4,}(?![\w@/])")
+_RUN = re.compile(r"([^\w]|_)\1{3,}")
+_LONGEST_HEADER = 30
+
+
+def readable(text: str) -> str:
+    """A text of the same length that tokenizers accept."""
+    return _BLANK.sub(" ", _UNREADABLE.sub("\ufffd", text))
+
+
+@dataclass(frozen=True)
+class View:
+    text: str
+    origin: list[int]
+    """For each character, its offset in the document, or `INSERTED`."""
+
+
+def view_of(page: Page) -> View:
+    source = _SHOUTED.sub(lambda match: match[0].capitalize(), readable(page.text))
+    pieces: list[str] = []
+    origin: list[int] = []
+
+    def insert(mark: str) -> None:
+        pieces.append(mark)
+        origin.extend([INSERTED] * len(mark))
+
+    def copy(start: int, end: int) -> None:
+        for run in _RUN.finditer(source, start, end):
+            pieces.append(source[start : run.start() + 2])
+            origin.extend(range(start, run.start() + 2))
+            start = run.end()
+        pieces.append(source[start:end])
+        origin.extend(range(start, end))
+
+    last_line = None
+    for number, line in enumerate(page.lines):
+        if not line.cells and line.cut is not Cut.JSON:
+            continue
+        if last_line is not None:
+            insert("\n" * min(number - last_line, 2))
+        last_line = number
+        if line.cut is Cut.JSON:
+            insert(" ")
+            copy(line.span[1] - len(page[line.span].lstrip()), line.span[1])
+            continue
+        for place, cell in enumerate(line.cells):
+            insert(" | " if place else " ")
+            if cell.header:
+                insert(source[slice(*cell.header.span)][:_LONGEST_HEADER].rstrip(": ") + " = ")
+            copy(*cell.span)
+    if not origin:
+        copy(0, len(source))
+    return View("".join(pieces), origin)

@@ -1,0 +1,46 @@
+"""Words as they are compared between a schema and a document."""
+
+import re
+
+_PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
+_EMPTY = frozenset({
+    "a", "an", "and", "any", "are", "as", "at", "be", "by", "for", "from", "has", "if", "in", "is",
+    "it", "its", "of", "on", "or", "that", "the", "this", "to", "was", "what", "when", "where",
+    "whether", "which", "who", "with",
+})  # fmt: skip
+_ABBREVIATIONS = {
+    "no": "number", "nr": "number", "num": "number", "qty": "quantity", "amt": "amount",
+    "tel": "phone", "telephone": "phone", "ref": "reference", "desc": "description",
+    "acct": "account", "addr": "address", "dt": "date", "pct": "percent", "min": "minimum",
+    "max": "maximum", "mail": "email",
+}  # fmt: skip
+
+
+def split_name(name: str) -> str:
+    """`invoiceNo`, `invoice_no` and `INVOICE-NO` all give "invoice no"."""
+    return " ".join(_PIECE.findall(name)).lower()
+
+
+def stem(word: str) -> str:
+    word = word.lower()
+    word = _ABBREVIATIONS.get(word, word)
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+            break
+    return word[:6]
+
+
+def stems(text: str) -> frozenset[str]:
+    """The stems of the words that carry meaning, or of all words where none does."""
+    words = [word.lower() for word in _PIECE.findall(text)]
+    return frozenset(map(stem, [word for word in words if word not in _EMPTY] or words))
+
+
+def located_stems(text: str) -> list[tuple[int, int, str]]:
+    return [(*match.span(), stem(match[0])) for match in _PIECE.finditer(text)]
+
+
+def share(wanted: frozenset[str], found: frozenset[str]) -> float:
+    """How much of `wanted` is in `found`, from 0 to 1."""
+    return len(wanted & found) / len(wanted) if wanted else 0.0

@@ -1,0 +1,23 @@
+"""The small trained weights that ship with the product."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+
+from safetensors.torch import save
+from torch import Tensor
+
+SHIPPED = Path(str(files("deg_resources") / "weights"))
+READER = "reader.safetensors"
+RANKER = "ranker.safetensors"
+
+
+def save_weights(
+    tensors: Mapping[str, Tensor], path: Path, metadata: dict[str, str] | None = None
+) -> None:
+    """Write a safetensors file, leaving any earlier one whole if the write is cut short."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    ready = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    partial.write_bytes(save(ready, metadata))
+    partial.replace(path)

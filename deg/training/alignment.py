@@ -1,0 +1,158 @@
+"""Finds where in a case's text each of its gold values stands."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from deg import pointers
+from deg.engine.questions import option_words
+from deg.engine.values import canonical
+from deg.layout.page import Page
+from deg.layout.words import share, stems
+from deg.parsers.reading import Form
+from deg.parsers.scanner import Scanner
+from deg.schema.plan import Array, Kind, Leaf, Node, Record
+from deg.spans import Span, overlap
+from deg.training.cases import Case
+from deg.training.corpus import find_words
+
+_WORD = re.compile(r"[^\W_]")
+
+
+@dataclass
+class Truth:
+    """A leaf's gold value. A value with no `places` could not be found in the text."""
+
+    leaf: Leaf
+    value: Any
+    accepted: list[Any]
+    """The value and its allowed alternatives, in canonical form."""
+    places: list[Span]
+    chosen: Span | None = None
+    """In an array, the one place that belongs to this item."""
+
+
+@dataclass
+class TrueRow:
+    cells: list[Truth]
+    anchor: Span | None = None
+
+
+@dataclass
+class Alignment:
+    leaves: dict[Node, Truth] = field(default_factory=dict)
+    arrays: dict[Node, list[TrueRow]] = field(default_factory=dict)
+
+
+class Aligner:
+    def __init__(self, case: Case, page: Page, scanner: Scanner) -> None:
+        self._case, self._page, self._scanner = case, page, scanner
+
+    def align(self) -> Alignment:
+        found = Alignment()
+        self._visit(self._case.request.plan.root, self._case.gold, "", found)
+        return found
+
+    def _visit(self, node: Node, gold: Any, pointer: str, found: Alignment) -> None:
+        match node:
+            case Leaf(kind=Kind.EXTRACT | Kind.DECIDE):
+                found.leaves[node] = self._truth(node, gold, pointer)
+            case Record():
+                for below in node.properties:
+                    value = (gold or {}).get(below.name)
+                    self._visit(below, value, pointers.child(pointer, below.name), found)
+            case Array():
+                rows = []
+                for index, value in enumerate(gold or ()):
+                    item = Alignment()
+                    self._visit(node.item, value, pointers.child(pointer, index), item)
+                    rows.append(TrueRow(list(item.leaves.values())))
+                self._place(rows)
+                found.arrays[node] = rows
+
+    def _truth(self, leaf: Leaf, value: Any, pointer: str) -> Truth:
+        values = [value, *self._case.accept.get(pointer, ())]
+        given = self._case.spans.get(pointer)
+        if value is None:
+            places = []
+        elif given:
+            places = [(given[0], given[1])]
+        else:
+            places = sorted({span for v in values if v is not None for span in self._find(leaf, v)})
+        return Truth(leaf, value, [canonical(v) for v in values], places)
+
+    def _find(self, leaf: Leaf, value: Any) -> list[Span]:
+        if leaf.kind is Kind.DECIDE:
+            if not isinstance(value, str) or value not in leaf.choices:
+                return []
+            words = option_words(leaf)[leaf.choices.index(value)]
+            pattern = rf"(?<!\w){re.escape(words)}(?!\w)"
+            return [match.span() for match in re.finditer(pattern, self._page.text, re.IGNORECASE)]
+        if leaf.forms[0] is Form.STRING:
+            text = self._page.text
+            places = find_words(text, str(value))
+            if not places and len(text.lower()) == len(text):
+                places = find_words(text.lower(), str(value).lower())
+            whole = [
+                (a, b) for a, b in places if not _WORD.search(text[a - 1 : a] + text[b : b + 1])
+            ]
+            return whole or places
+        wanted = canonical(value)
+        readings = [
+            reading
+            for reading in self._scanner.scan(leaf.forms[0])
+            if wanted in map(canonical, (reading.value, *reading.others))
+        ]
+        return [r.span for r in readings if not r.fragment] or [r.span for r in readings]
+
+    def _place(self, rows: list[TrueRow]) -> None:
+        """Give each row the tightest unused set of places after the row before it."""
+        cursor = 0
+        used: dict[Node, list[Span]] = defaultdict(list)
+        for row in rows:
+            cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]
+            if not cells:
+                continue
+            pivot = min(cells, key=lambda c: (len(c.places), c.leaf.forms[0] is not Form.STRING))
+            free = [span for span in pivot.places if span not in used[pivot.leaf]] or pivot.places
+            starts = [span for span in free if span[0] >= cursor] or free
+            tries = [self._gather(cells, pivot, start, cursor) for start in starts[:4]]
+            _, chosen = min(tries, key=lambda pair: pair[0])
+            for cell, span in zip(cells, chosen, strict=True):
+                cell.chosen = span
+                used[cell.leaf].append(span)
+            centre = chosen[cells.index(pivot)][0]
+            own = [
+                s
+                for s in chosen
+                if (s[0] >= cursor or centre < cursor) and abs(s[0] - centre) < 400
+            ]
+            row.anchor, cursor = min(own), max(end for _, end in own)
+
+    def _gather(
+        self, cells: list[Truth], pivot: Truth, at: Span, cursor: int
+    ) -> tuple[int, list[Span]]:
+        """The cells' places around the pivot's, and how many are not on its line or sentence."""
+        page = self._page
+        taken = {id(pivot): at}
+
+        def strays(span: Span) -> bool:
+            return page.sentence_number(span[0]) != page.sentence_number(at[0])
+
+        for cell in cells:
+            if cell is pivot:
+                continue
+            name = stems(cell.leaf.name)
+            taken[id(cell)] = min(
+                cell.places,
+                key=lambda span: (
+                    any(overlap(span, other) for other in taken.values()),
+                    span[0] < cursor,
+                    strays(span),
+                    -share(name, stems(page.above(span[0]))) if page.cell_at(span[0]).header else 0,
+                    max(span[0] - at[1], at[0] - span[1]),
+                ),
+            )
+        chosen = [taken[id(cell)] for cell in cells]
+        return sum(map(strays, chosen)), chosen

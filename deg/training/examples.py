@@ -1,0 +1,139 @@
+"""Ballots from cases that the reader never trained on, each marked with its right answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from deg.api.pins import Row
+from deg.engine.anchors import anchor_ballots
+from deg.engine.ballot import Ballot, Candidate
+from deg.engine.choices import Decision, is_open
+from deg.engine.extraction import Extractor
+from deg.engine.filling import reader_queries
+from deg.engine.places import RowPlace, row_places
+from deg.engine.questions import columns_of, queries_of
+from deg.engine.second_opinion import consult, is_doubtful
+from deg.engine.slots import Slot
+from deg.engine.study import Study
+from deg.engine.values import canonical
+from deg.layout.page import Page
+from deg.schema.plan import Array, Kind, Leaf
+from deg.spans import overlap
+from deg.training.alignment import Aligner, TrueRow, Truth
+from deg.training.cases import Case
+
+
+@dataclass(frozen=True)
+class Example:
+    ballot: Ballot
+    right: list[int]
+    """Indexes into the ballot's logits: of candidates, of null, or of the unlisted answer."""
+    slot: Slot | None = None
+
+
+@dataclass
+class Examples:
+    """Those of one case."""
+
+    page: Page
+    group: str
+    all: list[Example] = field(default_factory=list)
+
+
+def _is_right(candidate: Candidate, truth: Truth) -> bool:
+    if candidate.value is None:
+        others = candidate.reading.others if candidate.reading else ()
+        return any(canonical(value) in truth.accepted for value in others)
+    return canonical(candidate.value) in truth.accepted
+
+
+def _marked(ballot: Ballot, truth: Truth | None, slot: Slot | None = None) -> Example:
+    null = len(ballot.candidates)
+    right = [n for n, c in enumerate(ballot.candidates) if truth and _is_right(c, truth)]
+    if truth is None or None in truth.accepted:
+        right.append(null)
+    return Example(ballot, right or [null + 1], slot)
+
+
+class _Marker:
+    def __init__(self, case: Case, study: Study) -> None:
+        self._study, self._plan = study, case.request.plan
+        self._queries = queries_of(self._plan)
+        self._extractor = Extractor(study, self._queries.values())
+        self._found = Aligner(case, study.page, study.scanner).align()
+        self._whole = 0, len(study.page.text)
+
+    def examples(self) -> Iterator[Example]:
+        for _ in self._study.read(list(reader_queries(self._study, self._plan, self._queries))):
+            pass
+        for truth in self._found.leaves.values():
+            yield from self._leaf(truth, truth.leaf.path.rpartition("/")[0])
+        for array, rows in self._found.arrays.items():
+            assert isinstance(array, Array)
+            if not isinstance(array.item, Leaf):
+                yield from self._rows(array, rows)
+            elif array.is_multi_select:
+                yield from self._selection(array.item, [row.cells[0] for row in rows])
+            else:
+                yield from self._list(array.item, [row.cells[0] for row in rows])
+
+    def _leaf(self, truth: Truth, block: str, place: RowPlace | None = None) -> Iterator[Example]:
+        leaf, query = truth.leaf, self._queries[truth.leaf]
+        if is_open(leaf):
+            ballot = Decision(self._study, leaf, query, place and place.passage).ballots()[0]
+        elif leaf.kind is Kind.EXTRACT:
+            ballot = self._extractor.value(leaf, query, place)
+            if place is None and is_doubtful(ballot):
+                ballot = consult(self._extractor, leaf, query, ballot)
+        else:
+            return
+        rows = (Row(block, place.anchor),) if place else ()
+        yield _marked(ballot, truth, Slot(leaf, leaf.path, block, rows, ballot=ballot))
+
+    def _selection(self, leaf: Leaf, chosen: list[Truth]) -> Iterator[Example]:
+        for ballot in Decision(self._study, leaf, self._queries[leaf]).ballots():
+            yield _marked(
+                ballot, next((t for t in chosen if _is_right(ballot.candidates[0], t)), None)
+            )
+
+    def _list(self, leaf: Leaf, truths: list[Truth]) -> Iterator[Example]:
+        """Each gold item goes to the ballot that the reader likes best among those that hold it."""
+        ballots = self._extractor.items(leaf, self._queries[leaf], self._whole)
+        ballots.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
+        owners: dict[Ballot, Truth] = {}
+        for truth in truths:
+            free = [ballot for ballot in ballots if ballot not in owners]
+            holding = [b for b in free if any(_is_right(c, truth) for c in b.candidates)]
+            near = [
+                b for b in free if overlap(b.candidates[0].span or (0, 0), truth.chosen or (0, 0))
+            ]
+            owners |= dict.fromkeys((holding or near)[:1], truth)
+        yield from (_marked(ballot, owners.get(ballot)) for ballot in ballots)
+
+    def _rows(self, array: Array, rows: list[TrueRow]) -> Iterator[Example]:
+        """Each gold row goes to the strongest anchor near its start, and is read from there."""
+        if not all(row.anchor for row in rows):
+            return
+        page, columns = self._study.page, columns_of(array, self._queries)
+        ballots = anchor_ballots(self._study, self._queries[array], columns, self._whole)
+        spans = {ballot: ballot.candidates[0].span or (0, 0) for ballot in ballots}
+        owners: dict[Ballot, TrueRow] = {}
+        cursor = 0
+        for row in sorted(rows, key=lambda row: row.anchor or (0, 0)):
+            start = (row.anchor or (0, 0))[0]
+            opening, closing = page.sentence_at(start)
+            end = max(c.chosen[1] for c in row.cells if c.chosen and c.chosen[0] < start + 400)
+            reach = min(max(opening, cursor), start), min(end, closing)
+            near = [b for b in ballots if b not in owners and overlap(spans[b], reach)]
+            near.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
+            owners |= dict.fromkeys(near[:1], row)
+            cursor = end
+        yield from (Example(ballot, [int(ballot not in owners)]) for ballot in ballots)
+        chosen = [ballot for ballot in ballots if ballot in owners]
+        places = row_places(page, [spans[ballot] for ballot in chosen], self._whole)
+        for number, (ballot, place) in enumerate(zip(chosen, places, strict=True)):
+            for cell in owners[ballot].cells:
+                yield from self._leaf(cell, f"{array.path}/{number}", place)
+
+
+def examples_of(case: Case, study: Study) -> Examples:
+    return Examples(study.page, case.group or case.id, list(_Marker(case, study).examples()))

@@ -1,0 +1,136 @@
+"""Fits the ranker, its calibration and the rounds' weights to marked ballots.
+
+Each member of a network leaves out a different fifth of the documents. What it says of that fifth
+is what the calibration and the rounds are fitted on.
+"""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from deg.engine.ballot import Contest
+from deg.engine.claims import MEASURES, Claims, claim_of
+from deg.engine.ranker import MEMBERS, Network, Ranker, evidence_names
+from deg.training.examples import Example, Examples
+
+_EPOCHS = 30
+_FEWEST_STEPS = 400
+_BATCH = 64
+_DROPOUT = 0.1
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How a network does on the documents that it left out."""
+
+    contest: Contest
+    ballots: int
+    accuracy: float
+    loss: float
+
+
+def _targets(examples: Sequence[Example], width: int) -> Tensor:
+    """Which padded logits are right; the unlisted answer is the last."""
+    right = torch.zeros(len(examples), width, dtype=torch.bool)
+    for row, example in zip(right, examples, strict=True):
+        unlisted = len(example.ballot.candidates) + 1
+        row[[-1 if index == unlisted else index for index in example.right]] = True
+    return right
+
+
+def _loss(logits: Tensor, right: Tensor) -> Tensor:
+    return logits.logsumexp(-1) - logits.masked_fill(~right, -1e4).logsumexp(-1)
+
+
+def _minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
+    point = start.clone().requires_grad_()
+    optimizer = torch.optim.LBFGS([point], max_iter=40, line_search_fn="strong_wolfe")
+
+    def measure() -> Tensor:
+        optimizer.zero_grad()
+        value = loss(point)
+        value.backward()
+        return value
+
+    optimizer.step(measure)
+    return point.detach()
+
+
+def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, float, Fit]:
+    """Also sets each ballot's logits to those of the member that left it out."""
+    pairs = [(e, case.group) for case in cases for e in case.all if e.ballot.contest is contest]
+    examples = [example for example, _ in pairs]
+    folds = torch.tensor([zlib.adler32(group.encode()) % MEMBERS for _, group in pairs])
+    network = Network(evidence_names(example.ballot for example in examples))
+    rows = [network.table(example.ballot) for example in examples]
+    tables = pad_sequence(rows, batch_first=True)
+    lengths = torch.tensor([len(table) for table in rows])
+    present = torch.arange(tables.shape[1]) < lengths[:, None]
+    right = _targets(examples, tables.shape[1] + 1)
+
+    steps = max(_EPOCHS * len(examples) // _BATCH, _FEWEST_STEPS)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.3)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, 5e-3, total_steps=steps, pct_start=0.1
+    )
+    for _ in range(steps):
+        batch = torch.randint(len(examples), (_BATCH,))
+        trains = torch.arange(MEMBERS)[:, None] != folds[batch]
+        losses = _loss(network(tables[batch], present[batch], _DROPOUT), right[batch])
+        optimizer.zero_grad()
+        ((losses * trains).sum() / _BATCH).backward()
+        optimizer.step()
+        schedule.step()
+
+    with torch.no_grad():
+        logits = network(tables, present)[folds, torch.arange(len(examples))]
+    sharpness = float(_minimise(torch.ones(()), lambda x: _loss(logits * x, right).mean()))
+    logits = logits * sharpness
+    for example, row, length in zip(examples, logits, lengths, strict=True):
+        example.ballot.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
+    hits = right.gather(1, logits[:, :-1].argmax(1, keepdim=True)).float().mean()
+    return (
+        network,
+        sharpness,
+        Fit(contest, len(examples), float(hits), float(_loss(logits, right).mean())),
+    )
+
+
+def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
+    examples, measures = [], []
+    for case in cases:
+        claims = Claims(case.page)
+        slots = [(e, e.slot) for e in case.all if e.slot and e.ballot.contest is Contest.SPAN]
+        for _, slot in slots:
+            claims.hold(slot, claim_of(slot))
+        for example, slot in slots:
+            strength = slot.verdict.confidence
+            found = [claims.evidence(slot, c, strength) for c in example.ballot.candidates]
+            measures.append(torch.tensor([[f.get(m, 0.0) for m in MEASURES] for f in [*found, {}]]))
+            examples.append(example)
+    logits = [torch.from_numpy(example.ballot.logits).float() for example in examples]
+    listed = pad_sequence([row[:-1] for row in logits], True, -1e4)
+    unlisted = torch.stack([row[-1:] for row in logits])
+    table, right = pad_sequence(measures, True), _targets(examples, listed.shape[1] + 1)
+
+    def loss(weights: Tensor) -> Tensor:
+        rescored = torch.cat([listed + table @ weights, unlisted], 1)
+        return (_loss(rescored, right).sum() + 0.2 * weights.square().sum()) / len(examples)
+
+    return dict(zip(MEASURES, _minimise(torch.zeros(len(MEASURES)), loss).tolist(), strict=True))
+
+
+def fit_ranker(cases: Sequence[Examples], seed: int = 0) -> tuple[Ranker, list[Fit]]:
+    with torch.random.fork_rng([]):
+        torch.manual_seed(seed)
+        fitted = {contest: _fit_network(contest, cases) for contest in Contest}
+    ranker = Ranker(
+        {contest: network for contest, (network, _, _) in fitted.items()},
+        {contest: sharpness for contest, (_, sharpness, _) in fitted.items()},
+        _fit_rescoring(cases),
+    )
+    return ranker, [fit for _, _, fit in fitted.values()]

@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deg.layout.page import Page
+from deg.layout.view import INSERTED, readable, view_of
+from deg.layout.words import split_name, stems
+
+TABLES = {
+    "gaps": "Part      Qty   Price\nBolt        4    0.20\nHex nut          0.05",
+    "bars": "| Part | Qty | Price |\n|---|---|---|\n| Bolt | 4 | 0.20 |\n| Hex nut | | 0.05 |",
+    "tabs": "Part\tQty\tPrice\r\nBolt\t4\t0.20\r\nHex nut\t\t0.05\r\n",
+    "commas": 'Part,Qty,Price\nBolt,4,0.20\n"Hex nut",,0.05',
+    "semicolons": "Part;Qty;Price\nBolt;4;0.20\nHex nut;;0.05",
+}
+
+
+@pytest.mark.parametrize("text", TABLES.values(), ids=TABLES)
+def test_a_blank_cell_shifts_no_column(text):
+    page = Page(text)
+    cells = [(page[cell.header.span], page[cell.span]) for cell in page.cells if cell.header]
+    assert cells == [
+        ("Part", "Bolt"),
+        ("Qty", "4"),
+        ("Price", "0.20"),
+        ("Part", "Hex nut"),
+        ("Price", "0.05"),
+    ]
+
+
+def test_labels_beside_values_are_no_table():
+    page = Page("Guest     Ada Lund\nRoom      12\nBoard     half")
+    assert not any(cell.header for cell in page.cells)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Due date: VALUE", "Due date"),
+        ("Ref 12     Due date     VALUE", "Due date"),
+        ('{"id": 4, "due_date": "VALUE"}', "due_date"),
+        ("host=a7 build=VALUE", "build"),
+        ("Total ........ $VALUE", "Total"),
+        ("VALUE", ""),
+    ],
+)
+def test_label(text, label):
+    assert Page(text).label(text.index("VALUE")) == label
+
+
+def test_a_lone_label_names_the_cell_below():
+    text = "Ship to:        Order 55\nAda Lund        Date 4 May"
+    assert Page(text).above(text.index("Ada")) == "Ship to:"
+
+
+def test_a_sentence_runs_over_a_wrapped_line_but_not_over_a_form_line():
+    first = "The carrier collected both of the pallets from the north dock on\nthe same morning."
+    page = Page(f"{first} Dr. Oru signed.\nDock: 7\nBay: 2")
+    assert [page[span] for span in page.sentences] == [
+        first,
+        "Dr. Oru signed.",
+        "Dock: 7",
+        "Bay: 2",
+    ]
+
+
+def test_the_view_repeats_headers_in_each_row():
+    view = view_of(Page(TABLES["gaps"].upper()))
+    assert view.text.splitlines()[-1] == " Part = HEX NUT | Price = 0.05"
+
+
+@given(st.text(st.sampled_from('aZ9 \t\n\r|,;:"-=.é😀\0\ud800{}'), max_size=80))
+def test_the_view_leads_back_to_the_text(text):
+    page = Page(text)
+    view = view_of(page)
+    kept = [(at, seen) for at, seen in zip(view.origin, view.text, strict=True) if at != INSERTED]
+    assert all(readable(text)[at].lower() == seen.lower() for at, seen in kept)
+    assert kept == sorted(kept)
+    assert {at for at, c in enumerate(text) if c.isalnum()} <= {at for at, _ in kept}
+    for offset in range(len(text)):
+        assert page.label(offset) in text and page.above(offset) in text
+
+
+@pytest.mark.parametrize("name", ["invoiceNo", "invoice_no", "INVOICE-NO", "InvoiceNo"])
+def test_names_are_split_into_words(name):
+    assert split_name(name) == "invoice no"
+    assert stems(name) == stems("Invoice numbers")
