@@ -12,6 +12,7 @@ from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, scaled, sigm
 from deg.engine.candidates import peaks, whole_words
 from deg.engine.study import Study
 from deg.layout.words import share, stems
+from deg.model.embedder import Floats
 from deg.model.head import Channel
 from deg.model.query import Query
 from deg.spans import Span
@@ -51,9 +52,19 @@ class _Anchors:
         stop = min(max(self._sentence(b)[1], b + 1), b + 2 * (b - a) + 4)
         return float(np.minimum(self._found(a, b), self._found(b, stop)).max())
 
+    def _table_rows(self, promise: Floats) -> list[int]:
+        """The first place of every row of the tables that look wanted, so that none is dropped."""
+        page, names = self._page, [stems(column.name) for column in self._columns]
+        likely = {self._table(int(place)) for place in np.flatnonzero(promise > 0.2)}
+        likely |= {h.line + 1 for h in page.columns if stems(page[h.span]) in names}
+        lines = {c.line for h, cells in page.columns.items() if h.line + 1 in likely for c in cells}
+        firsts = (self._tokens.covering(page.lines[line].cells[0].span)[0] for line in lines)
+        return [at - self._first for at in firsts if 0 <= at - self._first < len(promise)]
+
     def proposals(self) -> list[tuple[int, list[int]]]:
         """Likely places, each with the places of its sentence that seem to be of the same row."""
         promise = self._anchor + 0.04 * self._cells.max(0)
+        promise[self._table_rows(promise)] += _FAINTEST
         leaders: list[int] = []
         groups: dict[int, list[int]] = {}
         for place in peaks(promise, max(int((promise > _FAINTEST).sum()), 2)):

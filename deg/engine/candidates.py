@@ -1,7 +1,7 @@
 """The valid spans that a leaf's answer is chosen from."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import regex
@@ -69,12 +69,6 @@ def whole_words(page: Page, span: Span) -> Span:
     while end < span[1] + 30 and joined(end):
         end += 1
     return start, end
-
-
-def cell_values(page: Page, offsets: Iterable[int]) -> Iterator[Span]:
-    """What the layout sets off as values in the cells at the offsets."""
-    for offset in offsets:
-        yield from page.values(page.cell_at(offset))
 
 
 def valid_readings(study: Study, leaf: Leaf, region: Span, spans: Iterable[Span]) -> list[Reading]:

@@ -2,17 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable
 
 import numpy as np
 
 from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, log_softmax, scaled
-from deg.engine.candidates import cell_values, peaks, pointed_spans, valid_readings
+from deg.engine.candidates import peaks, pointed_spans, valid_readings
 from deg.engine.labels import Labels
 from deg.engine.places import RowPlace
 from deg.engine.shapes import Shapes
 from deg.engine.study import Study
 from deg.engine.values import canonical
+from deg.layout.lines import Cell
 from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.tokens import WINDOW
@@ -20,26 +21,28 @@ from deg.parsers.reading import Form, Reading
 from deg.schema.plan import Leaf
 from deg.spans import Span, overlap
 
-_KEPT = {Role.VALUE: 10, Role.CELL: 6, Role.ITEM: 4}
+_KEPT = {Role.VALUE: 12, Role.CELL: 9, Role.ITEM: 4}
 _KEPT_FOR_LABELS = 2
 _FAINTEST_ITEM = -4.5
 
 
 class Extractor:
-    def __init__(self, study: Study, queries: Iterable[Query]) -> None:
+    def __init__(self, study: Study, queries: Collection[Query]) -> None:
         self.study = study
         self.labels = Labels(study, queries)
         self._shapes = Shapes(study.page, study.scanner)
+        self._columns: dict[tuple[Query, Cell], float] = {}
 
     def value(self, leaf: Leaf, query: Query, row: RowPlace | None = None) -> Ballot:
         study = self.study
         region = row.reach if row else (0, len(study.page.text))
-        readings = self._readings(leaf, query, region)
-        # A field whose constraints rule out the likely spans may still have a valid one.
-        readings = readings or self._readings(leaf, query, region, thorough=True)
-        strength = {r.span: self._strength(query, r.span) for r in readings}
+        readings = self._readings(leaf, query, row.own if row else region)
         if row:
-            strength = {span: x - 4 * (not row.holds(span)) for span, x in strength.items()}
+            readings += self._readings(leaf, query, (region[0], row.own[0]), count=2)
+        # A field whose constraints rule out the likely spans may still have a valid one.
+        if not readings and Form.STRING in leaf.forms:
+            readings = valid_readings(study, leaf, region, study.page.words(region))
+        strength = {r.span: self._promise(query, r, row) for r in readings}
         readings.sort(key=lambda reading: (-strength[reading.span], reading.span))
         kept, rest = readings[: _KEPT[query.role]], readings[_KEPT[query.role] : 300]
         labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
@@ -53,7 +56,7 @@ class Extractor:
         opens = self.study.scores[query].tokens[start:stop, Channel.OPENS]
         count = int((opens > _FAINTEST_ITEM).sum()) + 3
         readings = self._readings(leaf, query, region, 6 * count)
-        readings.sort(key=lambda reading: (-self._strength(query, reading.span), reading.span))
+        readings.sort(key=lambda reading: (-self._promise(query, reading), reading.span))
         groups: list[list[Reading]] = []
         owners: dict[int, list[Reading]] = {}
         for reading in readings:
@@ -78,26 +81,44 @@ class Extractor:
         near = {owners[at][0].span for at in around if at in owners}
         return scaled(max((self._strength(query, other) for other in near), default=-8))
 
-    def _readings(
-        self, leaf: Leaf, query: Query, region: Span, count: int = 14, thorough: bool = False
-    ) -> list[Reading]:
-        study, spans = self.study, []
-        if Form.STRING in leaf.forms:
+    def _readings(self, leaf: Leaf, query: Query, region: Span, count: int = 14) -> list[Reading]:
+        """What the reader points at, and what the layout sets off in the likeliest sentences."""
+        study, page, spans = self.study, self.study.page, []
+        if Form.STRING in leaf.forms and region[0] < region[1]:
             start, stop = study.tokens.stretch(region)
             scores = study.scores[query].tokens[start:stop]
             starts, ends = (scores[:, channel] for channel in _channels(query))
-            spans = pointed_spans(
-                study, range(start, stop), starts, ends, 600 if thorough else count
-            )
-            hot = [
-                start + at for at in peaks(scores[:, Channel.INSIDE], 3 if count < 20 else count)
-            ]
+            spans = pointed_spans(study, range(start, stop), starts, ends, count)
+            hot = [start + at for at in peaks(scores[:, Channel.INSIDE], count)]
             offsets = [study.tokens.span(at, at)[0] for at in hot if study.tokens.is_real[at]]
-            offsets += [span[0] for span in spans[:3]] + self.labels.places(query, region)
-            spans += cell_values(study.page, offsets)
-            if thorough:
-                spans += study.page.words(region)
-        return valid_readings(study, leaf, region, spans)
+            offsets += [region[0], *self.labels.places(query, region)]
+            for sentence in dict.fromkeys(map(page.sentence_at, offsets)):
+                spans += [span for cell in page.cells_in(sentence) for span in page.values(cell)]
+                spans += page.phrases(sentence)
+        return valid_readings(study, leaf, region, dict.fromkeys(spans))
+
+    def _promise(self, query: Query, reading: Reading, row: RowPlace | None = None) -> float:
+        """For the shortlist: the reader's score, less for shapes that are seldom right."""
+        page, (start, end) = self.study.page, reading.span
+        cell = page.cell_at(start)
+        odd = 2.0 * (page.sentence_number(start) != page.sentence_number(end - 1))
+        odd += 3.0 * (cell.span[1] < end and cell.span[1] < page.lines[cell.line].span[1] - 2)
+        odd += 1.0 * reading.fragment - 1.5 * (reading.span in page.values(cell)[-1:])
+        odd += 4.0 * (row is not None and not row.holds(reading.span))
+        return self._strength(query, reading.span) - odd
+
+    def _column(self, query: Query, span: Span) -> Evidence:
+        """What the reader makes of the other cells under the same header."""
+        page = self.study.page
+        header = page.cell_at(span[0]).header
+        if header is None or query.role is Role.VALUE:
+            return {}
+        if (query, header) not in self._columns:
+            scores, tokens = self.study.scores[query].tokens, self.study.tokens
+            places = (tokens.covering(cell.span) for cell in page.columns[header])
+            best = [scores[first : last + 1, Channel.OPENS].max() for first, last in places]
+            self._columns[query, header] = scaled(sum(best) / len(best))
+        return {"reader on the column": self._columns[query, header] + 1}
 
     def _strength(self, query: Query, span: Span) -> float:
         """The reader's log odds of the span, against no answer."""
@@ -133,6 +154,7 @@ class Extractor:
                 "mentions": math.log(len(same)),
             }
             evidence |= self._tags(query, reading.span) | self._shapes.of(reading)
+            evidence |= self._column(query, reading.span)
             evidence |= row.evidence(self.study.page, reading.span) if row else {}
             candidates.append(Candidate(reading.value, reading.span, evidence, reading))
         self.labels.add_evidence(query, candidates)

@@ -1,7 +1,7 @@
 """Evidence from the words printed around a span, matched with the field's own words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from deg.engine.ballot import Candidate, Evidence
 from deg.engine.study import Study
 from deg.layout.words import share, split_name, stems
-from deg.model.query import Query
+from deg.model.query import Query, Role
 from deg.spans import Span
 
 _NEAR = 40
@@ -21,10 +21,12 @@ _stems = lru_cache(maxsize=20_000)(stems)
 class Labels:
     """`queries` are all those of the plan: a label that suits another field better says much."""
 
-    def __init__(self, study: Study, queries: Iterable[Query]) -> None:
+    def __init__(self, study: Study, queries: Collection[Query]) -> None:
         self._page, self._embedder = study.page, study.models.embedder
-        self._names = sorted({query.name for query in queries})
-        self._vectors = self._embedder.phrases(self._names)
+        self._families: dict[tuple[bool, str], set[str]] = defaultdict(set)
+        for query in queries:
+            self._families[_family(query)].add(query.name)
+        self._embedder.phrases([query.name for query in queries])
 
     def likeness(self, query: Query, span: Span) -> float:
         """A quick measure by words alone, for shortlists."""
@@ -76,8 +78,8 @@ class Labels:
     def _match(self, query: Query, words: str) -> Evidence:
         label, name, about = self._embedder.phrases([words, query.name, query.description])
         found = _stems(words)
-        others = self._vectors @ label
-        others[self._names.index(query.name)] = 0
+        rivals = sorted(self._families[_family(query)] - {query.name})
+        others = self._embedder.phrases(["", *rivals]) @ label
         return {
             "is there": 1.0,
             "means the name": float(label @ name),
@@ -106,6 +108,11 @@ class Labels:
             "parent in the sentence": share(_stems(query.parent), sentence),
             "repeats the name": share(_stems(page[span]), name),
         }
+
+
+def _family(query: Query) -> tuple[bool, str]:
+    """A table's columns compete for its headers, and all other fields for the labels."""
+    return (True, query.parent) if query.role is Role.CELL else (False, "")
 
 
 def _agreement(a: frozenset[str], b: frozenset[str]) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from deg.engine.ballot import Evidence
 from deg.layout.page import Page
@@ -26,6 +26,7 @@ _MOST_AMOUNTS = 80
 class Shapes:
     def __init__(self, page: Page, scanner: Scanner) -> None:
         self._page, self._scanner = page, scanner
+        self._phrases = cache(lambda sentence: set(page.phrases(sentence)))
         self._known: dict[tuple[Span, str], Evidence] = {}
 
     def of(self, reading: Reading) -> Evidence:
@@ -48,6 +49,7 @@ class Shapes:
             "ends a cell": ends,
             "follows a separator": follows,
             "fills its place": (starts or follows) and ends,
+            "is a phrase": span in self._phrases(page.sentence_at(start)),
             "before a colon": rest.lstrip('" ').startswith((":", "=")),
             "before punctuation": rest.lstrip()[:1] in tuple(',.;()"–—'),
             "crosses cells": last is not cell and last.line == cell.line,

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,11 +12,20 @@ from deg.spans import Span
 
 _SENTENCE_END = re.compile(
     r"(?<=[^\W\dA-Z]{3}[.!?])\s+(?=\W?[A-Z])|(?<=\d[.!?])\s+(?=[A-Z])|(?<=。)"
+    r"""|(?<=\},)\s*(?=[{"])|(?<=\[)\s*(?=\{)|(?<=\],)\s*(?=")"""
 )
 _SEPARATOR = re.compile(r""":(?=[\s"]|$)|(?<=[^\W\d]):(?!//)|：|=|\.{3,}|_{3,}|(?<=\w)>""")
 _LABEL_START = re.compile(r".*(?:[,;(<{\[·•]|[.!?]\s|[:=]\s*\S+\s)", re.DOTALL)
 _BULLET = re.compile(r"(?:[-*•·▪◦–>]|\d{1,2}[.)/]|\(?[a-z]\))\s+")
 _WORD = re.compile(r"\w(?:\S*\w)?")
+_CAPITALISED = r"[A-ZÀ-ÞĀ-ſ](?:\.|[\w'’-]*\w)?"
+_JOINER = r"(?:&|of|de|del|da|van|von|der|la|bin|al)"
+_NAME = re.compile(
+    rf"\b(?!(?:Mrs?|Ms|Dr|Prof|The|Dear|Hi)\b){_CAPITALISED}(?: (?:{_JOINER} )*{_CAPITALISED})*"
+)
+_CODE = re.compile(r"(?<![\w/.-])(?=[\w/.-]{0,40}\d)\w[\w/.-]{1,60}\w")
+_CLAUSE_WORD = r"(?!(?:and|or)\b)[^\s,;:()|\"“”·•–—]*[^\s,;:()|\"“”·•–—.!?]"
+_CLAUSE = re.compile(rf"(?<![\w'’]){_CLAUSE_WORD}(?: {_CLAUSE_WORD})*")
 _PADDING = " \t\"'*_"
 _LABEL_REACH = 60
 _LONGEST_SENTENCE = 600
@@ -124,6 +134,26 @@ class Page:
         """Whether a label's colon, or the like, comes just before the offset."""
         before = self.text[max(offset - 12, 0) : offset].rstrip(" \t\"'*$£€")
         return before.endswith((":", "：", "=", "..", "__", ">"))
+
+    def cells_in(self, region: Span) -> list[Cell]:
+        """The cells that reach into the region."""
+        first = max(bisect_right(self._cell_starts, region[0]) - 1, 0)
+        cells = self.cells[first : bisect_right(self._cell_starts, region[1] - 1)]
+        return [cell for cell in cells if cell.span[1] > region[0]]
+
+    @cached_property
+    def columns(self) -> dict[Cell, list[Cell]]:
+        """By header, the cells under it."""
+        found = defaultdict(list)
+        for cell in self.cells:
+            if cell.header:
+                found[cell.header].append(cell)
+        return found
+
+    def phrases(self, region: Span) -> Iterator[Span]:
+        """Names, codes and the clauses between punctuation: what a value is apt to be."""
+        for pattern in (_NAME, _CODE, _CLAUSE):
+            yield from (match.span() for match in pattern.finditer(self.text, *region))
 
     def words(self, region: Span) -> list[Span]:
         """The region's words, without the punctuation around them."""

@@ -1,7 +1,8 @@
 """The text as the models see it, with the way back to the original.
 
 Gaps shrink to one mark, each table cell is preceded by its header so that a row makes sense far
-from the top of its table, and SHOUTED words, which tokenize badly, are recased.
+from the top of its table, JSON loses its quotes, and SHOUTED words, which tokenize badly,
+are recased.
 """
 
 import re
@@ -16,6 +17,7 @@ _UNREADABLE = re.compile("[\ud800-\udfff]")
 _BLANK = re.compile(r"[\s\x00-\x1f\ufeff]")
 _SHOUTED = re.compile(r"(?<![\w@/-])[A-Z]{4,}(?![\w@/])")
 _RUN = re.compile(r"([^\w]|_)\1{3,}")
+_JSON_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|[,:{}\[\]]|[^\s",:{}\[\]]+')
 _LONGEST_HEADER = 30
 
 
@@ -56,8 +58,10 @@ def view_of(page: Page) -> View:
             insert("\n" * min(number - last_line, 2))
         last_line = number
         if line.cut is Cut.JSON:
-            insert(" ")
-            copy(line.span[1] - len(page[line.span].lstrip()), line.span[1])
+            for word in _JSON_WORD.finditer(source, *line.span):
+                insert({",": " |", ":": ":"}.get(word[0], " "))
+                if word[0] not in (",", ":"):
+                    copy(*word.span(word.lastindex or 0))
             continue
         for place, cell in enumerate(line.cells):
             insert(" | " if place else " ")

@@ -91,10 +91,10 @@ class Writer:
                 out = self._model(
                     encoder_outputs=encoded,
                     decoder_input_ids=torch.tensor([ids[-1:]], device=self._device),
-                    past_key_values=cache,
+                    cache=cache,
                     use_cache=True,
                 )
-            cache, scores = out.past_key_values, out.logits[0, -1].cpu().double().log_softmax(0)
+            cache, scores = out.cache, out.logits[0, -1].cpu().double().log_softmax(0)
             ids.append(_pick(scores, ids, temperature, chance))
             log_likelihood += scores[ids[-1]].item()
             is_complete = ids[-1] == _STOP

@@ -13,7 +13,7 @@ from deg.training.ranker import fit_ranker
 from deg.training.reader import SOURCES, ReaderTraining
 from deg.training.shelf import Shelf
 
-READER_STEPS = 1100
+READER_STEPS = 800
 
 _RANKER_CASES = {
     "corpus": 1000, "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
