@@ -58,7 +58,7 @@ class Projection:
         # After each irregularity the two counts run in step again, from these pairs.
         self._offsets = [0, *sorted(gains)]
         drifts = accumulate(gains.get(offset, 0) for offset in self._offsets)
-        self._positions = list(map(add, self._offsets, drifts))
+        self._positions: list[int] = list(map(add, self._offsets, drifts))
 
     @cached_property
     def shown(self) -> str:

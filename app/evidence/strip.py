@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QWidget
 
 from deg.api.response import Alternative, Answer
 from deg.schema.plan import Kind
@@ -18,7 +18,7 @@ from ..look.widgets import Button, Label, Line, clear, column, heading, row, tip
 from ..results.legend import legend, pointer_words
 from ..results.settling import setting_for
 from ..results.verdict import MEANINGS, Verdict, answer_words, needs_review, verdict_of
-from ..results.wording import one_line, percent, value_words
+from ..results.wording import as_printed, one_line, percent, value_words
 from ..state.outcome import Outcome
 from ..state.workspace import Workspace
 
@@ -76,37 +76,37 @@ class EvidenceStrip(QFrame):
             spacing=10,
         )
 
-    def _facts(self, answer: Answer, outcome: Outcome) -> QFormLayout:
-        facts, text = QFormLayout(), outcome.question.text
+    def _facts(self, answer: Answer, outcome: Outcome) -> QGridLayout:
+        facts, text = QGridLayout(), outcome.question.text
         facts.setContentsMargins(22, 0, 8, 0)
         facts.setHorizontalSpacing(14)
-        facts.setVerticalSpacing(4)
-        facts.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-
-        def add(name: str, what: QWidget | QHBoxLayout) -> None:
-            facts.addRow(Label(name, "muted"), what)
-
-        if answer.kind is Kind.GENERATE:
-            add("Written", Label(value_words(answer.value, 600), wrap=True))
-            add("Note", Label("The model wrote this. It is not a quotation.", wrap=True))
-        if answer.text:
+        facts.setVerticalSpacing(5)
+        facts.setColumnStretch(1, 1)
+        top = Qt.AlignmentFlag.AlignTop
+        said: dict[str, str] = {}
+        meaning = MEANINGS.get(verdict_of(answer), "")
+        if answer.kind is Kind.GENERATE and answer.value is not None:
+            said["Written"] = value_words(answer.value, 600)
+            meaning = "The model wrote this. It is not a quotation."
+        elif answer.text:
             name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
-            add(name, Label(f"“{one_line(answer.text, 400)}”", wrap=True))
-        notes = list(answer.notes) or [MEANINGS.get(verdict_of(answer), "")]
-        if any(notes):
-            words = row(Label("\n".join(one_line(note, 400) for note in notes), wrap=True))
-            words.setStretch(0, 1)
-            if setting := setting_for(answer):
-                words.addWidget(
-                    Button(setting.offer, partial(self._show_setting, setting.option), "link")
-                )
-            add("Note" if len(notes) == 1 else "Notes", words)
-        if answer.support:
-            quotes = [(f"“{one_line(text[a:b], 28)}”", (a, b)) for a, b in answer.support]
-            add("Support", self._chip_row(quotes))
-        if answer.alternatives:
-            others = [(_other_words(other, text), other.span) for other in answer.alternatives]
-            add("Runners-up", self._chip_row(others))
+            said[name] = f"“{one_line(answer.text, 400)}”"
+        if notes := "\n".join(one_line(note, 400) for note in answer.notes) or meaning:
+            said["Notes" if len(answer.notes) > 1 else "Note"] = notes
+        for number, (name, words) in enumerate(said.items()):
+            facts.addWidget(Label(name, "muted"), number, 0, top)
+            facts.addWidget(Label(words, wrap=True), number, 1)
+        if setting := setting_for(answer):
+            offer = Button(setting.offer, partial(self._show_setting, setting.option), "link")
+            facts.addWidget(offer, len(said) - 1, 2, top)
+        places: dict[str, list[tuple[str, Span | None]]] = {
+            "Support": [(f"“{one_line(text[a:b], 28)}”", (a, b)) for a, b in answer.support],
+            "Runners-up": [(_other_words(each, text), each.span) for each in answer.alternatives],
+        }
+        for number, (name, chips) in enumerate(places.items(), len(said)):
+            if chips:
+                facts.addWidget(Label(name, "muted"), number, 0)
+                facts.addLayout(self._chip_row(chips), number, 1, 1, 2)
         return facts
 
     def _chip_row(self, chips: Sequence[tuple[str, Span | None]]) -> QHBoxLayout:
@@ -133,10 +133,11 @@ class EvidenceStrip(QFrame):
 
 
 def _other_words(other: Alternative, text: str) -> str:
+    read = text[other.span[0] : other.span[1]] if other.span else ""
     if other.value is not None:
-        words = value_words(other.value, 26)
-    elif other.span:
-        words = f"“{one_line(text[other.span[0] : other.span[1]], 24)}”"
+        words = as_printed(other.value, read) or value_words(other.value, 26)
+    elif read:
+        words = f"“{one_line(read, 24)}”"
     else:
         words = "not stated"
     return f"{words}  ·  {percent(other.confidence)}"

@@ -87,7 +87,7 @@ class FormPane(QWidget):
         else:
             self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
             self._pages.setCurrentWidget(self._blank)
-        self.setFocusProxy(self._pages.currentWidget())
+        self.setFocusProxy(self.json if wants_json else self.form)
         idle = not self._desk.filler.is_filling_current and self.card.isHidden()
         self._hint.label.setText(self._advice(True))
         self._hint.setVisible(idle and not outcome and self._pages.currentWidget() is self.form)

@@ -1,6 +1,5 @@
 """What the user should make of an answer."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -9,12 +8,10 @@ from deg.api.response import Answer, Status
 from deg.schema.plan import Kind
 
 from ..state.outcome import Outcome
-from .wording import one_line, value_words
+from .wording import as_printed, one_line, value_words
 
 REVIEW_BELOW = 0.7
 """An answer that is less likely than this to be right is marked for review."""
-
-_PLACES = re.compile(r"[.,](\d{1,8})\D*$")
 
 
 class Verdict(Enum):
@@ -55,18 +52,7 @@ def answer_words(answer: Answer, limit: int = 300) -> str:
             return "required, not found"
         case Status.UNPARSED:
             return f"“{one_line(answer.text or '', limit)}”"
-    return _as_printed(answer) or value_words(answer.value, limit)
-
-
-def _as_printed(answer: Answer) -> str | None:
-    """A number keeps the decimal places that it had in the document: 149.50, not 149.5."""
-    value, places = answer.value, _PLACES.search(answer.text or "")
-    if not places or isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    printed = f"{value:.{len(places[1])}f}" if abs(value) < 1e15 else ""
-    # Not if those were thousands, or the text was scaled, as in 1.5 million.
-    same_digits = re.sub(r"\D", "", printed) == re.sub(r"\D", "", answer.text or "")
-    return printed if printed and same_digits and float(printed) == value else None
+    return as_printed(answer.value, answer.text or "") or value_words(answer.value, limit)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 _UNSHOWABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_PLACES = re.compile(r"[.,](\d{1,8})\D*$")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b]")
 
 
@@ -24,6 +25,17 @@ def value_words(value: Any, limit: int = 300) -> str:
         return "yes" if value else "no"
     spelled = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
     return one_line(spelled, limit)
+
+
+def as_printed(value: Any, text: str) -> str | None:
+    """A number with the decimal places that it has in the text: 149.50, not 149.5."""
+    places = _PLACES.search(text)
+    if not places or type(value) not in (int, float) or abs(value) >= 1e15:
+        return None
+    printed = f"{value:.{len(places[1])}f}"
+    # Not if those were thousands, or the text was scaled, as in 1.5 million.
+    same_digits = re.sub(r"\D", "", printed) == re.sub(r"\D", "", text)
+    return printed if same_digits and float(printed) == value else None
 
 
 def percent(confidence: float) -> str:

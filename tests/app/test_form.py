@@ -1,7 +1,7 @@
 import json
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from deg.schema.plan import Problem
 from deg_app.settings.dialog import SettingsDialog
@@ -96,6 +96,15 @@ def test_the_selected_field_shows_its_evidence_and_points_at_a_runner_up(user):
         assert expected in words
     user.click("1,223.90")
     assert user.text[slice(*user.workspace.spotlight)] == "1,223.90"
+
+
+def test_a_long_note_is_shown_whole(user):
+    note = "Set date_order, " + "and then some more words " * 12
+    user.fill("word", schema(a=STRING), {"/a": Say("word", notes=(note,))})
+    user.click_field("/a")
+    labels = user.window.document.evidence.findChildren(QLabel)
+    [label] = [each for each in labels if each.text() == note.strip()]
+    assert label.height() >= label.heightForWidth(label.width()) > 2 * label.fontMetrics().height()
 
 
 def test_keys_walk_the_form_and_go_to_what_needs_review(user):
