@@ -1,0 +1,200 @@
+"""Fill All: every document that has no current result, saved one by one."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Protocol
+
+from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable, RequestError
+from deg.api.events import Event, Finished, Progress
+from deg.api.pins import Pin
+from deg.project import DocumentStatus, NoSuchDocument, Project, ProjectDamaged, ProjectError
+from deg.registry import DownloadCancelled
+
+_RUNNING = "fill-all/running"
+_IN_HAND = "fill-all/in-hand"
+_DUE = (DocumentStatus.UNFILLED, DocumentStatus.STALE)
+_TIMED = 20
+"""The time left goes by this many of the latest documents."""
+
+
+class Filler(Protocol):
+    def run(
+        self, request: FillRequest, pins: tuple[Pin, ...], /
+    ) -> Generator[Event, None, None]: ...
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where the job stands. A document's last report has `is_settled`, unless it was broken off."""
+
+    document: int
+    event: Event | None
+    """The engine's latest, for a window that shows this document."""
+    is_settled: bool
+    failure: str | None
+    done: int
+    """Documents of this job that are filled or have failed."""
+    failed: int
+    total: int
+    seconds_left: float | None
+    """None until a document has been timed."""
+
+
+def was_interrupted(project: Project) -> bool:
+    """Whether a job was running, not paused, when the project was last closed or killed."""
+    return bool(project.recall(_RUNNING, False))
+
+
+class FillAll:
+    """Iterate `run` on a worker; `pause` and `prefer` may be called from any thread.
+
+    What is left to do is read from the project, so a new job resumes an old one, and documents
+    that are added or made stale meanwhile are taken in. `documents` limits it to those.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        engine: Filler,
+        *,
+        documents: Iterable[int] | None = None,
+        retry_failed: bool = True,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._project, self._engine, self._clock = project, engine, clock
+        self._only = None if documents is None else set(documents)
+        self._statuses = (*_DUE, DocumentStatus.FAILED) if retry_failed else _DUE
+        self._paused, self._interrupted = threading.Event(), threading.Event()
+        self._preferred: int | None = None
+        self._in_hand: int | None = None
+        self._suspect: int | None = None
+        self._done: set[int] = set()
+        self._failed: set[int] = set()
+        self._seconds: deque[float] = deque(maxlen=_TIMED)
+
+    @property
+    def is_paused(self) -> bool:
+        return self._paused.is_set()
+
+    def pause(self) -> None:
+        """`run` ends at the engine's next event, and stays paused after a restart."""
+        self._paused.set()
+
+    def resume(self) -> None:
+        """After this, `run` goes on with the same counts."""
+        self._paused.clear()
+
+    def prefer(self, document: int | None, *, interrupt: bool = False) -> None:
+        """It goes next, if it needs filling; with `interrupt`, before the one in hand ends."""
+        self._preferred = document
+        if interrupt and document != self._in_hand and document in self.remaining():
+            self._interrupted.set()
+
+    def remaining(self) -> list[int]:
+        """In the order in which they will be filled: earlier failures last."""
+        entries = self._project.catalogue.documents(statuses=self._statuses)
+        entries.sort(
+            key=lambda e: (
+                e.id != self._preferred,
+                e.id == self._suspect,
+                e.status is DocumentStatus.FAILED,
+            )
+        )
+        due = (e.id for e in entries if e.id not in self._failed or e.status in _DUE)
+        return [each for each in due if self._only is None or each in self._only]
+
+    def run(self) -> Generator[Report, None, None]:
+        """Closing it stops the job, which `was_interrupted` then tells.
+
+        Raises `ModelUnavailable`, `RequestError` and `ProjectError`, for what would fail every
+        document alike.
+        """
+        project = self._project
+        # The document that was in hand at a crash may be what caused it.
+        self._suspect = project.recall(_IN_HAND)
+        project.remember(_RUNNING, True)
+        try:
+            while not self.is_paused:
+                self._interrupted.clear()
+                if not (due := self.remaining()):
+                    break
+                self._in_hand = due[0]
+                project.remember(_IN_HAND, due[0])
+                yield from self._fill(due[0], len(due))
+        except (FillError, DownloadCancelled):
+            self._stand_down(running=False)
+            raise
+        except (GeneratorExit, KeyboardInterrupt):
+            self._stand_down(running=not self.is_paused)
+            raise
+        self._stand_down(running=False)
+
+    def _stand_down(self, running: bool) -> None:
+        self._in_hand = None
+        try:
+            with self._project.transaction():
+                self._project.remember(_RUNNING, running)
+                self._project.remember(_IN_HAND, None)
+        except ProjectError:
+            return  # closed already, or the disk is full; no result depends on this
+
+    def _fill(self, document: int, left: int) -> Generator[Report, None, None]:
+        self._done.discard(document)
+        self._failed.discard(document)
+        started, event = self._clock(), None
+        try:
+            question = self._project.question(document)
+            yield self._report(document, None, left)
+            with closing(self._engine.run(question.request, question.pins)) as events:
+                for event in events:
+                    if isinstance(event, Finished):
+                        break
+                    if self.is_paused or self._interrupted.is_set():
+                        return
+                    yield self._report(document, event, left, self._clock() - started)
+            if not isinstance(event, Finished):
+                raise FillFailed("the fill ended without a result")
+        except NoSuchDocument:
+            return
+        except Exception as error:
+            if _stops_all(error):
+                raise
+            failure = str(error) if isinstance(error, FillError | ProjectError) else repr(error)
+            self._project.save_failure(document, failure)
+            self._failed.add(document)
+            self._done.add(document)
+            yield self._report(document, None, left - 1, failure=failure)
+            return
+        self._project.save_result(question, event.response)
+        # The engine's own figure leaves out the loading of models.
+        self._seconds.append(event.response.usage.seconds or self._clock() - started)
+        self._done.add(document)
+        yield self._report(document, event, left - 1)
+
+    def _report(
+        self,
+        document: int,
+        event: Event | None,
+        left: int,
+        spent: float = 0.0,
+        failure: str | None = None,
+    ) -> Report:
+        seconds = None
+        if self._seconds:
+            each = sum(self._seconds) / len(self._seconds)
+            share = event.fraction if isinstance(event, Progress) else None
+            seconds = each * left - (min(spent, each) if share is None else each * share)
+        done, is_settled = len(self._done), failure is not None or isinstance(event, Finished)
+        failed = len(self._failed)
+        return Report(document, event, is_settled, failure, done, failed, done + left, seconds)
+
+
+def _stops_all(error: Exception) -> bool:
+    if isinstance(error, RequestError):
+        return any(problem.loc[1:2] in (("schema",), ("model",)) for problem in error.problems)
+    is_shared = isinstance(error, ModelUnavailable | DownloadCancelled | ProjectError)
+    return is_shared and not isinstance(error, ProjectDamaged)

@@ -1,0 +1,79 @@
+"""What the user has said about a field, or about an array's rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from deg.api.pins import Row
+from deg.project.encoding import rows_from, rows_to, span_from
+from deg.spans import Span
+
+ADDED_ROW = "u"
+"""Starts the id of a row that the user added."""
+
+
+class Key(NamedTuple):
+    """Names a leaf or an array in a document, whatever index its rows have today."""
+
+    field: str
+    row_ids: tuple[str, ...] = ()
+    is_list: bool = False
+
+
+def ids_of(rows: Iterable[Row]) -> tuple[str, ...]:
+    return tuple(row.id for row in rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Annotation:
+    """Its spans and anchors count into the text as it was at `revision`."""
+
+    field: str
+    rows: tuple[Row, ...] = ()
+    value: Any = None
+    span: Span | None = None
+    quote: str | None = None
+    items: tuple[Row, ...] | None = None
+    """For an array: all its rows, in the user's order."""
+    struck: tuple[Row, ...] = ()
+    """For an array: the model's rows that the user removed."""
+    corrects: bool = False
+    """The value differs from the model's, or the model had none."""
+    confidence: float | None = None
+    """The model's, when it was checked; -1 where it needed review at any threshold."""
+    revision: int
+    schema: int
+    made: str
+
+    @property
+    def key(self) -> Key:
+        return Key(self.field, ids_of(self.rows), self.items is not None)
+
+    def body(self) -> dict[str, Any]:
+        shared = {
+            "rows": rows_to(self.rows),
+            "corrects": self.corrects,
+            "confidence": self.confidence,
+        }
+        if self.items is None:
+            return shared | {"value": self.value, "span": self.span, "quote": self.quote}
+        return shared | {"items": rows_to(self.items), "struck": rows_to(self.struck)}
+
+    @classmethod
+    def from_body(cls, field: str, revision: int, schema: int, made: str, body: Any) -> Annotation:
+        return cls(
+            field=field,
+            rows=rows_from(body["rows"]),
+            value=body.get("value"),
+            span=span_from(body.get("span")),
+            quote=body.get("quote"),
+            items=rows_from(body["items"]) if "items" in body else None,
+            struck=rows_from(body.get("struck", ())),
+            corrects=body["corrects"],
+            confidence=body["confidence"],
+            revision=revision,
+            schema=schema,
+            made=made,
+        )

@@ -1,0 +1,230 @@
+"""Questions across all of a project's documents."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from deg.project.database import decoding
+from deg.project.encoding import unpack
+from deg.project.errors import NoSuchDocument
+from deg.project.overlay import stale_reason
+from deg.project.review import DocumentStatus, status_of
+from deg.project.standings import Standing, field_number
+from deg.project.store import Store
+
+_DIGITS = re.compile(r"\d+")
+_CHECKED = f"standing IN ({Standing.RIGHT}, {Standing.WRONG}, {Standing.SUPPLIED})"
+_STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
+
+
+class Order(StrEnum):
+    ADDED = "added"
+    NAME = "name"
+    DOUBT = "doubt"
+    STATUS = "status"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document in the list. The counts are of fields and arrays."""
+
+    id: int
+    name: str
+    status: DocumentStatus
+    total: int
+    to_review: int
+    checked: int
+    doubt: float
+    """The chance that its worst unchecked answer is wrong; 1 if one is flagged."""
+    failure: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A field or array in the queue."""
+
+    document: int
+    name: str
+    pointer: str
+    confidence: float
+    is_flagged: bool
+    """It needs review whatever its confidence."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    threshold: float
+    total: int
+    to_review: int
+    checked: int
+    judged: int
+    """Checked answers of the model's, of which `wrong` were corrected."""
+    wrong: int
+    judged_above: int
+    """Those of them that this threshold would have accepted, of which `wrong_above` were wrong."""
+    wrong_above: int
+
+    @property
+    def accepted(self) -> int:
+        return self.total - self.to_review - self.checked
+
+    @property
+    def error_rate(self) -> float | None:
+        """Among the checked answers that this threshold would have let through."""
+        return self.wrong_above / self.judged_above if self.judged_above else None
+
+
+class Catalogue:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._entries: dict[int, Entry] = {}
+        self._basis: object = None
+
+    def documents(
+        self,
+        search: str = "",
+        statuses: Collection[DocumentStatus] | None = None,
+        order: Order = Order.ADDED,
+    ) -> list[Entry]:
+        """Each word of `search` must be in the name or the text, in any case."""
+        with self._store.reading():
+            entries = list(self._current().values())
+        if statuses is not None:
+            entries = [entry for entry in entries if entry.status in statuses]
+        if words := search.casefold().split():
+            found = self._search(words)
+            entries = [entry for entry in entries if entry.id in found]
+        entries.sort(key=lambda entry: entry.id)
+        if order is Order.NAME:  # scan-2 before scan-10
+            entries.sort(key=lambda e: _DIGITS.sub(lambda n: n[0].zfill(20), e.name.casefold()))
+        elif order is Order.DOUBT:
+            entries.sort(key=lambda entry: (-entry.doubt, -entry.to_review))
+        elif order is Order.STATUS:
+            entries.sort(key=lambda entry: _STATUS_ORDER[entry.status])
+        return entries
+
+    def entry(self, document: int) -> Entry:
+        """Raises `NoSuchDocument`, also for one that has been removed."""
+        with self._store.reading():
+            if (found := self._current().get(document)) is None:
+                raise NoSuchDocument("That document is no longer in the project.")
+            return found
+
+    def removed(self) -> dict[int, str]:
+        """The names of the documents that were removed, but not erased."""
+        with self._store.reading() as connection:
+            found = connection.execute("SELECT id, name FROM documents WHERE removed")
+            return {document: unpack(name) for document, name in found}
+
+    def queue(self, limit: int = 200, offset: int = 0) -> list[Doubt]:
+        """What needs review across the documents, worst first."""
+        with self._store.reading() as connection:
+            entries, (flagged, _) = self._current(), self._conditions()
+            found = connection.execute(
+                f"""SELECT document, pointer, confidence, {flagged} AS flagged FROM standings
+                WHERE {self._pending()} ORDER BY flagged DESC, confidence, document, pointer
+                LIMIT :limit OFFSET :offset""",
+                {"threshold": self._threshold, "limit": limit, "offset": offset},
+            )
+            return [
+                Doubt(d, entries[d].name, unpack(at), p, bool(flag)) for d, at, p, flag in found
+            ]
+
+    def statistics(self, threshold: float | None = None) -> Statistics:
+        """For the project's threshold, or for one that is being tried."""
+        with self._store.reading() as connection:
+            entries = self._current().values()
+            given = {"threshold": self._threshold if threshold is None else threshold}
+            if given["threshold"] == self._threshold:
+                left = sum(entry.to_review for entry in entries)
+            else:
+                query = f"SELECT count(*) FROM standings WHERE {self._pending()}"
+                (left,) = connection.execute(query, given).fetchone()
+            wrong, above = f"standing = {Standing.WRONG}", "confidence >= :threshold"
+            judged = connection.execute(
+                f"""SELECT count(*), total({wrong}), total({above}), total({wrong} AND {above})
+                FROM standings
+                WHERE standing IN ({Standing.RIGHT}, {Standing.WRONG}) AND {self._live()}""",
+                given,
+            ).fetchone()
+            total, checked = sum(e.total for e in entries), sum(e.checked for e in entries)
+            return Statistics(given["threshold"], total, left, checked, *map(int, judged))
+
+    @property
+    def _threshold(self) -> float:
+        return self._store.setup.settings.threshold
+
+    def _conditions(self) -> tuple[str, str]:
+        """SQL for the answers that are flagged, and for those that the threshold decides."""
+        flagged, open_ = [Standing.FLAGGED], [Standing.OPEN]
+        is_ordered = self._store.setup.settings.options.date_order is not None
+        (open_ if is_ordered else flagged).append(Standing.UNDATED)
+        return f"standing IN ({_listed(flagged)})", f"standing IN ({_listed(open_)})"
+
+    def _live(self) -> str:
+        return f"+field IN ({_listed(field_number(*name) for name in self._store.setup.nodes)})"
+
+    def _pending(self) -> str:
+        flagged, open_ = self._conditions()
+        return f"({flagged} OR ({open_} AND confidence < :threshold)) AND {self._live()}"
+
+    def _current(self) -> dict[int, Entry]:
+        store, setup = self._store, self._store.setup
+        basis = setup.schema, setup.settings, setup.binding
+        if basis != self._basis or len(store.unlisted) > 1_000:
+            self._entries = self._load("1")
+        elif store.unlisted:
+            loaded = self._load(f"d.id IN ({_listed(store.unlisted)})")
+            for document in store.unlisted:
+                self._entries.pop(document, None)
+            self._entries |= loaded
+        self._basis = basis
+        store.unlisted.clear()
+        return self._entries
+
+    def _load(self, which: str) -> dict[int, Entry]:
+        flagged, open_ = self._conditions()
+        with self._store.reading() as connection, decoding(self._store.database.path):
+            found = connection.execute(
+                f"""SELECT d.id, name, failure, count(standing),
+                    total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
+                    min(CASE WHEN {open_} THEN confidence WHEN {flagged} THEN 0 END),
+                    d.digest = r.digest, r.schema, model, binding, options
+                FROM documents d LEFT JOIN results r ON r.id = d.result
+                LEFT JOIN standings s ON s.document = d.id AND {self._live()}
+                WHERE NOT removed AND {which} GROUP BY d.id""",
+                {"threshold": self._threshold},
+            )
+            return {row[0]: self._entry(row) for row in found}
+
+    def _entry(self, row: Any) -> Entry:
+        document, name, failure, total, left, checked, surest, same, schema, model, *rest = row
+        filled = schema is not None
+        stale = filled and stale_reason(self._store.setup, same, schema, unpack(model), *rest)
+        status = status_of(failure is not None, filled, bool(stale), left, checked)
+        doubt = 0.0 if surest is None else round(1 - surest, 4)
+        failure = unpack(failure) if status is DocumentStatus.FAILED else None
+        return Entry(document, unpack(name), status, total, int(left), int(checked), doubt, failure)
+
+    def _search(self, words: list[str]) -> set[int]:
+        found, last = set(), 0
+        while True:  # a batch at a time, so that a search on one thread never holds up another
+            with self._store.reading() as connection, decoding(self._store.database.path):
+                batch = connection.execute(
+                    """SELECT id, name, text FROM documents JOIN texts ON document = id
+                    WHERE id > ? ORDER BY id LIMIT 250""",
+                    (last,),
+                ).fetchall()
+                texts = [(row[0], unpack(row[1] + b"\n" + row[2])) for row in batch]
+            if not texts:
+                return found
+            for last, text in texts:
+                folded = text.casefold()
+                if all(word in folded for word in words):
+                    found.add(last)
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(str(int(number)) for number in numbers)

@@ -1,0 +1,138 @@
+"""Changes that can be taken back: applying one returns the one that undoes it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from deg.project import dossier, setup
+from deg.project.annotations import Annotation, Key
+from deg.project.errors import NoSuchDocument, Refused
+from deg.project.setup import Settings
+from deg.project.store import Store
+from deg.project.timeline import TextEdit
+from deg.schema.source import check_source
+
+
+class Step(Protocol):
+    def take(self, store: Store) -> Step:
+        """Returns its inverse."""
+        ...
+
+
+@dataclass(frozen=True)
+class Change:
+    store: Store
+    label: str
+    """Completes "Undo …"."""
+    steps: tuple[Step, ...]
+    document: int | None = None
+    pointer: str | None = None
+    """With `document`, what to show when it is applied."""
+
+    def __bool__(self) -> bool:
+        """False if there was nothing to do, so that there is nothing to undo."""
+        return bool(self.steps)
+
+    def apply(self) -> Change:
+        """Make and save all of it or none, and return its inverse."""
+        inverses = []
+        if self.steps:
+            with self.store.writing():
+                for step in self.steps:
+                    try:
+                        inverses.append(step.take(self.store))
+                    except NoSuchDocument:
+                        continue
+        return replace(self, steps=tuple(reversed(inverses)))
+
+
+def joined(label: str, inverses: Sequence[Change]) -> Change:
+    """One inverse for several operations, given in the order in which they were made."""
+    steps = tuple(step for inverse in reversed(inverses) for step in inverse.steps)
+    return replace(inverses[0], label=label, steps=steps)
+
+
+@dataclass(frozen=True)
+class Annotate:
+    document: int
+    annotations: Mapping[Key, Annotation | None]
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held = store.dossier(self.document)
+            store.put(dossier.save_annotations(connection, held, self.annotations))
+        return Annotate(self.document, {key: held.annotations.get(key) for key in self.annotations})
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    document: int
+    edit: TextEdit
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held, edit = store.dossier(self.document), self.edit
+            if (
+                not 0 <= edit.start <= len(held.text)
+                or held.text[edit.start : edit.end] != edit.old
+            ):
+                raise Refused("The text is no longer as this edit expects it.")
+            store.put(dossier.save_edit(connection, held, edit))
+        return Rewrite(self.document, edit.inverse)
+
+
+@dataclass(frozen=True)
+class Rename:
+    document: int
+    name: str
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held = store.dossier(self.document)
+            store.put(dossier.save_heading(connection, replace(held, name=self.name)))
+        return Rename(self.document, held.name)
+
+
+@dataclass(frozen=True)
+class Shelve:
+    document: int
+    is_removed: bool
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held = store.dossier(self.document)
+            store.put(dossier.save_heading(connection, replace(held, is_removed=self.is_removed)))
+        return Shelve(self.document, held.is_removed)
+
+
+@dataclass(frozen=True)
+class Redraft:
+    source: str
+    in_use: int | None = None
+    """The revision to go back to if the source does not compile."""
+
+    def take(self, store: Store) -> Step:
+        check = check_source(self.source)
+        with store.writing() as connection:
+            old = store.setup
+            setup.set_property(connection, "schema", self.source)
+            if check.plan is not None:
+                setup.adopt_schema(connection, self.source, check.plan.schema)
+            elif self.in_use is not None:
+                setup.readopt_schema(connection, self.in_use)
+            store.reload_setup()
+        return Redraft(old.source, old.schema)
+
+
+@dataclass(frozen=True)
+class Configure:
+    settings: Settings
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            old = store.setup.settings
+            setup.save_settings(connection, self.settings)
+            store.reload_setup()
+        return Configure(old)

@@ -1,0 +1,224 @@
+"""One SQLite file, held by one owner, with SQLite's failures put into the user's words.
+
+It has a rollback journal and not a write-ahead log, so that each commit lands in the file itself.
+Nothing else in this process may open the file: on POSIX, closing it would drop SQLite's lock.
+"""
+
+import os
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from deg.project import tables
+from deg.project.errors import (
+    DiskFull,
+    ProjectDamaged,
+    ProjectError,
+    ProjectLocked,
+    ProjectReadOnly,
+    ProjectTooNew,
+)
+
+_PATIENCE = 0.25
+"""Seconds to wait for a lock."""
+
+
+class Database:
+    """Any thread may use it, inside `reading` or `writing`."""
+
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        self.path, self.read_only = path.absolute(), read_only
+        self.lock = threading.RLock()
+        self.is_closed = False
+        with explained(self.path):
+            self._connection = _connect(self.path, create, read_only)
+            try:
+                self._prepare(create)
+                self._identity = _identity(self.path)
+            except BaseException:
+                self._connection.close()
+                raise
+
+    def _prepare(self, create: bool) -> None:
+        connection, name = self._connection, self.path.name
+        connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("BEGIN" if self.read_only else "BEGIN EXCLUSIVE")
+        (kind,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        listed = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        names = [table for (table,) in listed]
+        connection.execute("ROLLBACK")
+        if kind != tables.APPLICATION_ID and not (create and not names and not version):
+            raise ProjectDamaged(f"{name} is not a DEG Desk project.")
+        if version > len(tables.MIGRATIONS):
+            raise ProjectTooNew(f"{name} was saved by a newer DEG Desk; update to open it.")
+        # The source files are passed over: they may come to gigabytes.
+        for table in filter(str.isidentifier, set(names) - {"originals"}):
+            if connection.execute(f"PRAGMA quick_check('{table}')").fetchone() != ("ok",):
+                raise _damaged(self.path)
+        if self.read_only and version < len(tables.MIGRATIONS):
+            self._connection = _temporary_copy(connection)
+            connection.close()
+            connection = self._connection
+        # Deleted words are overwritten, and the journal is emptied after each commit.
+        for setting in ("secure_delete = ON", "journal_size_limit = 0", "synchronous = FULL"):
+            connection.execute(f"PRAGMA {setting}")
+        if version < len(tables.MIGRATIONS):
+            connection.execute("BEGIN")
+            tables.migrate(connection, version)
+            connection.execute("COMMIT")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self.lock, explained(self.path):
+            if self.is_closed:
+                raise ProjectError(f"{self.path.name} has been closed.")
+            yield self._connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, on the disk when the outermost block ends."""
+        with self.reading() as connection:
+            if connection.in_transaction:
+                yield connection
+                return
+            if self.read_only:
+                raise _read_only(self.path)
+            if not self.is_at(self.path):
+                raise ProjectError(
+                    f"{self.path.name} was moved, replaced or deleted while it was open; "
+                    "use Save As to keep your work."
+                )
+            connection.execute("BEGIN")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                connection.rollback()
+
+    def is_at(self, path: Path) -> bool:
+        try:
+            return _identity(path) == self._identity
+        except OSError:
+            return False
+
+    def copy_to(self, path: Path) -> None:
+        """Whatever is at `path` is replaced whole or not at all, and never while it is open."""
+        draft = path.with_name(f".{uuid.uuid4().hex}.part")
+        with self.reading() as connection, explained(path):
+            if path.exists():
+                with suppress(ProjectDamaged, ProjectTooNew):
+                    Database(path).close()
+            _check_place(path, create=True, read_only=False)
+            try:
+                with closing(sqlite3.connect(draft)) as copy:
+                    connection.backup(copy)
+                journal_of(path).unlink(missing_ok=True)  # it would be played into the new file
+                draft.replace(path)
+                _sync_folder(path.parent)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        with self.lock:
+            self.is_closed = True
+            self._connection.close()
+
+
+def journal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
+
+
+def _check_place(path: Path, create: bool, read_only: bool) -> None:
+    if path.is_dir():
+        raise ProjectError(f"{path} is a folder, not a project.")
+    if not (path.parent if create else path).exists():
+        raise ProjectError(f"{path.parent if create else path} does not exist.")
+    if not read_only and path.exists() and not _is_writable(path):
+        raise _read_only(path)
+    if not read_only and not _is_writable(path.resolve().parent):
+        raise ProjectReadOnly(f"{path.name} is in a read-only folder; save it somewhere else.")
+
+
+def _connect(path: Path, create: bool, read_only: bool) -> sqlite3.Connection:
+    _check_place(path, create, read_only)
+    # Even a reader asks to write, so that it can roll back what a crash left half done.
+    address = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    if not address.startswith("file:///"):  # SQLite takes a network share as part of the path
+        address = address.replace("file://", "file:////", 1)
+    return sqlite3.connect(
+        address, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False
+    )
+
+
+def _temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    connection.backup(copy)
+    return copy
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot, and need not
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _damaged(path: Path) -> ProjectDamaged:
+    return ProjectDamaged(f"{path.name} is damaged; restore it from a copy.")
+
+
+def _read_only(path: Path) -> ProjectReadOnly:
+    return ProjectReadOnly(f"{path.name} is read-only; save a copy of it to make changes.")
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    name = path.name
+    try:
+        yield
+    except OSError as error:
+        raise ProjectError(f"{name} cannot be used ({error.strerror or error}).") from error
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except sqlite3.DatabaseError as error:
+        kept = "all that was saved before is safe"
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                message = f"{name} is open in another window or program; close it there first."
+                raise ProjectLocked(message) from error
+            case sqlite3.SQLITE_NOTADB:
+                raise ProjectDamaged(f"{name} is not a DEG Desk project, or is damaged.") from error
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR:
+                raise _damaged(path) from error
+            case sqlite3.SQLITE_READONLY:
+                raise _read_only(path) from error
+            case sqlite3.SQLITE_FULL:
+                message = f"The disk is full, so this change to {name} was not made; {kept}."
+                raise DiskFull(message) from error
+        raise ProjectError(f"{name} cannot be read or saved ({error}); {kept}.") from error
+
+
+@contextmanager
+def decoding(path: Path) -> Iterator[None]:
+    """SQLite checks its own structure, but not the bytes that it holds."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise _damaged(path) from error

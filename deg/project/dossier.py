@@ -1,0 +1,173 @@
+"""All that is stored about one document, and the SQL that reads and writes it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from deg.documents import Document
+from deg.parsers.reading import DateOrder
+from deg.project.annotations import Annotation, Key
+from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
+from deg.project.errors import NoSuchDocument
+from deg.project.results import Provenance, Result
+from deg.project.timeline import TextEdit, Timeline
+
+_KEPT_RESULTS = 2
+"""The latest, and the one before a change of schema or model, to compare it with."""
+
+
+@dataclass(frozen=True)
+class Dossier:
+    id: int
+    name: str
+    origin: str
+    is_removed: bool
+    text: str
+    digest: bytes
+    timeline: Timeline
+    result: Result | None
+    failure: str | None
+    annotations: Mapping[Key, Annotation]
+
+
+def load(connection: sqlite3.Connection, document: int) -> Dossier:
+    def select(query: str) -> sqlite3.Cursor:
+        return connection.execute(query, (document,))
+
+    found = select(
+        """SELECT name, origin, removed, text, digest, result, failure
+        FROM documents JOIN texts ON document = id WHERE id = ?"""
+    ).fetchone()
+    if found is None:
+        raise NoSuchDocument("That document is no longer in the project.")
+    name, origin, removed, text, text_digest, result, failure = found
+    edits = select("SELECT start, old, new FROM edits WHERE document = ? ORDER BY revision")
+    notes = select("SELECT field, revision, schema, made, body FROM annotations WHERE document = ?")
+    annotations = [
+        Annotation.from_body(unpack(field), revision, schema, made, unpack_json(body))
+        for field, revision, schema, made, body in notes
+    ]
+    return Dossier(
+        document,
+        unpack(name),
+        unpack(origin),
+        bool(removed),
+        unpack(text),
+        text_digest,
+        Timeline([TextEdit(start, unpack(old), unpack(new)) for start, old, new in edits]),
+        None if result is None else _load_result(connection, result),
+        None if failure is None else unpack(failure),
+        {annotation.key: annotation for annotation in annotations},
+    )
+
+
+def _load_result(connection: sqlite3.Connection, result: int) -> Result:
+    model, binding, schema, revision, text_digest, options, order, made, body = connection.execute(
+        """SELECT model, binding, schema, revision, digest, options, date_order, made, body
+        FROM results WHERE id = ?""",
+        (result,),
+    ).fetchone()
+    order = order and DateOrder(order)
+    source = Provenance(unpack(model), binding, schema, revision, text_digest, options, order, made)
+    return Result.from_body(source, unpack_json(body))
+
+
+def find(connection: sqlite3.Connection, text: str, origin: str) -> int | None:
+    found = connection.execute(
+        "SELECT min(id) FROM documents WHERE first_digest = ? AND origin = ?",
+        (digest(pack(text)), pack(origin)),
+    )
+    document: int | None = found.fetchone()[0]
+    return document
+
+
+def insert(connection: sqlite3.Connection, document: Document, origin: str) -> int:
+    text = pack(document.text)
+    number = connection.execute(
+        "INSERT INTO documents (name, origin, added, first_digest, digest) VALUES (?, ?, ?, ?, ?)",
+        (pack(document.name), pack(origin), now(), digest(text), digest(text)),
+    ).lastrowid
+    assert number is not None
+    connection.execute("INSERT INTO texts VALUES (?, ?)", (number, text))
+    if document != Document(document.name, document.text):
+        body = pack_json(replace(document, source=None).to_dict())
+        connection.execute(
+            "INSERT INTO originals VALUES (?, ?, ?)", (number, body, document.source)
+        )
+    return number
+
+
+def load_original(connection: sqlite3.Connection, dossier: Dossier, with_source: bool) -> Document:
+    found = connection.execute(
+        f"SELECT body, {'source' if with_source else 'NULL'} FROM originals WHERE document = ?",
+        (dossier.id,),
+    ).fetchone()
+    if found is None:
+        return Document(dossier.name, dossier.timeline.text_at(0, dossier.text))
+    return Document.from_dict(unpack_json(found[0]), found[1])
+
+
+def save_edit(connection: sqlite3.Connection, dossier: Dossier, edit: TextEdit) -> Dossier:
+    text, timeline = edit.applied_to(dossier.text), dossier.timeline.then(edit)
+    data = pack(text)
+    edited = replace(dossier, text=text, digest=digest(data), timeline=timeline, failure=None)
+    connection.execute(
+        "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
+        (dossier.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
+    )
+    connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, dossier.id))
+    return save_heading(connection, edited)
+
+
+def save_heading(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
+    failure = None if dossier.failure is None else pack(dossier.failure)
+    connection.execute(
+        "UPDATE documents SET name = ?, removed = ?, digest = ?, failure = ? WHERE id = ?",
+        (pack(dossier.name), dossier.is_removed, dossier.digest, failure, dossier.id),
+    )
+    return dossier
+
+
+def save_annotations(
+    connection: sqlite3.Connection, dossier: Dossier, changes: Mapping[Key, Annotation | None]
+) -> Dossier:
+    annotations = dict(dossier.annotations)
+    for key, new in changes.items():
+        place = dossier.id, pack(key.field), pack_json(key.row_ids), key.is_list
+        if new is None:
+            annotations.pop(key, None)
+            connection.execute(
+                "DELETE FROM annotations WHERE (document, field, row_ids, is_list) = (?, ?, ?, ?)",
+                place,
+            )
+        else:
+            annotations[key] = new
+            connection.execute(
+                "REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (*place, new.schema, new.revision, new.made, pack_json(new.body())),
+            )
+    return replace(dossier, annotations=annotations)
+
+
+def save_result(connection: sqlite3.Connection, dossier: Dossier, result: Result) -> Dossier:
+    source = result.provenance
+    asked = dossier.id, source.schema, pack(source.model), source.binding, source.options
+    columns = "document, schema, model, binding, options"
+    connection.execute(f"DELETE FROM results WHERE ({columns}) = (?, ?, ?, ?, ?)", asked)
+    rest = source.revision, source.digest, source.date_order, source.made, pack_json(result.body())
+    number = connection.execute(
+        f"""INSERT INTO results ({columns}, revision, digest, date_order, made, body)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (*asked, *rest),
+    ).lastrowid
+    connection.execute(
+        """DELETE FROM results WHERE id IN
+        (SELECT id FROM results WHERE document = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+        (dossier.id, _KEPT_RESULTS),
+    )
+    connection.execute(
+        "UPDATE documents SET result = ?, failure = NULL WHERE id = ?", (number, dossier.id)
+    )
+    return replace(dossier, result=result, failure=None)

@@ -1,0 +1,63 @@
+"""What the user can do to a project.
+
+Each operation makes and saves its change, and returns the `Change` that undoes it. One that raises
+`Refused` or `ProjectError` has changed nothing. `pointer` is a key of `Review.entries`.
+"""
+
+from deg.project.changes import joined
+from deg.project.operations.documents import (
+    add_documents,
+    edit_text,
+    remove_documents,
+    rename_document,
+    restore_documents,
+)
+from deg.project.operations.fields import (
+    clear,
+    confirm,
+    confirm_all,
+    correct_to_alternative,
+    correct_to_span,
+    correct_to_typed,
+    correct_to_value,
+    mark_absent,
+    move_span,
+)
+from deg.project.operations.lists import add_row, move_row, remove_row
+from deg.project.operations.schemas import (
+    Orphan,
+    change_settings,
+    choose_date_order,
+    discard_orphans,
+    edit_schema,
+    orphans,
+    reassign,
+)
+
+__all__ = [
+    "Orphan",
+    "add_documents",
+    "add_row",
+    "change_settings",
+    "choose_date_order",
+    "clear",
+    "confirm",
+    "confirm_all",
+    "correct_to_alternative",
+    "correct_to_span",
+    "correct_to_typed",
+    "correct_to_value",
+    "discard_orphans",
+    "edit_schema",
+    "edit_text",
+    "joined",
+    "mark_absent",
+    "move_row",
+    "move_span",
+    "orphans",
+    "reassign",
+    "remove_documents",
+    "remove_row",
+    "rename_document",
+    "restore_documents",
+]

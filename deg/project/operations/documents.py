@@ -1,0 +1,67 @@
+"""Adding, removing and editing documents."""
+
+from collections.abc import Iterable
+
+from deg.documents import Document
+from deg.limits import MAX_CONTEXT
+from deg.project import dossier
+from deg.project.changes import Change, Rename, Rewrite, Shelve, Step
+from deg.project.errors import Refused
+from deg.project.project import Project
+from deg.project.timeline import TextEdit
+
+
+def add_documents(
+    project: Project, documents: Iterable[Document | tuple[Document, str]]
+) -> tuple[list[int], Change]:
+    """Their ids, and the inverse.
+
+    Each may come with its origin, such as a file's path. The same text from the same origin is
+    the document that is already there, with its annotations.
+    """
+    given = [(each, "") if isinstance(each, Document) else each for each in documents]
+    ids: list[int] = []
+    inverse: list[Step] = []
+    store = project.store
+    with store.writing() as connection:
+        for document, origin in given:
+            number = dossier.find(connection, document.text, origin) if origin else None
+            if number is None:
+                number = dossier.insert(connection, document, origin)
+                store.touch(number)
+                inverse.append(Shelve(number, True))
+            elif store.dossier(number).is_removed:
+                inverse.append(Shelve(number, False).take(store))
+            ids.append(number)
+    return ids, Change(store, "Add Documents", tuple(inverse), next(iter(ids), None))
+
+
+def remove_documents(project: Project, documents: Iterable[int]) -> Change:
+    """Out of every list and export. They stay in the file until they are erased."""
+    return _shelve(project, "Remove", list(documents), True)
+
+
+def restore_documents(project: Project, documents: Iterable[int]) -> Change:
+    return _shelve(project, "Restore", list(documents), False)
+
+
+def _shelve(project: Project, label: str, documents: list[int], is_removed: bool) -> Change:
+    steps = tuple(Shelve(document, is_removed) for document in documents)
+    return Change(project.store, label, steps, next(iter(documents), None)).apply()
+
+
+def rename_document(project: Project, document: int, name: str) -> Change:
+    return Change(project.store, "Rename", (Rename(document, name),), document).apply()
+
+
+def edit_text(project: Project, document: int, start: int, old: str, new: str) -> Change:
+    """Replace `old`, which stands at `start`.
+
+    Spans move with the text. An annotation whose own words change keeps its value and is flagged,
+    until it is confirmed again or the words come back, by undo or by an opposite edit.
+    """
+    length = len(project.store.dossier(document).text) + len(new) - len(old)
+    if length > MAX_CONTEXT:
+        raise Refused(f"That makes {length:,} characters, and the limit is {MAX_CONTEXT:,}.")
+    steps = () if old == new else (Rewrite(document, TextEdit(start, old, new)),)
+    return Change(project.store, "Typing", steps, document).apply()

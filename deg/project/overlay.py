@@ -1,0 +1,255 @@
+"""Lays a document's annotations over its stored result, along today's schema and text."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from deg import pointers
+from deg.api.pins import Row
+from deg.api.response import Alternative, Answer, ArrayAnswer, Status
+from deg.parsers.reading import DateOrder
+from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
+from deg.project.dossier import Dossier
+from deg.project.errors import Refused
+from deg.project.results import is_position
+from deg.project.review import Review, ReviewedArray, ReviewedField, State
+from deg.project.rows import match_rows
+from deg.project.setup import Setup
+from deg.project.timeline import Drift
+from deg.project.values import date_readings, misfit, read_typed
+from deg.schema.plan import Array, Leaf, Node, Record
+from deg.schema.values import identity
+
+_Ids = tuple[str, ...]
+
+_BROKEN = "The text that this value came from has been edited."
+_NEW_ROWS = "The model finds more rows since the text was edited."
+_NO_ORDER = "The day and the month could be either way round; choose the project's date order."
+_ORDER_NOTES = {DateOrder.MDY: "Read month first.", DateOrder.DMY: "Read day first."}
+
+
+def stale_reason(
+    setup: Setup, same_text: bool, schema: int, model: str, binding: str, options: bytes
+) -> str | None:
+    if not same_text:
+        return "The text"
+    if schema != setup.schema:
+        return "The schema"
+    if model != setup.settings.model or setup.binding not in (None, binding):
+        return "The model"
+    return None if options == setup.options else "A setting"
+
+
+def always_needs_review(answer: Answer) -> bool:
+    return answer.status not in (Status.FILLED, Status.ABSENT)
+
+
+class Overlay:
+    def __init__(self, dossier: Dossier, setup: Setup) -> None:
+        self._dossier, self._setup, self._text = dossier, setup, dossier.text
+        self._conventions = setup.settings.options.conventions
+        result = dossier.result
+        self._answers = result.answers if result else {}
+        self._lists = result.lists if result else {}
+        self._drift = dossier.timeline.since(result.provenance.revision) if result else Drift()
+        self._entries: dict[str, ReviewedField | ReviewedArray] = {}
+        self._arrays: dict[str, ArrayAnswer] = {}
+        self._annotated: dict[Key, dict[str, Row]] = defaultdict(dict)
+        """For each array, the rows that have an annotation in them."""
+        for annotation in dossier.annotations.values():
+            self._note_rows(annotation)
+
+    def review(self) -> Review:
+        dossier, setup = self._dossier, self._setup
+        if setup.plan:
+            self._visit(setup.plan.root, "", (), (), ())
+        stale, is_as_stored = None, False
+        if result := dossier.result:
+            was = result.provenance
+            same_text = was.digest == dossier.digest
+            stale = stale_reason(setup, same_text, was.schema, was.model, was.binding, was.options)
+            is_as_stored = not (stale or dossier.annotations or result.pinned)
+            is_as_stored &= was.date_order == self._conventions.date_order
+        return Review(
+            *(dossier.id, dossier.name, dossier.origin, dossier.text, dossier.timeline.revision),
+            *(setup.plan, self._entries, self._arrays, stale, dossier.failure),
+            *(result, is_as_stored),
+        )
+
+    def _note_rows(self, annotation: Annotation) -> None:
+        if (
+            not annotation.rows
+            or (annotation.field, annotation.key.is_list) not in self._setup.nodes
+        ):
+            return
+        rows = self._dossier.timeline.since(annotation.revision).rows(annotation.rows)
+        for depth, path in enumerate(self._setup.arrays_over(annotation.field)[: len(rows)]):
+            known = self._annotated[Key(path, ids_of(rows[:depth]), True)]
+            if (row := rows[depth]).id not in known or known[row.id].anchor is None:
+                known[row.id] = row
+
+    def _visit(
+        self, node: Node, pointer: str, rows: tuple[Row, ...], ids: _Ids, theirs: _Ids | None
+    ) -> None:
+        """`theirs` are the model's ids for the same rows; None in a row that it does not have."""
+        if isinstance(node, Leaf):
+            self._entries[pointer] = self._field(node, rows, ids, theirs)
+            return
+        if isinstance(node, Record):
+            for below in node.properties:
+                self._visit(below, pointers.child(pointer, below.name), rows, ids, theirs)
+            return
+        found = None if theirs is None else self._lists.get(Key(node.path, theirs, True))
+        found = found and ArrayAnswer(self._drift.rows(found.rows), found.confidence)
+        fixed = () if isinstance(node, Array) else node.items
+        for index, below in enumerate(fixed):
+            self._visit(below, f"{pointer}/{index}", rows, ids, theirs)
+        if (array := node if isinstance(node, Array) else node.rest) is None:
+            self._arrays[pointer] = found or ArrayAnswer((), 0.0)
+            return
+        entry, pairs = self._array(array, rows, len(fixed), found)
+        positions = tuple(filter(is_position, found.rows)) if found and fixed else ()
+        self._entries[pointer] = entry
+        self._arrays[pointer] = ArrayAnswer(positions + entry.rows, entry.confidence)
+        for index, row in enumerate(entry.rows, len(fixed)):
+            inner = (*theirs, pairs[row.id].id) if theirs is not None and row.id in pairs else None
+            self._visit(array.item, f"{pointer}/{index}", (*rows, row), (*ids, row.id), inner)
+
+    def _array(
+        self, array: Array, parents: tuple[Row, ...], first: int, found: ArrayAnswer | None
+    ) -> tuple[ReviewedArray, dict[str, Row]]:
+        key = Key(array.path, ids_of(parents), True)
+        annotation = self._dossier.annotations.get(key)
+        since = self._dossier.timeline.since(annotation.revision) if annotation else Drift()
+        known = {row.id: row for row in since.rows((annotation and annotation.items) or ())}
+        for row in self._annotated.get(key, {}).values():
+            if row.id not in known or known[row.id].anchor is None:
+                known[row.id] = row
+        struck = [
+            r for r in since.rows(annotation.struck if annotation else ()) if r.id not in known
+        ]
+        theirs = [row for row in (found.rows if found else ()) if not is_position(row)]
+        lines = None if isinstance(array.item, Leaf) else self._text
+        pairs = match_rows([*known.values(), *struck], theirs, lines)
+        taken = set(ids_of(pairs.values()))
+        others = [r for r in theirs if r.id not in taken and not r.id.startswith(ADDED_ROW)]
+        suggestion = found and ArrayAnswer(tuple(theirs), found.confidence)
+        if annotation:
+            state, flag = _state_of(annotation), _NEW_ROWS if others and since else None
+            rows, offers = tuple(known.values()), tuple(others)
+            entry = ReviewedArray(
+                array, parents, rows, first, state, suggestion, annotation, flag, offers
+            )
+            return entry, pairs
+        listed = list(known.values())
+        for row in others:
+            name = row.id
+            while name in pairs or name in known:
+                name += "+"
+            pairs[name] = row
+            listed.append(Row(name, row.anchor))
+        if known:
+            order = {row.id: index for index, row in enumerate(theirs)}
+            listed.sort(key=lambda r: order[pairs[r.id].id] if r.id in pairs else len(order))
+            if not known.keys() <= pairs.keys():
+                listed.sort(key=lambda row: (row.anchor is None, row.anchor or (0, 0)))
+        state = self._unchecked(found.confidence) if found else State.MODEL
+        return ReviewedArray(array, parents, tuple(listed), first, state, suggestion), pairs
+
+    def _unchecked(self, confidence: float) -> State:
+        return State.ACCEPTED if confidence >= self._setup.settings.threshold else State.MODEL
+
+    def _field(
+        self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, theirs: _Ids | None
+    ) -> ReviewedField:
+        own = None if theirs is None else self._answers.get(Key(leaf.path, theirs))
+        readings: Mapping[DateOrder, str] = {}
+        if own:
+            own = self._moved(own, rows)
+            if own.span:
+                readings = date_readings(leaf, self._text, own.span, self._conventions, own.support)
+                own = self._redated(leaf, own, readings) if readings else own
+        annotation, flag = self._dossier.annotations.get(Key(leaf.path, ids)), None
+        if annotation:
+            try:
+                answer = self._fixed(leaf, rows, annotation, own)
+            except Refused as reason:
+                flag = f"Your value is kept, but no longer fits the schema: {reason}"
+            else:
+                flag = _BROKEN if annotation.span and not answer.span else None
+                state = _state_of(annotation)
+                return ReviewedField(leaf, answer, state, own, annotation, flag, readings)
+        answer = own or Answer(leaf.path, leaf.kind, _absence(leaf), None, 0.0, rows=rows)
+        is_open = own is None or flag is not None or always_needs_review(own)
+        state = State.MODEL if is_open else self._unchecked(answer.confidence)
+        return ReviewedField(leaf, answer, state, own, annotation, flag, readings)
+
+    def _moved(self, answer: Answer, rows: tuple[Row, ...]) -> Answer:
+        drift = self._drift
+        if not drift:
+            return answer if answer.rows == rows else replace(answer, rows=rows)
+        span = drift.span(answer.span)
+        others = (
+            Alternative(a.value, drift.span(a.span), a.confidence) for a in answer.alternatives
+        )
+        return replace(
+            answer,
+            span=span,
+            text=answer.text if span else None,
+            support=tuple(filter(None, map(drift.span, answer.support))),
+            alternatives=tuple(others),
+            rows=rows,
+        )
+
+    def _redated(self, leaf: Leaf, answer: Answer, readings: Mapping[DateOrder, str]) -> Answer:
+        """Read under today's date order, if the model was given another."""
+        assert self._dossier.result
+        order = self._conventions.date_order
+        if order == self._dossier.result.provenance.date_order:
+            return answer
+        rest = tuple(other for other in answer.alternatives if other.span != answer.span)
+        if order and misfit(leaf, readings[order]) is None:
+            status = Status.FILLED if answer.status is Status.UNPARSED else answer.status
+            value, notes = readings[order], (_ORDER_NOTES[order],)
+            return replace(answer, status=status, value=value, notes=notes, alternatives=rest)
+        both = (Alternative(day, answer.span, answer.confidence / 2) for day in readings.values())
+        notes = ((order and misfit(leaf, readings[order])) or _NO_ORDER,)
+        others = (*both, *rest)
+        return replace(answer, status=Status.UNPARSED, value=None, notes=notes, alternatives=others)
+
+    def _fixed(
+        self, leaf: Leaf, rows: tuple[Row, ...], annotation: Annotation, own: Answer | None
+    ) -> Answer:
+        value = annotation.value
+        if misfit(leaf, value):
+            value = self._converted(leaf, annotation)
+        drift = self._dossier.timeline.since(annotation.revision)
+        span = drift.span(annotation.span, annotation.quote)
+        others = own.alternatives if own else ()
+        if own and own.value is not None:
+            others = (Alternative(own.value, own.span, own.confidence), *others)
+        return Answer(
+            *(leaf.path, leaf.kind, _absence(leaf) if value is None else Status.FILLED, value, 1.0),
+            span=span,
+            text=annotation.quote if span else None,
+            support=own.support if own and span and own.span == span else (),
+            alternatives=tuple(a for a in others if identity(a.value) != identity(value)),
+            rows=rows,
+            pinned=True,
+        )
+
+    def _converted(self, leaf: Leaf, annotation: Annotation) -> Any:
+        """The same words as the type that the field has now. Raises `Refused`."""
+        value = annotation.value
+        words = value if isinstance(value, str) else annotation.quote or json.dumps(value)
+        return read_typed(leaf, words, self._conventions)
+
+
+def _state_of(annotation: Annotation) -> State:
+    return State.CORRECTED if annotation.corrects else State.CONFIRMED
+
+
+def _absence(leaf: Leaf) -> Status:
+    return Status.ABSENT if leaf.may_be_absent else Status.MISSING

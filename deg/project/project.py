@@ -1,0 +1,253 @@
+"""A project: one file that holds the schema, the documents, their results and annotations."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from deg.api import parse_fill_request
+from deg.api.response import Response
+from deg.documents import Document
+from deg.project import dossier, grid, setup, shelf
+from deg.project.catalogue import Catalogue
+from deg.project.database import Database, decoding, explained, journal_of
+from deg.project.encoding import digest, now, pack
+from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
+from deg.project.results import Provenance, Question, Result
+from deg.project.review import Review
+from deg.project.setup import SchemaRevision, Settings
+from deg.project.store import Listener, Store
+from deg.schema import FillPlan
+from deg.spans import Span
+
+
+class Project:
+    """Every change is on the disk when its call returns, and any thread may call.
+
+    What the user can undo is in `deg.project.operations`. Any call may raise `ProjectError`.
+    """
+
+    def __init__(self, database: Database) -> None:
+        try:
+            self.store = Store(database)
+        except BaseException:
+            database.close()
+            raise
+        self.catalogue = Catalogue(self.store)
+
+    @classmethod
+    def open(
+        cls, path: str | PathLike[str], *, create: bool = False, read_only: bool = False
+    ) -> Project:
+        """Holds the file until `close`. A file that is refused is left as it was."""
+        return cls(Database(Path(path), create=create, read_only=read_only))
+
+    @classmethod
+    def untitled(cls) -> Project:
+        """A new project of its own, in the user's data folder."""
+        folder = shelf.untitled_folder()
+        with explained(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return cls.open(folder / f"{uuid.uuid4().hex}{shelf.SUFFIX}", create=True)
+
+    @classmethod
+    def recover(cls) -> Project | None:
+        """The newest untitled project that no window has open, after a crash or a plain exit."""
+        for path in shelf.untitled_projects():
+            with suppress(ProjectError):
+                return cls.open(path)
+        return None
+
+    @property
+    def path(self) -> Path:
+        return self.store.database.path
+
+    @property
+    def is_untitled(self) -> bool:
+        return self.path.parent == shelf.untitled_folder().absolute()
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.store.database.read_only
+
+    @property
+    def title(self) -> str:
+        return "Untitled" if self.is_untitled else self.path.stem
+
+    def is_at(self, path: str | PathLike[str]) -> bool:
+        """Whether that is this project's file, under any name."""
+        return self.store.database.is_at(Path(path))
+
+    def save_as(self, path: str | PathLike[str]) -> None:
+        """Carry on in a copy, which replaces any file there. Ids and undo steps stay good."""
+        with self.store.reading():
+            old, was_untitled = self.store.database, self.is_untitled
+            if old.is_at(Path(path)) and not old.read_only:
+                return
+            old.copy_to(Path(path).resolve())
+            new = Database(Path(path))
+            new.lock = old.lock
+            self.store.database = new
+            _release(old, delete=was_untitled)
+
+    def close(self) -> None:
+        """An untitled project stays to be recovered, unless nothing was ever put in it."""
+        with self.store.database.lock:
+            is_empty = False
+            with suppress(ProjectError), self.store.reading() as connection:
+                has_any = connection.execute("SELECT 1 FROM documents").fetchone()
+                is_empty = not has_any and not self.schema_source.strip() and self.plan is None
+            _release(self.store.database, delete=is_empty and self.is_untitled)
+
+    def discard(self) -> None:
+        """Close, and delete the project if it is untitled."""
+        _release(self.store.database, delete=self.is_untitled)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Saves the changes inside it together or not at all. Other threads wait meanwhile."""
+        with self.store.writing():
+            yield
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """It is called after each change, on the thread that made it. Returns how to stop."""
+        self.store.listeners.append(listener)
+        return lambda: self.store.listeners.remove(listener)
+
+    @property
+    def schema_source(self) -> str:
+        """As last typed, even if it does not compile."""
+        return self.store.setup.source
+
+    @property
+    def plan(self) -> FillPlan | None:
+        """Of the last schema that compiled."""
+        return self.store.setup.plan
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.setup.settings
+
+    def schema_revisions(self) -> list[SchemaRevision]:
+        """Newest first. `edit_schema` with one's source goes back to it."""
+        with self.store.reading() as connection:
+            return setup.schema_revisions(connection)
+
+    def expect_binding(self, model: str, binding: str) -> None:
+        """Results that this model gave under another binding become stale."""
+        with self.store.writing() as connection:
+            if setup.save_binding(connection, model, binding):
+                self.store.reload_setup()
+
+    def recall(self, name: str, default: Any = None) -> Any:
+        with self.store.reading() as connection, decoding(self.path):
+            return setup.get_property(connection, f"state/{name}", default)
+
+    def remember(self, name: str, value: object) -> None:
+        """Keep some JSON with the project, such as the document on screen; if read-only, don't."""
+        if not self.is_read_only:
+            with self.store.writing() as connection:
+                setup.set_property(connection, f"state/{name}", value)
+
+    def review(self, document: int) -> Review:
+        """The same object until something changes."""
+        return self.store.review(document)
+
+    def original(self, document: int, *, with_source: bool = True) -> Document:
+        """As it was read, with its pages, words and bytes. Its text is revision 0."""
+        with self.store.reading() as connection, decoding(self.path):
+            return dossier.load_original(connection, self.store.dossier(document), with_source)
+
+    def from_original(self, document: int, span: Span) -> Span | None:
+        """Where a span of the original text is today; None if it has been edited."""
+        with self.store.reading():
+            return self.store.dossier(document).timeline.since(0).span(span)
+
+    def to_original(self, document: int, span: Span) -> Span | None:
+        with self.store.reading():
+            return self.store.dossier(document).timeline.since(0).reversed.span(span)
+
+    def grid_columns(self) -> list[str]:
+        """The pointers of the fields and arrays that are in no array."""
+        return grid.grid_columns(self.store.setup)
+
+    def grid_row(self, document: int) -> dict[str, grid.Cell]:
+        """By column, without those that nobody has answered. Ask only for the rows on screen."""
+        with self.store.reading():
+            return grid.grid_row(self.review(document), self.store.setup)
+
+    def question(self, document: int) -> Question:
+        """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
+        with self.store.reading():
+            review, asked = self.review(document), self.store.setup
+        request = parse_fill_request(
+            {
+                "context": review.text,
+                "schema": asked.plan and asked.plan.schema,
+                "model": asked.settings.model,
+                "options": asked.settings.options.to_dict(),
+            }
+        )
+        assert asked.schema is not None
+        fields = review.fields.values()
+        own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}
+        return Question(document, request, review.pins, review.revision, asked.schema, own)
+
+    def save_result(self, question: Question, response: Response) -> None:
+        """Whatever was edited, annotated or erased while the model ran stays so."""
+        request = question.request
+        provenance = Provenance(
+            *(request.model, response.binding, question.schema, question.revision),
+            *(digest(pack(request.context_text)), setup.options_key(request.options)),
+            *(request.options.date_order, now()),
+        )
+        result = Result.of(provenance, question, response)
+        with self.store.writing() as connection, suppress(NoSuchDocument):
+            held = self.store.dossier(question.document)
+            self.expect_binding(request.model, response.binding)
+            self.store.put(dossier.save_result(connection, held, result))
+
+    def save_failure(self, document: int, message: str) -> None:
+        """An earlier result is kept."""
+        with self.store.writing() as connection:
+            # Without loading the document, whose damage may be the failure.
+            query = "UPDATE documents SET failure = ? WHERE id = ?"
+            connection.execute(query, (pack(message), document))
+            self.store.touch(document)
+
+    def erase(self, *documents: int) -> None:
+        """For good: nothing of them stays in the file, and undo steps for them do nothing."""
+        with self.store.writing() as connection:
+            for document in documents:
+                connection.execute("DELETE FROM documents WHERE id = ?", (document,))
+                self.store.touch(document)
+        # Deleting has overwritten them; this clears what moving rows about may have left behind.
+        with suppress(DiskFull), self.store.reading() as connection:
+            if not connection.in_transaction:
+                connection.execute("VACUUM")
+
+
+def _release(database: Database, delete: bool) -> None:
+    """Deleted while it is still held where that can be done, so that nobody recovers it."""
+
+    def remove() -> None:
+        if delete and database.is_at(database.path):
+            with suppress(OSError):
+                database.path.unlink()
+
+    remove()
+    database.close()
+    remove()
+    if delete and not database.path.exists():
+        with suppress(OSError):
+            journal_of(database.path).unlink()

@@ -1,0 +1,162 @@
+"""What was asked of the model about a document, and its answer in the form that is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from deg import pointers
+from deg.api import FillRequest
+from deg.api.pins import Pin, Row
+from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
+from deg.parsers.reading import DateOrder
+from deg.project.annotations import Key, ids_of
+from deg.project.encoding import rows_from, rows_to, span_from
+from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
+
+
+@dataclass(frozen=True)
+class Question:
+    """Run `request` with `pins`, and hand this back with the response, however much later."""
+
+    document: int
+    request: FillRequest
+    pins: tuple[Pin, ...]
+    revision: int
+    schema: int
+    suggestions: Mapping[Key, Answer] = field(repr=False)
+    """The model's earlier answers for the pinned fields, which it will not give again."""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What answered, and what it was asked."""
+
+    model: str
+    binding: str
+    schema: int
+    revision: int
+    digest: bytes
+    options: bytes
+    date_order: DateOrder | None
+    made: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """Only the model's own opinions, so that taking an annotation back brings them out again."""
+
+    provenance: Provenance
+    value: Any
+    answers: Mapping[Key, Answer]
+    lists: Mapping[Key, ArrayAnswer]
+    pinned: Mapping[Key, Any]
+    """The values that the rest were scored around."""
+    warnings: tuple[Problem, ...]
+    usage: Usage
+
+    @classmethod
+    def of(cls, provenance: Provenance, question: Question, response: Response) -> Result:
+        answers = {}
+        for answer in response.fields.values():
+            key = Key(answer.field, ids_of(answer.rows))
+            if not answer.pinned:
+                answers[key] = answer
+            elif key in question.suggestions:
+                answers[key] = replace(question.suggestions[key], rows=answer.rows)
+        lists = dict(_lists(question.request.plan.root, "", (), response.arrays))
+        pinned = {Key(pin.field, ids_of(pin.rows)): pin.value for pin in question.pins}
+        return cls(
+            provenance, response.result, answers, lists, pinned, response.warnings, response.usage
+        )
+
+    def body(self) -> dict[str, Any]:
+        return {
+            "result": self.value,
+            "answers": [_answer_to(answer) for answer in self.answers.values()],
+            "lists": [
+                [key.field, key.row_ids, rows_to(found.rows), found.confidence]
+                for key, found in self.lists.items()
+            ],
+            "pinned": [[key.field, key.row_ids, value] for key, value in self.pinned.items()],
+            "warnings": [[warning.loc, warning.msg] for warning in self.warnings],
+            "usage": [self.usage.context_tokens, self.usage.seconds, self.usage.device],
+        }
+
+    @classmethod
+    def from_body(cls, provenance: Provenance, body: Any) -> Result:
+        answers = map(_answer_from, body["answers"])
+        return cls(
+            provenance,
+            body["result"],
+            {Key(answer.field, ids_of(answer.rows)): answer for answer in answers},
+            {
+                Key(path, tuple(ids), True): ArrayAnswer(rows_from(rows), confidence)
+                for path, ids, rows, confidence in body["lists"]
+            },
+            {Key(path, tuple(ids)): value for path, ids, value in body["pinned"]},
+            tuple(Problem(tuple(loc), msg) for loc, msg in body["warnings"]),
+            Usage(*body["usage"]),
+        )
+
+
+def is_position(row: Row) -> bool:
+    """An array addressed by index lists its positions before its anchored rows."""
+    return row.id[0] == "p" and row.id[1:].isdecimal()
+
+
+def _lists(
+    node: Node, pointer: str, ids: tuple[str, ...], arrays: Mapping[str, ArrayAnswer]
+) -> Iterator[tuple[Key, ArrayAnswer]]:
+    if isinstance(node, Leaf):
+        return
+    if isinstance(node, Record):
+        for below in node.properties:
+            yield from _lists(below, pointers.child(pointer, below.name), ids, arrays)
+        return
+    if (found := arrays.get(pointer)) is None:
+        return
+    yield Key(node.path, ids, True), found
+    positions = () if isinstance(node, Array) else node.items
+    for index, below in enumerate(positions):
+        yield from _lists(below, pointers.child(pointer, index), ids, arrays)
+    if array := node if isinstance(node, Array) else node.rest:
+        rows = (row for row in found.rows if not is_position(row))
+        for index, row in enumerate(rows, len(positions)):
+            yield from _lists(array.item, pointers.child(pointer, index), (*ids, row.id), arrays)
+
+
+def _answer_to(answer: Answer) -> dict[str, Any]:
+    optional = {
+        "span": answer.span,
+        "text": answer.text,
+        "support": answer.support,
+        "notes": answer.notes,
+        "alternatives": [[a.value, a.span, a.confidence] for a in answer.alternatives],
+        "rows": rows_to(answer.rows),
+    }
+    return {
+        "field": answer.field,
+        "kind": answer.kind.value,
+        "status": answer.status.value,
+        "value": answer.value,
+        "confidence": answer.confidence,
+    } | {name: value for name, value in optional.items() if value or value == ""}
+
+
+def _answer_from(data: Any) -> Answer:
+    others = data.get("alternatives", ())
+    return Answer(
+        data["field"],
+        Kind(data["kind"]),
+        Status(data["status"]),
+        data["value"],
+        data["confidence"],
+        span=span_from(data.get("span")),
+        text=data.get("text"),
+        support=tuple((start, end) for start, end in data.get("support", ())),
+        notes=tuple(data.get("notes", ())),
+        alternatives=tuple(Alternative(value, span_from(at), p) for value, at, p in others),
+        rows=rows_from(data.get("rows", ())),
+    )

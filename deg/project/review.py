@@ -1,0 +1,206 @@
+"""A document as the reviewer sees it: the model's answers with the annotations laid over them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from deg.api.pins import Pin, Row
+from deg.api.response import Answer, ArrayAnswer, Response, Usage
+from deg.parsers.reading import DateOrder
+from deg.project.annotations import Annotation, Key, ids_of
+from deg.project.assembly import assemble
+from deg.project.results import Provenance, Result
+from deg.schema.plan import Array, FillPlan, Leaf
+from deg.schema.validation import validate
+from deg.schema.values import identity
+
+
+class State(StrEnum):
+    MODEL = "model"
+    """The model's, and waiting for review."""
+    ACCEPTED = "accepted"
+    """The model's, and sure enough for the threshold."""
+    CONFIRMED = "confirmed"
+    CORRECTED = "corrected"
+
+    @property
+    def is_checked(self) -> bool:
+        return self in (State.CONFIRMED, State.CORRECTED)
+
+
+class DocumentStatus(StrEnum):
+    UNFILLED = "unfilled"
+    FAILED = "failed"
+    STALE = "stale"
+    """Filled from another text, schema, model or options."""
+    TO_REVIEW = "to review"
+    ACCEPTED = "accepted"
+    """Nothing needs review, and nobody has checked anything."""
+    REVIEWED = "reviewed"
+
+
+def status_of(failed: bool, filled: bool, stale: bool, left: int, checked: int) -> DocumentStatus:
+    if failed and (stale or not filled):
+        return DocumentStatus.FAILED
+    if not filled or stale:
+        return DocumentStatus.STALE if filled else DocumentStatus.UNFILLED
+    if left:
+        return DocumentStatus.TO_REVIEW
+    return DocumentStatus.REVIEWED if checked else DocumentStatus.ACCEPTED
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedField:
+    leaf: Leaf
+    answer: Answer
+    """What stands. Once checked it is `pinned`, with the model's answers as its alternatives."""
+    state: State
+    suggestion: Answer | None
+    """The model's own answer; None if it has given none."""
+    annotation: Annotation | None = None
+    flag: str | None = None
+    """Why an annotation needs another look: its text was edited, or the schema now rejects it."""
+    readings: Mapping[DateOrder, str] = field(default_factory=dict)
+    """Both meanings of the model's date, if its day and month could be swapped."""
+
+    @property
+    def needs_review(self) -> bool:
+        return self.state is State.MODEL or self.flag is not None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.leaf.path, ids_of(self.answer.rows))
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedArray:
+    """Which rows an array has is reviewed like a field. Once checked, refills keep to them."""
+
+    array: Array
+    parents: tuple[Row, ...]
+    rows: tuple[Row, ...]
+    first: int
+    """The index of the first row; above 0 after `prefixItems`."""
+    state: State
+    suggestion: ArrayAnswer | None
+    annotation: Annotation | None = None
+    flag: str | None = None
+    offers: tuple[Row, ...] = ()
+    """Rows that the model has found since the list was checked; `add_row` takes one's anchor."""
+
+    @property
+    def needs_review(self) -> bool:
+        return self.state is State.MODEL or self.flag is not None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.array.path, ids_of(self.parents), True)
+
+    @property
+    def confidence(self) -> float:
+        if self.annotation:
+            return 1.0
+        return self.suggestion.confidence if self.suggestion else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """A snapshot, safe to pass between threads. Every span counts into `text`."""
+
+    document: int
+    name: str
+    origin: str
+    text: str
+    revision: int
+    plan: FillPlan | None
+    entries: Mapping[str, ReviewedField | ReviewedArray]
+    """By JSON Pointer, in the form's order: an array comes before its rows."""
+    array_answers: Mapping[str, ArrayAnswer]
+    stale: str | None
+    """What has changed since the fill, as a sentence's subject, such as "The schema"."""
+    failure: str | None
+    stored: Result | None = field(repr=False)
+    is_as_stored: bool = field(repr=False)
+
+    @cached_property
+    def fields(self) -> Mapping[str, ReviewedField]:
+        return {at: e for at, e in self.entries.items() if isinstance(e, ReviewedField)}
+
+    @cached_property
+    def arrays(self) -> Mapping[str, ReviewedArray]:
+        return {at: e for at, e in self.entries.items() if isinstance(e, ReviewedArray)}
+
+    @cached_property
+    def answers(self) -> Mapping[str, Answer]:
+        return {pointer: each.answer for pointer, each in self.fields.items()}
+
+    @cached_property
+    def pending(self) -> tuple[str, ...]:
+        """The pointers of what needs review, in order."""
+        return tuple(pointer for pointer, each in self.entries.items() if each.needs_review)
+
+    def next_pending(self, after: str | None = None) -> str | None:
+        """The next that needs review, going round to the top; never `after` itself."""
+        order = list(self.entries)
+        at = order.index(after) if after in self.entries else -1
+        around = order[at + 1 :] + order[: max(at, 0)]
+        return next((pointer for pointer in around if self.entries[pointer].needs_review), None)
+
+    @property
+    def provenance(self) -> Provenance | None:
+        return self.stored.provenance if self.stored else None
+
+    @property
+    def is_filled(self) -> bool:
+        return self.stored is not None
+
+    @property
+    def status(self) -> DocumentStatus:
+        checked = sum(each.state.is_checked for each in self.entries.values())
+        failed, stale = self.failure is not None, self.stale is not None
+        return status_of(failed, self.is_filled, stale, len(self.pending), checked)
+
+    @cached_property
+    def pins(self) -> tuple[Pin, ...]:
+        return tuple(answer.pin() for answer in self.answers.values() if answer.pinned)
+
+    @property
+    def needs_rescoring(self) -> bool:
+        """Whether a correction has been made or taken back since the model scored the rest."""
+        if self.stored is None:
+            return False
+        then = {key: identity(value) for key, value in self.stored.pinned.items()}
+        for each in self.fields.values():
+            if each.key in then:
+                if not each.answer.pinned or then[each.key] != identity(each.answer.value):
+                    return True
+            elif each.state is State.CORRECTED:
+                return True
+        return False
+
+    @cached_property
+    def result(self) -> Any:
+        """The filled value, corrections included."""
+        if self.stored and self.is_as_stored:
+            return self.stored.value
+        counts = {pointer: len(each.rows) for pointer, each in self.arrays.items()}
+        return assemble(self.plan.root, self.answers, counts) if self.plan else None
+
+    @cached_property
+    def response(self) -> Response:
+        """The contract's response, corrections included. It validates, so it is the slow part."""
+        stored = self.stored
+        return Response(
+            stored.provenance.model if stored else "",
+            stored.provenance.binding if stored else "",
+            self.result,
+            self.answers,
+            self.array_answers,
+            validate(self.plan, self.result) if self.plan else (),
+            stored.warnings if stored else (),
+            stored.usage if stored else Usage(0, 0.0, ""),
+        )

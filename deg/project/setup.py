@@ -1,0 +1,150 @@
+"""What every document of a project is asked: the schema, the model and the options."""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from deg.api import FillOptions
+from deg.pointers import ANY_ITEM
+from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
+from deg.registry import DEFAULT_MODEL
+from deg.schema import FillPlan, SchemaError, compile_schema
+from deg.schema.plan import Array, Leaf, walk
+
+_FLEETING = 30
+"""Seconds. A schema that was replaced sooner, and never used, was only a step in typing."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = DEFAULT_MODEL
+    options: FillOptions = field(default_factory=FillOptions)
+    threshold: float = 0.7
+    """An answer at least this likely to be right is accepted without review."""
+
+
+@dataclass(frozen=True)
+class SchemaRevision:
+    id: int
+    source: str
+    adopted: str
+    """When it last came into use, in ISO 8601."""
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    source: str
+    """The schema as last typed, which may not compile."""
+    schema: int | None
+    """The last revision that did, which `plan` is made from."""
+    plan: FillPlan | None
+    settings: Settings
+    binding: str | None
+    """Of the chosen model, as last seen."""
+
+    @cached_property
+    def options(self) -> bytes:
+        return options_key(self.settings.options)
+
+    @cached_property
+    def nodes(self) -> dict[tuple[str, bool], Leaf | Array]:
+        """What can be annotated, by path and by whether it is a list."""
+        nodes = walk(self.plan.root) if self.plan else ()
+        return {(n.path, isinstance(n, Array)): n for n in nodes if isinstance(n, Leaf | Array)}
+
+    def arrays_over(self, path: str) -> list[str]:
+        """The paths of the anchored arrays that a field is in, outermost first."""
+        steps = path.split("/")
+        above = ("/".join(steps[:at]) for at, step in enumerate(steps) if step == ANY_ITEM)
+        return [each for each in above if (each, True) in self.nodes]
+
+
+def _chosen(options: FillOptions) -> dict[str, Any]:
+    """Without the defaults, so that an option of a later release makes no result stale."""
+    defaults = FillOptions().to_dict()
+    return {name: value for name, value in options.to_dict().items() if value != defaults[name]}
+
+
+def options_key(options: FillOptions) -> bytes:
+    """The date order is left out: dates are read again from their text, with no model."""
+    return pack_json({k: v for k, v in sorted(_chosen(options).items()) if k != "date_order"})
+
+
+def get_property(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
+    found = connection.execute("SELECT body FROM properties WHERE name = ?", (name,)).fetchone()
+    return default if found is None else unpack_json(found[0])
+
+
+def set_property(connection: sqlite3.Connection, name: str, value: object) -> None:
+    connection.execute("REPLACE INTO properties VALUES (?, ?)", (name, pack_json(value)))
+
+
+@lru_cache(maxsize=4)
+def _plan(body: bytes) -> FillPlan | None:
+    try:
+        return compile_schema(unpack_json(body))
+    except SchemaError:
+        return None
+
+
+def load_setup(connection: sqlite3.Connection) -> Setup:
+    latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
+    settings = Settings()
+    if saved := get_property(connection, "settings"):
+        settings = Settings(saved["model"], FillOptions(**saved["options"]), saved["threshold"])
+    return Setup(
+        get_property(connection, "schema", ""),
+        latest and latest[0],
+        latest and _plan(latest[1]),
+        settings,
+        get_property(connection, "bindings", {}).get(settings.model),
+    )
+
+
+def save_settings(connection: sqlite3.Connection, settings: Settings) -> None:
+    options = _chosen(settings.options)
+    saved = {"model": settings.model, "options": options, "threshold": settings.threshold}
+    set_property(connection, "settings", saved)
+
+
+def save_binding(connection: sqlite3.Connection, model: str, binding: str) -> bool:
+    """Whether it is news."""
+    known = get_property(connection, "bindings", {})
+    if known.get(model) == binding:
+        return False
+    set_property(connection, "bindings", known | {model: binding})
+    return True
+
+
+def adopt_schema(connection: sqlite3.Connection, source: str, schema: Any) -> None:
+    """A schema that comes back is the same revision, so its results are current again."""
+    body = pack_json(schema)
+    connection.execute(
+        """INSERT INTO schemas (digest, adopted, turn, source, body)
+        VALUES (?, ?, (SELECT coalesce(max(turn), 0) + 1 FROM schemas), ?, ?)
+        ON CONFLICT (digest) DO UPDATE
+        SET adopted = excluded.adopted, turn = excluded.turn, source = excluded.source""",
+        (digest(body), now(), pack(source), body),
+    )
+
+
+def readopt_schema(connection: sqlite3.Connection, schema: int) -> None:
+    query = "UPDATE schemas SET turn = (SELECT max(turn) + 1 FROM schemas) WHERE id = ?"
+    connection.execute(query, (schema,))
+
+
+def schema_revisions(connection: sqlite3.Connection) -> list[SchemaRevision]:
+    """Without those that were only a step in typing."""
+    found = connection.execute(
+        """SELECT id, source, adopted FROM (
+            SELECT *, julianday(lead(adopted) OVER (ORDER BY turn)) - julianday(adopted) AS days
+            FROM schemas
+        ) WHERE days IS NULL OR days * 86400 >= :fleeting
+        OR id IN (SELECT schema FROM results) OR id IN (SELECT schema FROM annotations)
+        ORDER BY turn DESC""",
+        {"fleeting": _FLEETING},
+    )
+    return [SchemaRevision(number, unpack(source), adopted) for number, source, adopted in found]

@@ -1,0 +1,73 @@
+"""Where untitled projects are kept, and which named ones were used lately."""
+
+import json
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+SUFFIX = ".deg"
+
+_RECENT_VERSION = 1
+_MOST_RECENT = 10
+
+
+def _home() -> Path:
+    chosen = os.environ.get("DEG_DESK_STATE")
+    return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
+
+
+def untitled_folder() -> Path:
+    return _home() / "untitled"
+
+
+def untitled_projects() -> list[Path]:
+    """Newest first, whether or not a window has them open."""
+    dated = []
+    with suppress(OSError):
+        for path in untitled_folder().glob(f"*{SUFFIX}"):
+            with suppress(OSError):
+                dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]
+
+
+def recent_projects() -> list[Path]:
+    """Newest first; those that are gone, or on a drive that is not there today, are passed over."""
+    return [path for path in _remembered() if _exists(path)]
+
+
+def remember_project(path: Path) -> None:
+    _save([path.absolute(), *_remembered()])
+
+
+def clear_recent_projects() -> None:
+    _save([])
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file()
+    return False
+
+
+def _remembered() -> list[Path]:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        saved = json.loads((_home() / "recent.json").read_bytes())
+        if saved["version"] == _RECENT_VERSION:
+            return [Path(path) for path in saved["projects"]]
+    return []
+
+
+def _save(paths: list[Path]) -> None:
+    """The list is a convenience, and failing to keep it stops nothing."""
+    listed = [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT]
+    draft = _home() / f".{uuid.uuid4().hex}.part"
+    with suppress(OSError):
+        _home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            draft.write_text(json.dumps({"version": _RECENT_VERSION, "projects": listed}))
+            draft.replace(_home() / "recent.json")
+        finally:
+            draft.unlink(missing_ok=True)

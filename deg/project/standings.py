@@ -1,0 +1,111 @@
+"""A row for each answer's need of review, so that queries across documents load no result.
+
+It is free of the threshold and the date order, and queries pass over fields that the schema has
+lost, so that changing any of these rewrites next to nothing.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from deg.api.response import Status
+from deg.project.encoding import digest, pack
+from deg.project.overlay import always_needs_review
+from deg.project.review import Review, ReviewedArray, ReviewedField
+from deg.project.setup import Setup
+
+_Standings = dict[bytes, tuple[int, int, float]]
+
+
+class Standing(IntEnum):
+    """The numbers are stored."""
+
+    OPEN = 0
+    FLAGGED = 1
+    """Needs review at any threshold."""
+    UNDATED = 2
+    """Flagged while the project has no date order, and open once it has."""
+    RIGHT = 3
+    WRONG = 4
+    SUPPLIED = 5
+    """Checked, where the model had said nothing."""
+    PARTIAL = 6
+    """No answer: it marks a document whose result has fields that the schema had lost."""
+
+
+@lru_cache(maxsize=8_192)
+def field_number(path: str, is_list: bool) -> int:
+    return int.from_bytes(digest(pack(path) + bytes([is_list]))[:6])
+
+
+def update(connection: sqlite3.Connection, review: Review, setup: Setup, listed: bool) -> None:
+    new = dict(_standings(review, setup)) if listed else {}
+    stored = connection.execute(
+        "SELECT pointer, field, standing, confidence FROM standings WHERE document = ?",
+        (review.document,),
+    )
+    old: _Standings = {row[0]: row[1:] for row in stored}
+    connection.executemany(
+        "DELETE FROM standings WHERE document = ? AND pointer = ?",
+        [(review.document, pointer) for pointer in old.keys() - new.keys()],
+    )
+    connection.executemany(
+        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
+        [(review.document, at, *row) for at, row in new.items() if old.get(at) != row],
+    )
+
+
+def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]:
+    """The documents whose standings a change of schema makes untrue."""
+
+    def rules(setup: Setup, name: tuple[str, bool]) -> object:
+        node = setup.nodes.get(name)
+        return node and [
+            getattr(node, a, None) for a in ("kind", "forms", "choices", "constraints")
+        ]
+
+    found: list[tuple[int]] = []
+    for name in new.nodes:
+        if rules(old, name) != rules(new, name):
+            query = "SELECT DISTINCT document FROM annotations WHERE field = ? AND is_list = ?"
+            found += connection.execute(query, (pack(name[0]), name[1]))
+        if name not in old.nodes:
+            query = "SELECT document FROM standings WHERE (standing, confidence, field) = (?, 0, ?)"
+            found += connection.execute(query, (Standing.PARTIAL, field_number(*name)))
+    return {document for (document,) in found}
+
+
+def _standings(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
+    stored = review.stored
+    is_current = stored is not None and stored.provenance.schema == setup.schema
+    for pointer, entry in review.entries.items():
+        # What only waits for the next fill is not yet the reviewer's work.
+        if entry.suggestion or entry.annotation or is_current:
+            is_list = isinstance(entry, ReviewedArray)
+            path = entry.array.path if isinstance(entry, ReviewedArray) else entry.leaf.path
+            yield pack(pointer), (field_number(path, is_list), *_standing(entry))
+    if stored and not is_current:
+        names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
+        for number in (field_number(*name) for name in names - setup.nodes.keys()):
+            yield b"#%d" % number, (number, Standing.PARTIAL, 0.0)
+
+
+def _standing(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:
+    if entry.flag:
+        return Standing.FLAGGED, 0.0
+    if annotation := entry.annotation:
+        if annotation.confidence is None:
+            return Standing.SUPPLIED, 0.0
+        return Standing.WRONG if annotation.corrects else Standing.RIGHT, annotation.confidence
+    if entry.suggestion is None:
+        return Standing.FLAGGED, 0.0
+    if isinstance(entry, ReviewedField):
+        answer = entry.answer
+        if entry.readings and answer.status in (Status.FILLED, Status.UNPARSED):
+            if not any(map(entry.leaf.constraints.rejects, entry.readings.values())):
+                return Standing.UNDATED, answer.confidence
+            return Standing.FLAGGED, answer.confidence
+        if always_needs_review(answer):
+            return Standing.FLAGGED, answer.confidence
+    return Standing.OPEN, entry.suggestion.confidence

@@ -1,0 +1,110 @@
+"""The database with what is remembered of it. Every change takes this one path."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from deg.project import dossier, standings
+from deg.project.database import Database, decoding
+from deg.project.dossier import Dossier
+from deg.project.overlay import Overlay
+from deg.project.review import Review
+from deg.project.setup import Setup, load_setup
+
+Listener = Callable[[frozenset[int] | None], None]
+"""Is given the documents that changed, or None when any may have."""
+
+_REMEMBERED = 64
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.listeners: list[Listener] = []
+        self.unlisted: set[int] = set()
+        """Documents that have changed since the catalogue last looked."""
+        self._dossiers: dict[int, Dossier] = {}
+        self._reviews: dict[int, Review] = {}
+        self._changed: set[int] = set()
+        self._depth = 0
+        with self.reading() as connection, decoding(database.path):
+            self.setup: Setup = load_setup(connection)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        # Save As swaps the database, but hands the lock on.
+        with self.database.lock, self.database.reading() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the outermost block is saved, or none of it. Listeners hear of it afterwards."""
+        with self.database.lock:
+            before = self.setup
+            if not self._depth:
+                self._changed = set()
+            self._depth += 1
+            try:
+                with self.database.writing() as connection:
+                    yield connection
+            except BaseException:
+                if self._depth == 1 and (self._changed or self.setup is not before):
+                    self.setup = before
+                    self.unlisted |= self._changed
+                    self._dossiers.clear()
+                    self._reviews.clear()
+                raise
+            finally:
+                self._depth -= 1
+            if self._depth:
+                return
+            changed = frozenset(self._changed) if self.setup is before else None
+        if changed is None or changed:
+            for listener in list(self.listeners):
+                listener(changed)
+
+    def dossier(self, document: int) -> Dossier:
+        with self.reading() as connection:
+            if (found := self._dossiers.get(document)) is None:
+                with decoding(self.database.path):
+                    found = dossier.load(connection, document)
+            self._remember(found)
+            return found
+
+    def review(self, document: int) -> Review:
+        with self.database.lock:
+            found = self.dossier(document)
+            if document not in self._reviews:
+                self._reviews[document] = Overlay(found, self.setup).review()
+            return self._reviews[document]
+
+    def put(self, changed: Dossier) -> None:
+        """Take note of a dossier that has just been written."""
+        with self.writing() as connection:
+            self.touch(changed.id)
+            self._remember(changed)
+            standings.update(
+                connection, self.review(changed.id), self.setup, not changed.is_removed
+            )
+
+    def touch(self, document: int) -> None:
+        self._changed.add(document)
+        self.unlisted.add(document)
+        self._dossiers.pop(document, None)
+        self._reviews.pop(document, None)
+
+    def reload_setup(self) -> None:
+        with self.writing() as connection:
+            old, self.setup = self.setup, load_setup(connection)
+            self._reviews.clear()
+            if old.schema != self.setup.schema:
+                for document in standings.affected(connection, old, self.setup):
+                    self.put(self.dossier(document))
+
+    def _remember(self, found: Dossier) -> None:
+        self._dossiers.pop(found.id, None)
+        self._dossiers[found.id] = found
+        if len(self._dossiers) > _REMEMBERED:
+            oldest = next(iter(self._dossiers))
+            del self._dossiers[oldest]
+            self._reviews.pop(oldest, None)

@@ -1,0 +1,162 @@
+"""A text's edits, and where a place in an earlier revision is now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deg.api.pins import Row
+from deg.spans import Span
+
+
+@dataclass(frozen=True)
+class TextEdit:
+    """`old`, which stands at `start`, becomes `new`."""
+
+    start: int
+    old: str
+    new: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+    @property
+    def inverse(self) -> TextEdit:
+        return TextEdit(self.start, self.new, self.old)
+
+    def applied_to(self, text: str) -> str:
+        return text[: self.start] + self.new + text[self.end :]
+
+
+class Drift:
+    """What a run of edits comes to, for carrying places across it."""
+
+    def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
+        self._edits = tuple(edits)
+
+    def __bool__(self) -> bool:
+        return bool(self._edits)
+
+    @property
+    def reversed(self) -> Drift:
+        return Drift([edit.inverse for edit in self._edits[::-1]])
+
+    def then(self, edit: TextEdit) -> Drift:
+        """Edits that touch are merged, so that one that is taken back has broken nothing."""
+        edits, edit = list(self._edits), _trimmed(edit)
+        while edits and edit.old != edit.new and _touches(edits[-1], edit):
+            edit = _trimmed(_merged(edits.pop(), edit))
+        return Drift(edits if edit.old == edit.new else [*edits, edit])
+
+    def span(self, span: Span | None, quote: str | None = None) -> Span | None:
+        """None if its words were changed. With their `quote`, lengthening a word counts too."""
+        for edit in self._edits:
+            if span is None or (quote and _lengthens(edit, span, quote)):
+                return None
+            span = _moved(edit, span)
+        return span
+
+    def row(self, row: Row) -> Row:
+        """An anchor stretches over edits, and is lost only with all its text."""
+        if row.anchor is None or not self._edits:
+            return row
+        start, end = row.anchor
+        for edit in self._edits:
+            if moved := _moved(edit, (start, end)):
+                start, end = moved
+                continue
+            start = min(start, edit.start)
+            end = max(end, edit.end) + len(edit.new) - len(edit.old)
+            if start == end:
+                return Row(row.id, None)
+        return Row(row.id, (start, end))
+
+    def rows(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+        return tuple(map(self.row, rows)) if self._edits else rows
+
+
+class Timeline:
+    """Revision 0 is the text as it was read, and each edit makes the next."""
+
+    def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
+        self._edits = tuple(edits)
+        self._drifts: dict[int, Drift] = {}
+
+    @property
+    def revision(self) -> int:
+        return len(self._edits)
+
+    def then(self, edit: TextEdit) -> Timeline:
+        later = Timeline((*self._edits, edit))
+        later._drifts = {start: drift.then(edit) for start, drift in self._drifts.items()}
+        return later
+
+    def since(self, revision: int) -> Drift:
+        if revision not in self._drifts:
+            drift = Drift()
+            for edit in self._edits[revision:]:
+                drift = drift.then(edit)
+            self._drifts[revision] = drift
+        return self._drifts[revision]
+
+    def text_at(self, revision: int, latest: str) -> str:
+        for edit in reversed(self._edits[revision:]):
+            latest = edit.inverse.applied_to(latest)
+        return latest
+
+
+def _moved(edit: TextEdit, span: Span) -> Span | None:
+    start, end = span
+    if end <= edit.start:
+        return span
+    if start >= edit.end:
+        shift = len(edit.new) - len(edit.old)
+        return start + shift, end + shift
+    if edit.start <= start and end <= edit.end:  # pasted over, perhaps with much the same text
+        quote = edit.old[start - edit.start : end - edit.start]
+        if edit.old.count(quote) == 1 == edit.new.count(quote):
+            at = edit.new.index(quote)
+            before, after = edit.new[max(at - 1, 0) : at], edit.new[at + len(quote) :][:1]
+            if not (_is_one_word(before, quote) or _is_one_word(quote, after)):
+                return edit.start + at, edit.start + at + len(quote)
+    return None
+
+
+def _is_one_word(left: str, right: str) -> bool:
+    return left[-1:].isalnum() and right[:1].isalnum()
+
+
+def _lengthens(edit: TextEdit, span: Span, quote: str) -> bool:
+    return (edit.start == span[1] and _is_one_word(quote, edit.new)) or (
+        edit.end == span[0] and _is_one_word(edit.new, quote)
+    )
+
+
+def _touches(first: TextEdit, second: TextEdit) -> bool:
+    return second.start <= first.start + len(first.new) and second.end >= first.start
+
+
+def _merged(first: TextEdit, second: TextEdit) -> TextEdit:
+    left = second.old[: max(0, first.start - second.start)]
+    right = second.old[first.start + len(first.new) - second.start :]
+    start = min(first.start, second.start)
+    between = left + first.new + right
+    new = between[: second.start - start] + second.new + between[second.end - start :]
+    return TextEdit(start, left + first.old + right, new)
+
+
+def _trimmed(edit: TextEdit) -> TextEdit:
+    head = _shared(edit.old, edit.new)
+    old, new = edit.old[head:], edit.new[head:]
+    tail = _shared(old[::-1], new[::-1])
+    return TextEdit(edit.start + head, old[: len(old) - tail], new[: len(new) - tail])
+
+
+def _shared(a: str, b: str) -> int:
+    """The length of the common start. Bisecting compares in C, which a long paste needs."""
+    low, high = 0, min(len(a), len(b))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if a[low:middle] == b[low:middle] else (low, middle - 1)
+    return low

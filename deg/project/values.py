@@ -1,0 +1,157 @@
+"""From selected or typed words to a value that a field may hold."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from deg.parsers.reading import Conventions, DateOrder, Form, Reading
+from deg.parsers.scanner import Scanner
+from deg.project.errors import AmbiguousDate, Refused
+from deg.schema.plan import Kind, Leaf
+from deg.schema.values import NotJson, identity, plain_copy, shown
+from deg.spans import Span
+
+_AROUND = 1_500
+"""Code points on each side that a selection is read among; a whole long text takes seconds."""
+_TWO_NUMBERS = re.compile(r"(?<!\d)\d{1,2}\s?[^\w:]\s?\d{1,2}\s?[^\w:]\s?\d{2}")
+_YEAR_FIRST = re.compile(r"\s*\d{4}")
+_NOUNS = {
+    Form.STRING: "text",
+    Form.NUMBER: "a number",
+    Form.INTEGER: "a whole number",
+    Form.BOOLEAN: "yes or no",
+    Form.DATE: "a date",
+    Form.TIME: "a time",
+    Form.DATE_TIME: "a date and time",
+    Form.DURATION: "a duration",
+    Form.EMAIL: "an email address",
+    Form.URI: "a web address",
+}
+
+
+def misfit(leaf: Leaf, value: Any) -> str | None:
+    """Why the leaf cannot hold the value, as a sentence."""
+    if value is None:
+        return None
+    if leaf.kind is Kind.DECIDE:
+        if identity(value) not in map(identity, leaf.choices):
+            return f"{shown(value)} is not one of {shown(leaf.choices)}."
+    elif not isinstance(value, str | int | float):
+        return "This field holds a single value."
+    elif keyword := leaf.constraints.rejects(value):
+        return f'{shown(value)} does not meet the field\'s "{keyword}".'
+    return None
+
+
+def checked(leaf: Leaf, value: Any) -> Any:
+    """In the schema's own spelling. Raises `Refused`."""
+    try:
+        value = plain_copy(value, 1_000)
+    except NotJson as error:
+        raise Refused(f"A value {error}.") from None
+    if reason := misfit(leaf, value):
+        raise Refused(reason)
+    if leaf.forms == (Form.INTEGER,) and isinstance(value, float):
+        value = int(value)
+    return next((c for c in leaf.choices if identity(c) == identity(value)), value)
+
+
+def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tuple[Any, Span]:
+    """The value, and the span without padding and units. Raises `Refused`."""
+    quote = text[span[0] : span[1]]
+    if not quote.strip():
+        raise Refused("Select some text first.")
+    start = span[0] + len(quote) - len(quote.lstrip())
+    bare = start, start + len(quote.strip())
+    if leaf.kind is Kind.DECIDE:
+        return _choice(leaf, quote.strip(), conventions), bare
+    reason = None
+    # Among its neighbours first; then alone, as the user may mean just a piece of a word.
+    for reach in (_AROUND, 0):
+        offset = max(0, bare[0] - reach)
+        scanner = Scanner(text[offset : bare[1] + reach], conventions)
+        for form in leaf.forms:
+            reading = scanner.parse((bare[0] - offset, bare[1] - offset), form)
+            if reading is None:
+                continue
+            place = reading.span[0] + offset, reading.span[1] + offset
+            if reading.value is None:
+                if readings := date_readings(leaf, text, place, conventions):
+                    raise AmbiguousDate(quote.strip(), readings)
+                reason = reason or " ".join(reading.notes)
+            elif (fault := misfit(leaf, reading.value)) is None:
+                return reading.value, place
+            else:
+                reason = reason or fault
+    nouns = " or ".join(_NOUNS[form] for form in leaf.forms)
+    raise Refused(reason or f"{shown(quote.strip())} cannot be read as {nouns}.")
+
+
+def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:
+    """Text stays exactly as typed, and nothing at all is absent. Raises `Refused`."""
+    if not typed.strip():
+        return None
+    if leaf.kind is not Kind.DECIDE and leaf.forms == (Form.STRING,):
+        return checked(leaf, typed)
+    # What an editor shows is JSON's spelling, which must come back the same in any locale.
+    if {Form.NUMBER, Form.INTEGER} & {*leaf.forms} and re.fullmatch(r"-?[\d.eE+-]+", typed):
+        is_grouped = conventions.decimal_mark == "," and re.fullmatch(r"-?\d{1,3}\.\d{3}", typed)
+        with suppress(ValueError):
+            if not is_grouped:
+                return checked(leaf, json.loads(typed))
+    try:
+        return read_span(leaf, typed, (0, len(typed)), conventions)[0]
+    except AmbiguousDate:
+        raise
+    except Refused:
+        if misfit(leaf, typed.strip()) is None:
+            return typed.strip()
+        raise
+
+
+def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
+    def plain(name: object) -> str:
+        return re.sub(r"[\s_-]+", " ", str(name)).casefold()
+
+    if words in leaf.choices:
+        return words
+    names = [*zip(leaf.choices, leaf.choices, strict=True)]
+    for choice, name in (*names, *zip(leaf.choices, leaf.choice_titles, strict=False)):
+        if plain(name) == plain(words):
+            return choice
+    scanner = Scanner(words, conventions)
+    for form in (Form.BOOLEAN, Form.NUMBER):
+        reading = scanner.parse((0, len(words)), form)
+        if reading and reading.value is not None and misfit(leaf, reading.value) is None:
+            return checked(leaf, reading.value)
+    raise Refused(f"{shown(words)} is not one of {shown(leaf.choices)}.")
+
+
+def date_readings(
+    leaf: Leaf, text: str, span: Span, conventions: Conventions, support: tuple[Span, ...] = ()
+) -> Mapping[DateOrder, str]:
+    """Both meanings of a date whose day and month could be swapped; else nothing."""
+    form = next((form for form in leaf.forms if form in (Form.DATE, Form.DATE_TIME)), None)
+    if form is None:
+        return {}
+    places = (span, *support) if form is Form.DATE_TIME else (span,)
+    quotes = [text[start:end] for start, end in places]
+    if not any(_TWO_NUMBERS.search(q) and not _YEAR_FIRST.match(q) for q in quotes):
+        return {}
+    start, end = min(place[0] for place in places), max(place[1] for place in places)
+    within = span[0] - start, span[1] - start
+    readings = {}
+    for order in DateOrder:
+        reading = _parse(text[start:end], within, form, replace(conventions, date_order=order))
+        if reading and isinstance(reading.value, str):
+            readings[order] = reading.value
+    return readings if len(set(readings.values())) == len(DateOrder) else {}
+
+
+@lru_cache(maxsize=1_024)
+def _parse(text: str, span: Span, form: Form, conventions: Conventions) -> Reading | None:
+    return Scanner(text, conventions).parse(span, form)
