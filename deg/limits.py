@@ -3,8 +3,26 @@
 MAX_CONTEXT = 2_000_000
 """Code points in a context."""
 
-MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_BYTES = 256 * 2**20
 """Bytes in a document, a schema file, a pins file or one line of a requests file."""
+
+MAX_UNPACKED_BYTES = 512 * 2**20
+"""Bytes in all the parts of a DOCX or XLSX file, once unpacked."""
+
+MAX_MARKUP_BYTES = 64 * 2**20
+"""Bytes of HTML, or of XML in one part of a DOCX file; parsing takes many times that in memory."""
+
+MAX_PAGES = 2_000
+"""Pages in a PDF or a TIFF."""
+
+MAX_PIXELS = 250_000_000
+"""Pixels in an image, or in one page of a TIFF."""
+
+MAX_CELLS = 20_000_000
+"""Cells in a workbook, counting the empty ones before the last in each row."""
+
+MAX_ATTACHMENTS = 500
+"""Files attached to one document, counting those inside attached messages."""
 
 MAX_NESTING = 100
 """Objects and arrays inside one another, in any JSON value."""

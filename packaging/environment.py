@@ -62,7 +62,7 @@ def prepare(*, dev: bool, root: Path = ROOT) -> Path:
     elif not _succeeds(python, "-m", "pip", "--version"):
         _succeeds(python, "-m", "ensurepip")  # an interrupted first run, or another tool's venv
     print("Installing DEG Desk and its libraries; the first time takes some minutes.", flush=True)
-    install = [str(python), "-m", "pip", "install", "--editable", ".[dev]" if dev else "."]
+    install = [str(python), "-m", "pip", "install", "--editable", ".[ocr,dev]" if dev else ".[ocr]"]
     if subprocess.run(install, cwd=root).returncode:
         sys.exit("The install failed; see pip's message above, then run this again.")
     stamp.write_text(stamps[-1])

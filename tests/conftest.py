@@ -24,6 +24,39 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def make_pdf():
+    """`make_pdf(pages)`: a PDF of A4 pages, each a list of (x, y from the top, text[, size])."""
+
+    def make(pages, font="Helvetica", page_keys=""):
+        objects = ["<< /Type /Catalog /Pages 2 0 R >>", ""]
+        objects.append(f"<< /Type /Font /Subtype /Type1 /BaseFont /{font} {_ENCODING} >>")
+        for texts in pages:
+            stream = "\n".join(_shown(*text) for text in texts)
+            objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
+            objects.append(
+                f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] {page_keys} "
+                f"/Resources << /Font << /F 3 0 R >> >> /Contents {len(objects)} 0 R >>"
+            )
+        kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
+        objects[1] = f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"
+        body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+        for number, each in enumerate(objects, 1):
+            table += f"{len(body):010} 00000 n \n"
+            body += f"{number} 0 obj\n{each}\nendobj\n"
+        trailer = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\n"
+        return f"{body}{table}{trailer}startxref\n{len(body)}\n%%EOF\n".encode()
+
+    return make
+
+
+_ENCODING = "/Encoding /WinAnsiEncoding"
+
+
+def _shown(x, y, text, size=10):
+    return f"BT /F {size} Tf {x} {842 - y} Td <{text.encode('cp1252').hex()}> Tj ET"
+
+
 def _isolate(patch, home, cache):
     for kind in ("config", "data", "state", "cache"):
         patch.setenv(f"XDG_{kind.upper()}_HOME", str(cache if kind == "cache" else home / kind))

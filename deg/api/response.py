@@ -9,6 +9,7 @@ from typing import Any
 
 from deg.api.pins import Pin, Row
 from deg.api.trace import Trace
+from deg.documents.geometry import Box
 from deg.schema.plan import Kind, Problem
 from deg.spans import Span
 
@@ -52,12 +53,21 @@ class Answer:
     alternatives: tuple[Alternative, ...] = ()
     rows: tuple[Row, ...] = ()
     pinned: bool = False
+    boxes: tuple[Box, ...] | None = None
+    """Where the span is printed, a box a line; None unless placed in a document with pages."""
+
+    @property
+    def page(self) -> int | None:
+        return self.boxes[0].page if self.boxes else None
 
     def pin(self) -> Pin:
         """A pin that keeps this answer as it is."""
         return Pin(self.field, self.value, self.span, self.rows)
 
     def to_dict(self) -> dict[str, Any]:
+        extras: dict[str, Any] = {"pinned": True} if self.pinned else {}
+        if self.boxes is not None:
+            extras |= {"page": self.page, "boxes": [box.to_dict() for box in self.boxes]}
         return {
             "kind": self.kind.value,
             "status": self.status.value,
@@ -67,7 +77,7 @@ class Answer:
             "support": [list(span) for span in self.support],
             "notes": list(self.notes),
             "alternatives": [other.to_dict() for other in self.alternatives],
-        } | ({"pinned": True} if self.pinned else {})
+        } | extras
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,17 @@ _APART = re.compile(r"\n|\s\s")
 
 @dataclass(frozen=True)
 class Attachment:
-    """A file inside a mail. `read_document(attachment.data, name=attachment.name)` reads it."""
+    """A file inside a mail or a PDF, which `read_document(its.data, name=its.name)` reads."""
 
     name: str
     data: bytes = field(repr=False)
+
+    @staticmethod
+    def named(name: str, data: bytes) -> Attachment:
+        """With the sender's name for it made safe to show, and free of folders."""
+        last = re.split(r"[/\\]", name)[-1]
+        safe = "".join(char for char in last if char.isprintable()).strip(" .")
+        return Attachment(safe[-200:] or "attachment", data)
 
 
 @dataclass(frozen=True)

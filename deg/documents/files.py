@@ -1,5 +1,7 @@
 """From a path or a stream to a document."""
 
+import os
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -7,9 +9,8 @@ from typing import BinaryIO
 
 from deg.documents.document import Document
 from deg.documents.errors import DocumentError
-from deg.documents.kinds import FileKind, kind_of
-from deg.documents.plaintext import read_plain_text
-from deg.documents.reading import OnProgress
+from deg.documents.formats import read_format
+from deg.documents.reading import OnProgress, Reading
 from deg.limits import MAX_CONTEXT, MAX_FILE_BYTES
 
 
@@ -22,29 +23,32 @@ def read_document(
     on_progress: OnProgress | None = None,
     cancelled: Event | None = None,
 ) -> Document:
-    """Raises `DocumentError`. `encoding` is for text whose encoding is guessed wrong."""
-    if isinstance(source, bytes):
-        return document_from(name or "The document", source, encoding)
-    return document_from(name or Path(source).name, read_file(source), encoding)
+    """Reads a file, or its bytes, in whichever format its content shows. Safe on any thread.
+
+    `encoding` is for text whose encoding is guessed wrong. Raises `DocumentError`, which is
+    `PasswordNeeded` for a locked PDF, and `ReadCancelled` once `cancelled` is set.
+    """
+    name = name or ("The document" if isinstance(source, bytes) else Path(source).name)
+    reading = Reading(name, encoding, password, on_progress, cancelled)
+    reading.report("Opening")
+    data = source if isinstance(source, bytes) else read_file(source)
+    _check_size(name, len(data))
+    document = read_format(data, reading)
+    if not document.text.strip() and not document.attachments:
+        raise reading.refusal("is empty")
+    if (length := len(document.text)) > MAX_CONTEXT:
+        raise reading.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
+    return document
 
 
 def document_from(name: str, data: bytes, encoding: str | None = None) -> Document:
-    kind = kind_of(data)
-    if kind is FileKind.ARCHIVE:
-        raise DocumentError(f"{name} is {kind}; unpack it and open the text files in it.")
-    if kind is not FileKind.TEXT:
-        way = "type or copy its text" if kind is FileKind.IMAGE else "copy its text"
-        raise DocumentError(f"{name} is {kind}, and only plain text can be read; {way} instead.")
-    document = read_plain_text(name, data, encoding)
-    if not document.text.strip():
-        raise DocumentError(f"{name} is empty.")
-    if (length := len(document.text)) > MAX_CONTEXT:
-        raise DocumentError(f"{name} has {length:,} characters, and the limit is {MAX_CONTEXT:,}.")
-    return document
+    return read_document(data, encoding, name=name)
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
     with open_file(path) as stream:
+        with suppress(OSError):
+            _check_size(Path(path).name, os.fstat(stream.fileno()).st_size)
         return read_stream(Path(path).name, stream)
 
 
@@ -68,6 +72,10 @@ def read_stream(name: str, stream: BinaryIO) -> bytes:
         data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise DocumentError(f"{name} cannot be read ({error.strerror}).") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise DocumentError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+    _check_size(name, len(data))
     return data
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise DocumentError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB.")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 from deg.documents.codepages import guess_code_page
 from deg.documents.document import Document
@@ -14,6 +15,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+# What programs mean when they state the one on the left.
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\x7f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -36,6 +39,23 @@ def read_plain_text(name: str, data: bytes, encoding: str | None = None) -> Docu
             raise DocumentError(f"{name} is cut short, damaged or not {encoding} text.") from None
         _refuse_binary(name, text[:_SAMPLE])
     return Document(name, text.lstrip("\ufeff"), (f"{name} {note}.",) if note else ())
+
+
+def read_labelled(data: bytes, label: str | None) -> str:
+    """Text from mail or the web, whose stated encoding is often missing, unknown or wrong."""
+    with suppress(LookupError, ValueError):
+        encoding = codecs.lookup(label or "").name
+        if encoding.startswith(("iso2022", "utf-7")) or (
+            encoding[:6] == "utf-16" and b"\0" in data
+        ):
+            return data.decode(encoding)
+    with suppress(UnicodeError):  # other encodings are seldom valid UTF-8 by chance
+        return data.decode("utf-8-sig")
+    with suppress(LookupError, ValueError):
+        encoding = codecs.lookup(label or "").name
+        if not encoding.startswith("utf"):
+            return data.decode(_SUPERSETS.get(encoding, encoding))
+    return _narrow(data)[0]
 
 
 def wide_encoding(data: bytes) -> str | None:
@@ -63,7 +83,7 @@ def _refuse_binary(name: str, sample: str) -> None:
     # Some exports pad a text with NULs, and a stray control character does no harm.
     body = sample.rstrip("\0") or sample
     if len(_CONTROL.findall(body)) > max(3, len(body) / 16):
-        raise DocumentError(f"{name} is not a text file, and only plain text can be read.")
+        raise DocumentError(f"{name} is damaged, or is not text, a PDF, an image, DOCX or XLSX.")
 
 
 def _narrow(data: bytes) -> tuple[str, str | None]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
+from deg import limits
 from deg.documents.errors import DocumentError, ReadCancelled
-from deg.limits import MAX_CONTEXT
 
 OnProgress = Callable[[str, float | None], None]
 """Called on the reading thread with a stage in plain words and the fraction done, if known."""
@@ -34,5 +34,9 @@ class Reading:
     def check_length(self, so_far: int) -> None:
         """Called as text piles up, so that a huge file is refused before it is all read."""
         self.check()
-        if so_far > MAX_CONTEXT:
-            raise self.refusal(f"has more text than the limit of {MAX_CONTEXT:,} characters")
+        if so_far > limits.MAX_CONTEXT:
+            raise self.refusal(f"has more text than the limit of {limits.MAX_CONTEXT:,} characters")
+
+    def check_pages(self, count: int) -> None:
+        if count > limits.MAX_PAGES:
+            raise self.refusal(f"has {count:,} pages, and the limit is {limits.MAX_PAGES:,}")

@@ -1,9 +1,14 @@
 """Drawing a document's pages."""
 
+import math
 from dataclasses import dataclass, field
 
 from deg.documents.document import Document
-from deg.documents.errors import DocumentError
+from deg.documents.kinds import FileKind
+from deg.documents.reading import Reading
+
+_MOST_PIXELS = 40_000_000
+_LONGEST_SIDE = 32_000
 
 
 @dataclass(frozen=True)
@@ -16,4 +21,19 @@ class Raster:
 
 
 def render_page(document: Document, number: int, width: int) -> Raster:
-    raise DocumentError(f"{document.name} has no page {number} to show.")
+    """A page, counted from 1, `width` pixels wide unless that is huge. Safe on any thread.
+
+    Raises `DocumentError`, or `PasswordNeeded` for a locked PDF that was restored from disk.
+    """
+    from deg.documents.paged.images import draw_image_page
+    from deg.documents.paged.pdf import draw_pdf_page
+
+    reading = Reading(document.name, password=document.password)
+    if document.source is None or not 1 <= number <= len(document.pages):
+        raise reading.refusal(f"has no page {number} to show")
+    page = document.pages[number - 1]
+    shape = page.width / page.height
+    widest = min(math.sqrt(_MOST_PIXELS * shape), _LONGEST_SIDE * min(1, shape))
+    draw = draw_pdf_page if document.kind is FileKind.PDF else draw_image_page
+    picture = draw(document.source, number, max(1, int(min(width, widest))), reading)
+    return Raster(picture.width, picture.height, picture.tobytes())

@@ -40,7 +40,7 @@ def pip(tmp_path, monkeypatch):
 def test_it_installs_only_when_something_changed(tmp_path, pip):
     for dev in (False, False, True, True, False):
         assert environment.prepare(dev=dev, root=tmp_path).exists()
-    assert pip.installs == [".", ".[dev]"]
+    assert pip.installs == [".[ocr]", ".[ocr,dev]"]
     (tmp_path / "pyproject.toml").write_text("# two")
     environment.prepare(dev=True, root=tmp_path)
     assert len(pip.installs) == 3
@@ -52,7 +52,7 @@ def test_a_failed_install_is_tried_again(tmp_path, pip):
         environment.prepare(dev=False, root=tmp_path)
     pip.status = 0
     environment.prepare(dev=False, root=tmp_path)
-    assert pip.installs == [".", "."]
+    assert pip.installs == [".[ocr]", ".[ocr]"]
 
 
 def test_a_folder_that_is_no_venv_is_left_alone(tmp_path, pip):

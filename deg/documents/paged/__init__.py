@@ -1,0 +1,1 @@
+"""PDFs and images: words at places on pages, set out as lines of text."""

@@ -1,0 +1,38 @@
+"""The way in to OCR, whose libraries are optional and slow to load."""
+
+from importlib.util import find_spec
+
+from PIL import Image
+
+from deg.documents.paged.phrases import Piece
+from deg.documents.reading import Reading
+
+ABSENT = 'OCR is not installed; add it by running pip install ".[ocr]" in DEG Desk\'s folder'
+
+
+def is_installed() -> bool:
+    return all(find_spec(name) is not None for name in ("rapidocr", "onnxruntime"))
+
+
+def read_picture(picture: Image.Image, number: int, count: int, reading: Reading) -> list[Piece]:
+    """The words on page `number` of `count`, however it is turned or tilted."""
+
+    def report(share: float) -> None:
+        reading.report(
+            f"Recognising text on page {number} of {count}", (number - 1 + share) / count
+        )
+
+    report(0)
+    darkest, lightest = picture.convert("L").getextrema()
+    if darkest == lightest:
+        return []
+    from deg.documents.paged import recognition, scans
+
+    try:
+        recogniser = recognition.load()
+    except (ImportError, OSError) as error:
+        reinstall = 'pip install ".[ocr]"'
+        raise reading.refusal(
+            f"needs OCR, which fails to load ({error}); try {reinstall}"
+        ) from None
+    return scans.pieces_of(recogniser.lines(picture, report), number, *picture.size)
