@@ -88,7 +88,7 @@ def _without_repeats(ballots: Sequence[Ballot]) -> list[Ballot]:
 def _without_pinned(ballots: Sequence[Ballot], pinned: Sequence[Row], page: Page) -> list[Ballot]:
     """A pinned row takes the place of the anchor that it is on, or of the nearest on its line."""
     spans = {b: b.leader.span for b in ballots if b.leader.span and b.contest is not Contest.CHOICE}
-    replaced = set()
+    replaced: set[Ballot] = set()
     for anchor in (row.anchor for row in pinned if row.anchor):
         on_it = [b for b, span in spans.items() if overlap(span, anchor) or span[0] == anchor[0]]
         start, end = page.sentence_at(anchor[0])

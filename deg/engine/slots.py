@@ -14,7 +14,8 @@ from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer
 from deg.engine.ballot import Ballot, Candidate, Contest, softmax
 from deg.engine.values import canonical
-from deg.schema.plan import Array, Kind, Leaf, Positions, Record
+from deg.schema.plan import Array, Leaf, Positions, Record
+from deg.spans import Span
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,17 @@ class Slot:
     @property
     def verdict(self) -> Verdict:
         logits = self.ballot.logits if self.rescored is None else self.rescored
-        return verdict_of(self.ballot, logits, self.margin if self.leaf.kind is Kind.EXTRACT else 0)
+        return verdict_of(self.ballot, logits, self.margin)
+
+    @property
+    def span(self) -> Span | None:
+        """Of the present answer."""
+        answer = self.fixed or self.verdict.choice
+        return answer.span if answer else None
+
+    @property
+    def absence(self) -> float:
+        return float(self.fixed.value is None) if self.fixed else self.verdict.null
 
 
 @dataclass(eq=False)
@@ -88,10 +99,8 @@ class Group:
         rows, confidence = [], rest.confidence
         for index, part in enumerate(self.parts):
             slots = list(slots_of(part))
-            spans = [s.fixed.span if s.fixed else (c := s.verdict.choice) and c.span for s in slots]
-            absence = math.prod(
-                float(s.fixed.value is None) if s.fixed else s.verdict.null for s in slots
-            )
+            spans = [slot.span for slot in slots]
+            absence = math.prod(slot.absence for slot in slots)
             confidence *= 1 - absence if index < count else absence
             rows.append(Row(f"p{index}", min(filter(None, spans), default=None)))
         return ArrayAnswer((*rows[:count], *rest.rows), round(confidence, 4))

@@ -1,5 +1,6 @@
 """Walks a plan over a document, gathering and ranking the evidence for every slot."""
 
+import math
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
@@ -53,7 +54,7 @@ class _Scope:
 
     @property
     def passage(self) -> Span | None:
-        return self.place and self.place.passage
+        return self.place.passage if self.place else None
 
 
 class Survey:
@@ -87,20 +88,13 @@ class Survey:
             return (yield from self._array(node, scope, self._region(scope)))
         parts = []
         for index, below in enumerate(node.properties if isinstance(node, Record) else node.items):
-            pointer = pointers.child(
-                scope.pointer, below.name if isinstance(node, Record) else index
-            )
-            parts.append(
-                (
-                    yield from self._visit(
-                        below, replace(scope, pointer=pointer, block=scope.pointer)
-                    )
-                )
-            )
+            key = below.name if isinstance(node, Record) else index
+            inner = replace(scope, pointer=pointers.child(scope.pointer, key), block=scope.pointer)
+            parts.append((yield from self._visit(below, inner)))
         group = Group(node, parts, pointer=scope.pointer)
         if isinstance(node, Positions) and node.rest:
             start, end = self._region(scope)
-            taken = [c.span[1] for s in slots_of(group) if (c := s.verdict.choice) and c.span]
+            taken = [slot.span[1] for slot in slots_of(group) if slot.span]
             region = min(max([start, *taken]), end), end
             group.rest = yield from self._array(node.rest, scope, region, len(parts))
         return group
@@ -110,12 +104,13 @@ class Survey:
 
     def _leaf(self, leaf: Leaf, scope: _Scope, ballot: Ballot | None = None) -> Working[Slot]:
         study, query = self._study, self._queries[leaf]
-        margin = self._options.null_margin or 0.0
+        margin = (self._options.null_margin or 0.0) if leaf.kind is Kind.EXTRACT else 0.0
         slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin)
         if pin := self._pins.get((leaf.path, scope.ids)):
             slot.fixed = pinned(slot, pin, study.page.text)
         elif ballot:
-            slot.ballot, slot.margin = ballot, 0.0
+            # An item that was chosen is never null.
+            slot.ballot, slot.margin = ballot, -math.inf
         elif leaf.kind is Kind.DECIDE and not is_open(leaf):
             value = leaf.choices[0] if leaf.choices else None
             status = Status.FILLED if leaf.choices else Status.ABSENT

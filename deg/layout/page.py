@@ -28,6 +28,7 @@ _CLAUSE_WORD = r"(?!(?:and|or)\b)[^\s,;:()|\"“”·•–—]*[^\s,;:()|\"“�
 _CLAUSE = re.compile(rf"(?<![\w'’]){_CLAUSE_WORD}(?: {_CLAUSE_WORD})*")
 _PADDING = " \t\"'*_"
 _LABEL_REACH = 60
+_LONGEST_VALUE = 200
 _LONGEST_SENTENCE = 600
 
 
@@ -163,6 +164,11 @@ class Page:
         """The stretches of a cell that its punctuation sets off as possible values."""
         start, end = cell.span
         starts = [self.after_bullet(cell)]
-        starts += [match.end() for match in _SEPARATOR.finditer(self.text, start, end)][:8]
-        spans = [trim(self.text, (at, end), _PADDING + ",") for at in starts]
-        return [span for span in spans if 0 < span[1] - span[0] <= 200]
+        separators = _SEPARATOR.finditer(self.text, max(start, end - _LONGEST_VALUE), end)
+        starts += [match.end() for match in separators][:8]
+        spans = [
+            trim(self.text, (at, end), _PADDING + ",")
+            for at in starts
+            if end - at <= _LONGEST_VALUE
+        ]
+        return [span for span in spans if span[0] < span[1]]

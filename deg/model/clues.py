@@ -5,6 +5,7 @@ Marks describe a token alone; clues describe it against one query.
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -37,6 +38,8 @@ class Sheet:
         text = tokens.view.text[spans[0][0] : spans[-1][1]]
         last_characters = [max(end - 1 - spans[0][0], 0) for _, end in spans]
         self._stems = self._stems_at(text, last_characters)
+        counts = Counter(self._stems)
+        self._rarity = 1 / np.array([counts[stem] for stem in self._stems])
         self.meanings, self._phrases = self._meanings_at(text, last_characters)
         self.marks = self._marks()
 
@@ -116,8 +119,7 @@ class Sheet:
         wholes = self._embedder.phrases(parts)
         columns = [self.meanings @ wholes.T * 2, self._phrases @ wholes.T * 2]
         matches = [[stem in wanted for stem in self._stems] for wanted in map(stems, parts)]
-        rarity = 1 / np.array([self._stems.count(stem) for stem in self._stems])
-        columns += [np.array(matches).T, (np.any(matches[:2], 0) * rarity)[:, None]]
+        columns += [np.array(matches).T, (np.any(matches[:2], 0) * self._rarity)[:, None]]
         return np.concatenate([*columns, self.typed(query.form)], 1, dtype=np.float32)
 
     def query_meanings(self, queries: Sequence[Query]) -> Floats:

@@ -42,6 +42,6 @@ class FrozenLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         if x.requires_grad:
-            out: Tensor = _Product.apply(x, self)
+            out: Tensor = _Product.apply(x, self)  # type: ignore[no-untyped-call]
             return out
         return product(x, self.weight, self.bias)

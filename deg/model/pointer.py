@@ -24,4 +24,5 @@ class Pointer:
         """[len(passage), 2]: log odds of the answer's start and end, against there being none."""
         asked = [BEGIN, *self._vocabulary.ids(question)[:_QUESTION_TOKENS], END, END]
         logits = self._encoder([[*asked, *passage, END]])[0] @ self._weight.T
-        return (logits[len(asked) : -1] - logits[0]).float().cpu().numpy()
+        odds: Floats = (logits[len(asked) : -1] - logits[0]).float().cpu().numpy()
+        return odds

@@ -79,7 +79,9 @@ class _Marker:
     def _leaf(self, truth: Truth, block: str, place: RowPlace | None = None) -> Iterator[Example]:
         leaf, query = truth.leaf, self._queries[truth.leaf]
         if is_open(leaf):
-            ballot = Decision(self._study, leaf, query, place and place.passage).ballots()[0]
+            ballot = Decision(self._study, leaf, query, place.passage if place else None).ballots()[
+                0
+            ]
         elif leaf.kind is Kind.EXTRACT:
             ballot = self._extractor.value(leaf, query, place)
             if place is None and is_doubtful(ballot):

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from itertools import count, cycle, islice
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -85,7 +86,10 @@ class ReaderTraining:
         self._vocabulary, self._embedder, self._checkpoint = vocabulary, embedder, checkpoint
         self._head = list(self.tuning.head.parameters())
         self._adapters = list(self.tuning.adapters.parameters())
-        groups = [{"params": self._head, "weight_decay": 0.05}, {"params": self._adapters}]
+        groups: list[dict[str, Any]] = [
+            {"params": self._head, "weight_decay": 0.05},
+            {"params": self._adapters},
+        ]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self._kept: deque[_Kept] = deque(maxlen=_REPLAYED)
         self.done = self._restore() if checkpoint.exists() else 0

@@ -9,6 +9,7 @@ from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_weights
 from deg.training.cases import Case, read_cases
 from deg.training.corpus import read_corpus
+from deg.training.forms import generate_forms
 from deg.training.ranker import fit_ranker
 from deg.training.reader import SOURCES, ReaderTraining
 from deg.training.shelf import Shelf
@@ -20,6 +21,7 @@ _RANKER_CASES = {
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 4, "cuad": 4, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
+_FORMS = 70
 _LONGEST_RANKER_CASE = 14_000  # characters
 
 
@@ -38,7 +40,7 @@ def read_sources(data: Path) -> dict[str, list[Case]]:
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
-    chosen = []
+    chosen = generate_forms(_FORMS)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
         chosen += [case for case in held_out if len(case.context) <= _LONGEST_RANKER_CASE][:most]

@@ -3,6 +3,7 @@ from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
 from deg.training.cases import Case
 from deg.training.corpus import read_corpus
+from deg.training.forms import generate_forms
 
 
 def align(case):
@@ -32,3 +33,12 @@ def test_the_corpus_is_split_by_kind_and_its_labels_stand_in_the_text():
     truths = [truth for case in cases[::20] for truth in align(case).leaves.values()]
     given = [t for t in truths if t.leaf.kind == "extract" and t.value is not None]
     assert sum(bool(truth.places) for truth in given) > 0.98 * len(given)
+
+
+def test_generated_forms_are_repeatable_and_hold_their_labels():
+    cases = generate_forms(60)
+    assert cases == generate_forms(60) != generate_forms(60, seed=1)
+    found = [align(case) for case in cases]
+    truths = [truth for each in found for truth in each.leaves.values()]
+    truths += [c for each in found for rows in each.arrays.values() for r in rows for c in r.cells]
+    assert [truth.value for truth in truths if truth.value is not None and not truth.places] == []

@@ -1,0 +1,147 @@
+"""A seeded generator of plain forms and tables, with values in unusual spellings.
+
+The reader has seen few such spellings. From these cases the ranker learns how far an exact label
+or header outweighs a reader that is merely unsure.
+"""
+
+import random
+from collections.abc import Callable
+from datetime import date, timedelta
+from typing import Any
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
+from deg.training.cases import Case
+
+_Spelled = tuple[str, Any]
+
+_LOCALES = ("en_US", "en_GB", "de_DE", "fr_FR", "de_CH", "en_IN", "es_ES", "nl_NL", "sv_SE")
+_WORDS = {4: "four", 12: "twelve", 15: "fifteen", 42: "forty-two", 60: "sixty", 90: "ninety"}
+_FRACTIONS = {"½": 0.5, "1/4": 0.25, "2 1/4": 2.25, "3½": 3.5, "⅛": 0.125, "2 3/4": 2.75}
+_TEXTS = (
+    "Mirela Osei", "Tarn & Hollow Ltd", "awaiting parts", "Bay 14, North Yard", "J. K. Aldous",
+    "blue", "Skövde", "second attempt", "Wu Lifen", "galvanised steel", "CLOSED", "Pinemoor School",
+)  # fmt: skip
+_BLANKS = ("", "", "-", "n/a", "____", "TBC")
+_WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
+
+
+def _amount(chance: random.Random) -> _Spelled:
+    value = round(10 ** chance.uniform(0.5, 6), 2)
+    text = format_decimal(value, "#,##0.00", locale=chance.choice(_LOCALES))
+    if chance.random() < 0.3:
+        return chance.choice(("({})", "-{}", "−{}", "{}-")).format(text), -value
+    return chance.choice(("{}", "£{}", "{} kr", "USD {}", "{} €", "¥{}")).format(text), value
+
+
+def _measure(chance: random.Random) -> _Spelled:
+    small = chance.randrange(11, 99) / 10
+    word, size = chance.choice((("k", 10**3), (" million", 10**6), ("M", 10**6), ("bn", 10**9)))
+    fraction = chance.choice(list(_FRACTIONS))
+    return chance.choice(
+        (
+            (f"{chance.choice('$€£')}{small}{word}", round(small * size)),
+            (f"{small}{chance.choice(('%', ' kg', ' per cent', 'mm'))}", small),
+            (f"{fraction} {chance.choice(('in', 'tsp', 'hours'))}", _FRACTIONS[fraction]),
+        )
+    )
+
+
+def _count(chance: random.Random) -> _Spelled:
+    value, word = chance.choice(list(_WORDS.items()))
+    spelled = word, word.title(), f"{word} ({value})", str(value).translate(_WIDE), f"{value} pcs"
+    return chance.choice((*spelled, str(value), str(value))), value
+
+
+def _day(chance: random.Random) -> _Spelled:
+    day = date(2019, 1, 1) + timedelta(chance.randrange(3000))
+    style = chance.choice(("long", "full", "dd-MMM-yy", "yyyy-MM-dd", "dd.MM.yyyy", "d MMM yyyy"))
+    locale = "en_GB" if "yy" in style else chance.choice((*_LOCALES, "ja_JP"))
+    return format_date(day, style, locale), day.isoformat()
+
+
+def _moment(chance: random.Random) -> _Spelled:
+    (text, day), hour = _day(chance), chance.randrange(13, 23)
+    clock = chance.choice((f"{hour}:15", f"{hour - 12}:15 PM", f"{hour}:15:00"))
+    zone, offset = chance.choice((("", "Z"), (" +0300", "+03:00"), (" UTC-4", "-04:00")))
+    return f"{text} {clock}{zone}", f"{day}T{hour}:15:00{offset}"
+
+
+def _code(chance: random.Random) -> _Spelled:
+    text = chance.choice(("{:07}", "R-{}", "{}/B", "zq{}x", "{}")).format(chance.randrange(99999))
+    return text, text
+
+
+def _words(chance: random.Random) -> _Spelled:
+    return (text := chance.choice(_TEXTS)), text
+
+
+def _address(chance: random.Random) -> _Spelled:
+    text = f"desk{chance.randrange(99)}@mail.example.org"
+    return chance.choice(("{}", "<{}>", "({})")).format(text), text
+
+
+def _link(chance: random.Random) -> _Spelled:
+    text = f"https://example.net/p/{chance.randrange(999)}"
+    return chance.choice(("{}", "<{}>", "see {}.")).format(text), text
+
+
+_SORTS: tuple[tuple[Callable[[random.Random], _Spelled], dict[str, str], str], ...] = (
+    (_amount, {"type": "number"}, "fee,credit,net,adjustment,cost,refund,opening figure,levy"),
+    (_measure, {"type": "number"}, "turnover,yield,depth,share,size,budget,margin,portion"),
+    (_count, {"type": "integer"}, "seats,crates,floors,term months,copies,visitors,attempts"),
+    (_day, {"type": "string", "format": "date"}, "shipped,review date,expiry,signed on,born"),
+    (_moment, {"type": "string", "format": "date-time"}, "opens,logged at,departure,deadline"),
+    (_code, {"type": "string"}, "serial,batch,meter,member,docket,route,asset tag,pass"),
+    (_words, {"type": "string"}, "owner,remarks,site,finish,checked by,condition,holder,venue"),
+    (_address, {"type": "string", "format": "email"}, "reply to,helpdesk,sender"),
+    (_link, {"type": "string", "format": "uri"}, "source,portal,more"),
+)
+
+
+def _fields(chance: random.Random, count: int, sorts: int = len(_SORTS)) -> dict[str, int]:
+    """Names, each with the index of its sort."""
+    drawn = chance.choices(range(sorts), (4, 3, 3, 2, 1, 2, 3, 1, 1)[:sorts], k=count)
+    return {chance.choice(_SORTS[sort][2].split(",")): sort for sort in drawn}
+
+
+def _value(chance: random.Random, sort: int, blank: float) -> _Spelled:
+    return (chance.choice(_BLANKS), None) if chance.random() < blank else _SORTS[sort][0](chance)
+
+
+def _object(fields: dict[str, int]) -> dict[str, Any]:
+    return {"type": "object", "properties": {name: _SORTS[n][1] for name, n in fields.items()}}
+
+
+def _form(chance: random.Random) -> tuple[str, Any, Any]:
+    printed = _fields(chance, chance.randint(2, 6))
+    values = {name: _value(chance, sort, 0.12) for name, sort in printed.items()}
+    style = chance.choice(("{}: {}", "{}: {}", "{:<18}{}", "{}\t{}", "{} = {}"))
+    text = "\n".join(style.format(name.capitalize(), values[name][0]) for name in printed)
+    asked = dict(chance.sample(list(printed.items()), max(len(printed) - 1, 1)))
+    asked = {name: sort for name, sort in _fields(chance, 1).items() if name not in printed} | asked
+    return text, _object(asked), {name: values.get(name, ("", None))[1] for name in asked}
+
+
+def _table(chance: random.Random) -> tuple[str, Any, Any]:
+    columns = {chance.choice(("entry", "lot", "label")): 5} | _fields(
+        chance, chance.randint(2, 3), 4
+    )
+    rows = [
+        {name: _value(chance, sort, 0.12 * (sort != 5)) for name, sort in columns.items()}
+        for _ in range(chance.choice((2, 3, 5, 9)))
+    ]
+    lines = [[name.title() for name in columns], *([text for text, _ in r.values()] for r in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    gap = chance.choice(("   ", " | ", "\t"))
+    text = "\n".join(gap.join(map(str.ljust, line, widths)) for line in lines)
+    schema = {"properties": {"rows": {"type": "array", "items": _object(columns)}}}
+    return text, schema, {"rows": [{name: value for name, (_, value) in r.items()} for r in rows]}
+
+
+def generate_forms(count: int, seed: int = 0) -> list[Case]:
+    chance = random.Random(seed)
+    made = (_table(chance) if number % 5 == 4 else _form(chance) for number in range(count))
+    options = {"date_order": "DMY"}
+    return [Case(f"form-{seed}-{number}", *case, options) for number, case in enumerate(made)]
