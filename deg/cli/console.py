@@ -1,11 +1,17 @@
 """Results on standard output, and everything else on standard error."""
 
 import codecs
+import io
 import json
 import re
 import shutil
 import sys
 from contextlib import suppress
+from typing import cast
+
+from deg.documents import DocumentError
+
+STDIN = "-"
 
 # Lone surrogates cannot be encoded, and some readers split lines at the others.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -15,6 +21,12 @@ _UNSAFE_IN_MESSAGES = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 class UsageError(Exception):
     """The command cannot start as it was given."""
+
+
+def standard_input() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise DocumentError("Standard input is closed.")
+    return cast(io.BufferedReader, sys.stdin.buffer)
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 from deg.api import FillError, FillFailed, FillRequest, RequestError, parse_fill_request
 from deg.api.events import Finished, Progress
 from deg.api.pins import Pin, check_pins
+from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.api.trace import Trace
 from deg.cli import flags, inputs
-from deg.cli.console import UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli.documents import add_reading_flags
 from deg.cli.downloads import Downloader
-from deg.cli.inputs import STDIN, Entry
+from deg.cli.inputs import Entry
 from deg.registry import RegistryError, model_names
 
 if TYPE_CHECKING:
@@ -35,14 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.epilog = "Exit status: 0 if all were filled, 1 if any was not, 2 if none could be tried."
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="a plain text document; - is standard input")
+    add(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a PDF, image, DOCX, XLSX, EML, HTML or text file; - is standard input",
+    )
     source = parser.add_mutually_exclusive_group(required=True).add_argument
     source("--schema", metavar="SCHEMA.json", help="the JSON Schema to fill from each FILE")
     source("--requests", metavar="FILE.jsonl", help="a request a line; - is standard input")
     add("--pins", metavar="FILE", help="JSON of values to keep fixed in every request")
     add("--trace", metavar="FILE", type=Path, help="write there how each request's fields settled")
-    add("--encoding", type=_encoding, metavar="NAME", help="of the input (default: detected)")
     add("--quiet", action="store_true", help="show no progress")
+    add_reading_flags(parser)
     flags.add_option_flags(parser)
     flags.add_engine_flags(parser)
 
@@ -96,11 +103,13 @@ class _Filler:
             # Nothing that a library prints may come between the lines of JSON.
             with redirect_stdout(sys.stderr):
                 response = self._fill(entry.label, request, check_pins(self._pins, request))
-            line = json_line(response.to_dict(), self._ascii_only)
+            if entry.document is not None:
+                response = place_response(response, entry.document)
+            line = json_line({**response.to_dict(), **entry.origin}, self._ascii_only)
         except Exception as error:  # a batch goes on, whatever one request met
             failure = error if isinstance(error, FillError) else FillFailed(f"failed: {error!r}")
             say(f"{entry.label}: {failure}")
-            return json_line(failure.body(), self._ascii_only), None
+            return json_line({**failure.body(), **entry.origin}, self._ascii_only), None
         if not self._args.quiet:
             found = sum(answer.value is not None for answer in response.fields.values())
             seconds = response.usage.seconds
@@ -138,7 +147,7 @@ class _Filler:
 def _entries(args: argparse.Namespace, stack: ExitStack) -> Iterator[Entry]:
     if args.requests is not None:
         return inputs.request_entries(args.requests, args.encoding, stack)
-    return inputs.document_entries(args.schema, args.files, args.encoding)
+    return inputs.document_entries(args.schema, args.files, args)
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -156,14 +165,6 @@ def _check_usage(args: argparse.Namespace) -> None:
             raise UsageError(f"--model: unknown model; choose from {', '.join(names)}")
     except RegistryError as error:
         raise UsageError(str(error)) from None
-
-
-def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError("must be an encoding, such as utf-8 or cp1250") from None
-    return name
 
 
 def _check_writable(path: Path) -> None:

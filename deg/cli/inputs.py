@@ -1,25 +1,24 @@
 """From the files that a command names to the bodies of requests."""
 
+import argparse
 import io
 import json
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from deg.api import RequestError
-from deg.cli.console import UsageError, say
-from deg.documents import Document, DocumentError, read_document
-from deg.documents.files import document_from, open_file, read_file, read_stream
+from deg.cli.console import STDIN, UsageError, say, standard_input
+from deg.cli.documents import Opened, open_documents
+from deg.documents import Document, DocumentError
+from deg.documents.files import open_file, read_file, read_stream
 from deg.documents.kinds import FileKind, kind_of
 from deg.documents.plaintext import read_plain_text, wide_encoding
 from deg.limits import MAX_DIGITS, MAX_FILE_BYTES, MAX_NESTING
 from deg.schema.jsontext import JsonFault, line_of, read_json
 from deg.schema.plan import Problem
 from deg.schema.source import check_source
-
-STDIN = "-"
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,13 @@ class Entry:
     label: str
     body: object
     """A request's JSON, or the `RequestError` that reading it gave."""
+    document: Document | None = None
+    origin: Mapping[str, object] = field(default_factory=dict)
+    """Keys added to an attachment's line, since its place in the output does not identify it."""
 
 
 def _refusal(msg: str, *loc: str) -> RequestError:
     return RequestError([Problem(("body", *loc), msg)])
-
-
-def _stdin() -> io.BufferedReader:
-    if sys.stdin is None:
-        raise DocumentError("Standard input is closed.")
-    return cast(io.BufferedReader, sys.stdin.buffer)
 
 
 def _text_of(document: Document) -> str:
@@ -51,9 +47,9 @@ def _text_of(document: Document) -> str:
 
 def _read_text(path: str) -> str:
     try:
-        data = read_stream("Standard input", _stdin()) if path == STDIN else read_file(path)
+        data = read_stream("Standard input", standard_input()) if path == STDIN else read_file(path)
         if (kind := kind_of(data)) is not FileKind.TEXT:
-            raise DocumentError(f"{path} is {kind}, not JSON.")
+            raise DocumentError(f"{path} is {kind}, not JSON or YAML.")
         return _text_of(read_plain_text(path, data))
     except DocumentError as error:
         raise UsageError(str(error)) from None
@@ -68,7 +64,7 @@ def read_pins(path: str) -> object:
 
 
 def document_entries(
-    schema_path: str, paths: Sequence[str], encoding: str | None
+    schema_path: str, paths: Sequence[str], args: argparse.Namespace
 ) -> Iterator[Entry]:
     """The schema is read at once, and its problems are told by line; each document in its turn."""
     check = check_source(_read_text(schema_path))
@@ -76,27 +72,28 @@ def document_entries(
         level = "error" if problem.is_error else "warning"
         say(f"{schema_path}:{problem.line}: {level}: {problem.message}")
 
-    def body(path: str) -> object:
-        if check.schema is None:
-            fault = check.problems[0]
-            return _refusal(f"line {fault.line}: {fault.message}", "schema")
-        try:
-            if path == STDIN:
-                name = "Standard input"
-                document = document_from(name, read_stream(name, _stdin()), encoding)
-            else:
-                document = read_document(path, encoding)
-        except DocumentError as error:
-            return _refusal(str(error), "context")
-        return {"context": _text_of(document), "schema": check.schema}
+    def entry(opened: Opened) -> Entry:
+        label, outcome = opened.label, opened.outcome
+        origin = {"file": opened.path, "attachment": list(opened.within)} if opened.within else {}
+        if isinstance(outcome, DocumentError):
+            return Entry(label, label, _refusal(str(outcome), "context"), None, origin)
+        body = {"context": outcome.text, "schema": check.schema}
+        return Entry(label, label, body, outcome, origin)
 
-    return (Entry(path, path, body(path)) for path in paths)
+    if check.plan is not None:
+        return map(entry, open_documents(paths, args))
+    # No file is read, which for scans would take minutes, only to be refused for the schema.
+    fault = check.problems[0]
+    refused: object = _refusal(f"line {fault.line}: {fault.message}", "schema")
+    if check.schema is not None:
+        refused = {"context": "unread", "schema": check.schema}
+    return (Entry(path, path, refused) for path in paths)
 
 
 def request_entries(path: str, encoding: str | None, stack: ExitStack) -> Iterator[Entry]:
     """A request a line, each given as soon as it arrives. Blank lines are not requests."""
     try:
-        stream = _stdin() if path == STDIN else stack.enter_context(open_file(path))
+        stream = standard_input() if path == STDIN else stack.enter_context(open_file(path))
     except DocumentError as error:
         raise UsageError(str(error)) from None
     start = cast(io.BufferedReader, stream).peek(4)[:256]
@@ -145,7 +142,7 @@ def _parse_line(label: str, line: str) -> Any:
     except json.JSONDecodeError as error:
         why, at = error.msg, error.pos
     try:
-        read_json(line)
+        read_json(line, strict=True)
     except JsonFault as fault:
         why, at = str(fault), fault.span[0]
     raise _refusal(f"{label} is not a whole JSON request: at column {at + 1}, {why}")

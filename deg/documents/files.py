@@ -41,10 +41,6 @@ def read_document(
     return document
 
 
-def document_from(name: str, data: bytes, encoding: str | None = None) -> Document:
-    return read_document(data, encoding, name=name)
-
-
 def read_file(path: str | PathLike[str]) -> bytes:
     with open_file(path) as stream:
         with suppress(OSError):

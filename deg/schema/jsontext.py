@@ -11,6 +11,7 @@ from deg.schema.values import Loc, shown
 from deg.spans import Span
 
 _SPACE = re.compile(r"[ \t\r\n]*")
+_SPACE_OR_COMMENT = re.compile(r"(?:[ \t\r\n]++|(?://|#)[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[\w$.+-]+")
@@ -46,14 +47,18 @@ def line_of(text: str, offset: int) -> int:
     return len(_LINE_END.findall(text, 0, offset)) + 1
 
 
-def read_json(text: str) -> JsonText:
-    """Raises `JsonFault` at the first fault. A repeated key is one, as it loses a value."""
-    return _Reader(text).read()
+def read_json(text: str, strict: bool = False) -> JsonText:
+    """Raises `JsonFault` at the first fault. A repeated key is one, as it loses a value.
+
+    Comments and trailing commas are faults only if `strict`.
+    """
+    return _Reader(text, strict).read()
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, strict: bool) -> None:
         self._text = text
+        self._strict = strict
         self._at = 1 if text.startswith("\ufeff") else 0
         self._values: dict[Loc, Span] = {}
         self._keys: dict[Loc, Span] = {}
@@ -75,8 +80,10 @@ class _Reader:
         return JsonText(value, self._values, self._keys)
 
     def _peek(self) -> str:
-        if space := _SPACE.match(self._text, self._at):
+        if space := (_SPACE if self._strict else _SPACE_OR_COMMENT).match(self._text, self._at):
             self._at = space.end()
+        if not self._strict and self._text.startswith("/*", self._at):
+            raise self._here("this comment is never closed; a */ is missing")
         return self._text[self._at : self._at + 1]
 
     def _value(self, loc: Loc) -> Any:
@@ -129,7 +136,7 @@ class _Reader:
         start, end = self._values[loc]
         if char == ",":
             comma, self._at = self._at, self._at + 1
-            if self._peek() == closer:
+            if self._peek() == closer and self._strict:
                 msg = f"remove this comma; nothing follows it before the {closer}"
                 raise JsonFault((comma, comma + 1), msg)
         elif char == ":" and closer == "]":
@@ -204,6 +211,8 @@ class _Reader:
             return self._here(f"the {opener} on line {line} needs a {_CLOSERS[opener]} before this")
         if not char.isprintable():
             return self._here(f"remove this invisible character (U+{ord(char):04X})")
+        if char == "/" and not self._strict:
+            return self._here("a comment starts with // or /*")
         return self._here(_STRAYS.get(char, expected))
 
     def _unclosed(self) -> int:

@@ -10,6 +10,7 @@ from deg.schema.jsontext import JsonFault, JsonText, line_of, read_json
 from deg.schema.plan import FillPlan
 from deg.schema.slips import slips
 from deg.schema.values import Loc
+from deg.schema.yamltext import is_yaml, read_yaml
 from deg.spans import Span
 
 _MOST_SHOWN = 200
@@ -26,7 +27,7 @@ class SourceProblem:
 
 @dataclass(frozen=True)
 class SourceCheck:
-    """`schema` is None where the text is not JSON, and `plan` where there is any error."""
+    """`schema` is None where the text is not JSON or YAML, and `plan` where there is any error."""
 
     schema: Any
     plan: FillPlan | None
@@ -36,7 +37,7 @@ class SourceCheck:
 
 def check_source(text: str) -> SourceCheck:
     try:
-        parsed = read_json(text)
+        parsed = read_yaml(text) if is_yaml(text) else read_json(text)
     except JsonFault as fault:
         return SourceCheck(None, None, (_problem(text, fault.span, str(fault), True),))
     try:

@@ -132,9 +132,9 @@ def test_a_requests_file_however_it_was_saved(deg, tmp_path, encoding, newline):
     assert (status, outcomes(lines)) == (0, ["é\u2028"] * 2)
 
 
-@pytest.mark.parametrize("text", ['{\n"type": "number",\n}', '{\n"type": "nubmer"\n}'])
+@pytest.mark.parametrize("text", ['{\n"type": “number”\n}', '{\n"type": "nubmer"\n}'])
 def test_a_bad_schema_file_is_told_by_line(deg, tmp_path, text):
-    (tmp_path / "schema.json").write_text(text)
+    (tmp_path / "schema.json").write_text(text, encoding="utf-8")
     status, (line,), err = deg("--schema", "schema.json", "a.txt")
     assert (status, line["error"]["detail"][0]["loc"][:2]) == (1, ["body", "schema"])
     assert "schema.json:2: error:" in err

@@ -31,7 +31,6 @@ def test_a_good_schema_with_a_byte_order_mark():
     [
         ('"object",', '"object"', 2, '"object"', "comma is missing"),
         ("    },", "    }", 7, "}", "comma is missing"),
-        ('"boolean"}', '"boolean"},', 8, ",", "Remove this comma"),
         ('"total"', "“total”", 5, "“", "curly"),
         ('"number"', '"number”', 6, "”", "curly"),
         ('"paid"', '"paid”', 8, "”", "curly"),
@@ -45,7 +44,7 @@ def test_a_good_schema_with_a_byte_order_mark():
         ('"string", "description": "😀"}', '"string"', 4, "{", "never closed"),
         ('["name"]', '["name"', 11, "}", "[ on line 10"),
         ('["name"]\n}', '["name"]\n}}', 11, "}", "closes nothing"),
-        ('"number"', '"number" // net', 6, "/", "comments"),
+        ('"number"', '"number" /* net', 6, "/", "never closed"),
         ('"number"', '"number", "nullable": True', 6, "True", "Write true"),
         ('"😀"', r'"😀", "pattern": "\d"', 4, "\\", "twice"),
         ('  "total"', '\xa0"total"', 5, "\xa0", "U+00A0"),

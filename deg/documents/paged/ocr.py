@@ -26,9 +26,9 @@ def read_picture(picture: Image.Image, number: int, count: int, reading: Reading
     darkest, lightest = picture.convert("L").getextrema()
     if darkest == lightest:
         return []
-    from deg.documents.paged import recognition, scans
-
     try:
+        from deg.documents.paged import recognition, scans
+
         recogniser = recognition.load()
     except (ImportError, OSError) as error:
         reinstall = 'pip install ".[ocr]"'

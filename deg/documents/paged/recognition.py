@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from deg.documents.paged.strays import stray_outlines
+
 Quad = NDArray[np.float64]
 """(4, 2): a line's corners in pixels, clockwise from the top left of its first letter."""
 
@@ -89,6 +91,12 @@ class Recogniser:
                 lines.append(max(turned, key=lambda line: sum(s**4 for s in line.scores)))
             else:
                 lines.append(self._line(picture, quad))
+        for quad in stray_outlines(picture, quads):
+            report(1)
+            if min(extent(quad)) >= 2:
+                line = self._line(picture, quad)
+                if line.text.isdecimal() and min(line.scores) > 0.9:
+                    lines.append(line)
         return [line for line in lines if line.scores]
 
     def _quads(self, picture: Image.Image) -> list[Quad]:
