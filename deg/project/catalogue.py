@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from deg.project import dossier
 from deg.project.database import decoding
 from deg.project.encoding import unpack
 from deg.project.errors import NoSuchDocument
@@ -111,6 +112,15 @@ class Catalogue:
             if (found := self._current().get(document)) is None:
                 raise NoSuchDocument("That document is no longer in the project.")
             return found
+
+    def with_text(self, text: str) -> list[int]:
+        with self._store.reading() as connection:
+            return dossier.find_text(connection, text)
+
+    def with_source(self, source: bytes, origin: str) -> int | None:
+        """The PDF or image that was read from there, if its bytes are the same."""
+        with self._store.reading() as connection:
+            return dossier.find_file(connection, source, origin)
 
     def removed(self) -> dict[int, str]:
         """The names of the documents that were removed, but not erased."""

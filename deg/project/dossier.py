@@ -83,6 +83,21 @@ def find(connection: sqlite3.Connection, text: str, origin: str) -> int | None:
     return document
 
 
+def find_file(connection: sqlite3.Connection, source: bytes, origin: str) -> int | None:
+    found = connection.execute(
+        """SELECT min(id) FROM documents CROSS JOIN originals ON document = id
+        WHERE origin = ? AND NOT removed AND source = ?""",
+        (pack(origin), source),
+    )
+    document: int | None = found.fetchone()[0]
+    return document
+
+
+def find_text(connection: sqlite3.Connection, text: str) -> list[int]:
+    query = "SELECT id FROM documents WHERE digest = ? AND NOT removed ORDER BY id"
+    return [document for (document,) in connection.execute(query, (digest(pack(text)),))]
+
+
 def insert(connection: sqlite3.Connection, document: Document, origin: str) -> int:
     text = pack(document.text)
     number = connection.execute(

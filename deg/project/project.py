@@ -12,7 +12,7 @@ from typing import Any, Self
 from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
-from deg.project import dossier, grid, setup, shelf
+from deg.project import dossier, grid, pages, setup, shelf
 from deg.project.catalogue import Catalogue
 from deg.project.database import Database, decoding, explained, journal_of
 from deg.project.encoding import digest, now, pack
@@ -177,6 +177,13 @@ class Project:
         with self.store.reading():
             return self.store.dossier(document).timeline.since(0).reversed.span(span)
 
+    def placed_response(self, document: int) -> Response:
+        """The reviewed response, with pages and boxes if the document has any."""
+        with self.store.reading():
+            review, original = self.review(document), self.original(document, with_source=False)
+            back = self.store.dossier(document).timeline.since(0).reversed
+        return pages.boxed(review.response, original, back)
+
     def grid_columns(self) -> list[str]:
         """The pointers of the fields and arrays that are in no array."""
         return grid.grid_columns(self.store.setup)
@@ -211,9 +218,11 @@ class Project:
             *(digest(pack(request.context_text)), setup.options_key(request.options)),
             *(request.options.date_order, now()),
         )
-        result = Result.of(provenance, question, response)
         with self.store.writing() as connection, suppress(NoSuchDocument):
             held = self.store.dossier(question.document)
+            original = self.original(held.id, with_source=False)
+            back = held.timeline.until(question.revision).since(0).reversed
+            result = Result.of(provenance, question, pages.weighed(response, original, back))
             self.expect_binding(request.model, response.binding)
             self.store.put(dossier.save_result(connection, held, result))
 

@@ -57,7 +57,7 @@ def update(connection: sqlite3.Connection, review: Review, setup: Setup, listed:
 
 
 def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]:
-    """The documents whose standings a change of schema makes untrue."""
+    """The documents whose standings a change of schema or options makes untrue."""
 
     def rules(setup: Setup, name: tuple[str, bool]) -> object:
         node = setup.nodes.get(name)
@@ -66,7 +66,14 @@ def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]
         ]
 
     found: list[tuple[int]] = []
-    for name in new.nodes:
+    if old.settings.options.conventions != new.settings.options.conventions:
+        # An annotation that the schema rejects as it stands may be readable now.
+        found += connection.execute(
+            """SELECT DISTINCT document FROM standings WHERE standing = ?
+            AND document IN (SELECT document FROM annotations)""",
+            (Standing.FLAGGED,),
+        )
+    for name in new.nodes if old.schema != new.schema else ():
         if rules(old, name) != rules(new, name):
             query = "SELECT DISTINCT document FROM annotations WHERE field = ? AND is_list = ?"
             found += connection.execute(query, (pack(name[0]), name[1]))

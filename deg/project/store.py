@@ -97,9 +97,8 @@ class Store:
         with self.writing() as connection:
             old, self.setup = self.setup, load_setup(connection)
             self._reviews.clear()
-            if old.schema != self.setup.schema:
-                for document in standings.affected(connection, old, self.setup):
-                    self.put(self.dossier(document))
+            for document in standings.affected(connection, old, self.setup):
+                self.put(self.dossier(document))
 
     def _remember(self, found: Dossier) -> None:
         self._dossiers.pop(found.id, None)

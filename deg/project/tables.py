@@ -28,6 +28,8 @@ CREATE TABLE documents (
     failure BLOB
 );
 CREATE INDEX documents_by_first_digest ON documents (first_digest);
+CREATE INDEX documents_by_digest ON documents (digest);
+CREATE INDEX documents_by_origin ON documents (origin);
 CREATE TABLE texts (
     document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     text BLOB NOT NULL

@@ -92,6 +92,9 @@ class Timeline:
         later._drifts = {start: drift.then(edit) for start, drift in self._drifts.items()}
         return later
 
+    def until(self, revision: int) -> Timeline:
+        return self if revision == self.revision else Timeline(self._edits[:revision])
+
     def since(self, revision: int) -> Drift:
         if revision not in self._drifts:
             drift = Drift()

@@ -134,7 +134,7 @@ class _Fill:
             status = Status.ABSENT if value is None else Status.FILLED
         elif doubted and (rival := re.search(rf"^sub{leaf.name}: (.+)$", self.text, re.MULTILINE)):
             other = self.scanner.parse(rival.span(1), form)
-            extra["alternatives"] = (Alternative(other.value, other.span, 0.3),)
+            extra["alternatives"] = (Alternative(other.value, other.span, 0.3),) if other else ()
         quote = span and self.text[span[0] : span[1]]
         answer = Answer(leaf.path, leaf.kind, status, value, confidence, span, quote, **extra)
         self.fields[pointer] = answer

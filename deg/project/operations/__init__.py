@@ -23,6 +23,7 @@ from deg.project.operations.fields import (
     mark_absent,
     move_span,
 )
+from deg.project.operations.findings import Finding, adopt_findings
 from deg.project.operations.lists import add_row, move_row, remove_row
 from deg.project.operations.schemas import (
     Orphan,
@@ -35,9 +36,11 @@ from deg.project.operations.schemas import (
 )
 
 __all__ = [
+    "Finding",
     "Orphan",
     "add_documents",
     "add_row",
+    "adopt_findings",
     "change_settings",
     "choose_date_order",
     "clear",

@@ -1,0 +1,61 @@
+"""What each format's writer is given."""
+
+from collections.abc import Callable, Iterator, Sequence
+from threading import Event
+from typing import Any
+
+from deg import pointers
+from deg.exchange.errors import ExchangeError, ExportCancelled
+from deg.exchange.summary import Summary
+from deg.project import NoSuchDocument, Project, Review
+
+
+class Batch:
+    """Iterate it once. The summary is whole when that ends."""
+
+    def __init__(
+        self,
+        project: Project,
+        documents: Sequence[int],
+        on_progress: Callable[[int, int], None] | None,
+        cancelled: Event | None,
+    ) -> None:
+        if project.plan is None:
+            raise ExchangeError("The project has no schema yet, so there is nothing to export.")
+        self.project, self.plan, self.summary = project, project.plan, Summary()
+        self._documents, self._on_progress, self._cancelled = documents, on_progress, cancelled
+
+    def __iter__(self) -> Iterator[Review]:
+        for done, document in enumerate(self._documents, 1):
+            self.check()
+            try:
+                review = self.project.review(document)
+            except NoSuchDocument:
+                continue
+            if review.plan is not self.plan:
+                raise ExchangeError("The schema was changed during the export; export again.")
+            self.summary.count(review)
+            yield review
+            if self._on_progress:
+                self._on_progress(done, len(self._documents))
+
+    def check(self) -> None:
+        if self._cancelled and self._cancelled.is_set():
+            raise ExportCancelled
+
+
+def has_answers(review: Review) -> bool:
+    return review.is_filled or any(each.annotation for each in review.entries.values())
+
+
+def heading(review: Review) -> dict[str, Any]:
+    """What every record says of its document."""
+    said = {"file": review.name, "status": review.status.value, "unreviewed": list(review.pending)}
+    return said | ({"failure": review.failure} if review.failure else {})
+
+
+def spoken(review: Review, pointer: str) -> str:
+    """For people, who count rows from 1: `/items/0/price` is `items[1].price`."""
+    steps = zip(*map(pointers.split, (review.entries[pointer].key.field, pointer)), strict=True)
+    words = "".join(f".{step}" if step == own else f"[{int(own) + 1}]" for step, own in steps)
+    return words.removeprefix(".") or "result"

@@ -1,0 +1,95 @@
+"""The formats, and the one way in which all are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from os import PathLike
+from pathlib import Path
+from threading import Event
+
+from deg.exchange import records
+from deg.exchange.batch import Batch
+from deg.exchange.drafts import Drafts
+from deg.exchange.errors import ExchangeError
+from deg.exchange.label_studio_out import write_label_studio
+from deg.exchange.report import write_html
+from deg.exchange.sheets import write_csv
+from deg.exchange.summary import Summary
+from deg.project import Project
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSON = "json"
+    JSONL = "jsonl"
+    EVIDENCE = "evidence"
+    HTML = "html"
+    LABEL_STUDIO = "label-studio"
+    DOCCANO = "doccano"
+    LANGEXTRACT = "langextract"
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return _FORMATS[self][0]
+
+    @property
+    def suffix(self) -> str:
+        return _FORMATS[self][1]
+
+    @classmethod
+    def of(cls, path: str | PathLike[str]) -> Format:
+        """The plainest format with the file's suffix. Raises `ExchangeError`."""
+        suffix = Path(path).suffix.lower()
+        suffix = {".htm": ".html", ".ndjson": ".jsonl"}.get(suffix, suffix)
+        if (found := next((each for each in cls if each.suffix == suffix), None)) is None:
+            known = ", ".join(dict.fromkeys(each.suffix for each in cls))
+            raise ExchangeError(f"{Path(path).name} names no format; end it with one of {known}.")
+        return found
+
+
+def _write_xlsx(batch: Batch, drafts: Drafts) -> None:
+    from deg.exchange.workbook import write_xlsx  # openpyxl is slow to import
+
+    write_xlsx(batch, drafts)
+
+
+_FORMATS: dict[Format, tuple[str, str, Callable[[Batch, Drafts], None]]] = {
+    Format.CSV: ("CSV", ".csv", write_csv),
+    Format.XLSX: ("Excel workbook", ".xlsx", _write_xlsx),
+    Format.JSON: ("JSON", ".json", records.write_json),
+    Format.JSONL: ("JSON Lines", ".jsonl", records.write_jsonl),
+    Format.EVIDENCE: ("JSON with evidence", ".json", records.write_evidence),
+    Format.HTML: ("HTML report", ".html", write_html),
+    Format.LABEL_STUDIO: ("Label Studio", ".json", write_label_studio),
+    Format.DOCCANO: ("doccano", ".jsonl", records.write_doccano),
+    Format.LANGEXTRACT: ("LangExtract", ".jsonl", records.write_langextract),
+}
+
+
+def export(
+    project: Project,
+    path: str | PathLike[str],
+    format: Format | None = None,
+    *,
+    documents: Iterable[int] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+    cancelled: Event | None = None,
+) -> Summary:
+    """Write all documents, or those given, with their corrections.
+
+    No file is replaced until all are whole. `on_progress` is given the documents done and their
+    total. Raises `ExchangeError`, which is `ExportCancelled` once `cancelled` is set.
+    """
+    write = _FORMATS[format or Format.of(path)][2]
+    if documents is None:
+        documents = (entry.id for entry in project.catalogue.documents())
+    batch = Batch(project, list(documents), on_progress, cancelled)
+    drafts = Drafts(project, Path(path))
+    try:
+        write(batch, drafts)
+        batch.summary.files = drafts.publish()
+    finally:
+        drafts.discard()
+    return batch.summary

@@ -1,0 +1,117 @@
+"""The tables as an Excel workbook, with real dates and numbers."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
+
+from deg.exchange.batch import Batch
+from deg.exchange.drafts import Drafts
+from deg.exchange.errors import ExchangeError
+from deg.exchange.sheets import Sheet, Value, tabulate
+from deg.exchange.wording import as_text, counted, distinct, encodable
+from deg.parsers.reading import Form
+from deg.schema.plan import Leaf
+
+# Excel's own limits.
+_MOST_ROWS = 1_048_575
+_LONGEST_CELL = 32_767
+_EXACT_BELOW = 10**15
+_FIRST_DAY = date(1900, 3, 1)
+
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(?:\.\d+)?)([Zz]|[+-]\d\d:\d\d)")
+_BOLD = Font(bold=True)
+_TO_REVIEW = PatternFill("solid", fgColor="FFF2CC")
+
+
+def write_xlsx(batch: Batch, drafts: Drafts) -> None:
+    sheets = tabulate(batch)
+    for sheet in sheets:
+        if len(sheet.rows) > _MOST_ROWS:
+            raise ExchangeError(f"“{sheet.name}” has more rows than Excel holds; export as CSV.")
+        _add_offsets(sheet)
+    cells = (cell.value for sheet in sheets for row in sheet.rows for cell in row)
+    if cut := sum(isinstance(value, str) and _fitted(value) != value for value in cells):
+        batch.summary.notes.append(f"Cut to the length of an Excel cell: {counted(cut, 'value')}.")
+    with drafts.binary() as out:
+        book = Workbook(write_only=True)
+        for sheet in sheets:
+            _write_sheet(book.create_sheet(sheet.name), sheet)
+        about = book.create_sheet("review")
+        about.column_dimensions["A"].width = 70
+        for sentence in (*batch.summary.sentences(), "Shaded cells still need review."):
+            about.append([sentence])
+        book.save(out)
+    batch.check()
+
+
+def _add_offsets(sheet: Sheet) -> None:
+    """Excel has no time zones, so a date-time's offset gets a column beside it."""
+    for index, leaf in reversed(list(enumerate(sheet.columns))):
+        if leaf and Form.DATE_TIME in leaf.forms:
+            sheet.header.insert(
+                index + 1, *distinct([f"{sheet.header[index]} offset"], sheet.header)
+            )
+            sheet.columns.insert(index + 1, None)
+            for row in sheet.rows:
+                moment = _MOMENT.fullmatch(as_text(row[index].value))
+                row.insert(index + 1, Value(moment and moment[2]))
+
+
+def _write_sheet(page: Any, sheet: Sheet) -> None:
+    for index, name in enumerate(sheet.header):
+        widest = max([len(name) + 2, *(len(as_text(row[index].value)) for row in sheet.rows[:200])])
+        page.column_dimensions[get_column_letter(index + 1)].width = min(widest + 2, 50)
+    page.freeze_panes = "C2"
+    page.auto_filter.ref = f"A1:{get_column_letter(len(sheet.header))}{len(sheet.rows) + 1}"
+    header = [_cell(page, Value(name), None) for name in sheet.header]
+    for cell in header:
+        cell.font = _BOLD
+    page.append(header)
+    for row in sheet.rows:
+        page.append([_cell(page, *pair) for pair in zip(row, sheet.columns, strict=True)])
+
+
+def _cell(page: Any, given: Value, leaf: Leaf | None) -> Any:
+    value, cell = _typed(given.value, leaf), WriteOnlyCell(page)
+    if isinstance(value, str):
+        cell.value = _NEEDS_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", encodable(_fitted(value)))
+        cell.data_type = "s"  # never a formula or an error code, whatever it starts with
+        if len(value) <= 255:  # stays text when edited; Excel shows longer such cells as ####
+            cell.number_format = "@"
+    else:
+        cell.value = value
+        if isinstance(value, date):
+            cell.number_format = "yyyy-mm-dd" + " hh:mm:ss" * isinstance(value, datetime)
+        elif type(value) is int and abs(value) >= 10**11:  # else shown as 1.23E+11
+            cell.number_format = "0"
+    if given.needs_review:
+        cell.fill = _TO_REVIEW
+    return cell
+
+
+def _typed(value: Any, leaf: Leaf | None) -> Any:
+    if isinstance(value, dict | list) or (isinstance(value, int) and abs(value) >= _EXACT_BELOW):
+        return as_text(value)
+    if isinstance(value, str) and leaf:
+        with suppress(ValueError):
+            if Form.DATE in leaf.forms and _DAY.fullmatch(value):
+                return day if (day := date.fromisoformat(value)) >= _FIRST_DAY else value
+            if Form.DATE_TIME in leaf.forms and (parts := _MOMENT.fullmatch(value)):
+                moment = datetime.fromisoformat(parts[1])
+                return moment if moment.date() >= _FIRST_DAY else value
+    return value
+
+
+def _fitted(text: str) -> str:
+    if len(text) * 2 <= _LONGEST_CELL:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")
+    return units[: 2 * _LONGEST_CELL].decode("utf-16-le", "surrogatepass")

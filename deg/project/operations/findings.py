@@ -1,0 +1,98 @@
+"""Annotations that were made in another tool."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from deg.api.pins import Row
+from deg.project.annotations import Annotation, Key
+from deg.project.changes import Annotate, Change, joined
+from deg.project.encoding import now
+from deg.project.errors import Refused
+from deg.project.overlay import always_needs_review
+from deg.project.project import Project
+from deg.project.review import Review, ReviewedArray, ReviewedField
+from deg.project.rows import match_rows
+from deg.schema.values import identity
+from deg.spans import Span
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A leaf's value or, with `items`, an array's rows. Spans count into today's text."""
+
+    field: str
+    rows: tuple[Row, ...] = ()
+    value: Any = None
+    span: Span | None = None
+    items: tuple[Row, ...] | None = None
+
+
+def adopt_findings(project: Project, document: int, findings: Sequence[Finding]) -> Change:
+    """Nothing is turned away: an unknown field makes an orphan, and a misfit is flagged."""
+    with project.transaction():
+        review, schema = project.review(document), project.store.setup.schema
+        if schema is None:
+            raise Refused("The project needs a schema first.")
+        annotations = [
+            Annotation(
+                field=finding.field,
+                rows=finding.rows,
+                value=finding.value,
+                span=finding.span,
+                quote=finding.span and review.text[finding.span[0] : finding.span[1]],
+                items=finding.items,
+                corrects=True,
+                revision=review.revision,
+                schema=schema,
+                made=now(),
+            )
+            for finding in _in_known_rows(review, findings)
+        ]
+        placed: dict[Key, Annotation | None] = {each.key: each for each in annotations}
+        first = _apply(project, document, placed)
+        # Only now is it known which of the model's answers each one stands over.
+        entries = (each for each in project.review(document).entries.values() if each.key in placed)
+        judged = {each.key: _judged(each) for each in entries if each.suggestion}
+        return joined("Import Annotations", [first, _apply(project, document, judged)])
+
+
+def _apply(project: Project, document: int, changes: dict[Key, Annotation | None]) -> Change:
+    steps = (Annotate(document, changes),) if changes else ()
+    return Change(project.store, "", steps, document).apply()
+
+
+def _in_known_rows(review: Review, findings: Sequence[Finding]) -> list[Finding]:
+    """A row that the document already has keeps its id, and does not come twice."""
+    for entry in review.arrays.values():
+        if entry.parents:
+            continue
+        path = entry.array.path
+        inside = [f for f in findings if f.rows and f.field.startswith(f"{path}/*")]
+        listed = [row for f in findings if f.field == path for row in f.items or ()]
+        theirs = list(dict.fromkeys([*listed, *(finding.rows[0] for finding in inside)]))
+        is_plain = (f"{path}/*") in (finding.field for finding in inside)
+        same = match_rows(theirs, entry.rows, None if is_plain else review.text)
+        renamed = []
+        for finding in findings:
+            if finding.rows and finding.field.startswith(f"{path}/*"):
+                first, *rest = finding.rows
+                finding = replace(finding, rows=(same.get(first.id, first), *rest))
+            elif finding.field == path and finding.items is not None:
+                finding = replace(finding, items=tuple(same.get(r.id, r) for r in finding.items))
+            renamed.append(finding)
+        findings = renamed
+    return list(findings)
+
+
+def _judged(entry: ReviewedField | ReviewedArray) -> Annotation | None:
+    assert entry.annotation and entry.suggestion
+    confidence = entry.suggestion.confidence
+    if isinstance(entry, ReviewedArray):
+        corrects = bool(entry.offers) or len(entry.rows) != len(entry.suggestion.rows)
+        return replace(
+            entry.annotation, corrects=corrects, confidence=confidence, struck=entry.offers
+        )
+    corrects = identity(entry.suggestion.value) != identity(entry.annotation.value)
+    confidence = -1.0 if always_needs_review(entry.suggestion) else confidence
+    return replace(entry.annotation, corrects=corrects, confidence=confidence)

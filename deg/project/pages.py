@@ -1,0 +1,34 @@
+"""A scan's or a PDF's geometry, which counts into the text as it was read, and not as edited."""
+
+from dataclasses import replace
+
+from deg.api.placing import place_response
+from deg.api.response import Response
+from deg.documents import Document
+from deg.project.timeline import Drift
+
+
+def weighed(response: Response, original: Document, back: Drift) -> Response:
+    """With confidences lowered where OCR was unsure. `back` leads to the original text."""
+    if not original.pages or not back:
+        return place_response(response, original)
+    then = {
+        pointer: replace(answer, span=back.span(answer.span), alternatives=())
+        for pointer, answer in response.fields.items()
+    }
+    placed = place_response(replace(response, fields=then), original).fields
+    fields = {
+        pointer: replace(answer, confidence=placed[pointer].confidence, notes=placed[pointer].notes)
+        for pointer, answer in response.fields.items()
+    }
+    return replace(response, fields=fields)
+
+
+def boxed(response: Response, original: Document, back: Drift) -> Response:
+    if not original.pages:
+        return response
+    fields = {
+        pointer: replace(answer, boxes=original.boxes(back.span(answer.span) or (0, 0)))
+        for pointer, answer in response.fields.items()
+    }
+    return replace(response, fields=fields)
