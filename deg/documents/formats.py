@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from deg.documents.document import Document
+from deg.documents.errors import DocumentError, ReadCancelled
 from deg.documents.flowed.office import read_container
 from deg.documents.kinds import FileKind, kind_of
 from deg.documents.reading import Reading
@@ -24,7 +25,14 @@ _WAYS_OUT = {
 
 def read_format(data: bytes, reading: Reading) -> Document:
     suffix = PurePath(reading.name).suffix.lower()
-    document = _read(data, suffix, reading)
+    try:
+        document = _read(data, suffix, reading)
+    except (DocumentError, ReadCancelled):
+        raise
+    except MemoryError:
+        raise reading.refusal("takes more memory to read than is free") from None
+    except Exception as error:  # a batch goes on, whatever a library makes of one file
+        raise reading.refusal(f"could not be read ({type(error).__name__})") from error
     promised, kind = _PROMISED.get(suffix), document.kind
     if promised in (None, kind) or (kind is FileKind.TEXT and promised in _TEXTUAL):
         return document

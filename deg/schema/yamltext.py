@@ -42,6 +42,8 @@ def read_yaml(text: str) -> JsonText:
         is_unclosed = "end of stream" in problem or "expected ':'" in problem
         mark = (error.context_mark if is_unclosed else None) or error.problem_mark
         at = min(mark.index if mark else 0, len(text) - 1)
+        if odd := re.search(r"(?<=:)\xa0|(?<![^\r\n ])\xa0", text[: at + 200]):
+            raise JsonFault(odd.span(), "use a plain space for this no-break one") from None
         hint = next((hint for sign, hint in _HINTS.items() if sign in problem), None)
         raise JsonFault((at, at + 1), hint or f"this is not valid YAML ({problem})") from None
     except yaml.reader.ReaderError as error:

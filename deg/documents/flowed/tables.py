@@ -10,12 +10,13 @@ WIDEST_SPAN = 64
 """Columns that one merged cell is believed to cover."""
 
 _SPACE = re.compile(r"[\s\x00-\x1f]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a terminal
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u034f\u00ad\ufeff"))
 
 
 def squeezed(text: str) -> str:
     """On one line with single spaces, since two would part it into cells."""
-    text = _SPACE.sub(" ", text.translate(_UNSEEN)).strip()
+    text = _SPACE.sub(" ", _COLOUR.sub("", text).translate(_UNSEEN)).strip()
     return text if text.strip(" \u200c\u200d") else ""  # mailers pad their previews with these
 
 

@@ -1,6 +1,7 @@
 """Photographs, scans and screenshots, through Pillow."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,9 @@ from deg.documents.paged.sheets import Sheets
 from deg.documents.reading import Reading
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "AVIF")
+
+# Cameras often write faulty EXIF data, and the picture is none the worse for it.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 # Pillow's own limit is below what the newest phones take.
 if Image.MAX_IMAGE_PIXELS is not None:

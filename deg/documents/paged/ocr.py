@@ -1,5 +1,6 @@
 """The way in to OCR, whose libraries are optional and slow to load."""
 
+import sys
 from importlib.util import find_spec
 
 from PIL import Image
@@ -7,7 +8,8 @@ from PIL import Image
 from deg.documents.paged.phrases import Piece
 from deg.documents.reading import Reading
 
-ABSENT = 'OCR is not installed; add it by running pip install ".[ocr]" in DEG Desk\'s folder'
+_INSTALL = f'run "{sys.executable}" -m pip install ".[ocr]" in the DEG Desk folder'
+ABSENT = f"OCR is not installed; {_INSTALL}"
 
 
 def is_installed() -> bool:
@@ -31,8 +33,5 @@ def read_picture(picture: Image.Image, number: int, count: int, reading: Reading
 
         recogniser = recognition.load()
     except (ImportError, OSError) as error:
-        reinstall = 'pip install ".[ocr]"'
-        raise reading.refusal(
-            f"needs OCR, which fails to load ({error}); try {reinstall}"
-        ) from None
+        raise reading.refusal(f"needs OCR, which fails to load ({error}); {_INSTALL}") from None
     return scans.pieces_of(recogniser.lines(picture, report), number, *picture.size)

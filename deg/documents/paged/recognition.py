@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +75,7 @@ class Recogniser:
                 4, (os.cpu_count() or 2) // 2 or 1
             ),
         }
-        engine = rapidocr.RapidOCR(params=paths | settings)
+        engine: Any = rapidocr.RapidOCR(params=paths | settings)
         self._find = engine._load_det_model()
         self._tell_side = engine._load_cls_model()
         self._read = engine._load_rec_model()

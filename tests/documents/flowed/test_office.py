@@ -50,7 +50,8 @@ def test_word_changes_controls_and_text_boxes():
     word.element.body.insert(
         0,
         parse_xml(
-            f"<w:p {nsdecls('w')} {MC}>{run('Rent ')}<w:del>{run('900')}</w:del><w:ins>{run('950')}</w:ins>"
+            f"<w:p {nsdecls('w')} {MC}>{run('Rent ')}<w:del>{run('900')}</w:del>"
+            f"<w:ins>{run('950')}</w:ins>"
             f"{run('secret', '<w:vanish/>')}<w:sdt><w:sdtContent>{run(' a month')}"
             "</w:sdtContent></w:sdt>"
             f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
