@@ -7,6 +7,7 @@ from deg.spans import overlap
 
 _FIGURE = re.compile(r"\d{2}|^\W*\d")
 _LONGEST_HEADER = 40
+_WRAPPED_LINES = 5
 
 
 def mark_headers(text: str, lines: list[Line]) -> None:
@@ -68,8 +69,9 @@ def _rows_below(text: str, lines: list[Line], number: int) -> list[Line]:
             rows.append(line)
             misses = 0
         else:
-            misses += 1
-            if misses > 1 or (rows and not line.cells):
+            # A cell that wraps leaves lines of one cell between the rows.
+            misses += 1 if rows and len(line.cells) == 1 else _WRAPPED_LINES
+            if misses > _WRAPPED_LINES or (rows and not line.cells):
                 break
     if len(header.cells) == 2 and not ruled and not _two_columns_are_a_table(text, rows):
         return []

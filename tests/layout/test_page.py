@@ -85,3 +85,8 @@ def test_the_view_leads_back_to_the_text(text):
 def test_names_are_split_into_words(name):
     assert split_name(name) == "invoice no"
     assert stems(name) == stems("Invoice numbers")
+
+
+def test_a_table_goes_on_after_a_wrapped_cell():
+    text = "Part    Qty   Price\nBolt      4    0.20\nzinc,\nboxed,\nM8\nNut       2    0.05"
+    assert Page(text).above(text.index("0.05")) == "Price"
