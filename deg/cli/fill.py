@@ -15,7 +15,7 @@ from deg.api.pins import Pin, check_pins
 from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.api.trace import Trace
-from deg.cli import flags, inputs
+from deg.cli import fill_project, flags, inputs
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import add_reading_flags
 from deg.cli.downloads import Downloader
@@ -33,7 +33,8 @@ TRACE_VERSION = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = (
         "deg fill --schema SCHEMA.json [flags] FILE...\n"
-        "       deg fill --requests FILE.jsonl [flags]"
+        "       deg fill --requests FILE.jsonl [flags]\n"
+        "       deg fill --project PROJECT.deg [--schema SCHEMA.json] [flags] [FILE...]"
     )
     parser.epilog = "Exit status: 0 if all were filled, 1 if any was not, 2 if none could be tried."
     add = parser.add_argument
@@ -43,19 +44,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a PDF, image, DOCX, XLSX, EML, HTML or text file; - is standard input",
     )
-    source = parser.add_mutually_exclusive_group(required=True).add_argument
+    source = parser.add_mutually_exclusive_group().add_argument
     source("--schema", metavar="SCHEMA.json", help="the JSON Schema to fill from each FILE")
     source("--requests", metavar="FILE.jsonl", help="a request a line; - is standard input")
     add("--pins", metavar="FILE", help="JSON of values to keep fixed in every request")
     add("--trace", metavar="FILE", type=Path, help="write there how each request's fields settled")
     add("--quiet", action="store_true", help="show no progress")
     add_reading_flags(parser)
+    fill_project.add_arguments(parser)
     flags.add_option_flags(parser)
     flags.add_engine_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_usage(args)
+    if args.project is not None:
+        return fill_project.run(args, load_engine)
     filler = _Filler(args)
     traces: dict[str, Trace] = {}
     filled: list[bool] = []
@@ -151,7 +155,11 @@ def _entries(args: argparse.Namespace, stack: ExitStack) -> Iterator[Entry]:
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    if args.schema is not None and not args.files:
+    if args.project is None and args.schema is None and args.requests is None:
+        raise UsageError("one of the arguments --schema --requests --project is required")
+    if args.project is None and (args.text_column, args.name_column) != (None, None):
+        raise UsageError("--text-column and --name-column need --project")
+    if args.project is None and args.schema is not None and not args.files:
         raise UsageError("name at least one FILE to fill the schema from (- is standard input)")
     if args.requests is not None and args.files:
         raise UsageError("--requests takes no other FILE; each request holds its own context")

@@ -219,7 +219,7 @@ class Catalogue:
         return Entry(document, unpack(name), status, total, int(left), int(checked), doubt, failure)
 
     def _search(self, words: list[str]) -> set[int]:
-        found, last = set(), 0
+        found, last = set[int](), 0
         while True:  # a batch at a time, so that a search on one thread never holds up another
             with self._store.reading() as connection, decoding(self._store.database.path):
                 batch = connection.execute(

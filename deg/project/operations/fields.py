@@ -93,8 +93,9 @@ def correct_to_value(
         if span is not None:
             check_span(review, span)
             return value, span
-        known = (field.answer, *field.answer.alternatives)
-        same = (each.span for each in known if identity(each.value) == identity(value))
+        answer = field.answer
+        known = [(answer.value, answer.span), *((a.value, a.span) for a in answer.alternatives)]
+        same = (place for other, place in known if identity(other) == identity(value))
         return value, None if value is None else next(same, None)
 
     return _correct(project, "Correct", document, pointer, choose)

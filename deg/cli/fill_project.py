@@ -1,0 +1,192 @@
+"""`deg fill --project`: results go into a project, so that a second run does only what is left."""
+
+import argparse
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import closing, redirect_stdout
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from deg.api import FillError, FillFailed, FillOptions, FillRequest, RequestError
+from deg.api.events import Event, Progress
+from deg.api.pins import Pin
+from deg.cli import flags
+from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli.documents import PASSWORD_VARIABLE
+from deg.documents import DocumentError
+from deg.documents.files import read_file
+from deg.documents.plaintext import read_plain_text
+from deg.exchange import ExchangeError, import_files, import_table, is_table, read_table
+from deg.jobs import FillAll, Filler, Report
+from deg.project import DocumentStatus, Project, ProjectError, operations
+from deg.schema.plan import Problem
+from deg.schema.source import check_source
+
+_Item = int | FillError
+"""A document, or why a file did not become one."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("keeping the results").add_argument
+    add(
+        "--project",
+        metavar="PROJECT.deg",
+        type=Path,
+        help="save into this project, making it if need be, and fill only what it lacks",
+    )
+    add("--text-column", metavar="NAME", help="make a document of each row of CSV, XLSX or JSONL")
+    add("--name-column", metavar="NAME", help="with --text-column, what names each row's document")
+
+
+def run(args: argparse.Namespace, load_engine: Callable[[argparse.Namespace], Filler]) -> int:
+    _check_usage(args)
+    source = None if args.schema is None else _schema_source(args.schema)
+    options = flags.options_from(args, seed_may_follow=args.project.exists())
+    try:
+        with Project.open(args.project, create=source is not None) as project:
+            _set_up(project, source, args.model, options)
+            items = _import(project, args)
+            return _fill(project, items, _LazyEngine(lambda: load_engine(args)), args.quiet)
+    except (ProjectError, RequestError) as error:
+        raise UsageError(str(error)) from None
+    except FillError as error:
+        say(f"deg: {error}")
+        return 1
+
+
+class _LazyEngine:
+    """A run that has nothing left to fill loads no model."""
+
+    def __init__(self, load: Callable[[], Filler]) -> None:
+        self._load = cache(load)
+
+    def run(self, request: FillRequest, pins: tuple[Pin, ...]) -> Generator[Event, None, None]:
+        return self._load().run(request, pins)
+
+
+def _check_usage(args: argparse.Namespace) -> None:
+    for flag in ("requests", "pins", "trace"):
+        if getattr(args, flag) is not None:
+            raise UsageError(f"--{flag} cannot be used with --project")
+    if STDIN in (args.schema, *args.files):
+        raise UsageError("--project takes files and folders, not standard input")
+    if args.name_column is not None and args.text_column is None:
+        raise UsageError("--name-column needs --text-column")
+    if args.schema is None and not args.project.exists():
+        raise UsageError(f"{args.project} does not exist; give --schema to make it")
+
+
+def _schema_source(path: str) -> str:
+    try:
+        source = read_plain_text(path, read_file(path)).text
+    except DocumentError as error:
+        raise UsageError(str(error)) from None
+    check = check_source(source)
+    for problem in check.problems:
+        level = "error" if problem.is_error else "warning"
+        say(f"{path}:{problem.line}: {level}: {problem.message}")
+    if check.plan is None:
+        raise UsageError(f"{path} cannot be filled, so the project was not changed")
+    return source
+
+
+def _set_up(
+    project: Project, source: str | None, model: str | None, options: dict[str, Any]
+) -> None:
+    """What the flags do not say stays as the project has it."""
+    old = project.settings
+    merged = FillOptions(**old.options.to_dict() | options)
+    with project.transaction():
+        if source is not None:
+            operations.edit_schema(project, source)
+        if project.plan is None:
+            raise UsageError(f"{project.path.name} has no schema yet; give --schema")
+        operations.change_settings(project, replace(old, model=model or old.model, options=merged))
+
+
+def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
+    if not args.files:
+        return [entry.id for entry in project.catalogue.documents()]
+    items: list[_Item] = []
+    password = args.password or os.environ.get(PASSWORD_VARIABLE) or None
+
+    def refuse(message: str) -> None:
+        say(message)
+        items.append(RequestError([Problem(("body", "context"), message)]))
+
+    for path in args.files:
+        notes: list[str] = []
+        if args.text_column is not None and is_table(path):
+            try:
+                table = read_table(path, encoding=args.encoding)
+                done = import_table(project, table, args.text_column, args.name_column)
+                items += done.documents
+                notes += done.notes
+            except ExchangeError as error:
+                refuse(str(error))
+        else:
+            steps = import_files(
+                project,
+                [path],
+                encoding=args.encoding,
+                with_attachments=not args.no_attachments,
+                ask_password=lambda locked: None if locked.wrong else password,
+            )
+            for step in steps:
+                if not args.quiet:
+                    show_status(f"Read {step.name} ({step.done:,} of {step.total:,})")
+                items += step.documents
+                notes += step.notes
+                if step.failure:
+                    refuse(step.failure)
+        for note in notes:
+            say(note)
+    return items
+
+
+def _fill(project: Project, items: list[_Item], engine: Filler, quiet: bool) -> int:
+    """Prints a line for each item, in order, as soon as those before it are settled."""
+    job = FillAll(project, engine, documents=[item for item in items if isinstance(item, int)])
+    due, waiting, failures = set(job.remaining()), deque(items), 0
+    out, ascii_only = sys.stdout, not stdout_is_utf8()
+    if not quiet and (kept := len({item for item in items if isinstance(item, int)} - due)):
+        say(f"{kept:,} filled already, {len(due):,} to go")
+
+    def flush() -> None:
+        nonlocal failures
+        while waiting and waiting[0] not in due:
+            item = waiting.popleft()
+            if isinstance(item, int):
+                entry = project.catalogue.entry(item)
+                if entry.status is DocumentStatus.FAILED:
+                    item = FillFailed(entry.failure or "")
+            failures += not isinstance(item, int)
+            body = project.placed_response(item).to_dict() if isinstance(item, int) else item.body()
+            with redirect_stdout(out):
+                emit(json_line(body, ascii_only))
+
+    flush()
+    # Nothing that a library prints may come between the lines of JSON.
+    with redirect_stdout(sys.stderr), closing(job.run()) as reports:
+        for report in reports:
+            _tell(project, report, quiet)
+            if report.is_settled:
+                due.discard(report.document)
+                flush()
+    return int(failures > 0)
+
+
+def _tell(project: Project, report: Report, quiet: bool) -> None:
+    name = project.catalogue.entry(report.document).name
+    if report.failure:
+        say(f"{name}: {report.failure}")
+    elif not quiet and report.is_settled:
+        minutes = round((report.seconds_left or 0) / 60)
+        left = f", about {minutes:,} min left" if minutes else ""
+        say(f"{name}: filled ({report.done:,} of {report.total:,}{left})")
+    elif not quiet and isinstance(report.event, Progress):
+        show_status(f"{name}: {report.event.stage}")
