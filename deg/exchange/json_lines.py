@@ -6,6 +6,7 @@ from typing import Any
 
 from deg.exchange.errors import ExchangeError
 from deg.exchange.wording import some_of
+from deg.schema.jsontext import JsonFault, line_of, read_json
 
 _BETWEEN = re.compile(r"(?:[\s,\ufeff\x00\x1a\x1e]+|(?://|#)[^\n]*)*+")
 # Only a line that starts at the margin can be the next record, and not a piece of this one.
@@ -24,12 +25,15 @@ def read_values(name: str, text: str, notes: list[str]) -> list[tuple[int, Any]]
         try:
             value, at = _DECODER.raw_decode(text, at)
             values.append((line, value))
-        except (ValueError, RecursionError) as error:
-            is_placed = isinstance(error, json.JSONDecodeError)
-            fault = fault or (str(error) if is_placed else f"line {line} is too large or too deep")
-            bad.append(line)
+        except (ValueError, RecursionError):
             following = None if text[at] == "[" else _NEXT_RECORD.search(text, at)
-            at = following.end() if following else len(text)
+            start, at = at, following.end() if following else len(text)
+            try:  # the slower reader, which forgives trailing commas and comments
+                values.append((line, read_json(text[start:at]).value))
+            except JsonFault as error:
+                where = line + line_of(text[start:at], error.span[0]) - 1
+                fault = fault or f"line {where}: {error}"
+                bad.append(line)
     if not values:
         raise ExchangeError(f"{name} is not JSON ({fault})." if bad else f"{name} is empty.")
     if bad:

@@ -189,13 +189,15 @@ def _start(rows: _Numbered) -> tuple[int, bool]:
             if number - 1 not in (n for n, above in top if _is_full(above, usual)):
                 return number, True
             break
-    for (number, row), (following, _), count in zip(top, top[1:], counts, strict=False):
+    for (number, row), (following, below), count in zip(top, top[1:], counts, strict=False):
         cells = [cell for cell in row if cell]
         is_set_apart = following > number + 1
         is_heading = _is_heading(cells, usual)
         if cells[0].startswith("# ") and count == 1:
             continue
         if count < usual and (count < 2 or is_set_apart or not is_heading):
+            continue
+        if count < usual and _is_full(below, usual):  # headings over groups of columns
             continue
         if not is_heading and _is_remark(cells, is_set_apart) and number - top[0][0] < _MOST_TITLES:
             continue

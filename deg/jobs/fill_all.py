@@ -158,7 +158,8 @@ class FillAll:
                     yield self._report(document, event, left, self._clock() - started)
             if not isinstance(event, Finished):
                 raise FillFailed("the fill ended without a result")
-        except NoSuchDocument:
+        except NoSuchDocument as gone:
+            self._project.save_failure(document, str(gone))  # so that it is not tried for ever
             return
         except Exception as error:
             if _stops_all(error):

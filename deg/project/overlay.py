@@ -9,7 +9,7 @@ from typing import Any
 from deg import pointers
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
-from deg.parsers.reading import DateOrder
+from deg.parsers.reading import DateOrder, Form
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.dossier import Dossier
 from deg.project.errors import Refused
@@ -54,6 +54,11 @@ class Overlay:
         self._answers = result.answers if result else {}
         self._lists = result.lists if result else {}
         self._drift = dossier.timeline.since(result.provenance.revision) if result else Drift()
+        self._dated = {
+            node.path
+            for node in setup.nodes.values()
+            if isinstance(node, Leaf) and {Form.DATE, Form.DATE_TIME} & {*node.forms}
+        }
         self._entries: dict[str, ReviewedField | ReviewedArray] = {}
         self._arrays: dict[str, ArrayAnswer] = {}
         self._annotated: dict[Key, dict[str, Row]] = defaultdict(dict)
@@ -168,7 +173,7 @@ class Overlay:
         readings: Mapping[DateOrder, str] = {}
         if own:
             own = self._moved(own, rows)
-            if own.span:
+            if own.span and leaf.path in self._dated:
                 readings = date_readings(leaf, self._text, own.span, self._conventions, own.support)
                 own = self._redated(leaf, own, readings) if readings else own
         annotation, flag = self._dossier.annotations.get(Key(leaf.path, ids)), None
@@ -190,16 +195,16 @@ class Overlay:
         drift = self._drift
         if not drift:
             return answer if answer.rows == rows else replace(answer, rows=rows)
-        span = drift.span(answer.span)
-        others = (
-            Alternative(a.value, drift.span(a.span), a.confidence) for a in answer.alternatives
-        )
-        return replace(
-            answer,
+        span, support, others = drift.span(answer.span), answer.support, answer.alternatives
+        # Spelled out, as `replace` is slow, and this runs for every answer at each keystroke.
+        return Answer(
+            *(answer.field, answer.kind, answer.status, answer.value, answer.confidence),
             span=span,
             text=answer.text if span else None,
-            support=tuple(filter(None, map(drift.span, answer.support))),
-            alternatives=tuple(others),
+            support=support and tuple(filter(None, map(drift.span, support))),
+            notes=answer.notes,
+            alternatives=others
+            and tuple(Alternative(a.value, drift.span(a.span), a.confidence) for a in others),
             rows=rows,
         )
 

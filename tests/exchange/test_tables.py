@@ -66,8 +66,19 @@ def test_every_saved_form_gives_the_same_documents(project, tmp_path, name):
         (",text\n0,Same\n1,Same\n", ["Same", "Same"]),
         (f"id,text\n1,{'x' * 200_000}\n", ["x" * 200_000]),
         ('{"data": {"text": "In"}}\n', ["In"]),
+        ('{"text": "a",}\n{"text": "b"}\n', ["a", "b"]),
+        ("Who,,What\nid,day,story\n1,2,Once\n3,4,Twice\n", ["Once", "Twice"]),
     ],
-    ids=["one column", "regular commas", "no header", "pandas", "long cell", "nested"],
+    ids=[
+        "one column",
+        "regular commas",
+        "no header",
+        "pandas",
+        "long cell",
+        "nested",
+        "trailing comma",
+        "grouped",
+    ],
 )
 def test_other_shapes(project, tmp_path, content, texts):
     (tmp_path / "t.csv").write_text(content)
