@@ -22,8 +22,15 @@ def ask_for_files(
     dialog.open()
 
 
+def ask_for_folder(parent: QWidget, title: str, chosen: Callable[[list[Path]], None]) -> None:
+    dialog = _dialog(parent, title, "")
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
+    dialog.open()
+
+
 def ask_where_to_save(
-    parent: QWidget, title: str, name: str, kinds: str, chosen: Callable[[Path], None]
+    parent: QWidget, title: str, name: str, kinds: str, chosen: Callable[[Path], object]
 ) -> None:
     dialog = _dialog(parent, title, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -1,7 +1,7 @@
 """Everything that a menu, a button or a key can do."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -9,23 +9,26 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
+from deg.documents import Attachment
+
+from .actions import make_action
 from .choosers import ask_for_files, ask_where_to_save
 from .desk import Desk
 from .editing import clipboard
 from .editing.editor import Editor
 from .editing.indenting import reindented
+from .exchange.commands import FileCommands
 from .gallery.dialog import GalleryDialog
-from .look.icons import icon
-from .results.verdict import needs_review
 from .results.wording import json_text
+from .review.commands import ReviewCommands
 from .settings.dialog import SettingsDialog
 from .state import operations
 from .state.buffer import Edit
+from .state.history import Place
 from .state.preferences import ZOOM_STEPS
 
 _Key = QKeySequence.StandardKey
 _JSON_FILES = "JSON (*.json);;All files (*)"
-_TEXT_FILES = "All files (*);;Text (*.txt *.text *.md *.csv *.tsv *.log *.json)"
 
 
 class Commands(QObject):
@@ -38,19 +41,17 @@ class Commands(QObject):
         super().__init__(window)
         self._desk, self._window = desk, window
         self._workspace = workspace = desk.workspace
-        make = self._action
+        self.files = FileCommands(desk, window, self)
+        self.review = ReviewCommands(desk, self)
+        make = partial(make_action, self)
 
         self.new_document = make(
             "&New Document", partial(operations.new_document, workspace), _Key.New, picture="new"
         )
-        self.open = make("&Open…", self._open, _Key.Open, picture="open")
         self.examples = make("&Examples…", self._browse_examples, "Ctrl+E", picture="examples")
-        self.close_document = make(
-            "&Close Document", partial(operations.close_document, workspace), "Ctrl+W"
-        )
         self.open_schema = make("Open Sc&hema…", self._open_schema, "Ctrl+Shift+O")
         self.save_schema = make("Save Schema &As…", self._save_schema, "Ctrl+Shift+S")
-        self.save_json = make("&Save JSON As…", self._save_json, _Key.Save)
+        self.save_json = make("Sa&ve JSON As…", self._save_json, "Ctrl+J")
         self.settings = make("Se&ttings…", self.show_setting, "Ctrl+,", picture="settings")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
         self.quit = make("&Quit", window.close, "Ctrl+Q")
@@ -62,15 +63,22 @@ class Commands(QObject):
         self.copy = make("&Copy", partial(_ask_focused, "copy"), _Key.Copy)
         self.paste = make("&Paste", self._paste, _Key.Paste)
         self.select_all = make("Select &All", partial(_ask_focused, "selectAll"), _Key.SelectAll)
+        self.find = make("&Find…", None, "Ctrl+F")
+        self.search_documents = make("Search &Documents", None, "Ctrl+K")
         self.copy_json = make("Copy &JSON", self._copy_json, "F6", "Ctrl+Shift+C", picture="copy")
         self.tidy_schema = make("Tid&y Schema", self._tidy_schema, "Ctrl+Shift+F")
 
         self.fill = make(
             "&Fill", desk.filler.fill, "Ctrl+Return", "Ctrl+Enter", "F5", picture="fill"
         )
-        self.cancel = make("&Cancel Fill", desk.filler.cancel, "Esc")
-        self.next_review = make("&Next to Review", partial(self._review, 1), "F8")
-        self.previous_review = make("&Previous to Review", partial(self._review, -1), "Shift+F8")
+        self.cancel = make("&Cancel Fill", desk.filler.stop, "Esc")
+        self.fill_all = make("Fill &All", desk.filler.fill_all, "Shift+F5")
+        self.pause = make("&Pause Fill All", desk.filler.batch.pause, "Ctrl+.")
+        self.set_threshold = make("T&hreshold", None, "Ctrl+T")
+        self.toggle_queue = make("&Queue, Worst First", None, "F7")
+        self.toggle_grid = make("&Grid", None, "Ctrl+G", picture="grid")
+        self.toggle_pages = make("Text or &Page", None, "F4")
+        self.go_to_list = make("Go to L&ist", None, "Ctrl+4")
 
         self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")
         self.previous_document = make("Previous D&ocument", partial(self._turn, -1), "Ctrl+PgUp")
@@ -87,6 +95,7 @@ class Commands(QObject):
             workspace.switched,
             workspace.outcome_changed,
             workspace.schema_checked,
+            workspace.listed,
             desk.filler.changed,
         ):
             notifier.listen(self._refresh)
@@ -98,24 +107,6 @@ class Commands(QObject):
         if option:
             dialog.point_at(option)
 
-    def _action(
-        self, text: str, act: Callable[[], object], *keys: _Key | str, picture: str = ""
-    ) -> QAction:
-        action = QAction(text, self)
-        bindings = [
-            binding
-            for key in keys
-            for binding in (
-                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-            )
-        ]
-        action.setShortcuts(list({each.toString(): each for each in bindings}.values()))
-        action.setIconVisibleInMenu(False)
-        if picture:
-            action.setIcon(icon(picture))
-        action.triggered.connect(lambda: act())
-        return action
-
     def _refresh(self) -> None:
         workspace, history = self._workspace, self._workspace.history
         outcome, check = workspace.current.outcome, workspace.last_check
@@ -123,18 +114,18 @@ class Commands(QObject):
         self.redo.setText(f"&Redo {history.redo_label or ''}".strip())
         self.undo.setEnabled(bool(history.undo_label))
         self.redo.setEnabled(bool(history.redo_label))
-        self.cancel.setEnabled(self._desk.filler.run is not None)
+        filler = self._desk.filler
+        self.cancel.setEnabled(
+            filler.is_filling_current or bool(filler.run and not filler.run.is_rescoring)
+        )
+        self.fill_all.setEnabled(not filler.batch.is_running and workspace.listing.due > 0)
+        self.pause.setEnabled(filler.batch.is_running)
+        self.toggle_pages.setEnabled(workspace.current.has_pages)
         self.tidy_schema.setEnabled(bool(check and check.plan))
         for action in (self.copy_json, self.save_json):
-            action.setEnabled(bool(outcome and outcome.response))
-        for action in (self.next_review, self.previous_review):
-            action.setEnabled(outcome is not None)
+            action.setEnabled(bool(outcome and outcome.has_result))
         for action in (self.next_document, self.previous_document):
-            action.setEnabled(len(workspace.documents) > 1)
-
-    def _open(self) -> None:
-        opened = partial(operations.open_files, self._workspace)
-        ask_for_files(self._window, "Open Documents", _TEXT_FILES, opened, several=True)
+            action.setEnabled(workspace.listing.total > 1)
 
     def _open_schema(self) -> None:
         def opened(paths: list[Path]) -> None:
@@ -160,20 +151,27 @@ class Commands(QObject):
         ask_where_to_save(self._window, title, name, _JSON_FILES, chosen)
 
     def _result(self) -> str:
-        outcome = self._workspace.current.outcome
-        return json_text(outcome.response.result) if outcome and outcome.response else ""
+        review = self._workspace.current.review
+        return json_text(review.result) if review else ""
 
     def _copy_json(self) -> None:
         QApplication.clipboard().setText(self._result())
-        stale = self._workspace.stale_reason(self._workspace.current)
+        stale = self._workspace.stale_reason
         self.done.emit("Copied the JSON, which is out of date" if stale else "Copied the JSON")
 
     def _paste(self) -> None:
-        """Outside an editor, pasted text is a new document."""
-        focused = QApplication.focusWidget()
-        if isinstance(focused, Editor) and not focused.isReadOnly():
+        """A picture or a file is a new document, and so is text outside an editor."""
+        focused, data = QApplication.focusWidget(), QApplication.clipboard().mimeData()
+        if not data:
+            return
+        if paths := clipboard.local_files(data):
+            self._desk.intake.open(paths)
+        elif picture := clipboard.picture(data):
+            name = f"Screenshot {datetime.now().astimezone():%Y-%m-%d %H.%M.%S}.png"
+            self._desk.intake.read([Attachment(name, picture)])
+        elif isinstance(focused, Editor) and not focused.isReadOnly():
             focused.paste()
-        elif (data := QApplication.clipboard().mimeData()) and (text := clipboard.unpacked(data)):
+        elif text := clipboard.unpacked(data):
             operations.new_document(self._workspace, text)
 
     def _tidy_schema(self) -> None:
@@ -182,21 +180,10 @@ class Commands(QObject):
             edit = Edit(0, schema.text, reindented(schema.text, schema.line_ending))
             self._workspace.edit(schema, edit, "Tidy Schema")
 
-    def _review(self, step: int) -> None:
-        outcome, here = self._workspace.current.outcome, self._workspace.selection
-        fields = outcome.fields if outcome else {}
-        order = list(fields)[::step]
-        start = order.index(here) + 1 if here in order else 0
-        ahead = (each for each in order[start:] + order[:start] if needs_review(fields[each]))
-        if (pointer := next(ahead, None)) is None:
-            self.done.emit("Nothing needs review")
-        else:
-            self._workspace.select(pointer)
-
     def _turn(self, step: int) -> None:
-        workspace, documents = self._workspace, self._workspace.documents
-        workspace.switch_to(documents[(documents.index(workspace.current) + step) % len(documents)])
-        workspace.arrived()
+        workspace = self._workspace
+        for entry in workspace.listing.onward(workspace.current.id, step)[:1]:
+            workspace.go(Place(entry.id))
 
     def _zoom(self, step: int) -> None:
         preferences = self._workspace.preferences

@@ -1,16 +1,24 @@
-"""The running application without its widgets: the work, its saving, and the worker."""
+"""The running application without its widgets: the work, its saving, and the workers."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from .state import operations
+from deg.project import SUFFIX
+
+from .state import projects
 from .state.examples import example_with_text
+from .state.notices import Notice
 from .state.preferences import Preferences
+from .state.reviewer import Reviewer
 from .state.store import Store
+from .state.workspace import Workspace
 from .work.backend import Backend
+from .work.exporter import Exporter
 from .work.filler import Filler
+from .work.indexer import Indexer
+from .work.intake import Intake
 from .work.supplies import Supplies
 from .work.worker import Worker
 
@@ -18,29 +26,46 @@ _SAVE_AFTER_MS = 800
 
 
 class Desk:
-    def __init__(self, store: Store, backend: Backend) -> None:
+    def __init__(self, store: Store, backend: Backend, paths: Sequence[Path] = ()) -> None:
+        """`paths` are to be opened: a project, documents, or a project and documents for it."""
         self._store = store
-        self.session = store.load()
-        self.workspace = workspace = self.session.workspace
-        self.worker = Worker(backend)
-        self.supplies = Supplies(workspace, self.worker)
-        self.filler = Filler(workspace, self.worker, self.supplies)
+        self.session = session = store.load()
+        wanted = next((path for path in paths if path.suffix.lower() == SUFFIX), None)
+        self._paths = [path for path in paths if path is not wanted]
+        project, notices = projects.first_project(wanted, session.project)
+        self.workspace = workspace = Workspace(project, session.preferences)
+        for notice in notices:
+            workspace.notices.post(notice)
+        # A thread each, so that none waits for the model or for a long scan.
+        self._workers = engine, reader, writer, lister = [Worker(backend) for _ in range(4)]
+        self.supplies = Supplies(workspace, engine)
+        self.filler = filler = Filler(workspace, engine, self.supplies)
+        self.intake = Intake(workspace, reader, filler)
+        self.exporter = Exporter(workspace, writer)
+        self.indexer = Indexer(workspace, lister)
+        self.reviewer = Reviewer(workspace, lambda: filler.is_filling_current)
         self._saver = QTimer(singleShot=True, interval=_SAVE_AFTER_MS)
         self._saver.timeout.connect(self.save)
-        for notifier in (
-            workspace.history.changed,
-            workspace.switched,
-            workspace.preferences_changed,
-        ):
-            notifier.listen(self._save_soon)
+        self._is_stopped = False
+        workspace.schema.edited.listen(lambda _: self._save_soon())
+        workspace.switched.listen(self._save_soon)
+        workspace.preferences_changed.listen(self._save_soon)
+        workspace.project_changed.listen(self.save)
 
-    def start(self, paths: Sequence[Path] = ()) -> None:
+    @property
+    def is_idle(self) -> bool:
+        return self.indexer.is_idle and all(worker.is_idle for worker in self._workers)
+
+    def start(self) -> None:
         """Everything that can wait until the window is up."""
         workspace = self.workspace
         workspace.check_schema()
+        self.indexer.start()
         self.supplies.check()
-        if paths:
-            operations.open_files(workspace, paths)
+        self.filler.resume_interrupted()
+        self._save_soon()
+        if self._paths:
+            self.intake.open(self._paths)
         elif example_with_text(workspace.current.text):
             # The user's own text is not filled unasked: it may be what ended the last session.
             self.filler.fill_if_wanted()
@@ -55,8 +80,39 @@ class Desk:
             self.filler.fill_if_wanted()
 
     def save(self) -> bool:
+        """What is not saved as it is made. Returns whether all the user's work is on the disk."""
+        workspace, session = self.workspace, self.session
         self._saver.stop()
-        return self._store.save(self.session)
+        if self._is_stopped:
+            return True
+        workspace.check_schema()
+        projects.note_place(workspace)
+        session.preferences, session.project = workspace.preferences, workspace.project.path
+        try:
+            self._store.save(session)
+        except OSError as error:
+            text = f"Your settings are not being saved to {self._store.path}: {error.strerror}."
+            workspace.notices.post(Notice("autosave", text, is_error=True))
+        else:
+            workspace.notices.withdraw("autosave")
+        return workspace.is_saved
+
+    def stop(self) -> None:
+        """Cancel everything, without waiting for it."""
+        self._is_stopped = True
+        self.filler.rest.stop()
+        self.intake.cancel()
+        self.exporter.cancel()
+        self.indexer.stop()
+        for worker in self._workers:
+            worker.stop()
+
+    def close(self) -> None:
+        """The project goes first: a model that is loading must not keep it from another window."""
+        self.stop()
+        self.workspace.project.close()
+        for worker in self._workers:
+            worker.wait()
 
     def _save_soon(self) -> None:
         # Not restarted, so that unbroken typing is still saved as it goes.

@@ -1,20 +1,14 @@
 """The `deg-desk` command."""
 
 import argparse
-import contextlib
-import itertools
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import platformdirs
-
-if TYPE_CHECKING:
-    from PySide6.QtCore import QLockFile
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="deg-desk", description="Fill a JSON Schema from a document, and see the evidence."
     )
-    parser.add_argument("files", metavar="FILE", nargs="*", type=Path, help="text files to open")
+    parser.add_argument(
+        "files", metavar="FILE", nargs="*", type=Path, help="documents, folders or a project"
+    )
     parser.add_argument("--version", action="version", version=f"DEG Desk {version('deg-desk')}")
     files = parser.parse_args(arguments).files
     if _has_no_screen():
@@ -34,21 +30,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def state_folder() -> Path:
     chosen = os.environ.get("DEG_DESK_STATE")
     return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
-
-
-def claim_session(folder: Path) -> tuple[Path, "QLockFile"]:
-    """The first session file that no other window has open, and the lock that keeps it ours."""
-    from PySide6.QtCore import QLockFile
-
-    with contextlib.suppress(OSError):  # Saving reports this, where the user can see it.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for number in itertools.count(1):
-        path = folder / ("session.json" if number == 1 else f"session-{number}.json")
-        lock = QLockFile(str(path.with_suffix(".lock")))
-        lock.setStaleLockTime(0)  # Stale only when its process is gone, however old.
-        if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
-            break
-    return path, lock
 
 
 def _run(files: Sequence[Path]) -> int:
@@ -64,12 +45,11 @@ def _run(files: Sequence[Path]) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("DEG Desk")
     QApplication.setDesktopFileName("deg-desk")
-    path, lock = claim_session(state_folder())
-    desk = Desk(Store(path), LocalBackend())
+    desk = Desk(Store(state_folder() / "session.json"), LocalBackend(), files)
     window = Window(desk)
     window.show()
     application.processEvents()
-    desk.start(files)
+    desk.start()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, application.quit))
     # Python handles a signal only while it runs, and Qt's loop may leave it idle for ever.
@@ -78,9 +58,8 @@ def _run(files: Sequence[Path]) -> int:
     pulse.start()
     status = application.exec()
     clipboard.hand_over()
-    lock.unlock()
-    desk.worker.stop()
-    desk.worker.wait()
+    desk.save()
+    desk.close()
     return status
 
 

@@ -1,18 +1,24 @@
 """The menu bar."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+
+from deg.project import clear_recent_projects, recent_projects
+from deg.project.shelf import untitled_projects
 
 from .commands import Commands
 from .desk import Desk
+from .look.widgets import keys_of
 from .results.wording import one_line
-from .state import operations
+from .state import operations, projects
 from .state.preferences import Appearance
 from .state.workspace import Workspace
 
@@ -26,25 +32,52 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
     keys = QAction("&Keyboard Shortcuts", window)
     keys.setShortcut("F1")
     keys.triggered.connect(lambda: _shortcuts(window, do))
+    recent = QMenu("Re&cent Projects", window)
+    recent.aboutToShow.connect(partial(_list_recent_projects, recent, desk.workspace))
+    files, review = do.files, do.review
+
+    def inner(title: str, actions: list[QAction]) -> QAction:
+        menu = QMenu(title, window)
+        menu.addActions(actions)
+        return menu.menuAction()
+
+    rows = [review.add_row, review.remove_row, review.row_up, review.row_down]
     menus: dict[str, list[list[QAction]]] = {
         "&File": [
-            [do.new_document, do.open, do.examples, do.close_document],
+            [do.new_document, files.open, files.open_folder, do.examples],
+            [files.import_table, files.import_label_studio, files.export, do.save_json],
+            [files.new_project, files.open_project, recent.menuAction(), files.save_project],
             [do.open_schema, earlier.menuAction(), do.save_schema],
-            [do.save_json],
             [do.settings, do.quit],
         ],
         "&Edit": [
             [do.undo, do.redo],
             [do.cut, do.copy, do.paste, do.select_all],
+            [do.find, do.search_documents],
             [do.copy_json, do.tidy_schema],
         ],
         "&View": [
-            do.go_to_panes,
-            [do.next_document, do.previous_document],
+            [*do.go_to_panes, do.go_to_list],
+            [do.toggle_queue, do.toggle_grid, do.toggle_pages],
             [do.zoom_in, do.zoom_out, do.zoom_reset],
             [_theme_menu(window, desk).menuAction()],
         ],
-        "Fi&ll": [[do.fill, do.cancel], [do.next_review, do.previous_review]],
+        "&Document": [
+            [do.next_document, do.previous_document],
+            [files.rename, files.remove, files.erase],
+            [files.restore_removed, files.erase_removed],
+        ],
+        "Fi&ll": [[do.fill, do.cancel], [do.fill_all, do.pause]],
+        "&Review": [
+            [review.confirm, review.confirm_all, review.next, review.previous],
+            [review.edit, review.search, review.use_selection, review.absent, review.revert],
+            [
+                inner("Take a &Runner-up", review.runners_up),
+                inner("&Move the Span", review.stretches),
+                inner("R&ows", rows),
+            ],
+            [do.set_threshold],
+        ],
         "&Help": [[keys, about]],
     }
     for title, groups in menus.items():
@@ -76,11 +109,30 @@ def _theme_menu(window: QMainWindow, desk: Desk) -> QMenu:
 
 def _list_earlier_schemas(menu: QMenu, workspace: Workspace) -> None:
     menu.clear()
-    for source in workspace.earlier_schemas:
+    sources = operations.earlier_schemas(workspace)
+    for source in sources:
         name = one_line(_gist(source), 60).replace("&", "&&")
         menu.addAction(name, partial(operations.replace_schema, workspace, source))
-    if not workspace.earlier_schemas:
+    if not sources:
         menu.addAction("None has been replaced").setEnabled(False)
+
+
+def _list_recent_projects(menu: QMenu, workspace: Workspace) -> None:
+    menu.clear()
+    named = {path: f"{path.stem}  —  {path.parent}" for path in recent_projects()}
+    for path in untitled_projects():
+        with suppress(OSError):
+            changed = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+            named[path] = f"Untitled  —  {changed.day} {changed:%b %Y, %H:%M}"
+    for path, words in named.items():
+        if not workspace.project.is_at(path):
+            opened = partial(projects.open_project, workspace, path)
+            menu.addAction(one_line(words, 90).replace("&", "&&"), opened)
+    if menu.isEmpty():
+        menu.addAction("No other project").setEnabled(False)
+    elif recent_projects():
+        menu.addSeparator()
+        menu.addAction("Clear the List", clear_recent_projects)
 
 
 def _gist(source: str) -> str:
@@ -97,12 +149,25 @@ def _about(window: QMainWindow) -> None:
 
 
 def _shortcuts(window: QMainWindow, commands: Commands) -> None:
-    rows = "".join(
-        f"<tr><td>{action.iconText()}</td><td width=32></td>"
-        f"<td>{action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}</td></tr>"
-        for action in commands.findChildren(QAction)
+    def table(title: str, actions: list[QAction], extra: dict[str, str]) -> str:
+        keys = {each.iconText(): keys_of(each) for each in actions if keys_of(each)} | extra
+        rows = (f"<tr><td>{a}</td><td width=20></td><td>{b}</td></tr>" for a, b in keys.items())
+        return f"<td><b>{title}</b><table>{''.join(rows)}</table></td>"
+
+    review = commands.review
+    in_form = [each for each in review.in_form if each not in review.runners_up]
+    others = [each for each in commands.findChildren(QAction) if each not in review.in_form]
+    others = [each for each in others if keys_of(each)]
+    half = (len(others) + 1) // 2
+    tables = (
+        table("In the form", in_form, {"Take a Runner-up": "1 to 9"}),
+        table("Anywhere", others[:half], {}),
+        table("&nbsp;", others[half:], {}),
     )
-    _tell(window, "Keyboard Shortcuts", f"<table>{rows}</table>")
+    columns = "<td width=36></td>".join(tables)
+    _tell(
+        window, "Keyboard Shortcuts", f"<table style='white-space:pre'><tr>{columns}</tr></table>"
+    )
 
 
 def _tell(window: QMainWindow, title: str, html: str) -> None:

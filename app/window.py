@@ -2,20 +2,21 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from .commands import Commands
 from .desk import Desk
 from .document.pane import DocumentPane
 from .editing.clipboard import local_files
 from .form.pane import FormPane
+from .grid.pane import GridPane
 from .library.pane import LibraryPane
 from .look.icons import icon
 from .look.styling import dress
 from .menus import build_menus
+from .notices.strip import NoticeStrip
 from .results.wording import one_line
 from .schema.pane import SchemaPane
-from .state import operations
 from .state.notices import Notice
 from .status.bar import StatusBar
 
@@ -27,30 +28,46 @@ class Window(QMainWindow):
         self.desk = desk
         self.commands = commands = Commands(desk, self)
         self.library = LibraryPane(desk, commands)
-        self.document = DocumentPane(desk, commands)
+        self.document = DocumentPane(desk, commands, NoticeStrip(desk.workspace.notices))
+        self.grid = GridPane(desk, NoticeStrip(desk.workspace.notices))
         self.result = FormPane(desk, commands)
         self.schema = SchemaPane(desk.workspace, commands)
         self.status = StatusBar(desk)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
-        across = _splitter(
-            Qt.Orientation.Horizontal, {self.library: 180, self.document: 790, side: 490}
-        )
+        self._desktop = _splitter(Qt.Orientation.Horizontal, {self.document: 790, side: 455})
+        self._desktop.setStretchFactor(0, 1)
+        self._faces = QStackedWidget()
+        self._faces.addWidget(self._desktop)
+        self._faces.addWidget(self.grid)
+        across = _splitter(Qt.Orientation.Horizontal, {self.library: 216, self._faces: 1063})
         across.setStretchFactor(1, 1)
-        self._splitters = {"side": side, "across": across}
+        self._splitters = {"side": side, "desktop": self._desktop, "across": across}
         self._warned_of_loss = False
         self.setCentralWidget(across)
         self.setStatusBar(self.status)
         build_menus(self, desk, commands)
         commands.done.connect(self.status.flash)
         commands.pane_wanted.connect(self._focus_pane)
+        commands.toggle_grid.triggered.connect(self._toggle_grid)
+        for signal in (
+            self.document.form_wanted,
+            self.library.form_wanted,
+            self.grid.left,
+            commands.review.next.triggered,
+            commands.review.previous.triggered,
+        ):
+            signal.connect(self._focus_form)
+        desk.intake.several_arrived.listen(self._begin_review)
         self.setWindowIcon(icon("deg-desk"))
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         self._restore_layout()
         self.library.refresh()
-        self.document.view.setFocus()
+        self.document.setFocus()
         desk.workspace.switched.listen(self._retitle)
         desk.workspace.text_edited.listen(self._retitle)
+        desk.workspace.listed.listen(self._retitle)
+        desk.workspace.project_changed.listen(self._retitle)
         desk.workspace.preferences_changed.listen(self._dress)
         QGuiApplication.styleHints().colorSchemeChanged.connect(
             self._dress, Qt.ConnectionType.QueuedConnection
@@ -61,7 +78,7 @@ class Window(QMainWindow):
         event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        operations.open_files(self.desk.workspace, local_files(event.mimeData()))
+        self.desk.intake.open(local_files(event.mimeData()))
         event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the file deleted.
         event.accept()
 
@@ -71,14 +88,14 @@ class Window(QMainWindow):
         self.desk.session.layout = {
             name: bytes(s.toHex().data()).decode() for name, s in states.items()
         }
-        has_work = self.desk.workspace.history.last is not None
-        if not self.desk.save() and has_work and not self._warned_of_loss:
+        if not self.desk.save() and not self._warned_of_loss:
             self._warned_of_loss = True
-            text = "Your text and schema could not be saved. Close again to quit without them."
+            text = "Your schema could not be saved. Close again to quit without its last changes."
             self.desk.workspace.notices.post(Notice("closing", text, is_error=True))
             event.ignore()
             return
-        self.desk.worker.stop()
+        self.desk.stop()
+        self.document.pages.view.shut_down()
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:
@@ -90,13 +107,29 @@ class Window(QMainWindow):
                 self._splitters[name].restoreState(saved)
 
     def _focus_pane(self, name: str) -> None:
-        {"Text": self.document.view, "Form": self.result, "Schema": self.schema.editor}[
-            name
-        ].setFocus()
+        self._faces.setCurrentWidget(self._desktop)
+        {"Text": self.document, "Form": self.result, "Schema": self.schema.editor}[name].setFocus()
+
+    def _focus_form(self) -> None:
+        self._faces.setCurrentWidget(self._desktop)
+        self.result.show_form()
+
+    def _begin_review(self) -> None:
+        """In the text, the keys for reviewing would be typed into the first document."""
+        if self.focusWidget() is not self.schema.editor and not self.grid.isVisible():
+            self._focus_form()
+
+    def _toggle_grid(self) -> None:
+        if self.grid.isVisible():
+            self._focus_form()
+        else:
+            self._faces.setCurrentWidget(self.grid)
+            self.grid.setFocus()
 
     def _retitle(self) -> None:
-        workspace = self.desk.workspace
-        title = one_line(workspace.title(workspace.current), 80).replace("[*]", "[*][*]")
+        project = self.desk.workspace.project
+        names = [self.desk.workspace.current.title] + [project.title] * (not project.is_untitled)
+        title = " — ".join(one_line(name, 80) for name in names).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} — DEG Desk")
 
     def _dress(self) -> None:

@@ -2,7 +2,7 @@
 
     xvfb-run -s "-screen 0 2800x1800x24" .venv/bin/python packaging/screenshot.py
 
-It needs the default model on this machine, and leaves the user's own session alone.
+It needs the default model on this machine, and leaves the user's own projects alone.
 """
 
 import argparse
@@ -39,9 +39,9 @@ def wait_until(done: Callable[[], object]) -> None:
 def photograph(window: Window, folder: Path) -> None:
     desk, workspace = window.desk, window.desk.workspace
     desk.start()
-    wait_until(lambda: desk.worker.is_idle)
+    wait_until(lambda: desk.is_idle)
     outcome = workspace.current.outcome
-    if outcome is None or outcome.response is None:
+    if outcome is None or not outcome.has_result:
         reasons = [notice.text for notice in workspace.notices.all]
         sys.exit("\n".join(reasons) or "The model is missing: open deg-desk and download it.")
     workspace.select("/invoice_date")
@@ -62,6 +62,7 @@ def main() -> None:
     os.environ.setdefault("QT_SCALE_FACTOR", "2")
     application = QApplication([])
     with tempfile.TemporaryDirectory() as state:
+        os.environ["DEG_DESK_STATE"] = state
         desk = Desk(Store(Path(state) / "session.json"), LocalBackend())
         window = Window(desk)
         window.resize(1280, 840)
@@ -70,7 +71,7 @@ def main() -> None:
             photograph(window, folder)
         finally:
             window.close()
-            desk.worker.wait()
+            desk.close()
     application.quit()
 
 

@@ -3,29 +3,57 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from deg.spans import Span
 
 from ..commands import Commands
 from ..desk import Desk
 from ..evidence.strip import EvidenceStrip
-from ..look.widgets import Button, Line, Placeholder, action_button, column, header, keys_of, tip
-from ..notices.strip import NoticeStrip
+from ..look.widgets import (
+    Button,
+    Line,
+    Placeholder,
+    action_button,
+    clear,
+    column,
+    header,
+    keys_of,
+    tab_bar,
+    tip,
+)
+from ..notices.banner import Banner
+from ..results.wording import one_line
 from ..state.preferences import runnable_models
+from .finder import Finder
+from .paged import PagedDocument
 from .view import DocumentView
+
+_TEXT, _PAGE = range(2)
+_NOTES_SHOWN = 3
 
 
 class DocumentPane(QWidget):
-    def __init__(self, desk: Desk, commands: Commands) -> None:
+    form_wanted = Signal()
+    """The keyboard has done what it came here for."""
+
+    def __init__(self, desk: Desk, commands: Commands, notices: QWidget) -> None:
         super().__init__()
         self._desk = desk
         workspace = desk.workspace
         self.view = DocumentView(workspace)
-        self.evidence = EvidenceStrip(workspace, commands.show_setting)
+        self.pages = PagedDocument(workspace)
+        self.finder = Finder(workspace)
+        self.evidence = EvidenceStrip(desk, commands)
+        self.tabs = tab_bar("Text", "Page")
+        self.tabs.setCurrentIndex(_PAGE)
+        self.tabs.setToolTip(f"Text or page  ({keys_of(commands.toggle_pages)})")
         self.fill_button = action_button(commands.fill, "Fill", "primary")
         self.cancel_button = action_button(commands.cancel, "Cancel", "")
         for button in (self.fill_button, self.cancel_button):
             button.setMinimumWidth(88)
+        self._examples = action_button(commands.examples, "Examples")
         self._title = Line(tone="muted")
         self._title.setContentsMargins(10, 0, 10, 0)
         self._model = Button("", kind="menu")
@@ -36,47 +64,113 @@ class DocumentPane(QWidget):
         self._model.setMenu(self._models)
         self._empty = Placeholder(
             "Paste a document",
-            f"Press {keys_of(commands.paste)}, or drop a text file here. "
-            "It never leaves this computer.",
-            action_button(commands.open, "Open a File…", ""),
+            f"Press {keys_of(commands.paste)}, or drop files or a folder here. "
+            "Nothing leaves this computer.",
+            action_button(commands.files.open, "Open Files…", ""),
             action_button(commands.examples, "Browse Examples…", ""),
         )
         self._empty.cover(self.view.viewport())
+        self._notes, self._faces = column(), QStackedWidget()
+        self._faces.addWidget(self.view)
+        self._faces.addWidget(self.pages)
         bar = header(
-            action_button(commands.open, "Open"),
-            action_button(commands.examples, "Examples"),
-            None,
-            self._title,
-            None,
-            self._model,
-            action_button(commands.settings, ""),
-            self.fill_button,
-            self.cancel_button,
+            *(action_button(commands.files.open, "Open"), self._examples, None, self._title, None),
+            *(self.tabs, self._model, action_button(commands.settings, "")),
+            *(self.fill_button, self.cancel_button),
             margin=8,
         )
-        layout = column(bar, NoticeStrip(workspace.notices), self.view, self.evidence)
-        layout.setStretch(2, 1)
+        layout = column(bar, notices, self._notes, self.finder, self._faces, self.evidence)
+        layout.setStretch(4, 1)
         self.setLayout(layout)
+        self._connect(commands)
+        self._show_notes()
+        self._refresh()
+
+    @property
+    def shows_pages(self) -> bool:
+        return self._faces.currentWidget() is self.pages
+
+    def _connect(self, commands: Commands) -> None:
+        desk, workspace = self._desk, self._desk.workspace
         for notifier in (
             workspace.switched,
             workspace.text_edited,
             workspace.preferences_changed,
+            workspace.listed,
             desk.filler.changed,
         ):
             notifier.listen(self._refresh)
-        self.evidence.resized.connect(
-            self.view.reveal_selection, Qt.ConnectionType.QueuedConnection
-        )
-        self._refresh()
+        workspace.switched.listen(self._show_notes)
+        self.tabs.currentChanged.connect(self._refresh)
+        commands.toggle_pages.triggered.connect(self._toggle_pages)
+        for action in (commands.find, commands.review.search):
+            action.triggered.connect(self.finder.begin)
+        for signal in (
+            commands.review.use_selection.triggered,
+            self.view.span_taken,
+            self.pages.span_taken,
+            self.finder.taken,
+        ):
+            signal.connect(self._use_selection)
+        self.view.span_moved.connect(self._move_span)
+        self.view.left.connect(self.form_wanted)
+        self.finder.found.connect(self._select)
+        self.finder.closed.connect(self.form_wanted)
+        self.evidence.typist.closed.connect(self._leave_typist)
+        self.evidence.resized.connect(self._reveal, Qt.ConnectionType.QueuedConnection)
 
     def _refresh(self) -> None:
         workspace, running = self._desk.workspace, self._desk.filler.is_filling_current
-        self._title.setText(workspace.title(workspace.current))
-        self._title.setToolTip(tip(workspace.current.path) if workspace.current.path else "")
-        self._empty.setVisible(not workspace.current.text)
+        document = workspace.current
+        self._title.setText(document.title)
+        self._title.setToolTip(tip(document.origin) if document.origin else "")
+        self._empty.setVisible(not document.text and not document.original.pages)
         self._model.setText(workspace.preferences.model)
+        self._examples.setVisible(workspace.listing.total < 2 and not document.has_pages)
+        self.tabs.setVisible(document.has_pages)
+        self._faces.setCurrentIndex(self.tabs.currentIndex() if document.has_pages else _TEXT)
+        self.setFocusProxy(self.pages if self.shows_pages else self.view)
         (self.fill_button if running else self.cancel_button).hide()
         (self.cancel_button if running else self.fill_button).show()
+
+    def _show_notes(self) -> None:
+        """What was assumed in reading the file."""
+        clear(self._notes)
+        if notes := self._desk.workspace.current.original.notes:
+            lines = [one_line(note) for note in notes[:_NOTES_SHOWN]]
+            lines += [f"And {len(notes) - len(lines):,} more."] * (len(notes) > len(lines))
+            banner = Banner("info", "\n".join(lines), dismiss=partial(clear, self._notes))
+            banner.setToolTip(tip("\n".join(notes[:40])))
+            self._notes.addWidget(banner)
+
+    def _toggle_pages(self) -> None:
+        self.tabs.setCurrentIndex(_PAGE if self.tabs.currentIndex() == _TEXT else _TEXT)
+
+    def _reveal(self) -> None:
+        (self.pages.view if self.shows_pages else self.view).reveal_selection()
+
+    def _select(self, span: Span | None) -> None:
+        view = self.pages.view if self.shows_pages else self.view
+        view.select_span(span)
+        if span:
+            view.reveal(span)
+
+    def _use_selection(self) -> None:
+        reviewer = self._desk.reviewer
+        span = self.pages.view.selected_span if self.shows_pages else self.view.selection
+        if reviewer.use_span(span or (0, 0)) or reviewer.readings:
+            self._select(None)
+            self.finder.end()
+            self.form_wanted.emit()
+
+    def _move_span(self, span: Span) -> None:
+        self._desk.reviewer.move_span(span)
+        self._select(None)
+        self.form_wanted.emit()
+
+    def _leave_typist(self, had_focus: bool) -> None:
+        if had_focus:
+            self.form_wanted.emit()
 
     def _list_models(self) -> None:
         self._models.clear()

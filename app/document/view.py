@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt
+from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -22,6 +23,7 @@ from ..results.legend import legend
 from ..results.marks import Mark, marks_of
 from ..state.buffer import Buffer, Edit
 from ..state.examples import example_with_text
+from ..state.outcome import Outcome
 from ..state.workspace import Workspace
 from . import tags
 from .page import Page, Placed
@@ -30,9 +32,16 @@ from .tables import is_aligned_by_spaces
 _STALE_OPACITY = 0.45
 _NEARBY_LINES = 40
 _CLEARANCE = 20
+_GRIP = 3
 
 
 class DocumentView(Editor):
+    span_taken = Signal()
+    """The selected text is to be the selected field's value."""
+    span_moved = Signal(object)
+    """An end of the selected field's highlight has been dragged, to make this span."""
+    left = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         paper = QTextDocument()
         page = Page(paper)
@@ -41,6 +50,10 @@ class DocumentView(Editor):
         super().__init__(page=paper)
         self.page, self._workspace = page, workspace
         self._zoom: int | None = None
+        self._marked: Outcome | None = None
+        self._anchor: int | None = None
+        """While an end of a highlight is dragged, the offset of its other end."""
+        self._before_click: str | None = None
         self.setAccessibleName("Document")
         self.setMouseTracking(True)
         self.edit_wanted.connect(self._edit)
@@ -49,6 +62,7 @@ class DocumentView(Editor):
         workspace.selection_changed.listen(self.reveal_selection)
         workspace.schema_checked.listen(self.viewport().update)
         workspace.preferences_changed.listen(self._choose_font)
+        workspace.project_changed.listen(self._lock)
         self._show_current()
 
     def on_screen(self) -> list[Placed]:
@@ -76,8 +90,13 @@ class DocumentView(Editor):
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()
         box = self.cursorRect(cursor)
         if not box.isValid() or not -room.height() / 3 < box.top() < room.height() * 4 / 3:
+            held = self.textCursor()
             self.setTextCursor(cursor)
             self.centerCursor()
+            if held.hasSelection():  # It may be meant for the field that has just been selected.
+                top = down.value()
+                self.setTextCursor(held)
+                down.setValue(top)
         for _ in range(_NEARBY_LINES):
             box = self.cursorRect(cursor)
             step = -1 if box.top() < 0 else box.bottom() > room.bottom() - _CLEARANCE
@@ -88,6 +107,19 @@ class DocumentView(Editor):
         right = last.right() if last.top() == box.top() else box.right()
         wanted = max(0, right + _CLEARANCE - room.right())
         across.setValue(across.value() + min(wanted, box.left() - _CLEARANCE))
+
+    def select_span(self, span: Span | None) -> None:
+        caret = self.selection[1]
+        self.setTextCursor(self.cursor_over(span or (caret, caret)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and self.textCursor().hasSelection() and self._workspace.selected:
+            self.span_taken.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         """A document pasted onto an untouched example is meant to take its place."""
@@ -103,11 +135,8 @@ class DocumentView(Editor):
 
     def text_replaced(self, edit: Edit | None) -> None:
         self.page.projection = self.projection
-        document = self._workspace.current
-        restored = document.outcome and document.outcome.question.text == document.text
-        self.page.marks = (
-            self.page.marks.after(edit) if edit and not restored else marks_of(document)
-        )
+        self._marked = self._workspace.current.outcome
+        self.page.marks = marks_of(self._marked)
         # A key press never changes the font under the user's hands.
         if edit is None or len(edit.old) + len(edit.new) > 20:
             fixed_width = is_aligned_by_spaces(self.projection.paragraphs)
@@ -122,7 +151,7 @@ class DocumentView(Editor):
         shown = [e for e in self.on_screen() if any(map(area.intersects, e.boxes))]
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setOpacity(_STALE_OPACITY if workspace.stale_reason(workspace.current) else 1)
+            painter.setOpacity(_STALE_OPACITY if workspace.stale_reason else 1)
             for each in shown:
                 for box in each.boxes:
                     tags.paint_highlight(painter, each.mark, box, self._is_selected(each))
@@ -141,17 +170,54 @@ class DocumentView(Editor):
             self.page.invalidate()
         super().resizeEvent(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        self._anchor = self._other_end(event.position()) if is_left else None
+        self._before_click = self._workspace.selection
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The word is meant for the field that was selected, not the one that it now belongs to."""
+        super().mouseDoubleClickEvent(event)
+        if self._before_click not in (None, self._workspace.selection):
+            self._workspace.select(self._before_click)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, shapes = event.position(), Qt.CursorShape
+        if self._anchor is not None:
+            at = self.projection.offset(self.cursorForPosition(point.toPoint()).position())
+            self.select_span((min(at, self._anchor), max(at, self._anchor)))
+            return
         super().mouseMoveEvent(event)
-        over = not event.buttons() and self.mark_at(event.position())
-        shape = Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.IBeamCursor
+        shape = shapes.IBeamCursor
+        if not event.buttons() and self._other_end(point) is not None:
+            shape = shapes.SizeHorCursor
+        elif not event.buttons() and self.mark_at(point):
+            shape = shapes.PointingHandCursor
         self.viewport().setCursor(shape)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
-            mark = self.mark_at(event.position())
-            self._workspace.select(mark.pointer if mark else None)
+        was_dragged, self._anchor = self._anchor is not None, None
+        if self.textCursor().hasSelection():
+            if was_dragged:
+                self.span_moved.emit(self.selection)
+        elif event.button() == Qt.MouseButton.LeftButton and (
+            mark := self.mark_at(event.position())
+        ):
+            self._workspace.select(mark.pointer)
+
+    def _other_end(self, point: QPointF) -> int | None:
+        """If the point is on an end of the selected highlight, the offset of its other end."""
+        answer = self._workspace.selected_answer
+        if answer is None or answer.span is None:
+            return None
+        for end, other in (answer.span, answer.span[::-1]):
+            edge = QRectF(self.cursorRect(self.cursor_over((end, end))))
+            outwards = 2 if end > other else -2
+            if edge.adjusted(outwards - _GRIP, 0, outwards + _GRIP, 0).contains(point):
+                return other
+        return None
 
     def _is_selected(self, placed: Placed) -> bool:
         return placed.mark.pointer == self._workspace.selection
@@ -159,14 +225,12 @@ class DocumentView(Editor):
     def _paint_related(self, painter: QPainter) -> None:
         workspace = self._workspace
         answer, outcome = workspace.selected_answer, workspace.current.outcome
-        if answer is None or outcome is None:
-            return
-        hue = legend(outcome.question.plan)[answer.field].hue
-        for place in {*answer.support, workspace.spotlight}:
-            if span := workspace.current.locate(place):
+        hue = legend(outcome.plan)[answer.field].hue if answer and outcome else 0
+        for span in {*(answer.support if answer else ()), workspace.spotlight}:
+            if span:
                 for block, corner in self._visible():
                     for _, box in self.page.boxes(block, span):
-                        strong = place == workspace.spotlight
+                        strong = span == workspace.spotlight
                         tags.paint_outline(painter, box.translated(corner), hue, strong=strong)
 
     def _visible(self) -> Iterator[tuple[QTextBlock, QPointF]]:
@@ -184,16 +248,30 @@ class DocumentView(Editor):
 
     def _show_current(self) -> None:
         self.show_buffer(self._workspace.current.buffer)
+        self._lock()
+
+    def _lock(self) -> None:
+        """A page's text is not for editing: its words would lose their places."""
+        workspace, flags = self._workspace, Qt.TextInteractionFlag
+        is_locked = workspace.project.is_read_only or workspace.current.has_pages
+        selectable = flags.TextSelectableByMouse | flags.TextSelectableByKeyboard
+        self.setTextInteractionFlags(selectable if is_locked else flags.TextEditorInteraction)
 
     def _show_marks(self) -> None:
-        self.page.marks = marks_of(self._workspace.current)
-        self.page.invalidate()
-        self.viewport().update()
+        if self._marked is not self._workspace.current.outcome:
+            self._marked = self._workspace.current.outcome
+            self.page.marks = marks_of(self._marked)
+            self.page.invalidate()
+            self.viewport().update()
 
     def reveal_selection(self) -> None:
         workspace, answer = self._workspace, self._workspace.selected_answer
-        if answer and (span := workspace.current.locate(workspace.spotlight or answer.span)):
+        is_selecting = self.textCursor().hasSelection()
+        span = workspace.spotlight or (answer.span if answer else None)
+        if span and not (is_selecting and self.hasFocus()):
             self.reveal(span)
+            if not is_selecting and not self.hasFocus():  # So that selecting by keys starts here.
+                self.select_span((span[0], span[0]))
         self.viewport().update()
 
     def _choose_font(self) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QClipboard, QGuiApplication
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QClipboard, QGuiApplication, QImage, QImageWriter
 from shiboken6 import Shiboken
 
 from ..results.wording import showable
@@ -30,6 +30,21 @@ def unpacked(data: QMimeData) -> str:
 
 def local_files(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def picture(data: QMimeData) -> bytes | None:
+    """A screenshot, as a PNG. A spreadsheet also offers its cells as one, but they are text."""
+    if data.hasText() or not data.hasImage():
+        return None
+    if data.hasFormat("image/png"):
+        return bytes(data.data("image/png").data())
+    file = QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    # A high quality is light compression, which takes a fraction of the time.
+    writer = QImageWriter(file, b"png")
+    writer.setQuality(85)
+    writer.write(QImage(data.imageData()))
+    return bytes(file.data().data())
 
 
 def put(text: str) -> None:

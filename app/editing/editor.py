@@ -72,7 +72,7 @@ class Editor(QPlainTextEdit):
         self.replace(self.selection, self.buffer.line_ending)
 
     def event(self, event: QEvent) -> bool:
-        # Undo belongs to the window's one stack, and so do the keys that Qt would claim for it.
+        # Undo belongs to the window's one stack, and what is pasted may be a picture or files.
         claims = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
         if claims and isinstance(event, QKeyEvent) and any(map(event.matches, _WINDOW_KEYS)):
             event.ignore()
@@ -187,4 +187,4 @@ class Editor(QPlainTextEdit):
         return self.document().characterCount() - 1
 
 
-_WINDOW_KEYS = (_Key.Undo, _Key.Redo)
+_WINDOW_KEYS = (_Key.Undo, _Key.Redo, _Key.Paste)

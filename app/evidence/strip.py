@@ -1,150 +1,134 @@
-"""What is behind the selected field's value."""
+"""What is behind the selected field's value, and what can be done about it."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
-from deg.api.response import Alternative, Answer
+from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
-from deg.spans import Span
 
+from ..commands import Commands
+from ..desk import Desk
 from ..look.icons import icon
+from ..look.keycaps import KeyButton
 from ..look.symbols import paint_symbol
 from ..look.theme import theme
-from ..look.widgets import Button, Label, Line, clear, column, heading, row, tip
+from ..look.widgets import Button, Label, Line, clear, column, heading, row
 from ..results.legend import legend, pointer_words
-from ..results.settling import setting_for
-from ..results.verdict import MEANINGS, Verdict, answer_words, needs_review, verdict_of
-from ..results.wording import as_printed, one_line, percent, value_words
-from ..state.outcome import Outcome
-from ..state.workspace import Workspace
-
-_CHIPS = 4
+from ..results.verdict import Verdict, answer_words, verdict_of
+from ..results.wording import counted, percent
+from ..review.typist import Typist
+from ..state.outcome import Outcome, is_answered
+from .facts import Facts
 
 
 class EvidenceStrip(QFrame):
     resized = Signal()
     """It has taken room from the document, or given some back."""
 
-    def __init__(self, workspace: Workspace, show_setting: Callable[[str], None]) -> None:
+    def __init__(self, desk: Desk, commands: Commands) -> None:
         super().__init__()
         self.setProperty("part", "footer")
         self.setAccessibleName("Evidence for the selected field")
-        self._workspace, self._show_setting = workspace, show_setting
-        self._shown: tuple[str | None, Answer | None] = None, None
-        self._chips: list[tuple[Button, Span]] = []
-        self._column = column(spacing=4, margins=(16, 8, 8, 12))
-        self.setLayout(self._column)
+        self._desk, self._show_setting = desk, commands.show_setting
+        workspace, do = desk.workspace, commands.review
+        self._shown: tuple[object, ...] = (None,)
+        self._facts: Facts | None = None
+        self._column = column(spacing=4)
+        self.typist = Typist(workspace, desk.reviewer)
+        self.complaint = Label(tone="error", wrap=True)
+        self.complaint.setContentsMargins(22, 0, 8, 0)
+        self._keys = QWidget()
+        offers = {
+            "Confirm": do.confirm,
+            "Edit": do.edit,
+            "Find": do.search,
+            "Absent": do.absent,
+            "Add Row": do.add_row,
+            "Revert": do.revert,
+        }
+        buttons = (KeyButton(action, words) for words, action in offers.items())
+        self._keys.setLayout(row(*buttons, None, spacing=2, margins=(17, 2, 0, 0)))
+        self.setLayout(
+            column(
+                *(self._column, self.typist, self.complaint, self._keys),
+                spacing=4,
+                margins=(16, 8, 8, 8),
+            )
+        )
         self.hide()
+        do.edit.triggered.connect(self._edit)
+        self.typist.closed.connect(self._keys.show)
         workspace.selection_changed.listen(self._refresh)
         workspace.outcome_changed.listen(self._refresh)
+        desk.reviewer.changed.listen(self._refresh)
+
+    def _edit(self) -> None:
+        self._keys.hide()
+        self.typist.begin()
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        pointer, answer = workspace.selection, workspace.selected_answer
-        if (pointer, answer) != self._shown:
+        workspace, reviewer = self._desk.workspace, self._desk.reviewer
+        pointer, entry, outcome = workspace.selection, workspace.selected, workspace.current.outcome
+        if (shown := (pointer, entry, reviewer.readings)) != self._shown:
             newly_selected = pointer != self._shown[0]
-            self._shown, self._chips = (pointer, answer), []
+            self._shown, self._facts = shown, None
             clear(self._column)
-            if pointer is not None and answer and workspace.current.outcome:
-                self._column.addLayout(self._title(pointer, answer, workspace.current.outcome))
-                self._column.addLayout(self._facts(answer, workspace.current.outcome))
-            self.setVisible(answer is not None)
+            if pointer is not None and entry and outcome:
+                self._facts = Facts(workspace, reviewer, outcome.text)
+                self._column.addLayout(self._title(pointer, entry, outcome))
+                self._column.addLayout(self._facts)
+                if isinstance(entry, ReviewedField):
+                    self._facts.tell_field(entry, self._show_setting)
+                else:
+                    self._facts.tell_array(entry)
+            self.setVisible(entry is not None)
             if newly_selected:
                 self.resized.emit()
-        for chip, span in self._chips:
-            chip.setChecked(span == workspace.spotlight)
+        if self._facts:
+            self._facts.show_spotlight()
+        self.complaint.setText(reviewer.complaint)
+        self.complaint.setVisible(bool(reviewer.complaint))
 
-    def _title(self, pointer: str, answer: Answer, outcome: Outcome) -> QHBoxLayout:
-        verdict = verdict_of(answer)
-        symbol = _Symbol(verdict, legend(outcome.question.plan)[answer.field].hue)
-        state = "" if verdict is Verdict.FILLED else f"{verdict.value} · "
-        tone = "warning" if needs_review(answer) else "muted"
-        close = Button("", partial(self._workspace.select, None), "link")
+    def _title(
+        self, pointer: str, entry: ReviewedField | ReviewedArray, outcome: Outcome
+    ) -> QHBoxLayout:
+        verdict, hue = None, 0
+        if isinstance(entry, ReviewedArray):
+            name, value = pointer_words(pointer, entry.array.path), counted(len(entry.rows), "row")
+            name = name if pointer else "items"
+        else:
+            answer, hue = entry.answer, legend(outcome.plan)[entry.leaf.path].hue
+            verdict = verdict_of(answer, entry.state) if is_answered(entry) else None
+            name = pointer_words(pointer, answer.field)
+            value = answer_words(answer, 80) if verdict and answer.kind is not Kind.GENERATE else ""
+        close = Button("", partial(self._desk.workspace.select, None), "link")
         close.setIcon(icon("close"))
         close.setAccessibleName("Close")
+        standing = Label(*_standing(entry, verdict))
         return row(
-            symbol,
-            heading(pointer_words(pointer, answer.field)),
-            Line("" if answer.kind is Kind.GENERATE else answer_words(answer, 80)),
-            None,
-            Label(f"{state}{percent(answer.confidence)} confident", tone),
-            close,
-            spacing=10,
+            _Symbol(verdict, hue), heading(name), Line(value), None, standing, close, spacing=10
         )
 
-    def _facts(self, answer: Answer, outcome: Outcome) -> QGridLayout:
-        facts, text = QGridLayout(), outcome.question.text
-        facts.setContentsMargins(22, 0, 8, 0)
-        facts.setHorizontalSpacing(14)
-        facts.setVerticalSpacing(5)
-        facts.setColumnStretch(1, 1)
-        top = Qt.AlignmentFlag.AlignTop
-        said: dict[str, str] = {}
-        meaning = MEANINGS.get(verdict_of(answer), "")
-        if answer.kind is Kind.GENERATE and answer.value is not None:
-            said["Written"] = value_words(answer.value, 600)
-            meaning = "The model wrote this. It is not a quotation."
-        elif answer.text:
-            name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
-            said[name] = f"“{one_line(answer.text, 400)}”"
-        if notes := "\n".join(one_line(note, 400) for note in answer.notes) or meaning:
-            said["Notes" if len(answer.notes) > 1 else "Note"] = notes
-        for number, (name, words) in enumerate(said.items()):
-            facts.addWidget(Label(name, "muted"), number, 0, top)
-            facts.addWidget(Label(words, wrap=True), number, 1)
-        if setting := setting_for(answer):
-            offer = Button(setting.offer, partial(self._show_setting, setting.option), "link")
-            facts.addWidget(offer, len(said) - 1, 2, top)
-        places: dict[str, list[tuple[str, Span | None]]] = {
-            "Support": [(f"“{one_line(text[a:b], 28)}”", (a, b)) for a, b in answer.support],
-            "Runners-up": [(_other_words(each, text), each.span) for each in answer.alternatives],
-        }
-        for number, (name, chips) in enumerate(places.items(), len(said)):
-            if chips:
-                facts.addWidget(Label(name, "muted"), number, 0)
-                facts.addLayout(self._chip_row(chips), number, 1, 1, 2)
-        return facts
 
-    def _chip_row(self, chips: Sequence[tuple[str, Span | None]]) -> QHBoxLayout:
-        layout = row(spacing=6)
-        for words, span in chips[:_CHIPS]:
-            chip = Button(words, kind="chip")
-            chip.setMinimumWidth(48)
-            if span:
-                chip.setCheckable(True)
-                chip.setToolTip("Show it in the document")
-                chip.clicked.connect(partial(self._point_at, span))
-                self._chips.append((chip, span))
-            layout.addWidget(chip)
-        if rest := chips[_CHIPS:]:
-            more = Label(f"and {len(rest)} more", "muted")
-            more.setToolTip(tip("\n".join(words for words, _ in rest)))
-            layout.addWidget(more)
-        layout.addStretch(1)
-        return layout
-
-    def _point_at(self, span: Span, checked: bool = True) -> None:
-        workspace = self._workspace
-        workspace.select(workspace.selection, None if span == workspace.spotlight else span)
-
-
-def _other_words(other: Alternative, text: str) -> str:
-    read = text[other.span[0] : other.span[1]] if other.span else ""
-    if other.value is not None:
-        words = as_printed(other.value, read) or value_words(other.value, 26)
-    elif read:
-        words = f"“{one_line(read, 24)}”"
-    else:
-        words = "not stated"
-    return f"{words}  ·  {percent(other.confidence)}"
+def _standing(entry: ReviewedField | ReviewedArray, verdict: Verdict | None) -> tuple[str, str]:
+    """Words and their tone."""
+    if entry.flag:
+        return "check again", "warning"
+    if entry.state.is_checked:
+        return f"{entry.state.value} by you", "good"
+    if not is_answered(entry):
+        return "", ""
+    sure = percent((entry.answer if isinstance(entry, ReviewedField) else entry).confidence)
+    if entry.state is State.ACCEPTED:
+        return f"accepted by threshold · {sure} confident", "muted"
+    return f"{(verdict or Verdict.UNSURE).value} · {sure} confident", "warning"
 
 
 class _Symbol(QWidget):
-    def __init__(self, verdict: Verdict, hue: int) -> None:
+    def __init__(self, verdict: Verdict | None, hue: int) -> None:
         super().__init__()
         self._verdict, self._hue = verdict, hue
         self.setFixedSize(12, 12)

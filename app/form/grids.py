@@ -59,7 +59,7 @@ class SectionModel(QAbstractTableModel):
         section = self.section
         if isinstance(section, Fields):
             for row, line in enumerate(section.lines):
-                if isinstance(line, Cell) and line.pointer == pointer:
+                if pointer in ((line.pointer,) if isinstance(line, Cell) else line.pointers):
                     return self.index(row, 0)
             return None
         for row, cells in enumerate(section.rows):
@@ -77,9 +77,10 @@ class SectionModel(QAbstractTableModel):
         words = line.label
         if isinstance(line, Heading):
             words += f": {line.count}" if line.count else ""
-        elif answer := line.answer:
-            verdict = f"{verdict_of(answer).value}, {percent(answer.confidence)}"
-            words += f": {answer_words(answer)} ({verdict})"
+        elif (answer := line.answer) and (field := line.field):
+            standing = f"{verdict_of(answer, field.state).value}, {percent(answer.confidence)}"
+            standing = field.state.value if field.state.is_checked else standing
+            words += f": {answer_words(answer)} ({'check again' if field.flag else standing})"
         if role != _Role.ToolTipRole:
             return words
         described = isinstance(line, Cell) and line.leaf.description[:400]
@@ -149,6 +150,8 @@ class SectionView(QTableView):
         line = self.cells.at(index.siblingAtRow(self.shown_row(index)))
         if isinstance(line, Cell) and line.pointer is not None:
             self.picked.emit(line.pointer)
+        elif isinstance(line, Heading) and line.pointers:
+            self.picked.emit(line.pointers[0])
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -192,5 +195,5 @@ class _Painter(QStyledItemDelegate):
         elif isinstance(line, Cell):
             rows.paint_field(painter, box, line, view.name_width, selected)
         elif line:
-            rows.paint_heading(painter, box, line)
+            rows.paint_heading(painter, box, line, view.selection in line.pointers)
         painter.restore()

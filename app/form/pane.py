@@ -31,6 +31,7 @@ class FormPane(QWidget):
         self.card = DownloadCard(desk.supplies)
         self.remarks = Remarks(desk, commands, self._show_problems)
         self.form = FormView(workspace)
+        self.form.addActions(commands.review.in_form)
         self.json = CodeEditor()
         self.json.setReadOnly(True)
         self.json.setAccessibleName("Result as JSON")
@@ -56,6 +57,8 @@ class FormPane(QWidget):
             workspace.text_edited,
             workspace.schema_checked,
             workspace.outcome_changed,
+            workspace.validated,
+            workspace.project_changed,
             workspace.preferences_changed,
             desk.filler.changed,
             desk.supplies.changed,
@@ -66,23 +69,26 @@ class FormPane(QWidget):
     def _refresh(self) -> None:
         workspace = self._desk.workspace
         outcome, check = workspace.current.outcome, workspace.last_check
-        plan = outcome.question.plan if outcome else check and check.plan
+        # With no schema that compiles, the last one that did is shown only for its answers.
+        is_blank = not outcome or (outcome.review is not None and not outcome.has_result)
+        plan = (check and check.plan) if is_blank or not outcome else outcome.plan
+        plan = outcome.plan if plan and outcome else plan
         wants_json = self.tabs.currentIndex() == _JSON
         self.with_evidence.setVisible(wants_json)
         self.remarks.refresh()
-        if wants_json and outcome and outcome.response:
+        if wants_json and outcome and outcome.review and outcome.has_result:
             if self._json_of != (outcome, self.with_evidence.isChecked()):
                 self._json_of = outcome, self.with_evidence.isChecked()
-                response = outcome.response
-                shown = response.to_dict() if self._json_of[1] else response.result
+                shown = outcome.review.result
+                if self._json_of[1]:
+                    shown = workspace.project.placed_response(workspace.current.id).to_dict()
                 self.json.show_buffer(Buffer(json_text(shown)))
             self._pages.setCurrentWidget(self.json)
         elif plan and not wants_json:
             if self._form_of is not (outcome or plan):
                 self._form_of = outcome or plan
-                found = (outcome.fields, outcome.arrays) if outcome else ({}, {})
-                self.form.show_sections(sections_of(plan, *found))
-            self.form.set_faded(bool(workspace.stale_reason(workspace.current)))
+                self.form.show_sections(sections_of(plan, outcome))
+            self.form.set_faded(bool(workspace.stale_reason))
             self._pages.setCurrentWidget(self.form)
         else:
             self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
@@ -90,7 +96,16 @@ class FormPane(QWidget):
         self.setFocusProxy(self.json if wants_json else self.form)
         idle = not self._desk.filler.is_filling_current and self.card.isHidden()
         self._hint.label.setText(self._advice(True))
-        self._hint.setVisible(idle and not outcome and self._pages.currentWidget() is self.form)
+        self._hint.setVisible(
+            idle
+            and is_blank
+            and not self.remarks.is_showing
+            and self._pages.currentWidget() is self.form
+        )
+
+    def show_form(self) -> None:
+        self.tabs.setCurrentIndex(_FORM)
+        self.setFocus()
 
     def _advice(self, has_plan: bool) -> str:
         workspace = self._desk.workspace
@@ -101,6 +116,8 @@ class FormPane(QWidget):
             return "The JSON appears when the fill is done."
         if workspace.current.is_blank:
             return "Paste or open a document to fill these fields from."
+        if self._desk.filler.batch.is_running:
+            return "This document is next."
         return f"Press Fill ({self._fill_keys}) to read the document."
 
     def _show_problems(self) -> None:

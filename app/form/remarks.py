@@ -1,12 +1,13 @@
 """What there is to say about a result as a whole: stale, unfinished, invalid, or with warnings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from deg import pointers
-from deg.api.response import Status
+from deg.parsers.reading import DateOrder
+from deg.project import DocumentStatus
 from deg.schema.plan import Problem
 
 from ..commands import Commands
@@ -14,10 +15,10 @@ from ..desk import Desk
 from ..look.widgets import clear, column
 from ..notices.banner import Banner
 from ..results.legend import pointer_words
-from ..results.settling import DATE_ORDER, setting_for
-from ..results.wording import one_line
+from ..results.wording import day_words, one_line
 from ..state.notices import Remedy
 from ..state.outcome import Outcome
+from ..state.reviewer import ORDERS, open_readings
 
 _SPELLED_OUT = 2
 
@@ -33,42 +34,58 @@ class Remarks(QWidget):
         self._remedies: dict[str, Callable[[], object]] = {
             "Fill Again": commands.fill.trigger,
             "Show All": show_all,
-            DATE_ORDER.offer: partial(commands.show_setting, DATE_ORDER.option),
+            "Save a Copy…": commands.files.save_project.trigger,
         }
         self._shown: list[_Remark] = []
+        self._date: tuple[str, Mapping[DateOrder, str]] | None = None
         self._column = column()
         self.setLayout(self._column)
 
+    @property
+    def is_showing(self) -> bool:
+        return bool(self._shown)
+
     def refresh(self) -> None:
-        remarks = list(self._remarks())
-        if remarks != self._shown:
-            self._shown = remarks
-            clear(self._column)
-            for tone, words, label in remarks:
-                remedy = Remedy(label, self._remedies[label]) if label else None
-                self._column.addWidget(Banner(tone, words, remedy))
+        remarks, date = list(self._remarks()), self._unclear_date()
+        if (remarks, date) == (self._shown, self._date):
+            return
+        self._shown, self._date = remarks, date
+        clear(self._column)
+        if date:
+            quote, readings = date
+            choose = self._desk.reviewer.choose_date_order
+            first, second = (Remedy(day_words(readings[o]), partial(choose, o)) for o in ORDERS)
+            self._column.addWidget(Banner("info", f"Which is “{quote}”?", first, other=second))
+        for tone, words, label in remarks:
+            remedy = Remedy(label, self._remedies[label]) if label else None
+            self._column.addWidget(Banner(tone, words, remedy))
+
+    def _unclear_date(self) -> tuple[str, Mapping[DateOrder, str]] | None:
+        workspace, outcome = self._desk.workspace, self._desk.workspace.current.outcome
+        if outcome and workspace.project.settings.options.date_order is None:
+            for field in outcome.fields.values():
+                if field.readings and open_readings(field):
+                    return one_line(field.answer.text or "", 40), field.readings
+        return None
 
     def _remarks(self) -> Iterator[_Remark]:
-        workspace = self._desk.workspace
-        outcome = workspace.current.outcome
+        workspace, document = self._desk.workspace, self._desk.workspace.current
+        outcome, response = document.outcome, document.response
+        if workspace.project.is_read_only:
+            yield "info", "This project is read-only.", "Save a Copy…"
         if outcome is None or self._desk.filler.is_filling_current:
             return
-        if reason := workspace.stale_reason(workspace.current):
-            yield "warning", f"Out of date. {reason} has changed since this fill.", "Fill Again"
-            return
-        if outcome.response is None:
+        if outcome.review is None:
             yield "warning", "The fill was stopped, so this is only part of it.", "Fill Again"
-            return
-        for answer in outcome.fields.values():
-            if answer.status is Status.UNPARSED and setting_for(answer) is DATE_ORDER:
-                date = one_line(answer.text or "", 40)
-                yield "info", f"Does “{date}” have the day or the month first?", DATE_ORDER.offer
-                break
-        problems, warnings = outcome.response.problems, outcome.response.warnings
-        if problems:
-            yield _listed("error", [_plainly(each, outcome) for each in problems], "Not valid. ")
-        if warnings:
-            yield _listed("warning", [_sentence(each) for each in warnings])
+        elif outcome.review.failure and outcome.review.status is DocumentStatus.FAILED:
+            yield "error", f"The fill failed. {one_line(outcome.review.failure)}", "Fill Again"
+        elif reason := workspace.stale_reason:
+            yield "warning", f"Out of date. {reason} has changed since this fill.", "Fill Again"
+        elif response:
+            if problems := [_plainly(each, outcome) for each in response.problems]:
+                yield _listed("error", problems, "Not valid. ")
+            if response.warnings:
+                yield _listed("warning", [_sentence(each) for each in response.warnings])
 
 
 def _listed(tone: str, sentences: Sequence[str], lead: str = "") -> _Remark:
@@ -81,8 +98,8 @@ def _listed(tone: str, sentences: Sequence[str], lead: str = "") -> _Remark:
 def _plainly(problem: Problem, outcome: Outcome) -> str:
     """The validator's "None is not of type 'string'" means little to most people."""
     pointer = pointers.join(problem.loc)
-    if (answer := outcome.fields.get(pointer)) and answer.value is None:
-        return f"The schema needs a value for {pointer_words(pointer, answer.field)}."
+    if (field := outcome.fields.get(pointer)) and field.answer.value is None:
+        return f"The schema needs a value for {pointer_words(pointer, field.leaf.path)}."
     steps = [str(step + 1) if isinstance(step, int) else step for step in problem.loc]
     return f"{' › '.join(steps)}: {problem.msg}" if steps else problem.msg
 

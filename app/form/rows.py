@@ -7,13 +7,14 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from deg.api.response import Answer, Status
 from deg.parsers.reading import Form
+from deg.project import ReviewedField, State
 from deg.schema.plan import Kind
 
 from ..look.fonts import text_font
-from ..look.symbols import paint_symbol, verdict_colour
+from ..look.symbols import paint_state, paint_symbol, state_colour, verdict_colour
 from ..look.theme import theme
 from ..results.sections import Cell, Fields, Heading, Section, Table
-from ..results.verdict import REVIEW_BELOW, Verdict, answer_words, needs_review, verdict_of
+from ..results.verdict import Verdict, answer_words, verdict_of
 from ..results.wording import percent
 
 _EDGE = 16
@@ -44,10 +45,12 @@ def column_widths(table: Table) -> list[int]:
     body, small = QFontMetrics(text_font()), QFontMetrics(text_font(-1))
     widths = [_EDGE + small.horizontalAdvance(max(table.labels, key=len, default="1")) + _PAD]
     for number, top in enumerate(table.columns):
-        answers = [answer for row in table.rows[:_MEASURED_ROWS] if (answer := row[number].answer)]
+        fields = [row[number].field for row in table.rows[:_MEASURED_ROWS]]
         values = [
-            body.horizontalAdvance(answer_words(answer, 60)) + _SYMBOL * needs_review(answer)
-            for answer in answers
+            body.horizontalAdvance(answer_words(field.answer, 60))
+            + _SYMBOL * (field.state is not State.ACCEPTED)
+            for field in fields
+            if field
         ]
         widths.append(max([small.horizontalAdvance(top.label), *values]) + 2 * _PAD + 2)
     return [*widths, _confidence_width() + _EDGE]
@@ -70,34 +73,37 @@ def fitted(natural: Sequence[int], room: int) -> list[int]:
 
 
 def paint_field(painter: QPainter, box: QRectF, cell: Cell, names: int, selected: bool) -> None:
-    look, answer = theme(), cell.answer
+    look, answer, field = theme(), cell.answer, cell.field
     if selected:
         _fill(painter, box.adjusted(6, 1, -6, -1), look.wash(look.hue(cell.hue), 1.3))
     left = box.left() + _EDGE + cell.depth * _INDENT
-    verdict = verdict_of(answer) if answer else None
+    verdict = verdict_of(answer, field.state) if answer and field else None
     paint_symbol(painter, QPointF(left + 5, box.center().y()), verdict, look.hue(cell.hue))
     split = box.left() + _EDGE + _SYMBOL + min(names + 2, box.width() * 0.4)
     name_ink = look.text if selected else look.muted
     _write(painter, _between(box, left + _SYMBOL, split), cell.label, name_ink, text_font())
-    if answer is None or verdict is None:
+    if answer is None or field is None or verdict is None:
         _write(painter, _between(box, split + _EDGE, box.right()), "—", look.line, text_font())
         return
     right = box.right() - _EDGE
-    _confidence(painter, _between(box, box.left(), right), answer.confidence, needs_review(answer))
-    right -= _confidence_width()
-    if verdict in _BADGED:
+    if field.flag:
+        right = _badge(painter, box, right, "check again", look.warning)
+    else:
+        right = _standing(painter, _between(box, box.left(), right), field.state, answer.confidence)
+    if verdict in _BADGED and not answer.pinned:
         right = _badge(painter, box, right, verdict.value, verdict_colour(verdict))
-    elif answer.kind is Kind.GENERATE:
+    elif answer.kind is Kind.GENERATE and not answer.pinned:
         right = _badge(painter, box, right, "written", look.muted)
     _value(painter, _between(box, split + _EDGE, right), answer, _LEFT)
 
 
-def paint_heading(painter: QPainter, box: QRectF, heading: Heading) -> None:
+def paint_heading(painter: QPainter, box: QRectF, heading: Heading, selected: bool) -> None:
     look, font = theme(), text_font(0, QFont.Weight.DemiBold)
+    if selected:
+        _fill(painter, box.adjusted(6, 3, -6, 0), look.wash(look.accent, 1.3))
     box = box.adjusted(_EDGE + heading.depth * _INDENT, 3, -_EDGE, 0)
     if heading.confidence is not None:
-        _confidence(painter, box, heading.confidence, heading.confidence < REVIEW_BELOW)
-    box.setRight(box.right() - _confidence_width())
+        box.setRight(_standing(painter, box, heading.state, heading.confidence))
     _write(painter, box, heading.label, look.text, font)
     after = box.left() + QFontMetrics(font).horizontalAdvance(heading.label) + 10
     _write(painter, _between(box, after, box.right()), heading.count, look.muted, text_font())
@@ -111,11 +117,12 @@ def paint_table_cell(
     rule = box.adjusted(0 if column else _EDGE, box.height() - 1, -_EDGE if last else 0, 0)
     painter.fillRect(rule, look.line)
     if column == 0 or last:
-        answers = [cell.answer for cell in table.rows[row - 1] if cell.answer] if row else []
-        if answers and last:
-            lowest, flagged = min(a.confidence for a in answers), any(map(needs_review, answers))
-            _confidence(painter, box.adjusted(0, 0, -_EDGE, 0), lowest, flagged)
-        elif answers:
+        cells = table.rows[row - 1] if row else []
+        if last:
+            _row_standing(
+                painter, box, [cell.field for cell in cells if cell.field and cell.answer]
+            )
+        elif row:
             _write(painter, box.adjusted(_EDGE, 0, 0, 0), table.labels[row - 1], look.faint, small)
         return
     cell = table.rows[row - 1][column - 1] if row else table.columns[column - 1]
@@ -124,13 +131,24 @@ def paint_table_cell(
     if row == 0:
         _write(painter, inside, cell.label, look.muted, small, _RIGHT if numeric else _LEFT)
         _fill(painter, box.adjusted(3, box.height() - 2, -3, 0), look.hue(cell.hue), 1)
-    elif cell.answer:
-        if selected:
-            _fill(painter, box.adjusted(1, 1, -1, -2), look.wash(look.hue(cell.hue), 1.6))
-        if needs_review(cell.answer):
-            verdict = verdict_of(cell.answer)
-            centre = QPointF(inside.left() + 5, box.center().y())
-            paint_symbol(painter, centre, verdict, verdict_colour(verdict))
+        return
+    if selected:
+        _fill(painter, box.adjusted(1, 1, -1, -2), look.wash(look.hue(cell.hue), 1.6))
+    if cell.answer is None or cell.field is None:
+        _write(painter, inside, "—", look.faint, text_font(), _RIGHT if numeric else _LEFT)
+    else:
+        centre = QPointF(inside.left() + 5, box.center().y())
+        if cell.field.needs_review:
+            verdict = verdict_of(cell.answer, State.MODEL)
+            paint_symbol(
+                painter,
+                centre,
+                verdict,
+                look.warning if cell.field.flag else verdict_colour(verdict),
+            )
+        elif cell.field.state.is_checked:
+            paint_state(painter, centre, cell.field.state)
+        if cell.field.state is not State.ACCEPTED:
             inside.setLeft(inside.left() + _SYMBOL)
         _value(painter, inside, cell.answer, _RIGHT if numeric else _LEFT)
 
@@ -140,6 +158,25 @@ def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFl
     font.setItalic(not is_value)
     ink = theme().text if is_value else theme().muted
     _write(painter, box, answer_words(answer), ink, font, align)
+
+
+def _standing(painter: QPainter, box: QRectF, state: State, confidence: float) -> float:
+    """The model's confidence, or the user's word in its place. Returns its left edge."""
+    if not state.is_checked:
+        _confidence(painter, box, confidence, state is State.MODEL)
+        return box.right() - _confidence_width()
+    font = text_font(-1)
+    _write(painter, box, state.value, state_colour(state), font, _RIGHT)
+    left = box.right() - QFontMetrics(font).horizontalAdvance(state.value)
+    paint_state(painter, QPointF(left - 9, box.center().y()), state)
+    return left - _SYMBOL - 4
+
+
+def _row_standing(painter: QPainter, box: QRectF, fields: Sequence[ReviewedField]) -> None:
+    """The lowest confidence of those that nobody has checked."""
+    box = box.adjusted(0, 0, -_EDGE, 0)
+    if unchecked := [each.answer.confidence for each in fields if not each.state.is_checked]:
+        _confidence(painter, box, min(unchecked), any(each.needs_review for each in fields))
 
 
 def _confidence(painter: QPainter, box: QRectF, confidence: float, flagged: bool) -> None:

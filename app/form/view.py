@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from ..editing import clipboard
 from ..look.widgets import column, frame
-from ..results.sections import Cell, Section, Table, cells_of
+from ..results.sections import Section, lines_of
 from ..results.wording import json_text
 from ..state.workspace import Workspace
 from . import rows
@@ -80,22 +80,15 @@ class FormView(QScrollArea):
             )
 
     def _move(self, down: int, right: int) -> None:
-        lines = [[cell.pointer for cell in line if cell.answer] for line in self._lines()]
-        lines = [line for line in lines if line]
+        lines = [line for section in self._sections for line in lines_of(section)]
         selection = self._workspace.selection
         here = next((number for number, line in enumerate(lines) if selection in line), None)
-        if here is not None:
+        if here is not None and selection is not None:
             line = lines[max(0, min(here + down, len(lines) - 1))]
             across = lines[here].index(selection) + right
             self._workspace.select(line[max(0, min(across, len(line) - 1))])
         elif lines:
             self._workspace.select(lines[0][0])
-
-    def _lines(self) -> list[list[Cell]]:
-        lines: list[list[Cell]] = []
-        for each in self._sections:
-            lines += each.rows if isinstance(each, Table) else [[cell] for cell in cells_of(each)]
-        return lines
 
     def _pick(self, pointer: str) -> None:
         self.setFocus()

@@ -1,99 +1,188 @@
-"""The open documents. It shows itself once there are two."""
+"""The project's documents, or its queue of doubtful fields. It shows itself once there are two."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QActionGroup, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QWidget
+
+from deg import pointers
+from deg.project import Order
 
 from ..commands import Commands
 from ..desk import Desk
 from ..look.icons import icon
-from ..look.widgets import action_button, column, header, heading, tip
-from ..results.verdict import tally
-from ..results.wording import one_line
-from ..state.document import Document
+from ..look.widgets import Button, Label, action_button, column, frame, header, row, tab_bar
+from ..results.wording import one_line, percent
+from ..state.history import Place
+from .lists import STATUSES, Item, ItemList, document_item
+from .progress import BatchControl
+from .threshold import ThresholdControl
 
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
-_STATES = ("unfilled", "filling", "stale", "review", "done")
-
-
-class _Documents(QAbstractListModel):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._desk = desk
-        self.documents: list[Document] = []
-        self._icons = {state: icon(state) for state in _STATES}
-
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return len(self.documents)
-
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        document = self.documents[index.row()]
-        match role:
-            case _Role.DisplayRole:
-                return one_line(self._desk.workspace.title(document))
-            case _Role.DecorationRole:
-                return self._icons[self._state(document)[0]]
-            case _Role.AccessibleDescriptionRole:
-                return self._state(document)[1]
-            case _Role.ToolTipRole:
-                return tip(f"{document.path or self.data(index)}\n{self._state(document)[1]}")
-        return None
-
-    def _state(self, document: Document) -> tuple[str, str]:
-        run, outcome = self._desk.filler.run, document.outcome
-        if run and run.document is document:
-            return "filling", "Being filled"
-        if outcome is None or outcome.response is None:
-            return "unfilled", "Not filled yet"
-        if self._desk.workspace.stale_reason(document):
-            return "stale", "Out of date"
-        if to_review := tally(outcome).to_review:
-            return "review", f"{to_review} to review"
-        return ("done", "Filled") if outcome.response.valid else ("review", "Not valid")
+_ORDERS = {
+    Order.ADDED: "As added",
+    Order.NAME: "By name",
+    Order.DOUBT: "Most doubtful first",
+    Order.STATUS: "By status",
+}
+_FILTERS = {None: "Every status"} | {status: words for status, (_, words) in STATUSES.items()}
 
 
 class LibraryPane(QWidget):
+    form_wanted = Signal()
+
     def __init__(self, desk: Desk, commands: Commands) -> None:
         super().__init__()
-        self._workspace = workspace = desk.workspace
-        self._model = _Documents(desk, self)
-        self.list = QListView()
-        self.list.setProperty("part", "library")
-        self.list.setAccessibleName("Documents")
-        self.list.setUniformItemSizes(True)
-        self.list.setIconSize(QSize(16, 16))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._desk, self._workspace = desk, desk.workspace
+        self._listing = desk.workspace.listing
+        self._is_following = self._is_wanted = False
+        self.tabs = tab_bar("Documents", "Queue")
+        self.tabs.setTabToolTip(1, "The fields to review in all documents, worst first")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search names and texts")
+        self.arranging = QMenu(self)
+        self.arranging.aboutToShow.connect(self._list_arrangements)
+        self._arrange = Button("", kind="icon-menu")
+        self._arrange.setIcon(icon("sort"))
+        self._arrange.setAccessibleName("Sort and filter")
+        self._arrange.setToolTip("Sort and filter")
+        self._arrange.setMenu(self.arranging)
+        self._tools = QWidget()
+        self._tools.setLayout(row(self.search, self._arrange, spacing=2, margins=(10, 8, 6, 0)))
+        self.list = ItemList("Documents", self._document, 1)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addAction(commands.close_document)
-        self.list.setModel(self._model)
-        self.list.selectionModel().currentChanged.connect(self._pick)
-        bar = header(heading("Documents"), None, action_button(commands.new_document, ""))
-        self.setLayout(column(bar, self.list))
-        self.setMinimumWidth(150)
-        workspace.documents_changed.listen(self.refresh)
-        workspace.switched.listen(self.refresh)
-        for notifier in (
-            workspace.text_edited,
-            workspace.outcome_changed,
-            workspace.schema_checked,
-            workspace.preferences_changed,
-            desk.filler.changed,
-        ):
-            notifier.listen(self.list.viewport().update)
+        self.list.addActions([commands.files.rename, commands.files.remove, commands.files.erase])
+        self.queue = ItemList("Queue", self._doubt, 2)
+        self.queue.setSelectionMode(ItemList.SelectionMode.SingleSelection)
+        self._lists, self._remark = QStackedWidget(), Label(tone="muted", wrap=True)
+        self._remark.setContentsMargins(14, 8, 10, 0)
+        self.threshold, self.batch = ThresholdControl(desk.workspace), BatchControl(desk, commands)
+        foot = frame("footer")
+        foot.setLayout(column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12)))
+        bar = header(self.tabs, None, action_button(commands.toggle_grid, ""))
+        layout = column(bar, self._tools, self._remark, self._lists, foot)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(210)
+        self._connect(commands)
 
     def refresh(self) -> None:
-        documents = self._workspace.documents
-        if documents != self._model.documents:
-            self._model.beginResetModel()
-            self._model.documents = list(documents)
-            self._model.endResetModel()
-        self.list.setCurrentIndex(self._model.index(documents.index(self._workspace.current)))
-        self.setVisible(len(documents) > 1)
+        workspace = self._workspace
+        self._listing, query = workspace.listing, workspace.query
+        listing = self._listing
+        self._is_following = True
+        self.tabs.setCurrentIndex(query.is_queue)
+        self._lists.setCurrentIndex(query.is_queue)
+        if self.search.text() != query.search:
+            self.search.setText(query.search)
+        self.list.show_keys([*listing.rows])
+        self.queue.show_keys([Place(each.document, each.pointer) for each in listing.queue])
+        self._follow(scroll=False)
+        self.setFocusProxy(self.queue if query.is_queue else self.list)
+        self._tools.setVisible(not query.is_queue)
+        remark = ""
+        if query.is_queue:
+            remark = "" if listing.queue else "Nothing needs review."
+        elif query.status or query.search.strip():
+            status = f"{_FILTERS[query.status]}: " if query.status else ""
+            remark = f"{status}{len(listing.entries):,} of {listing.total:,}"
+        self._remark.setText(remark)
+        self._remark.setVisible(bool(remark))
+        self.setVisible(listing.total > 1 or self._is_wanted)
 
-    def _pick(self, index: QModelIndex) -> None:
-        if index.isValid() and self._model.documents[index.row()] is not self._workspace.current:
-            self._workspace.switch_to(self._model.documents[index.row()])
-            self._workspace.arrived()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if self.search.hasFocus() and (is_enter or event.key() == Qt.Key.Key_Down):
+            self.list.setFocus()
+            if not self.list.selectionModel().hasSelection() and self._listing.entries:
+                self.list.point_at(0, scroll=True)
+        elif is_enter or event.key() == Qt.Key.Key_Escape:
+            self.form_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _connect(self, commands: Commands) -> None:
+        workspace = self._workspace
+        for view in (self.list, self.queue):
+            self._lists.addWidget(view)
+            view.selectionModel().currentChanged.connect(partial(self._pick, view))
+        self.queue.clicked.connect(self.form_wanted)
+        self.tabs.currentChanged.connect(lambda tab: self._ask(is_queue=bool(tab)))
+        self.search.textChanged.connect(lambda words: self._ask(search=words))
+        commands.files.picked = self._picked
+        commands.toggle_queue.triggered.connect(self._toggle_queue)
+        commands.search_documents.triggered.connect(self._search)
+        commands.set_threshold.triggered.connect(lambda: self._reveal(self.threshold))
+        commands.go_to_list.triggered.connect(lambda: self._reveal(self))
+        workspace.listed.listen(self.refresh)
+        workspace.query_changed.listen(self.refresh)
+        workspace.selection_changed.listen(partial(self._follow, scroll=True))
+        self._desk.filler.changed.listen(self.list.viewport().update)
+
+    def _ask(self, **changes: Any) -> None:
+        self._workspace.ask(replace(self._workspace.query, **changes))
+
+    def _reveal(self, widget: QWidget) -> None:
+        self._is_wanted = True
+        self.show()
+        widget.setFocus()
+
+    def _search(self) -> None:
+        self._ask(is_queue=False)
+        self._reveal(self.search)
+        self.search.selectAll()
+
+    def _toggle_queue(self) -> None:
+        self._is_wanted = True
+        self._ask(is_queue=not self._workspace.query.is_queue)
+        self.form_wanted.emit()
+
+    def _list_arrangements(self) -> None:
+        self.arranging.clear()
+        groups: dict[str, Mapping[Any, str]] = {"order": _ORDERS, "status": _FILTERS}
+        for name, choices in groups.items():
+            self.arranging.addSeparator()
+            group = QActionGroup(self.arranging)
+            for value, words in choices.items():
+                action = self.arranging.addAction(words, partial(self._ask, **{name: value}))
+                action.setCheckable(True)
+                action.setChecked(getattr(self._workspace.query, name) is value)
+                group.addAction(action)
+
+    def _follow(self, *, scroll: bool) -> None:
+        self._is_following, place, queued = True, self._workspace.place, None
+        with suppress(ValueError):
+            queued = self.queue.items.keys.index(place)
+        self.list.point_at(self._listing.rows.get(place.document), scroll=scroll)
+        self.queue.point_at(queued, scroll=scroll)
+        self._is_following = False
+
+    def _pick(self, view: ItemList, index: QModelIndex, before: QModelIndex) -> None:
+        if self._is_following or not index.isValid():
+            return
+        key = view.items.keys[index.row()]
+        if isinstance(key, Place):
+            self._workspace.go(key)
+        elif isinstance(key, int) and key != self._workspace.current.id:
+            self._workspace.go(Place(key))
+
+    def _picked(self) -> list[int]:
+        spans = self.list.selectionModel().selection().toList() if self.list.isVisible() else []
+        entries = self._listing.entries
+        return [each.id for span in spans for each in entries[span.top() : span.bottom() + 1]]
+
+    def _document(self, number: int) -> Item:
+        entry = self._listing.entries[number]
+        title = one_line(self._workspace.title(entry.id, entry.name))
+        return document_item(entry, title, self._desk.filler.is_filling(entry.id))
+
+    def _doubt(self, number: int) -> Item:
+        doubt = self._listing.queue[number]
+        keys = (str(int(k) + 1) if k.isdecimal() else k for k in pointers.split(doubt.pointer))
+        name = one_line(self._workspace.title(doubt.document, doubt.name))
+        figure = "check" if doubt.is_flagged else percent(doubt.confidence)
+        return Item(one_line(" › ".join(keys)) or "value", f"{name}, {figure}", figure, "", name)

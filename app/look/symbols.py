@@ -3,6 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from deg.project import State
+
 from ..results.verdict import Verdict
 from .theme import theme
 
@@ -11,6 +13,23 @@ def verdict_colour(verdict: Verdict) -> QColor:
     if verdict in (Verdict.FILLED, Verdict.ABSENT):
         return theme().muted
     return theme().error if verdict is Verdict.MISSING else theme().warning
+
+
+def state_colour(state: State) -> QColor:
+    return theme().link if state is State.CORRECTED else theme().good
+
+
+def paint_state(painter: QPainter, centre: QPointF, state: State) -> None:
+    """A tick for what was confirmed, and a pencil for what was corrected."""
+    tick, pencil = (
+        ((-4, 0.5), (-1.3, 3.2), (4, -3.2)),
+        ((-4, 4), (-3.4, 1.4), (2.2, -4.2), (4.2, -2.2), (-1.4, 3.4), (-4, 4)),
+    )
+    points = [centre + QPointF(*at) for at in (pencil if state is State.CORRECTED else tick)]
+    painter.setPen(
+        QPen(state_colour(state), 1.4, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    )
+    painter.drawPolyline(points)
 
 
 def paint_symbol(painter: QPainter, centre: QPointF, verdict: Verdict | None, hue: QColor) -> None:

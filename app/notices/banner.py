@@ -16,6 +16,7 @@ class Banner(QFrame):
         text: str,
         remedy: Remedy | None = None,
         dismiss: Callable[[], None] | None = None,
+        other: Remedy | None = None,
     ) -> None:
         """`tone` is info, warning or error."""
         super().__init__()
@@ -25,8 +26,8 @@ class Banner(QFrame):
         sign.setPixmap(icon(tone).pixmap(16, 16))
         layout = row(sign, self.label, margins=(14, 6, 8, 6))
         layout.setStretch(1, 1)
-        if remedy:
-            layout.addWidget(Button(remedy.label, remedy.act, "link"))
+        for each in filter(None, (remedy, other)):
+            layout.addWidget(Button(each.label, each.act, "link"))
         if dismiss:
             close = Button("", dismiss, "link")
             close.setIcon(icon("close"))

@@ -2,9 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from ..exchange.questions import Question
 from ..look.widgets import clear, column
+from ..results.wording import showable
 from ..state.notices import Notice, Notices, Remedy
 from .banner import Banner
 
@@ -24,7 +26,16 @@ class NoticeStrip(QWidget):
             remedy = notice.remedy and Remedy(notice.remedy.label, partial(self._act, notice))
             dismiss = partial(self._notices.withdraw, notice.topic)
             tone = "error" if notice.is_error else "info"
-            self._column.addWidget(Banner(tone, notice.text, remedy, dismiss))
+            more = Remedy("Show All", partial(self._show_all, notice)) if notice.details else None
+            self._column.addWidget(Banner(tone, notice.text, remedy, dismiss, more))
+
+    def _show_all(self, notice: Notice) -> None:
+        dialog, lines = Question(self, "Details", "Close", 640), QPlainTextEdit(readOnly=True)
+        lines.setProperty("part", "entry")
+        lines.setPlainText(showable(notice.details))
+        dialog.arrange(lines)
+        dialog.cancel.hide()
+        dialog.open()
 
     def _act(self, notice: Notice) -> None:
         self._notices.withdraw(notice.topic)

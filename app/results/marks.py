@@ -8,11 +8,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from deg.api.response import Answer
+from deg.project import State
 from deg.schema.plan import Kind
 from deg.spans import Span
 
-from ..state.buffer import Edit
-from ..state.document import Document
+from ..state.outcome import Outcome
 from .legend import Entry, legend
 from .verdict import Verdict, verdict_of
 from .wording import one_line, percent, value_words
@@ -25,6 +25,7 @@ class Mark(NamedTuple):
     pointer: str
     answer: Answer
     entry: Entry
+    state: State = State.ACCEPTED
 
     @property
     def is_passage(self) -> bool:
@@ -40,11 +41,11 @@ class Mark(NamedTuple):
 
     @property
     def confidence(self) -> str:
-        return percent(self.answer.confidence)
+        return "✓" if self.state.is_checked else percent(self.answer.confidence)
 
     @property
     def sign(self) -> str:
-        return _SIGNS.get(verdict_of(self.answer), "")
+        return _SIGNS.get(verdict_of(self.answer, self.state), "")
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,13 @@ class Marks:
         last = bisect_left(self.all, span[1], key=lambda mark: mark.span[0])
         return [mark for mark in self.all[first:last] if mark.span[1] > span[0]]
 
-    def after(self, edit: Edit) -> "Marks":
-        return Marks.of(
-            Mark(span, *mark[1:]) for mark in self.all if (span := edit.move(mark.span))
-        )
 
-
-def marks_of(document: Document) -> Marks:
-    if document.outcome is None:
+def marks_of(outcome: Outcome | None) -> Marks:
+    if outcome is None:
         return Marks()
-    entries = legend(document.outcome.question.plan)
+    entries = legend(outcome.plan)
     return Marks.of(
-        Mark(span, pointer, answer, entries[answer.field])
-        for pointer, answer in document.outcome.fields.items()
-        if (span := document.locate(answer.span)) and span[0] < span[1]
+        Mark(span, pointer, field.answer, entries[field.answer.field], field.state)
+        for pointer, field in outcome.fields.items()
+        if (span := field.answer.span) and span[0] < span[1]
     )

@@ -5,13 +5,15 @@ with rows numbered 2.1, 2.2 and so on, so that a long result costs no more widge
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deg import pointers
-from deg.api.response import Answer, ArrayAnswer
+from deg.api.response import Answer
+from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Array, FillPlan, Leaf, Node, children, walk
 
+from ..state.outcome import Outcome, is_answered
 from .legend import legend
 from .wording import counted, one_line
 
@@ -24,8 +26,12 @@ class Cell:
     hue: int
     leaf: Leaf
     pointer: str | None = None
-    answer: Answer | None = None
+    field: ReviewedField | None = None
     depth: int = 0
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.field.answer if self.field and is_answered(self.field) else None
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,9 @@ class Heading:
     depth: int = 0
     count: str = ""
     confidence: float | None = None
+    state: State = State.ACCEPTED
+    pointers: tuple[str, ...] = ()
+    """Of the arrays that it stands for, which can be selected: several if they are in rows."""
 
 
 @dataclass
@@ -53,11 +62,9 @@ class Table:
 Section = Fields | Table
 
 
-def sections_of(
-    plan: FillPlan, answers: Mapping[str, Answer], arrays: Mapping[str, ArrayAnswer]
-) -> list[Section]:
+def sections_of(plan: FillPlan, outcome: Outcome | None) -> list[Section]:
     sections: list[Section] = []
-    for part in _Layout(plan, answers, arrays).parts(plan.root, 0):
+    for part in _Layout(plan, outcome).parts(plan.root, 0):
         if isinstance(part, Table):
             sections.append(part)
         elif sections and isinstance(sections[-1], Fields):
@@ -67,21 +74,25 @@ def sections_of(
     return sections
 
 
-def cells_of(section: Section) -> list[Cell]:
+def lines_of(section: Section) -> list[list[str]]:
+    """The pointers that can be selected, as the arrow keys meet them."""
     if isinstance(section, Table):
-        return [cell for row in section.rows for cell in row]
-    return [line for line in section.lines if isinstance(line, Cell)]
+        lines = [[cell.pointer for cell in row] for row in section.rows]
+    else:
+        lines = [[e.pointer] if isinstance(e, Cell) else [*e.pointers] for e in section.lines]
+    found = ([pointer for pointer in line if pointer is not None] for line in lines)
+    return [line for line in found if line]
 
 
 class _Layout:
-    def __init__(
-        self, plan: FillPlan, answers: Mapping[str, Answer], arrays: Mapping[str, ArrayAnswer]
-    ) -> None:
+    def __init__(self, plan: FillPlan, outcome: Outcome | None) -> None:
         self._legend = legend(plan)
-        self._arrays = [(pointers.split(pointer), array) for pointer, array in arrays.items()]
-        self._by_field: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
-        for pointer, answer in answers.items():
-            self._by_field[answer.field].append((pointer, answer))
+        self._lists: dict[str, dict[str, ReviewedArray]] = defaultdict(dict)
+        for pointer, listed in outcome.review.arrays.items() if outcome and outcome.review else ():
+            self._lists[listed.array.path][pointer] = listed
+        self._by_field: dict[str, list[tuple[str, ReviewedField]]] = defaultdict(list)
+        for pointer, each in outcome.fields.items() if outcome else ():
+            self._by_field[each.leaf.path].append((pointer, each))
         self._index_steps = {
             node.item.path: len(pointers.split(node.item.path)) - 1
             for node in walk(plan.root)
@@ -108,14 +119,14 @@ class _Layout:
         steps = (*outer, self._index_steps[array.item.path])
         own = list(_own(array.item))
         leaves = [node for node in own if isinstance(node, Leaf)]
-        rows: dict[tuple[int, ...], dict[str, tuple[str, Answer]]] = defaultdict(dict)
+        rows: dict[tuple[int, ...], dict[str, tuple[str, ReviewedField]]] = defaultdict(dict)
         for leaf in leaves:
             for pointer, answer in self._by_field.get(leaf.path, ()):
                 keys = pointer.split("/")[1:]
                 rows[tuple(int(keys[step]) for step in steps)][leaf.path] = pointer, answer
         labels = {key: ".".join(str(index + 1) for index in key) for key in sorted(rows)}
 
-        yield self._heading(array, label, depth, outer)
+        yield self._heading(array, label, depth)
         if isinstance(array.item, Leaf):
             for key, number in labels.items():
                 name = "✓" if array.is_multi_select and not outer else number
@@ -135,29 +146,26 @@ class _Layout:
                 name = f"{label} › {_within(array.item, inner) or 'items'}"
                 yield from self._array(inner, name, depth, steps)
 
-    def _heading(self, array: Array, label: str, depth: int, outer: tuple[int, ...]) -> Heading:
-        path = pointers.split(array.item.path)[:-1]
-        found = [
-            answer
-            for keys, answer in self._arrays
-            if len(keys) == len(path)
-            and all(step in outer or key == path[step] for step, key in enumerate(keys))
-        ]
+    def _heading(self, array: Array, label: str, depth: int) -> Heading:
+        lists = self._lists[array.path]
+        found = [each for each in lists.values() if is_answered(each)]
         if not found:
-            return Heading(label, depth)
-        total = sum(len(answer.rows) for answer in found)
+            return Heading(label, depth, pointers=tuple(lists))
+        total = sum(len(each.rows) for each in found)
         count = counted(total, "item" if isinstance(array.item, Leaf) else "row")
         if array.is_multi_select:
             count = f"{total} chosen"
-        confidence = min(answer.confidence for answer in found)
-        return Heading(label, depth, count if total else "none found", confidence)
+        worst = min(found, key=lambda each: (not each.needs_review, each.confidence))
+        state = State.MODEL if worst.needs_review else worst.state
+        count = count if total else "none found"
+        return Heading(label, depth, count, worst.confidence, state, tuple(lists))
 
     def _cell(
         self,
         leaf: Leaf,
         label: str,
         pointer: str | None = None,
-        answer: Answer | None = None,
+        answer: ReviewedField | None = None,
         depth: int = 0,
     ) -> Cell:
         return Cell(label, self._legend[leaf.path].hue, leaf, pointer, answer, depth)

@@ -2,16 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import lru_cache
 
 from deg.api.response import Answer, Status
+from deg.project import State
 from deg.schema.plan import Kind
 
 from ..state.outcome import Outcome
 from .wording import as_printed, one_line, value_words
-
-REVIEW_BELOW = 0.7
-"""An answer that is less likely than this to be right is marked for review."""
 
 
 class Verdict(Enum):
@@ -34,14 +31,18 @@ MEANINGS = {
 }
 
 
-def verdict_of(answer: Answer) -> Verdict:
-    if answer.status is Status.FILLED and answer.confidence < REVIEW_BELOW:
+STATE_WORDS = {
+    State.MODEL: "the model's",
+    State.ACCEPTED: "accepted",
+    State.CONFIRMED: "confirmed",
+    State.CORRECTED: "corrected",
+}
+
+
+def verdict_of(answer: Answer, state: State = State.ACCEPTED) -> Verdict:
+    if answer.status is Status.FILLED and state is State.MODEL:
         return Verdict.UNSURE
     return Verdict(answer.status.value)
-
-
-def needs_review(answer: Answer) -> bool:
-    return answer.status not in (Status.FILLED, Status.ABSENT) or answer.confidence < REVIEW_BELOW
 
 
 def answer_words(answer: Answer, limit: int = 300) -> str:
@@ -49,7 +50,7 @@ def answer_words(answer: Answer, limit: int = 300) -> str:
         case Status.ABSENT:
             return "not stated" if answer.kind is Kind.DECIDE else "not found"
         case Status.MISSING:
-            return "required, not found"
+            return "required, not stated" if answer.pinned else "required, not found"
         case Status.UNPARSED:
             return f"“{one_line(answer.text or '', limit)}”"
     return as_printed(answer.value, answer.text or "") or value_words(answer.value, limit)
@@ -62,8 +63,7 @@ class Tally:
     to_review: int
 
 
-@lru_cache(maxsize=64)
 def tally(outcome: Outcome) -> Tally:
-    listed = list(outcome.fields.values())
-    filled = sum(answer.status in (Status.FILLED, Status.DOUBTFUL) for answer in listed)
-    return Tally(filled, len(listed), sum(map(needs_review, listed)))
+    found = (Status.FILLED, Status.DOUBTFUL)
+    filled = sum(field.answer.status in found for field in outcome.fields.values())
+    return Tally(filled, len(outcome.fields), len(outcome.review.pending) if outcome.review else 0)

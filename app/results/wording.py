@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from typing import Any
 
 _UNSHOWABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
@@ -51,6 +52,19 @@ def counted(number: int, noun: str) -> str:
 
 def size_words(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 999.5e6 else f"{size / 1e6:.0f} MB"
+
+
+def day_words(iso: str) -> str:
+    """With the month by name, so that it cannot be misread."""
+    day = date.fromisoformat(iso[:10])
+    return f"{day.day} {day:%B} {day.year}"
+
+
+def time_left_words(seconds: float) -> str:
+    if seconds < 50:
+        return f"{max(5, round(seconds / 5) * 5)} s left"
+    minutes = round(seconds / 60)
+    return f"{minutes} min left" if minutes < 90 else f"{minutes / 60:.1f} h left"
 
 
 def json_text(value: Any) -> str:

@@ -18,6 +18,7 @@ from ..state import operations
 from ..state.buffer import Buffer, Edit
 from ..state.notices import Remedy
 from ..state.workspace import Workspace
+from .orphans import OrphanStrip
 
 _PAUSE_MS = 300
 """How long typing must rest before the schema is checked."""
@@ -35,6 +36,7 @@ class SchemaPane(QWidget):
         self.summary = Line(tone="muted")
         self.summary.setContentsMargins(0, 0, 8, 0)
         self._problems = column()
+        self.orphans = OrphanStrip(workspace)
         self._empty = Placeholder(
             "Describe what to find",
             "Type or paste a JSON Schema, or start from one of the examples.",
@@ -50,7 +52,7 @@ class SchemaPane(QWidget):
             action_button(commands.tidy_schema, "Tidy"),
             action_button(commands.open_schema, "Open…"),
         )
-        layout = column(bar, self.editor, self._problems)
+        layout = column(bar, self.editor, self._problems, self.orphans)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setAcceptDrops(True)
@@ -58,7 +60,9 @@ class SchemaPane(QWidget):
         self._pause.timeout.connect(self._check)
         workspace.schema.edited.listen(self._wait_for_pause)
         workspace.schema_checked.listen(self._show_check)
+        workspace.project_changed.listen(self._follow_project)
         self._empty.setVisible(not workspace.schema.text)
+        self._follow_project()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.isVisible():
@@ -72,6 +76,9 @@ class SchemaPane(QWidget):
         operations.open_schema(self._workspace, local_files(event.mimeData())[0])
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def _follow_project(self) -> None:
+        self.editor.setReadOnly(self._workspace.project.is_read_only)
 
     def _is_schema_file(self, event: QDropEvent) -> bool:
         return [path.suffix.lower() for path in local_files(event.mimeData())] == [".json"]

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deg.spans import Span
-
 from .notifier import Notifier
 
 
@@ -28,15 +26,6 @@ class Edit:
 
     def applied_to(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.end :]
-
-    def move(self, span: Span) -> Span | None:
-        """Where a span's characters are afterwards; None if the edit touched them."""
-        if span[1] <= self.start:
-            return span
-        if span[0] < self.end:
-            return None
-        shift = len(self.new) - len(self.old)
-        return span[0] + shift, span[1] + shift
 
 
 def difference(old: str, new: str) -> Edit:
@@ -60,11 +49,6 @@ class Buffer:
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.edited: Notifier[[Edit]] = Notifier()
-        self._log: list[Edit] = []
-
-    @property
-    def revision(self) -> int:
-        return len(self._log)
 
     @property
     def line_ending(self) -> str:
@@ -73,14 +57,4 @@ class Buffer:
 
     def apply(self, edit: Edit) -> None:
         self.text = edit.applied_to(self.text)
-        self._log.append(edit)
         self.edited(edit)
-
-    def follow(self, span: Span, revision: int) -> Span | None:
-        """Where a span of an earlier revision is now; None if it has been edited."""
-        for edit in self._log[revision:]:
-            moved = edit.move(span)
-            if moved is None:
-                return None
-            span = moved
-        return span

@@ -1,59 +1,80 @@
 """The one undo stack. Every change to the user's work goes through it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deg.project import Change
+
+from .buffer import Edit
 from .notifier import Notifier
 
+Part = Change | Edit
+"""A change to the project, or an edit of the schema's text, which is saved at the next pause."""
 
-@dataclass(frozen=True)
-class Change:
+
+class Place(NamedTuple):
+    document: int
+    pointer: str | None = None
+
+
+@dataclass(eq=False)
+class Step:
+    """What is undone as a whole."""
+
     label: str
     """Completes "Undo …" in the Edit menu."""
-    do: Callable[[], None]
-    undo: Callable[[], None]
+    before: Place | None = None
+    """What to show once it is undone; `after`, once it is redone."""
+    after: Place | None = None
+    parts: list[Part] = field(default_factory=list)
+    """What takes it back, to be applied last first."""
 
 
 class History:
-    """Steps of one or more changes; a step is undone as a whole."""
-
-    def __init__(self) -> None:
+    def __init__(self, take: Callable[[Step, Place | None], bool]) -> None:
+        """`take` applies a step's parts and leaves their inverses in it, or says that it failed."""
         self.changed: Notifier[[]] = Notifier()
-        self._done: list[list[Change]] = []
-        self._undone: list[list[Change]] = []
+        self._take = take
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
 
     @property
-    def last(self) -> Change | None:
-        return self._done[-1][-1] if self._done else None
+    def last(self) -> Step | None:
+        return self._done[-1] if self._done else None
 
     @property
     def undo_label(self) -> str | None:
-        return self._done[-1][0].label if self._done else None
+        return self._done[-1].label if self._done else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._undone[-1][0].label if self._undone else None
+        return self._undone[-1].label if self._undone else None
 
-    def perform(self, change: Change, *, join: bool = False) -> None:
-        """Make a change; with `join` it becomes part of the step before it."""
-        if join and self._done:
-            self._done[-1].append(change)
-        else:
-            self._done.append([change])
-        self._undone.clear()
-        change.do()
+    def is_done(self, step: Step) -> bool:
+        return step in reversed(self._done)
+
+    def record(self, step: Step, inverse: Part) -> None:
+        """A step that is on the stack already grows where it is."""
+        step.parts.append(inverse)
+        if len(step.parts) == 1:
+            self._done.append(step)
+            self._undone.clear()
         self.changed()
 
     def undo(self) -> None:
-        if self._done:
+        if self._done and self._take(self._done[-1], self._done[-1].before):
             self._undone.append(self._done.pop())
-            for change in reversed(self._undone[-1]):
-                change.undo()
             self.changed()
 
     def redo(self) -> None:
-        if self._undone:
+        if self._undone and self._take(self._undone[-1], self._undone[-1].after):
             self._done.append(self._undone.pop())
-            for change in self._done[-1]:
-                change.do()
             self.changed()
+
+    def clear(self) -> None:
+        self._done.clear()
+        self._undone.clear()
+        self.changed()

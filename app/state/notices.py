@@ -19,6 +19,8 @@ class Notice:
     text: str
     is_error: bool = False
     remedy: Remedy | None = None
+    details: str = ""
+    """All of it, when `text` is only the start of a long list."""
 
 
 class Notices:

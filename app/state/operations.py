@@ -1,67 +1,110 @@
-"""What the user can do to a workspace. Each is one step on the undo stack."""
+"""What the user can do to the documents and the schema. Each is one step on the undo stack."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from deg.documents import DocumentError, read_document
+from deg.documents import Document, DocumentError, read_document
+from deg.project import Change, ProjectError, Refused
+from deg.project import operations as ops
 
+from ..results.wording import counted
 from .buffer import Edit
-from .document import Document
 from .examples import Example, example_with_text, is_example_schema
 from .files import write_atomically
-from .history import Change
+from .history import Step
 from .notices import Notice, Remedy
+from .outcome import is_annotated
 from .workspace import Workspace
 
-_SPELLED_OUT = 3
+SCRATCH = "scratch"
+"""The project remembers under this name which documents began blank or as an example."""
+_EARLIER = "earlier-schemas"
 
 
 def new_document(workspace: Workspace, text: str = "") -> None:
-    _add(workspace, [Document(text)], "New Document")
+    _add(workspace, text, Step("New Document", workspace.place))
     workspace.arrived()
-
-
-def open_files(workspace: Workspace, paths: Sequence[Path]) -> None:
-    """Open what can be opened, and say why the rest could not be."""
-    known = {(each.path, each.text): each for each in workspace.documents}
-    opened: list[Document] = []
-    failures: list[str] = []
-    notes: list[str] = []
-    for path in paths:
-        try:
-            read = read_document(path)
-        except DocumentError as error:
-            failures.append(str(error))
-            continue
-        notes += read.notes
-        where = str(path.absolute())
-        opened.append(known.setdefault((where, read.text), Document(read.text, path.name, where)))
-    for topic, lines in (("open", failures), ("encoding", notes)):
-        workspace.notices.withdraw(topic)
-        more = len(lines) - _SPELLED_OUT
-        if text := "\n".join(lines[:_SPELLED_OUT] + [f"And {more} more."] * (more > 0)):
-            workspace.notices.post(Notice(topic, text, is_error=lines is failures))
-    if opened:
-        _add(workspace, list(dict.fromkeys(opened)), "Open")
-        workspace.arrived()
 
 
 def open_example(workspace: Workspace, example: Example) -> None:
     """The user's text stays open beside it, and their schema joins the earlier schemas."""
-    same = (each for each in workspace.documents if each.text == example.text)
-    _add(workspace, [next(same, Document(example.text))], "Open Example")
-    replace_schema(workspace, example.schema, join=True)
-    workspace.arrived()
+    step = Step("Open Example", workspace.place)
+    if _add(workspace, example.text, step):
+        replace_schema(workspace, example.schema, step)
+        workspace.arrived()
 
 
-def close_document(workspace: Workspace) -> None:
-    closing, before = workspace.current, workspace.documents
-    rest = [each for each in before if each is not closing] or [Document()]
-    _rearrange(workspace, rest, rest[min(before.index(closing), len(rest) - 1)], "Close Document")
-    if not _is_disposable(closing) and (not closing.path or closing.buffer.revision):
-        reopen = Remedy("Reopen", lambda: _add(workspace, [closing], "Reopen"))
-        text = f"Closed “{workspace.title(closing)}”. Its text is not saved in any file."
-        workspace.notices.post(Notice("closed", text, remedy=reopen))
+def disposables(workspace: Workspace) -> list[int]:
+    """The documents that hold nothing of the user's, and make way for those that do."""
+    project, found = workspace.project, []
+    with suppress(ProjectError):
+        for document in filter(workspace.has, project.recall(SCRATCH, [])):
+            review = project.review(document)
+            if _is_scratch(review.text) and not review.name and not is_annotated(review):
+                found.append(document)
+    return found
+
+
+def make_way(workspace: Workspace, step: Step) -> None:
+    """Drop the examples and blank pages, as part of the step that brought other documents."""
+    if spare := [each for each in disposables(workspace) if each != workspace.current.id]:
+        workspace.perform(lambda: ops.remove_documents(workspace.project, spare), step)
+
+
+def remove_documents(workspace: Workspace, documents: Sequence[int]) -> None:
+    project, spare = workspace.project, disposables(workspace)
+    words = _named(workspace, documents)
+    removed = workspace.perform(lambda: ops.remove_documents(project, documents))
+    if removed and not set(documents) <= set(spare):
+        back = Remedy("Restore", lambda: restore_documents(workspace, documents))
+        text = f"Removed {words}. Until you erase it, the text stays in the project's file."
+        workspace.notices.post(Notice("closed", text, remedy=back))
+
+
+def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
+    if workspace.perform(lambda: ops.restore_documents(workspace.project, documents)):
+        workspace.switch_to(documents[0])
+        workspace.notices.withdraw("closed")
+
+
+def erase_documents(workspace: Workspace, documents: Sequence[int]) -> None:
+    """The one thing that cannot be undone."""
+    try:
+        workspace.project.erase(*documents)
+    except ProjectError as error:
+        workspace.complain(error)
+    workspace.notices.withdraw("closed")
+    workspace.refresh()
+
+
+def rename_document(workspace: Workspace, name: str) -> None:
+    if (document := workspace.current.id) and name.strip() != workspace.current.name:
+        workspace.perform(lambda: ops.rename_document(workspace.project, document, name.strip()))
+
+
+def set_threshold(workspace: Workspace, threshold: float) -> None:
+    """Steps of the control that follow one another are undone as one."""
+    settings, last = (
+        replace(workspace.project.settings, threshold=threshold),
+        workspace.history.last,
+    )
+    is_same = last and last.label == "Change Threshold" and not workspace.history.redo_label
+    step = last if is_same else Step("Change Threshold")
+    workspace.perform(lambda: ops.change_settings(workspace.project, settings), step)
+
+
+def settle_orphans(workspace: Workspace, field: str, target: str | None) -> None:
+    """Give the annotations of a field that the schema has lost to another, or to none."""
+    project = workspace.project
+    try:
+        if target is None:
+            workspace.perform(lambda: ops.discard_orphans(project, field))
+        else:
+            workspace.perform(lambda: ops.reassign(project, field, target))
+    except Refused as reason:
+        workspace.complain(reason)
 
 
 def open_schema(workspace: Workspace, path: Path) -> None:
@@ -74,23 +117,41 @@ def open_schema(workspace: Workspace, path: Path) -> None:
         replace_schema(workspace, source)
 
 
-def replace_schema(workspace: Workspace, source: str, *, join: bool = False) -> None:
-    old = workspace.schema.text
+def earlier_schemas(workspace: Workspace) -> list[str]:
+    """The user's own: first those that something else replaced, then those that they edited."""
+    project, sources = workspace.project, []
+    with suppress(ProjectError):
+        sources = project.recall(_EARLIER, []) + [r.source for r in project.schema_revisions()]
+    own = (each for each in dict.fromkeys(sources) if not is_example_schema(each))
+    return [each for each in own if each != workspace.schema.text]
+
+
+def replace_schema(workspace: Workspace, source: str, step: Step | None = None) -> None:
+    project, old = workspace.project, workspace.schema.text
     if old == source:
         return
     workspace.notices.withdraw("schema")
-    if old.strip() and not is_example_schema(old):
-        workspace.earlier_schemas = list(dict.fromkeys([old, *workspace.earlier_schemas]))
+    try:
+        with project.transaction():
+            if is_own := old.strip() and not is_example_schema(old):
+                kept = dict.fromkeys([old, *project.recall(_EARLIER, [])])
+                project.remember(_EARLIER, list(kept))
+    except ProjectError as error:
+        workspace.complain(error)
+        return
+    if is_own:
         back = Remedy("Bring It Back", lambda: replace_schema(workspace, old))
         text = "Your schema was replaced. It is kept under File › Earlier Schemas."
         workspace.notices.post(Notice("schema", text, remedy=back))
-    workspace.edit(workspace.schema, Edit(0, old, source), "Replace Schema", join)
+    workspace.edit(workspace.schema, Edit(0, old, source), "Replace Schema", step)
     workspace.check_schema()
 
 
 def save_text(workspace: Workspace, path: Path, text: str) -> bool:
     """Write JSON text as UTF-8. A lone surrogate becomes the escape that JSON has for it."""
     try:
+        if workspace.project.is_at(path):
+            raise OSError("it is the open project")
         write_atomically(path, text.encode("utf-8", "backslashreplace"))
     except OSError as error:
         message = f"{path.name} could not be saved: {error.strerror or error}."
@@ -100,23 +161,28 @@ def save_text(workspace: Workspace, path: Path, text: str) -> bool:
     return True
 
 
-def _is_disposable(document: Document) -> bool:
-    """Whether it holds nothing of the user's."""
-    return not document.path and (document.is_blank or bool(example_with_text(document.text)))
+def _named(workspace: Workspace, documents: Sequence[int]) -> str:
+    is_current = list(documents) == [workspace.current.id]
+    return f"“{workspace.current.title}”" if is_current else counted(len(documents), "document")
 
 
-def _add(workspace: Workspace, arriving: list[Document], label: str) -> None:
-    kept = [each for each in workspace.documents if each in arriving or not _is_disposable(each)]
-    documents = kept + [each for each in arriving if each not in kept]
-    _rearrange(workspace, documents, arriving[0], label)
+def _is_scratch(text: str) -> bool:
+    return not text.strip() or example_with_text(text) is not None
 
 
-def _rearrange(workspace: Workspace, after: list[Document], current: Document, label: str) -> None:
-    before, was_current = workspace.documents, workspace.current
-    workspace.history.perform(
-        Change(
-            label,
-            lambda: workspace.set_documents(after, current),
-            lambda: workspace.set_documents(before, was_current),
-        )
-    )
+def _add(workspace: Workspace, text: str, step: Step) -> bool:
+    project = workspace.project
+
+    def add() -> Change:
+        with project.transaction():
+            ids, inverse = ops.add_documents(project, [Document("", text)])
+            if _is_scratch(text):
+                project.remember(SCRATCH, project.recall(SCRATCH, []) + ids)
+        return inverse
+
+    inverse = workspace.perform(add, step)
+    if inverse is None or inverse.document is None:
+        return False
+    workspace.switch_to(inverse.document)
+    make_way(workspace, step)
+    return True

@@ -1,27 +1,56 @@
-"""What was asked of the engine about a document, and what it has answered."""
+"""What the panes show of a document: its review, or a draft from a fill that is running."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from deg.api import FillOptions
-from deg.api.response import Answer, ArrayAnswer, Response
+from deg.api.events import Draft
+from deg.api.response import ArrayAnswer, Status
+from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import FillPlan
 
 
-@dataclass(frozen=True)
-class Question:
-    text: str
-    revision: int
-    """Of the document's buffer, so that spans can follow later edits."""
-    plan: FillPlan
-    model: str
-    options: FillOptions
+def is_answered(entry: ReviewedField | ReviewedArray) -> bool:
+    """Whether the model or the user has said anything about it."""
+    return entry.suggestion is not None or entry.annotation is not None
+
+
+def is_annotated(review: Review) -> bool:
+    return any(entry.annotation for entry in review.entries.values())
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    question: Question
-    fields: Mapping[str, Answer]
+    plan: FillPlan
+    text: str
+    """What its spans count into."""
+    fields: Mapping[str, ReviewedField]
     arrays: Mapping[str, ArrayAnswer]
-    response: Response | None = None
-    """None while the fill runs, and for ever if it was stopped."""
+    review: Review | None = None
+    """None for a draft, which is not saved and cannot be corrected."""
+
+    @classmethod
+    def of_review(cls, review: Review) -> Outcome | None:
+        if review.plan is None:
+            return None
+        return cls(review.plan, review.text, review.fields, review.array_answers, review)
+
+    @classmethod
+    def of_draft(cls, draft: Draft, plan: FillPlan, text: str, threshold: float) -> Outcome:
+        leaves, fields = {leaf.path: leaf for leaf in plan.leaves}, {}
+        for pointer, answer in draft.fields.items():
+            is_settled = answer.status in (Status.FILLED, Status.ABSENT)
+            state = State.ACCEPTED if is_settled and answer.confidence >= threshold else State.MODEL
+            fields[pointer] = ReviewedField(leaves[answer.field], answer, state, answer)
+        return cls(plan, text, fields, draft.arrays)
+
+    @cached_property
+    def has_result(self) -> bool:
+        """Whether there is any JSON to show, of the model's or of the user's."""
+        return self.review is not None and (self.review.is_filled or is_annotated(self.review))
+
+    def entry(self, pointer: str | None) -> ReviewedField | ReviewedArray | None:
+        entries = self.review.entries if self.review else self.fields
+        return None if pointer is None else entries.get(pointer)

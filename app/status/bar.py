@@ -3,8 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
+from deg.api.events import Progress
+
 from ..desk import Desk
-from ..look.widgets import Label, Line, row
+from ..look.widgets import Button, Label, Line, row
 from ..results.verdict import tally
 from ..results.wording import counted
 
@@ -21,6 +23,7 @@ class StatusBar(QStatusBar):
         self.progress.setAccessibleName("Fill progress")
         self.flashed = Label(tone="good")
         self._validity = Label()
+        self.stop = Button("Cancel", self._cancel, "link")
         self._fade = QTimer(self, singleShot=True, interval=_FLASH_MS)
         self._fade.timeout.connect(self.flashed.clear)
         content = QWidget()
@@ -28,6 +31,7 @@ class StatusBar(QStatusBar):
             row(
                 self.progress,
                 self.summary,
+                self.stop,
                 None,
                 self.flashed,
                 self._validity,
@@ -44,44 +48,73 @@ class StatusBar(QStatusBar):
             workspace.outcome_changed,
             workspace.schema_checked,
             workspace.preferences_changed,
+            workspace.validated,
             desk.filler.changed,
+            desk.intake.changed,
+            desk.exporter.changed,
         ):
             notifier.listen(self._refresh)
+        for said in (desk.reviewer.said, desk.intake.said, desk.filler.batch.said):
+            said.listen(self.flash)
         self._refresh()
 
     def flash(self, words: str) -> None:
         self.flashed.setText(words)
         self._fade.start()
 
+    def _cancel(self) -> None:
+        (self._desk.exporter if self._desk.exporter.running else self._desk.intake).cancel()
+
     def _refresh(self) -> None:
-        workspace, run = self._desk.workspace, self._desk.filler.run
-        document = workspace.current
-        outcome = document.outcome
-        self.progress.setVisible(run is not None)
+        document, busy = self._desk.workspace.current, self._busy()
+        self.progress.setVisible(busy is not None)
+        self.stop.setVisible(bool(self._desk.exporter.running or self._desk.intake.running))
         self._validity.hide()
-        if run:
-            fraction = run.progress.fraction
+        if busy:
+            words, fraction = busy
             self.progress.setRange(0, 0 if fraction is None else 1000)
             self.progress.setValue(round(1000 * (fraction or 0)))
-            other = "" if run.document is document else f" ({workspace.title(run.document)})"
-            self.summary.setText(f"{run.progress.stage}…{other}")
-        elif outcome and (response := outcome.response):
-            count, usage = tally(outcome), response.usage
+            self.summary.setText(words)
+        elif document.outcome and document.review and (stored := document.review.stored):
+            count, usage = tally(document.outcome), stored.usage
             parts = [f"{count.filled:,} of {count.total:,} filled"]
             parts += [f"{count.to_review:,} to review"] if count.to_review else []
-            parts += [counted(len(response.warnings), "warning")] if response.warnings else []
-            self.summary.setText(
-                " · ".join([*parts, f"{usage.seconds:.1f} s", usage.device.upper()])
-            )
-            words, tone = "✓ Valid against the schema", "muted"
-            if workspace.stale_reason(document):
-                words, tone = "Out of date", "warning"
-            elif not response.valid:
-                words, tone = f"Not valid: {counted(len(response.problems), 'problem')}", "error"
-            self._validity.setText(words)
-            self._validity.set_tone(tone)
-            self._validity.show()
+            parts += [counted(len(stored.warnings), "warning")] if stored.warnings else []
+            parts += [f"{usage.seconds:.1f} s", usage.device.upper()]
+            run = self._desk.filler.run
+            parts += ["rescoring…"] if run and run.document == document.id else []
+            self.summary.setText(" · ".join(parts))
+            self._show_validity()
         elif not document.text:
             self.summary.setText("Nothing to read yet")
         else:
             self.summary.setText(f"{counted(len(document.text), 'character')} · not filled yet")
+
+    def _busy(self) -> tuple[str, float | None] | None:
+        """What is being done, and how much of it. Fill All has its own place."""
+        desk, current = self._desk, self._desk.workspace.current.id
+        if transfers := desk.exporter.running or desk.intake.running:
+            return f"{transfers[0].progress.words}…", transfers[0].progress.fraction
+        if (run := desk.filler.run) and not run.is_rescoring:
+            other = "" if run.document == current else f" ({run.title})"
+            return f"{run.progress.stage}…{other}", run.progress.fraction
+        batch = desk.filler.batch
+        if batch.in_hand == current and batch.report:
+            event = batch.report.event
+            return (
+                (f"{event.stage}…", event.fraction)
+                if isinstance(event, Progress)
+                else ("Filling…", None)
+            )
+        return None
+
+    def _show_validity(self) -> None:
+        workspace, response = self._desk.workspace, self._desk.workspace.current.response
+        words, tone = "✓ Valid against the schema" if response else "", "muted"
+        if workspace.stale_reason:
+            words, tone = "Out of date", "warning"
+        elif response and not response.valid:
+            words, tone = f"Not valid: {counted(len(response.problems), 'problem')}", "error"
+        self._validity.setText(words)
+        self._validity.set_tone(tone)
+        self._validity.show()

@@ -1,1 +1,1 @@
-"""Everything slow: the engine, downloads, and the one thread that they run on."""
+"""Everything slow: the engine, downloads, files and queries, and the threads that they run on."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from deg import registry
 from deg.api import FillRequest
 from deg.api.events import Event, Progress
+from deg.api.pins import Pin
 from deg.registry import Part
 
 from .warmup import import_engine
@@ -27,7 +28,9 @@ class Backend(Protocol):
 
     def devices(self) -> Sequence[str]: ...
 
-    def run(self, request: FillRequest, device: str) -> Generator[Event, None, None]: ...
+    def run(
+        self, request: FillRequest, device: str, pins: tuple[Pin, ...]
+    ) -> Generator[Event, None, None]: ...
 
 
 class LocalBackend:
@@ -53,11 +56,13 @@ class LocalBackend:
 
         return available_devices()
 
-    def run(self, request: FillRequest, device: str) -> Generator[Event, None, None]:
+    def run(
+        self, request: FillRequest, device: str, pins: tuple[Pin, ...]
+    ) -> Generator[Event, None, None]:
         if self._engine is None or self._engine[0] != device:
             yield Progress("Starting the engine", None)
             import_engine()
             from deg.engine.engine import Engine
 
             self._engine = device, Engine(device=device)
-        yield from self._engine[1].run(request)
+        yield from self._engine[1].run(request, pins)

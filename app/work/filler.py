@@ -1,29 +1,36 @@
-"""Filling the current document."""
+"""Filling the current document, and scoring it again around the user's corrections."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from deg.api.events import Draft, Finished, Progress
-from deg.limits import MAX_CONTEXT
+from PySide6.QtCore import QTimer
 
-from ..state.document import Document
+from deg.api.events import Draft, Finished, Progress
+from deg.jobs import was_interrupted
+from deg.limits import MAX_CONTEXT
+from deg.project import ProjectError
+
 from ..state.notices import Notice, Remedy
 from ..state.notifier import Notifier
-from ..state.outcome import Outcome, Question
 from ..state.workspace import Workspace
 from . import jobs
+from .batch import Batch
+from .drafts import offer_draft
 from .supplies import Stage, Supplies
 from .worker import Worker
+
+_RESCORE_AFTER_MS = 1500
 
 
 @dataclass
 class Run:
     job: int
-    document: Document
-    question: Question
-    earlier: Outcome | None
-    """What the document had before, which comes back if this run does not finish."""
+    document: int
+    title: str
     progress: Progress
+    is_rescoring: bool
+    """Nobody asked for it, so it keeps out of the way."""
 
 
 class Filler:
@@ -31,68 +38,151 @@ class Filler:
 
     def __init__(self, workspace: Workspace, worker: Worker, supplies: Supplies) -> None:
         self.run: Run | None = None
+        self.batch = Batch(workspace, worker, supplies)
         self.changed: Notifier[[]] = Notifier()
+        self.rest = QTimer(singleShot=True, interval=_RESCORE_AFTER_MS)
+        """Runs until the user has stopped correcting for a moment."""
         self._workspace, self._worker, self._supplies = workspace, worker, supplies
+        self._project = workspace.project
+        self._corrected: dict[int, None] = {}
+        self.rest.timeout.connect(self._rescore)
+        self.batch.changed.listen(self.changed)
         workspace.arrived.listen(self.fill_if_wanted)
-        workspace.documents_changed.listen(self._drop_if_closed)
-        workspace.history.changed.listen(partial(workspace.notices.withdraw, "fill"))
-        supplies.completed.listen(self._fill_if_ready)
+        workspace.switched.listen(self._follow_switch)
+        workspace.project_changed.listen(self._follow_project)
+        workspace.history.changed.listen(self._note_change)
+        supplies.completed.listen(self._use_model)
 
     @property
     def is_filling_current(self) -> bool:
-        return self.run is not None and self.run.document is self._workspace.current
+        return self.is_filling(self._workspace.current.id)
+
+    def is_filling(self, document: int) -> bool:
+        run = self.run
+        is_asked = run is not None and run.document == document and not run.is_rescoring
+        return is_asked or self.batch.in_hand == document
 
     def fill(self) -> None:
-        workspace = self._workspace
-        obstacle, plan = self._obstacle(), workspace.check_schema().plan
+        workspace, review = self._workspace, self._workspace.current.review
         workspace.notices.withdraw("fill")
-        if obstacle or plan is None:
+        if obstacle := self._obstacle_in_text() or self._obstacle():
             workspace.notices.post(Notice("fill", obstacle))
-            return
-        self.cancel()
-        document, preferences = workspace.current, workspace.preferences
-        question = Question(
-            document.text, document.buffer.revision, plan, preferences.model, preferences.options
-        )
-        job = self._worker.submit(partial(jobs.fill, question, preferences.device), self._hear)
-        self.run = Run(job, document, question, document.outcome, Progress("Starting", None))
-        self.changed()
+        elif self.batch.is_running and review and not review.failure and self._is_due():
+            self.batch.prefer_current()
+        else:
+            self.cancel()
+            self._submit(workspace.current.id, is_rescoring=False)
+
+    def fill_all(self) -> None:
+        self._workspace.notices.withdraw("fill")
+        if obstacle := self._obstacle():
+            self._workspace.notices.post(Notice("fill", obstacle))
+        else:
+            self.batch.start()
 
     def fill_if_wanted(self) -> None:
         """Fill without being asked, if that is the setting and there is something new to learn."""
-        workspace = self._workspace
-        workspace.check_schema()
-        document = workspace.current
-        unfilled = document.outcome is None or document.outcome.response is None
-        needed = unfilled or workspace.stale_reason(document)
-        if workspace.preferences.fill_on_arrival and needed and self._supplies.stage is Stage.QUIET:
-            self._fill_if_ready()
+        review = self._workspace.current.review
+        is_wanted = self._is_wanted() and review and not review.failure and self._is_due()
+        if is_wanted and not self._obstacle_in_text():
+            self.fill()
+
+    def fill_all_if_wanted(self) -> None:
+        if self._is_wanted() and not self.batch.is_paused:
+            self.batch.start(retry_failed=False)
+        elif self._supplies.stage is not Stage.QUIET:
+            self.batch.waits_for_model = self._workspace.preferences.fill_on_arrival
+
+    def resume_interrupted(self) -> None:
+        with suppress(ProjectError):
+            if was_interrupted(self._workspace.project) and not self._obstacle():
+                self.batch.start(retry_failed=False)
+
+    def stop(self) -> None:
+        """What Cancel does, whichever job has the document."""
+        if self.batch.in_hand == self._workspace.current.id:
+            self.batch.pause()
+        self.cancel()
 
     def cancel(self) -> None:
         if run := self.run:
             self._worker.cancel(run.job)
-            self.run = None
-            if run.earlier and run.earlier.response:
-                self._workspace.set_outcome(run.document, run.earlier)
+            self.run, review = None, self._workspace.current.review
+            # Part of a first result is better than nothing, but not better than a whole one.
+            if review is None or review.document != run.document or review.is_filled:
+                self._workspace.drop_draft()
             self.changed()
 
-    def _fill_if_ready(self) -> None:
-        if not self._obstacle():
+    def _submit(self, document: int, *, is_rescoring: bool) -> None:
+        workspace = self._workspace
+        self._corrected.pop(document, None)
+        job = partial(jobs.fill, workspace.project, document, workspace.preferences.device)
+        title = workspace.title(document, workspace.project.review(document).name)
+        started = self._worker.submit(job, self._hear)
+        self.run = Run(started, document, title, Progress("Starting", None), is_rescoring)
+        self.changed()
+
+    def _note_change(self) -> None:
+        workspace, review = self._workspace, self._workspace.current.review
+        workspace.notices.withdraw("fill")
+        if review and review.is_filled:
+            self._corrected[review.document] = None
+            self.rest.start()
+
+    def _rescore(self) -> None:
+        """The latest first, and only where there is still a field that could change."""
+        workspace = self._workspace
+        while self._corrected and self.run is None:
+            document, _ = self._corrected.popitem()
+            if workspace.has(document) and self._supplies.stage is Stage.QUIET:
+                review = workspace.project.review(document)
+                is_open = not all(each.state.is_checked for each in review.fields.values())
+                if review.needs_rescoring and is_open and not (review.stale or self._obstacle()):
+                    self._submit(document, is_rescoring=True)
+
+    def _follow_switch(self) -> None:
+        self.batch.prefer_current()
+        if self.run and not self._workspace.has(self.run.document):
+            self.cancel()
+
+    def _follow_project(self) -> None:
+        if self._project is not self._workspace.project:
+            self._project = self._workspace.project
+            self._corrected.clear()
+            self.cancel()
+            self.batch.abandon()
+            self.resume_interrupted()
+
+    def _use_model(self) -> None:
+        if self._obstacle():
+            return
+        if self.batch.waits_for_model:
+            self.batch.start()
+        elif not self._obstacle_in_text():
             self.fill()
 
-    def _drop_if_closed(self) -> None:
-        if self.run and self.run.document not in self._workspace.documents:
-            self.cancel()
+    def _is_due(self) -> bool:
+        review = self._workspace.current.review
+        return review is not None and (not review.is_filled or review.stale is not None)
+
+    def _is_wanted(self) -> bool:
+        is_ready = not self._obstacle() and self._supplies.stage is Stage.QUIET
+        return is_ready and self._workspace.preferences.fill_on_arrival
+
+    def _obstacle_in_text(self) -> str:
+        if self._workspace.current.is_blank:
+            return "There is nothing to read yet. Paste some text or open a file."
+        if (length := len(self._workspace.current.text)) > MAX_CONTEXT:
+            return f"The text has {length:,} characters, and the limit is {MAX_CONTEXT:,}."
+        return ""
 
     def _obstacle(self) -> str:
         workspace = self._workspace
-        if workspace.current.is_blank:
-            return "There is nothing to read yet. Paste some text or open a file."
-        if (length := len(workspace.current.text)) > MAX_CONTEXT:
-            return f"The text has {length:,} characters, and the limit is {MAX_CONTEXT:,}."
+        check = workspace.check_schema()
+        if workspace.project.is_read_only:
+            return "This project is read-only. Save a copy of it to fill it."
         if not workspace.schema.text.strip():
             return "There is no schema yet. Write one, open one, or start from an example."
-        check = workspace.check_schema()
         if check.plan is None:
             first = next(problem for problem in check.problems if problem.is_error)
             return f"Fix the schema first. Line {first.line}: {first.message}"
@@ -100,24 +190,26 @@ class Filler:
             return "The model is still downloading. The fill starts as soon as it is here."
         return ""
 
-    def _hear(self, report: jobs.Report) -> None:
+    def _hear(self, report: object) -> None:
         run, workspace = self.run, self._workspace
         assert run is not None, "the worker drops the reports of a cancelled job"
         match report:
             case Progress():
                 run.progress = report
                 self.changed()
-            case Draft(fields, arrays):
-                workspace.set_outcome(run.document, Outcome(run.question, fields, arrays))
-            case Finished(response):
+            case Draft() if not run.is_rescoring:
+                offer_draft(workspace, run.document, report, over_result=True)
+            case Finished():
                 self._worker.cancel(run.job)
                 self.run = None
-                outcome = Outcome(run.question, response.fields, response.arrays, response)
-                workspace.set_outcome(run.document, outcome)
+                workspace.drop_draft()
                 self.changed()
+                if self._corrected:
+                    self.rest.start()
             case jobs.Missing(parts):
                 self.cancel()
-                self._supplies.ask(parts)
+                if not run.is_rescoring:
+                    self._supplies.ask(parts)
             case jobs.Failed(message):
                 self.cancel()
                 again = Remedy("Try Again", self.fill)

@@ -1,16 +1,16 @@
 """What the worker can be asked to do, and what it reports back."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from deg.api import parse_fill_request
 from deg.api.errors import ModelUnavailable
-from deg.api.events import Event
+from deg.api.events import Finished
+from deg.jobs import Report
+from deg.project import Project
 from deg.registry import Part
 
-from ..state.outcome import Question
 from .backend import Backend
 
 
@@ -37,7 +37,9 @@ class Failed:
     message: str
 
 
-Report = Event | Missing | Transferred | Devices | Failed
+@dataclass(frozen=True)
+class Ended:
+    """The job has nothing more to do."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Errand:
     """What a job has at hand on the worker thread."""
 
     backend: Backend
-    report: Callable[[Report], None]
+    report: Callable[[object], None]
     cancelled: threading.Event
 
 
@@ -67,26 +69,45 @@ def list_devices(errand: Errand) -> None:
     errand.report(Devices(tuple(errand.backend.devices())))
 
 
-def fill(question: Question, device: str, errand: Errand) -> None:
-    request = parse_fill_request(
-        {
-            "context": question.text,
-            "schema": question.plan.schema,
-            "model": question.model,
-            "options": question.options.to_dict(),
-        }
-    )
-    missing = tuple(errand.backend.missing_parts(question.model))
+def fill(project: Project, document: int, device: str, errand: Errand) -> None:
+    question = project.question(document)
+
+    def run() -> None:
+        with closing(errand.backend.run(question.request, device, question.pins)) as events:
+            for event in events:
+                if errand.cancelled.is_set():
+                    return
+                if isinstance(event, Finished):
+                    project.save_result(question, event.response)
+                errand.report(event)
+
+    _with_model(question.request.model, run, errand)
+
+
+def fill_next(model: str, reports: Generator[Report, None, None], errand: Errand) -> None:
+    """Take Fill All one document further."""
+
+    def run() -> None:
+        for report in reports:
+            if errand.cancelled.is_set():
+                reports.close()
+                return
+            errand.report(report)
+            if report.is_settled:
+                return
+        errand.report(Ended())
+
+    _with_model(model, run, errand)
+
+
+def _with_model(model: str, run: Callable[[], None], errand: Errand) -> None:
+    missing = tuple(errand.backend.missing_parts(model))
     # Many schemas never need the writer, so its absence alone is left for the engine to judge.
     if any(part.role != "writer" for part in missing):
         errand.report(Missing(missing))
         return
     try:
-        with closing(errand.backend.run(request, device)) as events:
-            for event in events:
-                if errand.cancelled.is_set():
-                    return
-                errand.report(event)
+        run()
     except ModelUnavailable:
         if not missing:
             raise

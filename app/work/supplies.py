@@ -66,7 +66,7 @@ class Supplies:
         self.stage = stage
         self.changed()
 
-    def _hear(self, report: jobs.Report) -> None:
+    def _hear(self, report: object) -> None:
         match report:
             case jobs.Transferred():
                 self.transferred = report
@@ -80,6 +80,6 @@ class Supplies:
                 self.error = message
                 self._enter(Stage.FAILED)
 
-    def _hear_devices(self, report: jobs.Report) -> None:
+    def _hear_devices(self, report: object) -> None:
         self.devices = report.names if isinstance(report, jobs.Devices) else ()
         self.devices_listed()

@@ -1,4 +1,4 @@
-"""The one background thread."""
+"""A background thread."""
 
 import itertools
 import logging
@@ -10,10 +10,12 @@ from functools import partial
 from PySide6.QtCore import Qt, QThread, Signal, Slot
 
 from deg.api.errors import FillError
+from deg.exchange import ExchangeError
+from deg.project import ProjectError, Refused
 from deg.registry import DownloadCancelled, RegistryError
 
 from .backend import Backend
-from .jobs import Errand, Failed, Job, Report
+from .jobs import Errand, Failed, Job
 
 _log = logging.getLogger(__name__)
 
@@ -28,11 +30,11 @@ class Worker(QThread):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self._backend = backend
+        self.backend = backend
         self._ids = itertools.count(1)
         self._queue: queue.SimpleQueue[tuple[int, Job, threading.Event] | None]
         self._queue = queue.SimpleQueue()
-        self._live: dict[int, tuple[Callable[[Report], None], threading.Event]] = {}
+        self._live: dict[int, tuple[Callable[[object], None], threading.Event]] = {}
         self._stopped = False
         # Importing torch nests deeply, and macOS gives a thread only 512 KB.
         self.setStackSize(16 << 20)
@@ -42,7 +44,7 @@ class Worker(QThread):
     def is_idle(self) -> bool:
         return not self._live
 
-    def submit(self, job: Job, listener: Callable[[Report], None]) -> int:
+    def submit(self, job: Job, listener: Callable[[object], None]) -> int:
         job_id, cancelled = next(self._ids), threading.Event()
         if not self._stopped:
             self._live[job_id] = listener, cancelled
@@ -67,10 +69,10 @@ class Worker(QThread):
             report = partial(self._reported.emit, job_id)
             try:
                 if not cancelled.is_set():
-                    job(Errand(self._backend, report, cancelled))
+                    job(Errand(self.backend, report, cancelled))
             except DownloadCancelled:
                 pass
-            except (FillError, RegistryError) as error:
+            except (FillError, RegistryError, ProjectError, ExchangeError, Refused) as error:
                 report(Failed(str(error)))
             except Exception as error:  # The thread must outlive any one job.
                 _log.exception("A background job failed")
@@ -78,7 +80,7 @@ class Worker(QThread):
             report(None)
 
     @Slot(int, object)
-    def _deliver(self, job_id: int, report: Report | None) -> None:
+    def _deliver(self, job_id: int, report: object) -> None:
         if report is None:
             self._live.pop(job_id, None)
         elif job_id in self._live:

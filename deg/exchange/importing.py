@@ -119,6 +119,7 @@ def import_files(
         if passed_over and done == 1:
             notes = (f"Passed over, as no kind of document: {some_of(passed_over)}.",)
         step = ImportStep((), notes, nothing, done, done + len(waiting), file.name, file.failure)
+        step = replace(step, path=file.path)
         try:
             step = step if file.failure else add(file, step)
         except ReadCancelled:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QPushButton
 
 from deg_app.desk import Desk
 from deg_app.editing import clipboard
@@ -48,7 +48,7 @@ class User:
 
     def settle(self):
         for _ in range(3):  # Layouts and repaints each take a turn of the loop.
-            self.until(lambda: self.desk.worker.is_idle)
+            self.until(lambda: self.desk.is_idle)
 
     def press(self, keys):
         self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(keys))
@@ -120,9 +120,38 @@ class User:
                 )
         return found
 
+    def dialog(self, kind=QDialog):
+        """The dialog that is open, once it has the keyboard."""
+        self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
+        dialog = QApplication.activeModalWidget()
+        dialog.activateWindow()
+        self.until(dialog.isActiveWindow)
+        return dialog
+
+    def come_back(self):
+        """With no window manager, nothing gives the keyboard back when a dialog closes."""
+        self.settle()
+        if QApplication.activeModalWidget() is None:
+            self.window.activateWindow()
+            self.until(self.window.isActiveWindow)
+
+    def name_file(self, path):
+        """Types it into the file dialog."""
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.press("Return")
+        self.come_back()
+
+    def names(self):
+        return [entry.name for entry in self.workspace.listing.entries]
+
+    def field(self, pointer):
+        field = self.workspace.current.review.fields[pointer]
+        return field.answer.value, field.state.value
+
     def close(self):
         self.window.close()
-        assert self.desk.worker.wait(60_000)
+        self.desk.close()
 
 
 @pytest.fixture
@@ -137,20 +166,20 @@ def launch(qtbot, session_file, caplog):
 
     def launch(backend=None, files=(), settle=True):
         backend = backend or ScriptedBackend()
-        window = Window(Desk(Store(session_file), backend))
+        window = Window(Desk(Store(session_file), backend, files))
         window.resize(1280, 800)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
         users.append(User(qtbot, window, backend))
-        window.desk.start(files)
+        window.desk.start()
         if settle:
             users[-1].settle()
         return users[-1]
 
     yield launch
     for user in users:
-        user.desk.worker.stop()
+        user.desk.stop()
         user.close()
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -35,28 +35,28 @@ def _row(number, name, quantity, price, amount, confidence=0.96):
         f"{at}/description": Say(name),
         f"{at}/quantity": Say(quantity, after=name),
         f"{at}/unit_price": Say(float(price), price, confidence, after=name),
-        f"{at}/amount": Say(float(amount), amount, 0.99, after=name),
+        f"{at}/amount": Say(float(amount.replace(",", "")), amount, 0.99, after=name),
     }
 
 
 INVOICE = {
-    "/supplier": Say("Harbour Office Supplies Ltd", confidence=0.94),
-    "/invoice_number": Say("HOS-20418", confidence=0.98),
-    "/invoice_date": Say("2025-03-12", "12 March 2025"),
-    "/due_date": Say("2025-04-11", "11 April 2025"),
-    "/customer": Say("Marlow & Finch Architects", confidence=0.91),
+    "/supplier": Say("Tern Valley Bakery Equipment", confidence=0.94),
+    "/invoice_number": Say("TVB-73052", confidence=0.98),
+    "/invoice_date": Say("2025-06-16", "16 June 2025"),
+    "/due_date": Say("2025-07-21", "21 July 2025"),
+    "/customer": Say("Okafor & Lind Patisserie", confidence=0.91),
     "/po_number": Say(None, status="absent", confidence=0.93),
-    **_row(0, "Oak standing desk", 2, "425.00", "850.00"),
-    **_row(1, "Mesh task chair", 2, "149.50", "299.00", 0.55),
-    **_row(2, "LED desk lamp", 7, "10.70", "74.90"),
-    "/tax": Say(244.78),
+    **_row(0, "Spiral dough mixer", 2, "615.00", "1,230.00"),
+    **_row(1, "Steel cooling rack", 4, "86.50", "346.00", 0.55),
+    **_row(2, "Linen proving cloth", 9, "8.90", "80.10"),
+    "/tax": Say(331.22),
     "/total": Say(
-        1468.68,
-        "1,468.68",
+        1987.32,
+        "1,987.32",
         0.61,
         notes=("The comma was read as a thousands mark.",),
         support=("TOTAL DUE",),
-        others={"1,223.90": 0.31, "850.00": 0.02},
+        others={"1,656.10": 0.31, "1,230.00": 0.02},
     ),
 }
 
@@ -72,6 +72,7 @@ class ScriptedBackend:
         """Clear it to hold a run after its first field, or a download half-way."""
         self.gate.set()
         self.requests = []
+        self.pins = []
         self.downloads = 0
         self.closed_early = 0
         self.threads = set()
@@ -93,8 +94,9 @@ class ScriptedBackend:
             raise self.failures.pop(0)
         self.missing = []
 
-    def run(self, request, device):
+    def run(self, request, device, pins):
         self.requests.append((request, device))
+        self.pins.append(pins)
         self.threads.add(threading.get_ident())
         script = self.script(request) if callable(self.script) else self.script
         fields = {at: _answer(request, at, say) for at, say in script.items()}
@@ -145,8 +147,17 @@ def _answer(request, pointer, say):
         context[span[0] : span[1]] if span else None,
         tuple(filter(None, map(find, say.support))),
         say.notes,
-        tuple(Alternative(other, find(other), p) for other, p in say.others.items()),
+        tuple(Alternative(_like(say, other), find(other), p) for other, p in say.others.items()),
+        tuple(
+            Row(f"r{key}", None)
+            for key, general in zip(pointer.split("/"), leaf.path.split("/"), strict=True)
+            if general == "*"
+        ),
     )
+
+
+def _like(say, text):
+    return float(text.replace(",", "")) if isinstance(say.value, float) else text
 
 
 def _assemble(plan, fields):
@@ -167,7 +178,7 @@ def _assemble(plan, fields):
         if not all(key.isdigit() for key in value):
             return value
         if _general(pointer) in paths:
-            arrays[pointer] = ArrayAnswer(tuple(Row(key, None) for key in value), 0.95)
+            arrays[pointer] = ArrayAnswer(tuple(Row(f"r{key}", None) for key in value), 0.95)
         return list(value.values())
 
     return settle(tree.get(""), ""), arrays

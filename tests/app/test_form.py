@@ -4,7 +4,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel
 
 from deg.schema.plan import Problem
-from deg_app.settings.dialog import SettingsDialog
 
 from .scripted import Say
 from .texts import NUMBER, STRING, array, record, schema
@@ -15,8 +14,8 @@ def test_an_array_of_objects_is_a_table(user):
         "po_number: not found (absent, 93%)",
         "line_items: 3 rows",
         "description | quantity | unit_price | amount",
-        "description: Oak standing desk (filled, 97%) | quantity: 2 (filled, 97%)"
-        " | unit_price: 425.00 (filled, 96%) | amount: 850.00 (filled, 99%)",
+        "description: Spiral dough mixer (filled, 97%) | quantity: 2 (filled, 97%)"
+        " | unit_price: 615.00 (filled, 96%) | amount: 1230.00 (filled, 99%)",
     ]
     assert "19 of 20 filled · 2 to review · 1.2 s · CPU" in user.words()
 
@@ -92,10 +91,10 @@ def test_each_status_looks_different_without_colour(user):
 def test_the_selected_field_shows_its_evidence_and_points_at_a_runner_up(user):
     user.click_field("/total")
     words = user.words(user.window.document.evidence)
-    for expected in ("“1,468.68”", "thousands mark", "“TOTAL DUE”", "1,223.90  ·  31%", "61%"):
+    for expected in ("“1,987.32”", "thousands mark", "“TOTAL DUE”", "1   1656.10  ·  31%", "61%"):
         assert expected in words
-    user.click("1,223.90")
-    assert user.text[slice(*user.workspace.spotlight)] == "1,223.90"
+    user.click("1656.10")
+    assert user.text[slice(*user.workspace.spotlight)] == "1,656.10"
 
 
 def test_a_long_note_is_shown_whole(user):
@@ -108,7 +107,7 @@ def test_a_long_note_is_shown_whole(user):
 
 
 def test_keys_walk_the_form_and_go_to_what_needs_review(user):
-    for key in ("Ctrl+2", *["Down"] * 7, "Right", "Down"):
+    for key in ("Ctrl+2", *["Down"] * 8, "Right", "Down"):
         user.press(key)
     assert user.workspace.selection == "/line_items/1/quantity"
     visited = []
@@ -117,7 +116,7 @@ def test_keys_walk_the_form_and_go_to_what_needs_review(user):
         visited.append(user.workspace.selection)
     assert visited == ["/line_items/1/unit_price", "/total", "/line_items/1/unit_price"]
     user.press("Ctrl+C")
-    assert QApplication.clipboard().text() == "149.5"
+    assert QApplication.clipboard().text() == "86.5"
 
 
 def test_one_key_copies_the_json_that_the_tab_shows(user):
@@ -138,24 +137,6 @@ def test_problems_and_warnings_are_visible(user):
         assert expected in user.words()
     user.click("Show All")
     assert "skipped 2" in user.window.result.json.toPlainText()
-
-
-def test_an_ambiguous_date_leads_to_the_setting_and_is_then_read(user):
-    def script(request):
-        if request.options.date_order == "DMY":
-            return {"/day": Say("2025-04-03", "03/04/2025")}
-        note = "Set date_order to MDY or DMY."
-        return {"/day": Say(None, "03/04/2025", status="unparsed", notes=(note,))}
-
-    user.fill("On 03/04/2025", schema(day={"type": "string", "format": "date"}), script)
-    user.click("Set Date Order")
-    dialog = user.window.findChild(SettingsDialog)
-    assert dialog.focusWidget() is dialog.options["date_order"]
-    user.qtbot.keyClicks(dialog.focusWidget(), "Day")
-    user.click("OK", dialog)
-    user.settle()
-    assert user.form() == ["day: 2025-04-03 (filled, 97%)"]
-    assert "Set Date Order" not in user.words()
 
 
 def test_a_schema_error_is_shown_at_its_line_and_stops_the_fill(user):

@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
-from deg_app.main import claim_session
+from deg.project import Project
+from deg_app.state.preferences import Preferences
+from deg_app.state.store import Session, Store
 
 # Runs the real entry point, and closes the window when it is first drawn or has opened its files.
 _PROBE = """
@@ -23,7 +25,7 @@ class Watch(QObject):
         return False
 
 def finish(window):
-    if window.desk.workspace.last_check is None:
+    if window.desk.workspace.current.name == "":
         return QTimer.singleShot(10, lambda: finish(window))
     seen["title"] = window.windowTitle()
     window.document.view.selectAll()
@@ -48,11 +50,13 @@ def _run(tmp_path, *arguments, **changes):
 
 def test_the_window_is_drawn_before_torch_is_imported_and_exits_cleanly(tmp_path):
     (tmp_path / "note.txt").write_text("Invoice 17")
+    Store(tmp_path / "session.json").save(Session(Preferences(fill_on_arrival=False)))
     done = _run(tmp_path, "-c", _PROBE, str(tmp_path / "note.txt"))
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == {"heavy": [], "title": "note.txt — DEG Desk"}
     assert "Traceback" not in done.stderr
-    assert "Invoice 17" in (tmp_path / "session.json").read_text()
+    with Project.open(*(tmp_path / "untitled").iterdir()) as project:
+        assert project.review(project.recall("current")).text == "Invoice 17"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
@@ -63,14 +67,6 @@ def test_without_a_display_it_says_so(tmp_path):
 
 
 def test_the_models_need_no_qt(tmp_path):
-    modules = "deg_app.state.store, deg_app.state.operations, deg_app.results.sections"
+    modules = "deg_app.state.store, deg_app.state.reviewer, deg_app.results.sections"
     done = _run(tmp_path, "-c", f"import sys, {modules}; print('PySide6' in sys.modules)")
     assert done.stdout.strip() == "False"
-
-
-def test_two_windows_never_share_a_session_file(tmp_path):
-    (first, lock), (second, other) = claim_session(tmp_path), claim_session(tmp_path)
-    assert first != second
-    lock.unlock()
-    assert claim_session(tmp_path)[0] == first
-    other.unlock()

@@ -4,7 +4,7 @@ from dataclasses import fields
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QMessageBox, QSplitter
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from deg.api import FillOptions
 from deg_app.editing import clipboard
@@ -14,23 +14,20 @@ from deg_app.settings.dialog import SettingsDialog
 from deg_app.state.examples import examples
 from deg_app.work.backend import LocalBackend
 
+from .scripted import Say
 from .texts import STRING, schema
 
 
 @pytest.fixture
 def files(tmp_path):
     for name in "ab":
-        (tmp_path / f"{name}.txt").write_bytes(f"Invoice {name}\r\nHOS-20418\r\n".encode())
+        (tmp_path / f"{name}.txt").write_bytes(f"Invoice {name}\r\nTVB-73052\r\n".encode())
     return [tmp_path / "a.txt", tmp_path / "b.txt"]
 
 
 def _choose(user, keys, path):
     user.press(keys)
-    dialog = user.window.findChild(QFileDialog)
-    dialog.setDirectory(str(path.parent))
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(path.name)
-    dialog.accept()
-    _return_to_window(user)
+    user.name_file(path)
 
 
 def _return_to_window(user):
@@ -46,6 +43,11 @@ def _open_example(user, number):
     _return_to_window(user)
 
 
+def _texts(user):
+    user.settle()
+    return [user.workspace.project.review(each).text for each in user.workspace.listing.rows]
+
+
 def _settings(user):
     user.press("Ctrl+,")
     user.settle()
@@ -54,7 +56,7 @@ def _settings(user):
 
 def test_the_document_list_appears_with_the_second_document(launch, files):
     user = launch(files=files[:1])
-    assert user.text == "Invoice a\r\nHOS-20418\r\n"
+    assert user.text == "Invoice a\r\nTVB-73052\r\n"
     assert not user.window.library.isVisible()
     _choose(user, "Ctrl+O", files[1])
     assert user.window.library.isVisible()
@@ -64,17 +66,18 @@ def test_the_document_list_appears_with_the_second_document(launch, files):
     user.qtbot.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, pos=first)
     user.settle()
     assert user.view.toPlainText().startswith("Invoice a")
-    assert user.highlighted()["/invoice_number"] == "HOS-20418"
+    assert user.highlighted()["/invoice_number"] == "TVB-73052"
     assert len(user.backend.requests) == 2
     user.press("Ctrl+W")
+    user.settle()
     assert not user.window.library.isVisible()
 
 
 def test_dropped_files_open_once_and_a_bad_one_is_named(user, files, tmp_path):
     (tmp_path / "scan.pdf").write_bytes(b"%PDF-1.7")
     user.drop(user.view.viewport(), [tmp_path / "scan.pdf", *files, files[0]])
-    assert [document.name for document in user.workspace.documents] == ["a.txt", "b.txt"]
-    assert "scan.pdf is a PDF" in user.words()
+    assert user.names() == ["a.txt", "b.txt"]
+    assert "scan.pdf" in user.words()
 
 
 def test_a_schema_dropped_on_its_pane_is_opened_and_can_be_saved(user, tmp_path):
@@ -83,19 +86,21 @@ def test_a_schema_dropped_on_its_pane_is_opened_and_can_be_saved(user, tmp_path)
     assert user.editor.toPlainText() == schema(name=STRING)
     _choose(user, "Ctrl+Shift+S", tmp_path / "out.json")
     assert (tmp_path / "out.json").read_text() == schema(name=STRING)
-    _choose(user, "Ctrl+S", tmp_path / "result.json")
-    assert json.loads((tmp_path / "result.json").read_text())["total"] == 1468.68
+    user.fill("Dear Ann", schema(name=STRING), {"/name": Say("Ann")})
+    _choose(user, "Ctrl+J", tmp_path / "result.json")
+    assert json.loads((tmp_path / "result.json").read_text()) == {"name": "Ann"}
 
 
 def test_a_pasted_document_takes_the_examples_place_and_is_filled(user):
-    clipboard.put("Invoice\nHOS-20418")
+    clipboard.put("Invoice\nTVB-73052")
     user.press("Ctrl+V")
     user.settle()
-    assert user.text == "Invoice\nHOS-20418"
-    assert user.highlighted()["/invoice_number"] == "HOS-20418"
+    assert user.text == "Invoice\nTVB-73052"
+    assert user.highlighted()["/invoice_number"] == "TVB-73052"
     user.window.result.form.setFocus()
     user.press("Ctrl+V")
-    assert len(user.workspace.documents) == 2
+    user.settle()
+    assert len(user.names()) == 2
 
 
 def test_an_example_never_costs_the_user_their_text_or_schema(launch):
@@ -111,7 +116,7 @@ def test_an_example_never_costs_the_user_their_text_or_schema(launch):
     user.close()
 
     user = launch()
-    assert [each.text for each in user.workspace.documents] == ["My own words", examples()[3].text]
+    assert _texts(user) == ["My own words", examples()[3].text]
     [menu] = [each for each in user.window.findChildren(QMenu) if "Schemas" in each.title()]
     menu.aboutToShow.emit()
     [earlier] = menu.actions()
@@ -124,8 +129,8 @@ def test_closing_pasted_text_can_be_taken_back(user):
     user.paste_over(user.view, "Only here")
     user.press("Ctrl+W")
     assert user.text == ""
-    user.click("Reopen")
-    assert [each.text for each in user.workspace.documents] == ["Only here"]
+    user.click("Restore")
+    assert _texts(user) == ["Only here"]
 
 
 def test_every_setting_reaches_the_engine_and_comes_back_after_a_restart(launch):
@@ -177,26 +182,16 @@ def test_filling_on_arrival_can_be_turned_off(user):
     assert "Press Fill" in user.words()
 
 
-def test_the_layout_comes_back_and_work_is_saved_without_closing(launch, session_file):
+def test_the_layout_comes_back_and_work_is_saved_without_closing(launch):
     user = launch()
     user.type("Draft ")
-    user.until(lambda: session_file.exists() and "Draft" in session_file.read_text())
-    user.window.findChildren(QSplitter)[-1].setSizes([300, 445])
+    assert user.workspace.project.review(user.workspace.current.id).text.startswith("Draft ")
+    user.window.schema.parent().setSizes([300, 445])
     height = user.window.schema.height()
     user.close()
     again = launch()
     assert again.window.schema.height() == pytest.approx(height, abs=3)
     assert not again.backend.requests
-
-
-def test_closing_when_work_cannot_be_saved_warns_once(launch, session_file):
-    session_file.parent.write_text("a file where the folder should be")
-    user = launch()
-    user.type("Draft ")
-    assert not user.window.close()
-    user.settle()
-    assert "could not be saved" in user.words()
-    assert user.window.close()
 
 
 def test_no_two_actions_share_a_key_and_help_lists_them(user):
@@ -217,7 +212,7 @@ def test_a_pasted_invoice_has_its_number_highlighted_by_the_real_engine(launch):
         "Bill to: Sam Okoro\r\n\r\nTotal due: $420.00\r\n"
     )
     user.press("Ctrl+V")
-    user.until(lambda: user.desk.worker.is_idle, seconds=900)
+    user.until(lambda: user.desk.is_idle, seconds=900)
     user.settle()
     assert user.highlighted()["/invoice_number"] == "PJ-5531"
-    assert user.workspace.current.outcome.response.result["invoice_number"] == "PJ-5531"
+    assert user.workspace.current.review.result["invoice_number"] == "PJ-5531"

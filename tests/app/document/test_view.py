@@ -106,17 +106,17 @@ def test_a_field_far_down_a_large_document_is_revealed_without_laying_out_the_re
 
 def test_editing_moves_highlights_drops_broken_ones_and_marks_the_result_stale(user):
     user.type("Copy of ")
-    inside = user.text.index("HOS-20418") + 3
+    inside = user.text.index("TVB-73052") + 3
     user.view.setTextCursor(user.view.cursor_over((inside, inside)))
     user.press("Delete")
     user.settle()
-    assert user.highlighted()["/customer"] == "Marlow & Finch Architects"
+    assert user.highlighted()["/customer"] == "Okafor & Lind Patisserie"
     assert "/invoice_number" not in user.highlighted()
     assert "The text has changed" in user.words()
     for _ in range(3):
         user.press("Ctrl+Z")
     user.settle()
-    assert user.highlighted()["/invoice_number"] == "HOS-20418"
+    assert user.highlighted()["/invoice_number"] == "TVB-73052"
     assert "Out of date" not in user.words()
 
 

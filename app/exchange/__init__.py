@@ -1,0 +1,1 @@
+"""The commands and dialogs for projects, imports and exports."""

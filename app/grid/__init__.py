@@ -1,0 +1,1 @@
+"""The project as a table, with a row for each document."""

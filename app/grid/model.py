@@ -1,0 +1,96 @@
+"""The grid's cells, which are fetched only for the rows that are drawn."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from deg import pointers
+from deg.project import Cell, State
+
+from ..desk import Desk
+from ..library.lists import STATUSES
+from ..look.icons import icon
+from ..look.theme import theme
+from ..look.widgets import tip
+from ..results.verdict import STATE_WORDS
+from ..results.wording import counted, one_line, percent, value_words
+from ..state.history import Place
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class GridModel(QAbstractTableModel):
+    """The documents of the list, in its order, with their names in the first column."""
+
+    def __init__(self, desk: Desk, parent: QObject) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.listing = desk.workspace.listing
+        self.columns: list[str] = []
+        self._icons = {status: icon(name) for status, (name, _) in STATUSES.items()}
+        self._signs = {State.CONFIRMED: icon("done"), State.CORRECTED: icon("corrected")}
+
+    def catch_up(self) -> None:
+        workspace = self._desk.workspace
+        listing, columns = workspace.listing, workspace.project.grid_columns()
+        if columns == self.columns and listing.rows == self.listing.rows:
+            self.listing = listing
+        else:
+            self.beginResetModel()
+            self.listing, self.columns = listing, columns
+            self.endResetModel()
+
+    def place(self, index: _Index) -> Place:
+        pointer = self.columns[index.column() - 1] if index.column() else None
+        return Place(self.listing.entries[index.row()].id, pointer)
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.listing.entries)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.columns) + 1
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
+        if role != _Role.DisplayRole or orientation is not Qt.Orientation.Horizontal:
+            return None
+        if section == 0:
+            return "Document"
+        return one_line(".".join(pointers.split(self.columns[section - 1]))) or "value"
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.FontRole, _Role.CheckStateRole, _Role.TextAlignmentRole):
+            return None
+        entry = self.listing.entries[index.row()]
+        if index.column():
+            cell = self._desk.indexer.grid_row(entry.id).get(self.columns[index.column() - 1])
+            return cell and self._cell(cell, role)
+        if role == _Role.DisplayRole:
+            return one_line(self._desk.workspace.title(entry.id, entry.name))
+        return self._icons[entry.status] if role == _Role.DecorationRole else None
+
+    def _cell(self, cell: Cell, role: int) -> Any:
+        look = theme()
+        match role:
+            case _Role.DisplayRole:
+                return ("! " if cell.needs_review else "") + _words(cell)
+            case _Role.ToolTipRole:
+                sure = "" if cell.state.is_checked else f", {percent(cell.confidence)}"
+                return tip(f"{_words(cell)} ({STATE_WORDS[cell.state]}{sure})")
+            case _Role.DecorationRole:
+                return self._signs.get(cell.state)
+            case _Role.ForegroundRole if cell.needs_review or cell.value is None:
+                return look.warning if cell.needs_review else look.faint
+            case _Role.BackgroundRole if cell.needs_review:
+                return look.wash(QColor("#e69f00"))
+        return None
+
+
+def _words(cell: Cell) -> str:
+    if cell.is_array:
+        return counted(cell.value, "row")
+    return "—" if cell.value is None else value_words(cell.value, 120)

@@ -1,0 +1,49 @@
+"""A button that shows its key."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
+
+from .fonts import text_font
+from .theme import mix, theme
+from .widgets import Button, keys_of
+
+
+class KeyButton(Button):
+    """Teaches an action's key by showing it, and is there only while the action can be used."""
+
+    def __init__(self, action: QAction, words: str) -> None:
+        super().__init__("", action.trigger, "link")
+        self._words, self._keys = words, keys_of(action).replace("Return", "Enter")
+        self.setAccessibleName(action.iconText())
+        self.setToolTip(action.iconText())
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if not action.isEnabled():
+            self.hide()
+        action.enabledChanged.connect(self.setVisible)
+
+    def sizeHint(self) -> QSize:
+        metrics = QFontMetrics(text_font(-1))
+        return QSize(
+            self._cap_width() + metrics.horizontalAdvance(self._words) + 18, metrics.height() + 8
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._cap_width() + 10, self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        look, cap = theme(), QRectF(5.5, 3.5, self._cap_width(), self.height() - 7)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(mix(look.line, look.text, 0.12))
+            painter.setBrush(look.surface)
+            painter.drawRoundedRect(cap, 4, 4)
+            painter.setPen(look.muted)
+            painter.setFont(text_font(-2))
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._keys)
+            painter.setFont(text_font(-1))
+            rest = QRectF(self.rect()).adjusted(cap.right() + 5, 0, 0, 0)
+            painter.drawText(rest, Qt.AlignmentFlag.AlignVCenter, self._words)
+
+    def _cap_width(self) -> int:
+        return max(17, QFontMetrics(text_font(-2)).horizontalAdvance(self._keys) + 10)

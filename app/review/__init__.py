@@ -1,0 +1,1 @@
+"""Correcting: its commands, and the editors for typed values."""

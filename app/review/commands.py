@@ -1,0 +1,71 @@
+"""The keys for correcting. Most are bare keys, so they work only while the form has the focus."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+
+from deg.project import ReviewedArray, ReviewedField
+
+from ..actions import make_action
+from ..desk import Desk
+
+_STRETCHES = (
+    ("End &Later", "Shift+Right", True, 1),
+    ("End &Earlier", "Shift+Left", True, -1),
+    ("&Start Earlier", "Ctrl+Left", False, -1),
+    ("Start L&ater", "Ctrl+Right", False, 1),
+)
+
+
+class ReviewCommands(QObject):
+    def __init__(self, desk: Desk, parent: QObject) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        reviewer, workspace, make = desk.reviewer, desk.workspace, partial(make_action, self)
+        self.confirm = make("&Confirm and Go On", reviewer.confirm, "Return", "Enter")
+        self.confirm_all = make(
+            "Confirm &Whole Document", reviewer.confirm_all, "Shift+Return", "Shift+Enter"
+        )
+        self.edit = make("&Type a Value", None, "E", "F2")
+        self.use_selection = make("&Use the Selected Text", None, "U")
+        self.search = make("&Find the Value in the Text", None, "/", "F")
+        self.absent = make("Mark &Absent", reviewer.mark_absent, "Del", "Backspace")
+        self.revert = make("&Back to the Model's Answer", reviewer.revert, "R")
+        self.runners_up = [
+            make(f"Runner-up &{n}", partial(reviewer.take, n), str(n)) for n in range(1, 10)
+        ]
+        self.stretches = [
+            make(
+                f"{words} by a {'Word' if by_word else 'Character'}",
+                partial(reviewer.stretch, is_end, step, by_word),
+                keys if by_word else f"Alt+{keys}",
+            )
+            for by_word in (True, False)
+            for words, keys, is_end, step in _STRETCHES
+        ]
+        self.add_row = make("A&dd Row", reviewer.add_row, "+", "Ins")
+        self.remove_row = make("Re&move Row", reviewer.remove_row, "-", "Ctrl+Del")
+        self.row_up = make("Move Row U&p", partial(reviewer.move_row, -1), "Alt+Up")
+        self.row_down = make("Move Row D&own", partial(reviewer.move_row, 1), "Alt+Down")
+        self.in_form = self.findChildren(QAction)
+        for action in self.in_form:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # A key that is held down must not confirm what nobody has seen.
+        for action in (self.confirm, self.confirm_all, self.absent, self.remove_row):
+            action.setAutoRepeat(False)
+        self.next = make("&Next to Review", reviewer.advance, "F8")
+        self.previous = make("Pre&vious to Review", partial(reviewer.advance, -1), "Shift+F8")
+        workspace.selection_changed.listen(self._refresh)
+        workspace.outcome_changed.listen(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        entry, is_in_row = self._desk.workspace.selected, self._desk.reviewer.is_in_row
+        for action in (self.edit, self.absent, *self.runners_up, *self.stretches):
+            action.setEnabled(isinstance(entry, ReviewedField))
+        for action in (self.remove_row, self.row_up, self.row_down):
+            action.setEnabled(is_in_row)
+        self.add_row.setEnabled(is_in_row or isinstance(entry, ReviewedArray))
+        self.use_selection.setEnabled(entry is not None)
+        self.revert.setEnabled(bool(entry and entry.annotation))

@@ -1,0 +1,66 @@
+"""What is known across a project's documents. Working it out is slow, so a worker does it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from deg.project import DocumentStatus, Doubt, Entry, Order, Project, Statistics
+from deg.project.operations import Orphan, orphans
+
+QUEUE_LENGTH = 500
+
+
+@dataclass(frozen=True)
+class Query:
+    search: str = ""
+    status: DocumentStatus | None = None
+    order: Order = Order.ADDED
+    is_queue: bool = False
+    """Review goes worst first across the documents, and not one document after another."""
+    threshold: float | None = None
+    """One that is being tried."""
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    entries: Sequence[Entry] = ()
+    """Those that the query lets through, in its order."""
+    total: int = 0
+    due: int = 0
+    """How many documents have no current result."""
+    queue: Sequence[Doubt] = ()
+    statistics: Statistics | None = None
+    orphans: Sequence[Orphan] = ()
+    removed: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """Each listed document's place."""
+        return {entry.id: row for row, entry in enumerate(self.entries)}
+
+    def onward(self, document: int, step: int = 1) -> list[Entry]:
+        """The other documents, from this one's neighbour round the end of the list."""
+        entries = list(self.entries)
+        if (row := self.rows.get(document)) is not None:
+            entries = entries[row + 1 :] + entries[:row]
+        return entries[::step]
+
+
+def make_listing(project: Project, query: Query) -> Listing:
+    catalogue = project.catalogue
+    entries = everything = catalogue.documents(order=query.order)
+    if query.search.strip() or query.status:
+        statuses = [query.status] if query.status else None
+        entries = catalogue.documents(query.search, statuses, query.order)
+    due = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
+    return Listing(
+        entries,
+        len(everything),
+        sum(entry.status in due for entry in everything),
+        catalogue.queue(QUEUE_LENGTH) if query.is_queue else (),
+        catalogue.statistics(query.threshold),
+        orphans(project),
+        catalogue.removed(),
+    )

@@ -1,0 +1,144 @@
+"""Starting, opening, naming and leaving projects."""
+
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from deg.documents import Document
+from deg.project import (
+    SUFFIX,
+    Project,
+    ProjectError,
+    ProjectLocked,
+    ProjectReadOnly,
+    remember_project,
+)
+from deg.project import operations as ops
+from deg.project.shelf import untitled_folder, untitled_projects
+
+from .examples import examples, is_example_schema
+from .notices import Notice, Remedy
+from .operations import SCRATCH, disposables
+from .workspace import Workspace
+
+
+def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list[Notice]]:
+    """The one that was asked for or last open, or else one that shows an example."""
+    notices = []
+    if path := wanted or last:
+        try:
+            project = _opened(path)
+        except ProjectError as error:
+            # A second window is expected to find the last project taken.
+            is_expected = isinstance(error, ProjectLocked) or _was_empty(path)
+            if wanted or not is_expected:
+                notices.append(Notice("open-project", str(error), is_error=True))
+        else:
+            return project, notices
+    if recovered := Project.recover():
+        return recovered, notices
+    try:
+        return _with_example(Project.untitled()), notices
+    except ProjectError as error:
+        path = Path(tempfile.mkdtemp(prefix="deg-desk-")) / f"Untitled{SUFFIX}"
+        text = f"{error} Until you use Save Project As, your work is only in {path}."
+        notices.append(Notice("temporary", text, is_error=True))
+        return _with_example(Project.open(path, create=True)), notices
+
+
+def new_project(workspace: Workspace) -> None:
+    """It starts with the same schema, since the next batch is so often like the last."""
+    try:
+        project = Project.untitled()
+        ops.edit_schema(project, workspace.schema.text)
+    except ProjectError as error:
+        workspace.complain(error)
+    else:
+        _move(workspace, project)
+
+
+def open_project(workspace: Workspace, path: Path) -> None:
+    if workspace.project.is_at(path):
+        return
+    try:
+        project = _opened(path)
+    except ProjectError as error:
+        workspace.notices.post(Notice("open-project", str(error), is_error=True))
+    else:
+        _move(workspace, project)
+
+
+def save_project_as(workspace: Workspace, path: Path) -> bool:
+    try:
+        workspace.project.save_as(path)
+    except ProjectError as error:
+        workspace.complain(error)
+        return False
+    remember_project(path)
+    for topic in ("project", "temporary"):
+        workspace.notices.withdraw(topic)
+    workspace.check_schema()
+    workspace.project_changed()
+    return True
+
+
+def note_place(workspace: Workspace) -> None:
+    """So that the project opens where it was left."""
+    project = workspace.project
+    with suppress(ProjectError):
+        if project.recall("current") != workspace.current.id:
+            project.remember("current", workspace.current.id)
+
+
+def _opened(path: Path) -> Project:
+    try:
+        project = Project.open(path)
+    except ProjectReadOnly:
+        project = Project.open(path, read_only=True)
+    if not project.is_untitled:
+        remember_project(path)
+    return project
+
+
+def _was_empty(path: Path) -> bool:
+    """An untitled project with nothing in it is deleted when it is closed."""
+    return path.parent == untitled_folder().absolute() and path not in untitled_projects()
+
+
+def _with_example(project: Project) -> Project:
+    with project.transaction():
+        ops.edit_schema(project, examples()[0].schema)
+        ids, _ = ops.add_documents(project, [Document("", examples()[0].text)])
+        project.remember(SCRATCH, ids)
+    return project
+
+
+def _holds_work(workspace: Workspace) -> bool:
+    project, source = workspace.project, workspace.schema.text
+    try:
+        return (
+            len(project.catalogue.documents()) > len(disposables(workspace))
+            or bool(workspace.listing.removed)
+            or bool(source.strip() and not is_example_schema(source))
+        )
+    except ProjectError:
+        return True
+
+
+def _move(workspace: Workspace, project: Project) -> None:
+    workspace.check_schema()
+    note_place(workspace)
+    old = workspace.project
+    is_kept = old.is_untitled and _holds_work(workspace)
+    for notice in workspace.notices.all:
+        workspace.notices.withdraw(notice.topic)
+    workspace.enter(project)
+    workspace.check_schema()
+    if is_kept:
+        old.close()
+        text = "Your untitled project is kept under File › Recent Projects."
+        back = Remedy("Go Back", partial(open_project, workspace, old.path))
+        workspace.notices.post(Notice("left", text, remedy=back))
+    else:
+        old.discard()

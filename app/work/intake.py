@@ -1,0 +1,171 @@
+"""Bringing files, folders, tables and pictures into the project, off the interface thread."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from deg.documents import Attachment
+from deg.exchange import Table, is_table, read_table
+from deg.project import SUFFIX
+
+from ..results.wording import counted, one_line
+from ..state import operations, projects
+from ..state.history import Place, Step
+from ..state.notices import Notice, Remedy
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from . import reading
+from .filler import Filler
+from .jobs import Ended, Errand, Failed
+from .reading import Arrival, Source
+from .transfers import Transfer, Transfers
+from .worker import Worker
+
+_SPELLED_OUT = 3
+
+
+@dataclass
+class _Import:
+    step: Step
+    password: str | None
+    transfer: Transfer | None = None
+    documents: dict[int, None] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    locked: list[Source] = field(default_factory=list)
+
+
+class Intake(Transfers):
+    """An import is one step on the undo stack, which grows as its documents arrive."""
+
+    def __init__(self, workspace: Workspace, worker: Worker, filler: Filler) -> None:
+        super().__init__(workspace, worker)
+        self.table_read: Notifier[[Table]] = Notifier()
+        """The user is to choose its column of texts."""
+        self.password_wanted: Notifier[[str, Callable[[str], None]]] = Notifier()
+        """With a sentence that asks for it, and what takes the answer."""
+        self.several_arrived: Notifier[[]] = Notifier()
+        self._filler = filler
+        self._attachments: list[Attachment] = []
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Whatever the user has chosen or dropped."""
+        for topic in ("open", "import-notes"):
+            self._workspace.notices.withdraw(topic)
+        if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
+            projects.open_project(self._workspace, paths[0])
+        elif len(paths) == 1 and is_table(paths[0]):
+            self.look_at_table(paths[0])
+        else:
+            self.read(paths)
+
+    def read(self, sources: Sequence[Source], password: str | None = None) -> None:
+        """Each as one document."""
+        project = self._workspace.project
+        if paths := [each for each in sources if isinstance(each, Path)]:
+            self._import(partial(reading.read_files, project, paths, password), password)
+        if inner := [each for each in sources if isinstance(each, Attachment)]:
+            self._import(partial(reading.read_attachments, project, inner, password), password)
+
+    def look_at_table(self, path: Path, sheet: str | None = None) -> None:
+        def hear(report: object) -> None:
+            if isinstance(report, Table):
+                self.table_read(report)
+            elif isinstance(report, Failed):
+                whole = Remedy("Open as One Document", partial(self.read, [path]))
+                self._workspace.notices.post(Notice("open", report.message, True, whole))
+
+        self._start(f"Reading {path.name}", lambda _, to: to.report(read_table(path, sheet)), hear)
+
+    def import_table(self, table: Table, text: str, name: str | None) -> None:
+        self._import(partial(reading.read_rows, self._workspace.project, table, text, name))
+
+    def import_label_studio(self, path: Path) -> None:
+        self._workspace.check_schema()
+        self._import(partial(reading.read_label_studio, self._workspace.project, path))
+
+    def _import(
+        self, job: Callable[[threading.Event, Errand], None], password: str | None = None
+    ) -> None:
+        state = _Import(Step("Import", self._workspace.place), password)
+        state.transfer = self._start("Reading", job, partial(self._hear, state))
+
+    def _hear(self, state: _Import, report: object) -> None:
+        if isinstance(report, Arrival):
+            state.notes += report.notes
+            if report.locked:
+                state.locked.append(report.locked)
+            elif report.failure:
+                state.failures.append(report.failure)
+            self._receive(state, report)
+            self._offer(report.attachments)
+        elif isinstance(report, Ended | Failed):
+            state.failures += [report.message] if isinstance(report, Failed) else []
+            self._conclude(state)
+
+    def _receive(self, state: _Import, arrival: Arrival) -> None:
+        workspace, step = self._workspace, state.step
+        if step.parts and not workspace.history.is_done(step) and state.transfer:
+            state.transfer.stop.set()  # It has been undone; what was under way is a step apart.
+            step = state.step = Step("Import", workspace.place)
+        if arrival.inverse:
+            workspace.history.record(step, arrival.inverse)
+        if not arrival.documents:
+            return
+        known = len(state.documents)
+        state.documents |= dict.fromkeys(arrival.documents)
+        if state.password:
+            workspace.passwords |= dict.fromkeys(arrival.documents, state.password)
+        if not known:
+            step.after = Place(arrival.documents[0])
+            # Someone who has gone on working meanwhile is left where they are.
+            if workspace.place == step.before:
+                workspace.switch_to(arrival.documents[0])
+            operations.make_way(workspace, step)
+        if len(state.documents) > 1:
+            self._filler.fill_all_if_wanted()
+            if known < 2:
+                self.several_arrived()
+
+    def _conclude(self, state: _Import) -> None:
+        workspace = self._workspace
+        for topic, lines in (("open", state.failures), ("import-notes", state.notes)):
+            more = len(lines) - _SPELLED_OUT
+            if text := "\n".join(lines[:_SPELLED_OUT] + [f"And {more:,} more."] * (more > 0)):
+                details = "\n".join(lines) if more > 0 else ""
+                workspace.notices.post(Notice(topic, text, topic == "open", details=details))
+        if len(state.documents) > 1:
+            self.said(f"Imported {counted(len(state.documents), 'document')}")
+        elif workspace.current.id in state.documents:
+            workspace.arrived()
+        if state.locked:
+            self._ask_password(state.locked, was_wrong=state.password is not None)
+
+    def _ask_password(self, locked: list[Source], *, was_wrong: bool) -> None:
+        """One password is tried on them all, as statements from one sender share theirs."""
+        others = f" and {counted(len(locked) - 1, 'other file')}" if locked[1:] else ""
+        names = f"{one_line(locked[0].name, 80)}{others}"
+        text = f"{names} {'need' if others else 'needs'} a password."
+        question = f"That password does not open {names}." if was_wrong else text
+
+        def unlock(password: str) -> None:
+            self._workspace.notices.withdraw("locked")
+            self.read(locked, password)
+
+        ask = partial(self.password_wanted, question, unlock)
+        self._workspace.notices.post(Notice("locked", text, remedy=Remedy("Enter Password…", ask)))
+        ask()
+
+    def _offer(self, attachments: Sequence[Attachment]) -> None:
+        notices = self._workspace.notices
+        if not attachments:
+            return
+        is_on_offer = any(notice.topic == "attachments" for notice in notices.all)
+        offered = self._attachments = [*(self._attachments if is_on_offer else ()), *attachments]
+        names = ", ".join(one_line(each.name, 40) for each in offered[:_SPELLED_OUT])
+        more = f" and {len(offered) - _SPELLED_OUT:,} more" if offered[_SPELLED_OUT:] else ""
+        label = "Open as Documents" if offered[1:] else "Open as a Document"
+        remedy = Remedy(label, partial(self.read, offered))
+        notices.post(Notice("attachments", f"Attached: {names}{more}.", remedy=remedy))
