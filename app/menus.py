@@ -148,9 +148,15 @@ def _about(window: QMainWindow) -> None:
     _tell(window, "About DEG Desk", f"<h3>DEG Desk {version('deg-desk')}</h3><p>{words}</p>")
 
 
+def _name(action: QAction) -> str:
+    """Without the step that Undo or Redo would take."""
+    words = action.iconText()
+    return words[:4] if words.startswith(("Undo", "Redo")) else words
+
+
 def _shortcuts(window: QMainWindow, commands: Commands) -> None:
     def table(title: str, actions: list[QAction], extra: dict[str, str]) -> str:
-        keys = {each.iconText(): keys_of(each) for each in actions if keys_of(each)} | extra
+        keys = {_name(each): keys_of(each) for each in actions if keys_of(each)} | extra
         rows = (f"<tr><td>{a}</td><td width=20></td><td>{b}</td></tr>" for a, b in keys.items())
         return f"<td><b>{title}</b><table>{''.join(rows)}</table></td>"
 

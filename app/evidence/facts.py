@@ -13,6 +13,7 @@ from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 from deg.spans import Span
 
+from ..look.keycaps import KeyChip
 from ..look.widgets import Button, Label, row, tip
 from ..results.settling import setting_for
 from ..results.verdict import MEANINGS, answer_words, verdict_of
@@ -30,6 +31,7 @@ class _Chip(NamedTuple):
     span: Span | None = None
     """A click points it out."""
     take: Callable[[], object] | None = None
+    digit: int = 0
 
 
 class Facts(QGridLayout):
@@ -68,7 +70,7 @@ class Facts(QGridLayout):
             self.addWidget(offer, self._lines - 1, 2, _TOP)
         self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
         others = [
-            _Chip(f"{n}   {self._other_words(each)}", each.span, partial(self._reviewer.take, n))
+            _Chip(self._other_words(each), each.span, partial(self._reviewer.take, n), n)
             for n, each in enumerate(answer.alternatives, 1)
         ]
         self._offer("Runners-up", others)
@@ -96,7 +98,7 @@ class Facts(QGridLayout):
     def _offer_readings(self, readings: Mapping[DateOrder, str]) -> None:
         self._say("Note", "Is the day or the month first? The answer holds for the whole project.")
         chips = [
-            _Chip(f"{n}   {day_words(readings[order])}", None, partial(self._reviewer.take, n))
+            _Chip(day_words(readings[order]), None, partial(self._reviewer.take, n), n)
             for n, order in enumerate(ORDERS, 1)
         ]
         self._offer("Readings", chips)
@@ -106,7 +108,12 @@ class Facts(QGridLayout):
             return
         layout = row(spacing=6)
         for chip in chips[:_CHIPS]:
-            button = Button(chip.words, None if chip.span else chip.take, "chip")
+            act = None if chip.span else chip.take
+            button = (
+                KeyChip(chip.digit, chip.words, act)
+                if chip.digit
+                else Button(chip.words, act, "chip")
+            )
             button.setMinimumWidth(48)
             layout.addWidget(button)
             if chip.span:

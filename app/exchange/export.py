@@ -16,7 +16,7 @@ from .questions import Question
 
 _LAST = "export-format"
 _ABOUT = {
-    Format.CSV: "A row for each document, and a further file for each list.",
+    Format.CSV: "A row for each document, a file for each list.",
     Format.XLSX: "A row for each document and a further sheet for each list, with real dates.",
     Format.JSON: "The values alone, as the schema describes them.",
     Format.JSONL: "The values alone, with a line for each document.",

@@ -3,7 +3,6 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
 
 from deg import pointers
 from deg.project import Cell, State
@@ -31,7 +30,11 @@ class GridModel(QAbstractTableModel):
         self.listing = desk.workspace.listing
         self.columns: list[str] = []
         self._icons = {status: icon(name) for status, (name, _) in STATUSES.items()}
-        self._signs = {State.CONFIRMED: icon("done"), State.CORRECTED: icon("corrected")}
+        self._signs = {
+            State.MODEL: icon("review"),
+            State.CONFIRMED: icon("done"),
+            State.CORRECTED: icon("corrected"),
+        }
 
     def catch_up(self) -> None:
         workspace = self._desk.workspace
@@ -77,16 +80,15 @@ class GridModel(QAbstractTableModel):
         look = theme()
         match role:
             case _Role.DisplayRole:
-                return ("! " if cell.needs_review else "") + _words(cell)
-            case _Role.ToolTipRole:
+                return _words(cell)
+            case _Role.ToolTipRole | _Role.AccessibleDescriptionRole:
                 sure = "" if cell.state.is_checked else f", {percent(cell.confidence)}"
-                return tip(f"{_words(cell)} ({STATE_WORDS[cell.state]}{sure})")
+                state = f"{STATE_WORDS[cell.state]}{sure}"
+                return tip(f"{_words(cell)} ({state})") if role == _Role.ToolTipRole else state
             case _Role.DecorationRole:
-                return self._signs.get(cell.state)
+                return self._signs.get(State.MODEL if cell.needs_review else cell.state)
             case _Role.ForegroundRole if cell.needs_review or cell.value is None:
                 return look.warning if cell.needs_review else look.faint
-            case _Role.BackgroundRole if cell.needs_review:
-                return look.wash(QColor("#e69f00"))
         return None
 
 

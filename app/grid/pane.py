@@ -1,15 +1,15 @@
 """A row for each document and a column for each field. Enter opens a cell in its document."""
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ..desk import Desk
 from ..look.fonts import text_font
 from ..look.widgets import Button, Line, column, header, heading
 from .model import GridModel
 
-_NAME_WIDTH, _NARROWEST, _WIDEST = 170, 96, 230
+_NAME_WIDTH, _NARROWEST, _WIDEST = 170, 72, 240
 _MEASURED_ROWS = 25
 
 
@@ -26,6 +26,8 @@ class GridPane(QWidget):
         self.table.setProperty("part", "grid")
         self.table.setAccessibleName("Grid")
         self.table.setModel(self.cells)
+        self.table.setItemDelegate(_Aligned(self.table))
+        self.table.setIconSize(QSize(14, 14))
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.verticalHeader().hide()
@@ -80,9 +82,10 @@ class GridPane(QWidget):
         rows = range(first, min(first + _MEASURED_ROWS, cells.rowCount()))
         self.table.setColumnWidth(0, _NAME_WIDTH)
         for number in range(1, cells.columnCount()):
-            texts = [cells.index(row, number).data() or "" for row in rows]
-            texts.append(cells.headerData(number, Qt.Orientation.Horizontal))
-            width = max(map(measure, texts)) + 34
+            widths = [measure(cells.index(row, number).data() or "") for row in rows]
+            width = (
+                max([*widths, measure(cells.headerData(number, Qt.Orientation.Horizontal))]) + 38
+            )
             self.table.setColumnWidth(number, max(_NARROWEST, min(width, _WIDEST)))
 
     def _open(self, index: QModelIndex) -> None:
@@ -90,3 +93,13 @@ class GridPane(QWidget):
             place = self.cells.place(index)
             self.left.emit()
             self._desk.workspace.go(place)
+
+
+class _Aligned(QStyledItemDelegate):
+    """Every cell keeps room for its sign, so that a column's values line up."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration

@@ -72,6 +72,7 @@ class LibraryPane(QWidget):
 
     def refresh(self) -> None:
         workspace = self._workspace
+        was_listed = workspace.current.id in self._listing.rows
         self._listing, query = workspace.listing, workspace.query
         listing = self._listing
         self._is_following = True
@@ -81,7 +82,7 @@ class LibraryPane(QWidget):
             self.search.setText(query.search)
         self.list.show_keys([*listing.rows])
         self.queue.show_keys([Place(each.document, each.pointer) for each in listing.queue])
-        self._follow(scroll=False)
+        self._follow(scroll=not was_listed)
         self.setFocusProxy(self.queue if query.is_queue else self.list)
         self._tools.setVisible(not query.is_queue)
         remark = ""
@@ -182,7 +183,16 @@ class LibraryPane(QWidget):
 
     def _doubt(self, number: int) -> Item:
         doubt = self._listing.queue[number]
-        keys = (str(int(k) + 1) if k.isdecimal() else k for k in pointers.split(doubt.pointer))
+        keys = [str(int(k) + 1) if k.isdecimal() else k for k in pointers.split(doubt.pointer)]
+        # The rows' numbers say more than the arrays' names, and there is room for only one.
+        numbers, names = [k for k in keys if k.isdecimal()], [k for k in keys if not k.isdecimal()]
+        field = (
+            f"{names[-1] if names else 'value'}, row {'.'.join(numbers)}"
+            if numbers
+            else " › ".join(keys)
+        )
         name = one_line(self._workspace.title(doubt.document, doubt.name))
         figure = "check" if doubt.is_flagged else percent(doubt.confidence)
-        return Item(one_line(" › ".join(keys)) or "value", f"{name}, {figure}", figure, "", name)
+        return Item(
+            one_line(field) or "value", f"{name}: {doubt.pointer}, {figure}", figure, "", name
+        )

@@ -1,7 +1,9 @@
-"""A button that shows its key."""
+"""Buttons that show their keys."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QPainter, QPaintEvent
 
 from .fonts import text_font
 from .theme import mix, theme
@@ -47,3 +49,25 @@ class KeyButton(Button):
 
     def _cap_width(self) -> int:
         return max(17, QFontMetrics(text_font(-2)).horizontalAdvance(self._keys) + 10)
+
+
+class KeyChip(Button):
+    """A choice that a digit takes. The digit is set apart, as the choice is often a number too."""
+
+    def __init__(self, digit: int, words: str, act: Callable[[], object] | None) -> None:
+        super().__init__(words, act, "chip")
+        self._digit = str(digit)
+        self.setProperty("keyed", "yes")
+        self.setAccessibleDescription(f"Key {digit}")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        look, cap = theme(), QRectF(3, 3, 17, self.height() - 6)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(look.wash(look.accent, 1.5))
+            painter.drawRoundedRect(cap, 4, 4)
+            painter.setPen(look.link)
+            painter.setFont(text_font(-2, QFont.Weight.DemiBold))
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._digit)

@@ -11,11 +11,12 @@ from ..actions import make_action
 from ..desk import Desk
 
 _STRETCHES = (
-    ("End &Later", "Shift+Right", True, 1),
-    ("End &Earlier", "Shift+Left", True, -1),
-    ("&Start Earlier", "Ctrl+Left", False, -1),
-    ("Start L&ater", "Ctrl+Right", False, 1),
+    ("End Later", "Shift+Right", "Alt+Shift+Right", True, 1),
+    ("End Earlier", "Shift+Left", "Alt+Shift+Left", True, -1),
+    ("Start Earlier", "Ctrl+Left", "Alt+Left", False, -1),
+    ("Start Later", "Ctrl+Right", "Alt+Right", False, 1),
 )
+"""With the keys for a word and for a character, whether the end moves, and which way."""
 
 
 class ReviewCommands(QObject):
@@ -39,10 +40,10 @@ class ReviewCommands(QObject):
             make(
                 f"{words} by a {'Word' if by_word else 'Character'}",
                 partial(reviewer.stretch, is_end, step, by_word),
-                keys if by_word else f"Alt+{keys}",
+                keys if by_word else fine,
             )
             for by_word in (True, False)
-            for words, keys, is_end, step in _STRETCHES
+            for words, keys, fine, is_end, step in _STRETCHES
         ]
         self.add_row = make("A&dd Row", reviewer.add_row, "+", "Ins")
         self.remove_row = make("Re&move Row", reviewer.remove_row, "-", "Ctrl+Del")

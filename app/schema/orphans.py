@@ -15,7 +15,7 @@ from ..state import operations
 from ..state.notices import Remedy
 from ..state.workspace import Workspace
 
-_TARGETS = 12
+_TARGETS = 30
 
 
 class OrphanStrip(QWidget):
@@ -45,7 +45,10 @@ class OrphanStrip(QWidget):
 
     def _offer(self, orphan: Orphan) -> None:
         self.menu.clear()
-        for target in orphan.targets[:_TARGETS]:
+        # A field that no fill has answered is new, and so likely the same one renamed.
+        review = self._workspace.current.review
+        answered = {key.field for key in review.stored.answers} if review and review.stored else ()
+        for target in sorted(orphan.targets, key=lambda path: path in answered)[:_TARGETS]:
             move = partial(operations.settle_orphans, self._workspace, orphan.field, target)
             self.menu.addAction(_name(target).replace("&", "&&"), move)
         self.menu.popup(self.mapToGlobal(self.rect().center()))

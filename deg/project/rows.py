@@ -29,7 +29,9 @@ def match_rows(known: Sequence[Row], found: Sequence[Row], text: str | None) -> 
     free = {row.id: row for row in found}
     pairs = {}
     for row in known:
-        if (same := free.get(row.id)) and (same == row or not _is_placed(row)):
+        same = free.get(row.id)
+        # A row that the model gave no place takes one from its first annotation.
+        if same and (same.anchor in (None, row.anchor) or not _is_placed(row)):
             pairs[row.id] = free.pop(row.id)
     tests: tuple[Callable[[Row, Row], bool], ...] = (on_it, beside)
     for test in tests:

@@ -7,11 +7,14 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QPushButton
 
+from deg.project import Project
+from deg.project import operations as ops
 from deg_app.desk import Desk
 from deg_app.editing import clipboard
 from deg_app.state.store import Store
 from deg_app.window import Window
 
+from . import invoices
 from .scripted import ScriptedBackend
 
 
@@ -50,8 +53,9 @@ class User:
         for _ in range(3):  # Layouts and repaints each take a turn of the loop.
             self.until(lambda: self.desk.is_idle)
 
-    def press(self, keys):
-        self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(keys))
+    def press(self, *presses):
+        for keys in presses:
+            self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(keys))
 
     def type(self, text):
         self.qtbot.keyClicks(QApplication.focusWidget(), text)
@@ -128,6 +132,9 @@ class User:
         self.until(dialog.isActiveWindow)
         return dialog
 
+    def popup(self):
+        return QApplication.activePopupWidget()
+
     def come_back(self):
         """With no window manager, nothing gives the keyboard back when a dialog closes."""
         self.settle()
@@ -191,3 +198,27 @@ def launch(qtbot, session_file, caplog):
 def user(launch):
     """At a first launch with the models present: the invoice example, filled."""
     return launch()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Three invoices."""
+    (tmp_path / "in").mkdir()
+    for number in (1, 2, 3):
+        (tmp_path / "in" / f"{number}.txt").write_text(invoices.invoice(number), encoding="utf-8")
+    return tmp_path / "in"
+
+
+@pytest.fixture
+def clerk(launch):
+    """In an empty project that has the schema of those invoices."""
+    with Project.untitled() as project:
+        ops.edit_schema(project, invoices.SCHEMA)
+    return launch(ScriptedBackend(invoices.read))
+
+
+@pytest.fixture
+def reviewing(clerk, folder):
+    """At the first of them, with all three filled."""
+    clerk.drop(clerk.view.viewport(), [folder])
+    return clerk

@@ -91,7 +91,7 @@ def test_each_status_looks_different_without_colour(user):
 def test_the_selected_field_shows_its_evidence_and_points_at_a_runner_up(user):
     user.click_field("/total")
     words = user.words(user.window.document.evidence)
-    for expected in ("“1,987.32”", "thousands mark", "“TOTAL DUE”", "1   1656.10  ·  31%", "61%"):
+    for expected in ("“1,987.32”", "thousands mark", "“TOTAL DUE”", "1656.10  ·  31%", "61%"):
         assert expected in words
     user.click("1656.10")
     assert user.text[slice(*user.workspace.spotlight)] == "1,656.10"

@@ -1,8 +1,9 @@
 """How soon the window is up, and the longest that it stops answering.
 
-    xvfb-run .venv/bin/python tests/benchmarks/window.py [--real]
+    xvfb-run .venv/bin/python tests/benchmarks/window.py [--real] [--keep FILE.deg]
 
-A stall is the longest gap between the ticks of a 2 ms timer on the interface thread. The large
+A stall is the longest gap between the ticks of a 2 ms timer on the interface thread; in
+brackets is the most CPU time that this thread spent in one gap, for a busy machine. The large
 documents are answered by a stand-in for the engine, so that only the window is measured; --real
 adds the first fill of the real engine, with the import of torch and the loading of models.
 """
@@ -10,15 +11,18 @@ adds the first fill of the real engine, with the import of torch and the loading
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from project import build
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -26,10 +30,12 @@ from PySide6.QtWidgets import QApplication
 from deg.api.events import Draft, Finished
 from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
+from deg.project import Order
 from deg.schema.plan import Kind
 from deg_app.desk import Desk
 from deg_app.main import prepare_process
 from deg_app.state import operations
+from deg_app.state.history import Place
 from deg_app.state.store import Store
 from deg_app.window import Window
 from deg_app.work.backend import LocalBackend
@@ -39,11 +45,18 @@ ITEM = {"type": "object", "properties": {name: {"type": "string"} for name in CO
 SCHEMA = json.dumps({"type": "array", "items": ITEM})
 
 FIRST_PAINT = """
-import os
+import os, sys
 from deg_app import main
 from deg_app.desk import Desk
 Desk.start = lambda *_: os._exit(0)  # It is called once the window has been drawn.
-main.main([])
+main.main(sys.argv[1:])
+"""
+LISTED = """
+import os, sys
+from deg_app import main
+from deg_app.library.lists import _Painter
+_Painter.paint = lambda *_: os._exit(0)  # The list of documents is the last thing to be drawn.
+main.main(sys.argv[1:])
 """
 
 
@@ -53,40 +66,49 @@ class Instant(LocalBackend):
     def missing_parts(self, model):
         return []
 
-    def run(self, request, device):
-        text, fields, end = request.context_text, {}, 0
+    def run(self, request, device, pins):
+        text, fields, end, rows = request.context_text, {}, 0, []
         for row in range(ROWS):
             for name in COLUMNS:
                 word = f"{name}-{row}"
                 start = text.index(word, end)
                 end = start + len(word)
+                if name == COLUMNS[0]:
+                    rows.append(Row(f"r{start}", (start, end)))
                 fields[f"/{row}/{name}"] = Answer(
-                    f"/*/{name}", Kind.EXTRACT, Status.FILLED, word, 0.9, (start, end), word
+                    *(f"/*/{name}", Kind.EXTRACT, Status.FILLED, word, 0.9, (start, end), word),
+                    rows=(rows[-1],),
                 )
             if row % 100 == 99:
                 yield Draft(dict(fields), {})
                 time.sleep(0.1)
         result = [{name: f"{name}-{row}" for name in COLUMNS} for row in range(ROWS)]
-        arrays = {"": ArrayAnswer(tuple(Row(str(row), None) for row in range(ROWS)), 0.9)}
-        yield Finished(Response("", "", result, fields, arrays, (), (), Usage(0, 0, "cpu")))
+        arrays = {"": ArrayAnswer(tuple(rows), 0.9)}
+        yield Finished(
+            Response(request.model, "", result, fields, arrays, (), (), Usage(0, 0, "cpu"))
+        )
 
 
-def start_up_seconds(state):
-    started = time.perf_counter()
-    environment = os.environ | {"DEG_DESK_STATE": state}
-    subprocess.run([sys.executable, "-c", FIRST_PAINT], env=environment, check=True)
-    return time.perf_counter() - started
+def launch_times(name, script, *arguments, times=5):
+    walls, used = [], os.times()
+    for _ in range(times):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-c", script, *arguments], check=True)
+        walls.append(time.perf_counter() - started)
+    cpu = (sum(os.times()[2:4]) - sum(used[2:4])) / times
+    median, worst = statistics.median(walls), max(walls)
+    print(f"{name}: median {median:.2f} s, worst {worst:.2f} s of {times} ({cpu:.2f} s of CPU)")
 
 
-def longest_stall(desk, steps):
-    """In milliseconds, while the steps are taken 60 ms apart and the worker finishes."""
-    loop, timer, ticks, steps = QEventLoop(), QTimer(), [time.perf_counter()], list(steps)
-    stepped = 0.0
+def longest_stall(desk, steps, wait=True):
+    """While the steps are taken 60 ms apart; with `wait`, each after the workers have finished."""
+    loop, timer, steps = QEventLoop(), QTimer(), list(steps)
+    ticks, stepped = [(time.perf_counter(), time.thread_time())], 0.0
 
     def tick():
         nonlocal stepped
-        ticks.append(time.perf_counter())
-        if ticks[-1] - stepped > 0.06 and desk.worker.is_idle:
+        ticks.append((time.perf_counter(), time.thread_time()))
+        if ticks[-1][0] - stepped > 0.06 and (desk.is_idle or (steps and not wait)):
             steps.pop(0)() if steps else loop.quit()
             stepped = time.perf_counter()
 
@@ -95,7 +117,41 @@ def longest_stall(desk, steps):
     timer.start(2)
     loop.exec()
     timer.stop()
-    return 1000 * max(b - a for a, b in pairwise(ticks))
+    wall, cpu = (max(b - a for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True))
+    return f"{1000 * wall:.0f} ms ({1000 * cpu:.0f})"
+
+
+def report(desk, trials, wait=True):
+    for name, steps in trials.items():
+        print(f"   {name}: {longest_stall(desk, steps, wait)}", flush=True)
+
+
+def large_project(window, path):
+    desk, workspace, do = window.desk, window.desk.workspace, window.commands
+
+    def ask(**changes):
+        return lambda: workspace.ask(replace(workspace.query, **changes))
+
+    def show(document):
+        workspace.go(Place(document))
+        window.repaint()
+
+    print("stalls in a project of 10,000 documents:")
+    bar = window.grid.table.verticalScrollBar()
+    report(desk, {"open": [partial(desk.intake.open, [path])]})
+    trials = {
+        "change document": [partial(show, 1 + 331 * n) for n in range(30)],
+        "confirm and go on": [desk.reviewer.confirm] * 20,
+        "sort and search": [ask(order=Order.DOUBT), ask(search="washers 47"), ask(search="")],
+        "queue": [ask(is_queue=True), *[desk.reviewer.confirm] * 10, ask(is_queue=False)],
+        "threshold": [partial(operations.set_threshold, workspace, 0.8), partial(show, 7)],
+        "grid": [
+            do.toggle_grid.trigger,
+            *(lambda n=n: bar.setValue(bar.maximum() * n // 5) for n in range(6)),
+            do.toggle_grid.trigger,
+        ],
+    }
+    report(desk, trials, wait=False)
 
 
 def large_document(window, separator):
@@ -107,18 +163,21 @@ def large_document(window, separator):
         "paste and fill": [partial(operations.new_document, desk.workspace, text)],
         "scroll": [lambda n=n: bar.setValue(bar.maximum() * n // 10) for n in range(11)],
         "select": [partial(desk.workspace.select, f"/{row}/town") for row in (3, 499, 250, 251)],
+        "confirm": [desk.reviewer.confirm] * 3,
         "type": [partial(QTest.keyClicks, view, "x")] * 10,
         "resize": [partial(window.resize, width, 800) for width in (1100, 1200, 1280)],
         "JSON tab": [partial(window.result.tabs.setCurrentIndex, tab) for tab in (1, 0)],
     }
-    stalls = {name: longest_stall(desk, steps) for name, steps in trials.items()}
-    print(f"{len(text) // 1000} KB, {len(view.page.marks.all):,} highlights,", end=" ")
+    print(f"stalls in {len(text) // 1000} KB with 2,000 highlights,", end=" ")
     print("one paragraph:" if separator == " " else "CRLF lines:")
-    print("   " + ", ".join(f"{name} {stall:.0f} ms" for name, stall in stalls.items()))
+    report(desk, trials)
+    assert len(view.page.marks.all) > 1990
 
 
 def open_window(state, backend):
-    window = Window(Desk(Store(Path(state) / f"{type(backend).__name__}.json"), backend))
+    os.environ["DEG_DESK_STATE"] = folder = str(Path(state) / type(backend).__name__)
+    window = Window(Desk(Store(Path(folder) / "session.json"), backend))
+    window.desk.indexer.start()
     window.resize(1280, 800)
     window.show()
     QTest.qWaitForWindowExposed(window)
@@ -129,26 +188,33 @@ def open_window(state, backend):
 def main():
     parser = argparse.ArgumentParser(description="Measure the window's start-up and stalls.")
     parser.add_argument("--real", action="store_true", help="also fill with the real engine")
-    real = parser.parse_args().real
+    parser.add_argument("--keep", type=Path, help="where the large project is kept between runs")
+    options = parser.parse_args()
     prepare_process()
     application = QApplication([])
     with tempfile.TemporaryDirectory() as state:
-        times = [start_up_seconds(state) for _ in range(5)]
-        print(f"start-up: median {statistics.median(times):.2f} s, worst {max(times):.2f} s of 5")
+        os.environ["DEG_DESK_STATE"] = state
+        large, kept = Path(state) / "large.deg", options.keep or Path(state) / "built.deg"
+        if not kept.exists():
+            build(kept, 10_000)
+        shutil.copy(kept, large)
+        launch_times("start-up", FIRST_PAINT)
+        launch_times("start-up with 10,000 documents listed", LISTED, large, times=3)
         windows = [open_window(state, Instant())]
         operations.replace_schema(windows[0].desk.workspace, SCHEMA)
         for separator in ("\r\n", " "):
             large_document(windows[0], separator)
-        if real:
+        large_project(windows[0], large)
+        if options.real:
             windows.append(open_window(state, LocalBackend()))
             desk = windows[1].desk
             for name in ("first fill", "second fill"):
                 started, stall = time.perf_counter(), longest_stall(desk, [desk.filler.fill])
-                assert desk.workspace.current.outcome, "the real engine gave no answer"
-                print(f"{name}: {time.perf_counter() - started:.1f} s, stall {stall:.0f} ms")
+                assert desk.workspace.current.outcome.has_result, "the real engine gave no answer"
+                print(f"{name}: {time.perf_counter() - started:.1f} s, stall {stall}")
         for window in windows:
             window.close()
-            window.desk.worker.wait()
+            window.desk.close()
     application.quit()
 
 
