@@ -2,7 +2,6 @@
 
 import re
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from deg.exchange.batch import Batch, heading
 from deg.exchange.drafts import Drafts
@@ -21,6 +20,8 @@ def write_label_studio(batch: Batch, drafts: Drafts) -> None:
     with drafts.text() as out:
         write_array(out, (_task(review, names) for review in batch))
         out.write("\n")
+    from xml.sax.saxutils import quoteattr  # It brings in urllib, which is slow to import.
+
     choices = "".join(f"    <Label value={quoteattr(name)}/>\n" for name in names.values())
     with drafts.text(drafts.beside("config.xml")) as out:
         out.write(

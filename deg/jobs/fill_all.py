@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -91,8 +91,11 @@ class FillAll:
     def prefer(self, document: int | None, *, interrupt: bool = False) -> None:
         """It goes next, if it needs filling; with `interrupt`, before the one in hand ends."""
         self._preferred = document
-        if interrupt and document != self._in_hand and document in self.remaining():
-            self._interrupted.set()
+        if interrupt and document is not None and document != self._in_hand:
+            # Not by `remaining`, which is slow in a large project: a window calls this.
+            with suppress(NoSuchDocument):
+                if self._is_due(document, self._project.review(document).status):
+                    self._interrupted.set()
 
     def remaining(self) -> list[int]:
         """In the order in which they will be filled: earlier failures last."""
@@ -104,8 +107,11 @@ class FillAll:
                 e.status is DocumentStatus.FAILED,
             )
         )
-        due = (e.id for e in entries if e.id not in self._failed or e.status in _DUE)
-        return [each for each in due if self._only is None or each in self._only]
+        return [each.id for each in entries if self._is_due(each.id, each.status)]
+
+    def _is_due(self, document: int, status: DocumentStatus) -> bool:
+        is_open = status in (_DUE if document in self._failed else self._statuses)
+        return is_open and (self._only is None or document in self._only)
 
     def run(self) -> Generator[Report, None, None]:
         """Closing it stops the job, which `was_interrupted` then tells.

@@ -15,6 +15,7 @@ from deg.project.review import DocumentStatus, status_of
 from deg.project.standings import Standing, field_number
 from deg.project.store import Store
 
+_BATCH, _MOST_UNLISTED = 300, 1_000
 _DIGITS = re.compile(r"\d+")
 _CHECKED = f"standing IN ({Standing.RIGHT}, {Standing.WRONG}, {Standing.SUPPLIED})"
 _STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
@@ -82,6 +83,7 @@ class Catalogue:
         self._store = store
         self._entries: dict[int, Entry] = {}
         self._basis: object = None
+        self._reloading: object = None
 
     def documents(
         self,
@@ -90,6 +92,7 @@ class Catalogue:
         order: Order = Order.ADDED,
     ) -> list[Entry]:
         """Each word of `search` must be in the name or the text, in any case."""
+        self._reload()
         with self._store.reading():
             entries = list(self._current().values())
         if statuses is not None:
@@ -112,6 +115,12 @@ class Catalogue:
             if (found := self._current().get(document)) is None:
                 raise NoSuchDocument("That document is no longer in the project.")
             return found
+
+    def first(self) -> int | None:
+        """The document that was added first, found without listing the rest."""
+        with self._store.reading() as connection:
+            query = "SELECT id FROM documents WHERE NOT removed ORDER BY id LIMIT 1"
+            return next((int(number) for (number,) in connection.execute(query)), None)
 
     def with_text(self, text: str) -> list[int]:
         with self._store.reading() as connection:
@@ -180,11 +189,35 @@ class Catalogue:
         flagged, open_ = self._conditions()
         return f"({flagged} OR ({open_} AND confidence < :threshold)) AND {self._live()}"
 
+    def _reload(self) -> None:
+        """When all entries are out of date: a batch at a time, so that other threads get a turn."""
+        store = self._store
+        with store.reading() as connection:
+            setup, basis = store.setup, self._wanted_basis()
+            if basis == self._basis and len(store.unlisted) <= _MOST_UNLISTED:
+                return
+            self._basis, self._reloading = None, (claim := object())
+            store.unlisted.clear()
+            ids = [
+                number for (number,) in connection.execute("SELECT id FROM documents ORDER BY id")
+            ]
+        entries: dict[int, Entry] = {}
+        for start in range(0, len(ids), _BATCH):
+            entries |= self._load(
+                f"d.id BETWEEN {ids[start]} AND {ids[start : start + _BATCH][-1]}"
+            )
+        with store.reading():
+            if self._reloading is claim and store.setup is setup:
+                self._entries, self._basis = entries, basis
+
+    def _wanted_basis(self) -> object:
+        setup = self._store.setup
+        return setup.schema, setup.settings, setup.binding
+
     def _current(self) -> dict[int, Entry]:
-        store, setup = self._store, self._store.setup
-        basis = setup.schema, setup.settings, setup.binding
-        if basis != self._basis or len(store.unlisted) > 1_000:
-            self._entries = self._load("1")
+        store, basis = self._store, self._wanted_basis()
+        if basis != self._basis or len(store.unlisted) > _MOST_UNLISTED:
+            self._entries, self._reloading = self._load("1"), None
         elif store.unlisted:
             loaded = self._load(f"d.id IN ({_listed(store.unlisted)})")
             for document in store.unlisted:
@@ -196,7 +229,7 @@ class Catalogue:
 
     def _load(self, which: str) -> dict[int, Entry]:
         flagged, open_ = self._conditions()
-        with self._store.reading() as connection, decoding(self._store.database.path):
+        with self._store.reading() as connection:
             found = connection.execute(
                 f"""SELECT d.id, name, failure, count(standing),
                     total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
@@ -206,7 +239,8 @@ class Catalogue:
                 LEFT JOIN standings s ON s.document = d.id AND {self._live()}
                 WHERE NOT removed AND {which} GROUP BY d.id""",
                 {"threshold": self._threshold},
-            )
+            ).fetchall()
+        with decoding(self._store.database.path):
             return {row[0]: self._entry(row) for row in found}
 
     def _entry(self, row: Any) -> Entry:

@@ -47,7 +47,14 @@ def always_needs_review(answer: Answer) -> bool:
 
 
 class Overlay:
-    def __init__(self, dossier: Dossier, setup: Setup) -> None:
+    def __init__(self, dossier: Dossier, setup: Setup, earlier: "Overlay | None" = None) -> None:
+        """If only annotations have changed since `earlier`, its other fields are used again."""
+        self._made: dict[str, tuple[_Ids | None, ReviewedField]] = {}
+        self._kept: Mapping[str, tuple[_Ids | None, ReviewedField]] = {}
+        if earlier and earlier._setup is setup:
+            was = earlier._dossier
+            if was.result is dossier.result and was.timeline is dossier.timeline:
+                self._kept = earlier._made
         self._dossier, self._setup, self._text = dossier, setup, dossier.text
         self._conventions = setup.settings.options.conventions
         result = dossier.result
@@ -100,7 +107,15 @@ class Overlay:
     ) -> None:
         """`theirs` are the model's ids for the same rows; None in a row that it does not have."""
         if isinstance(node, Leaf):
-            self._entries[pointer] = self._field(node, rows, ids, theirs)
+            kept = self._kept.get(pointer)
+            if not (
+                kept
+                and kept[0] == theirs
+                and kept[1].answer.rows == rows
+                and kept[1].annotation is self._dossier.annotations.get(Key(node.path, ids))
+            ):
+                kept = theirs, self._field(node, rows, ids, theirs)
+            self._made[pointer], self._entries[pointer] = kept, kept[1]
             return
         if isinstance(node, Record):
             for below in node.properties:

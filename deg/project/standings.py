@@ -56,6 +56,42 @@ def update(connection: sqlite3.Connection, review: Review, setup: Setup, listed:
     )
 
 
+def amend(connection: sqlite3.Connection, before: Review, review: Review, setup: Setup) -> bool:
+    """Write only what differs, if the same current result has the same entries as before."""
+    stored = review.stored
+    if not stored or stored is not before.stored or stored.provenance.schema != setup.schema:
+        return False
+    if before.entries.keys() != review.entries.keys():
+        return False
+    connection.executemany(
+        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
+        [
+            (review.document, pack(pointer), _number(entry), *_standing(entry))
+            for pointer, entry in review.entries.items()
+            if not _is_alike(before.entries[pointer], entry)
+        ],
+    )
+    return True
+
+
+def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedArray) -> bool:
+    if old is new:
+        return True
+    if isinstance(old, ReviewedArray) or isinstance(new, ReviewedArray):
+        return False
+    if old.annotation or new.annotation or old.readings or new.readings:
+        return False
+    a, b = old.suggestion, new.suggestion
+    return bool(a and b and a.status is b.status and a.confidence == b.confidence)
+
+
+def _number(entry: ReviewedField | ReviewedArray) -> int:
+    is_list = isinstance(entry, ReviewedArray)
+    return field_number(
+        entry.array.path if isinstance(entry, ReviewedArray) else entry.leaf.path, is_list
+    )
+
+
 def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]:
     """The documents whose standings a change of schema or options makes untrue."""
 
@@ -89,9 +125,7 @@ def _standings(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int,
     for pointer, entry in review.entries.items():
         # What only waits for the next fill is not yet the reviewer's work.
         if entry.suggestion or entry.annotation or is_current:
-            is_list = isinstance(entry, ReviewedArray)
-            path = entry.array.path if isinstance(entry, ReviewedArray) else entry.leaf.path
-            yield pack(pointer), (field_number(path, is_list), *_standing(entry))
+            yield pack(pointer), (_number(entry), *_standing(entry))
     if stored and not is_current:
         names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
         for number in (field_number(*name) for name in names - setup.nodes.keys()):

@@ -25,6 +25,7 @@ class Store:
         """Documents that have changed since the catalogue last looked."""
         self._dossiers: dict[int, Dossier] = {}
         self._reviews: dict[int, Review] = {}
+        self._overlay: Overlay | None = None
         self._changed: set[int] = set()
         self._depth = 0
         with self.reading() as connection, decoding(database.path):
@@ -75,17 +76,22 @@ class Store:
         with self.database.lock:
             found = self.dossier(document)
             if document not in self._reviews:
-                self._reviews[document] = Overlay(found, self.setup).review()
+                self._overlay = Overlay(found, self.setup, self._overlay)
+                self._reviews[document] = self._overlay.review()
             return self._reviews[document]
 
     def put(self, changed: Dossier) -> None:
         """Take note of a dossier that has just been written."""
         with self.writing() as connection:
+            was, before = self._dossiers.get(changed.id), self._reviews.get(changed.id)
             self.touch(changed.id)
             self._remember(changed)
-            standings.update(
-                connection, self.review(changed.id), self.setup, not changed.is_removed
-            )
+            review, listed = self.review(changed.id), not changed.is_removed
+            is_amendable = listed and was and not was.is_removed
+            if not (
+                is_amendable and before and standings.amend(connection, before, review, self.setup)
+            ):
+                standings.update(connection, review, self.setup, listed)
 
     def touch(self, document: int) -> None:
         self._changed.add(document)

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from deg.parsers.reading import Conventions, DateOrder, Form, Reading
-from deg.parsers.scanner import Scanner
 from deg.project.errors import AmbiguousDate, Refused
 from deg.schema.plan import Kind, Leaf
 from deg.schema.values import NotJson, identity, plain_copy, shown
 from deg.spans import Span
+
+if TYPE_CHECKING:
+    from deg.parsers.scanner import Scanner
 
 _AROUND = 1_500
 """Code points on each side that a selection is read among; a whole long text takes seconds."""
@@ -73,7 +75,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tu
     # Among its neighbours first; then alone, as the user may mean just a piece of a word.
     for reach in (_AROUND, 0):
         offset = max(0, bare[0] - reach)
-        scanner = Scanner(text[offset : bare[1] + reach], conventions)
+        scanner = _scanner(text[offset : bare[1] + reach], conventions)
         for form in leaf.forms:
             reading = scanner.parse((bare[0] - offset, bare[1] - offset), form)
             if reading is None:
@@ -123,7 +125,7 @@ def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
     for choice, name in (*names, *zip(leaf.choices, leaf.choice_titles, strict=False)):
         if plain(name) == plain(words):
             return choice
-    scanner = Scanner(words, conventions)
+    scanner = _scanner(words, conventions)
     for form in (Form.BOOLEAN, Form.NUMBER):
         reading = scanner.parse((0, len(words)), form)
         if reading and reading.value is not None and misfit(leaf, reading.value) is None:
@@ -152,6 +154,12 @@ def date_readings(
     return readings if len(set(readings.values())) == len(DateOrder) else {}
 
 
+def _scanner(text: str, conventions: Conventions) -> "Scanner":
+    from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
+
+    return Scanner(text, conventions)
+
+
 @lru_cache(maxsize=1_024)
 def _parse(text: str, span: Span, form: Form, conventions: Conventions) -> Reading | None:
-    return Scanner(text, conventions).parse(span, form)
+    return _scanner(text, conventions).parse(span, form)
