@@ -1,11 +1,11 @@
 """The `deg-desk` command."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
@@ -19,12 +19,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "files", metavar="FILE", nargs="*", type=Path, help="documents, folders or a project"
     )
-    parser.add_argument("--version", action="version", version=f"DEG Desk {version('deg-desk')}")
-    files = parser.parse_args(arguments).files
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    options = parser.parse_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"DEG Desk {version('deg-desk')}")
+        return 0
     if _has_no_screen():
         print("deg-desk: there is no display to open a window on; try `deg fill`.", file=sys.stderr)
         return 1
-    return _run(files)
+    return _run(options.files)
 
 
 def state_folder() -> Path:
@@ -70,6 +75,8 @@ def prepare_process() -> None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     # Each repaint calls into Python many times, and each call waits its turn behind the worker.
     sys.setswitchinterval(0.0005)
+    # A long result is many small objects, and collecting after every 700 would double its cost.
+    gc.set_threshold(50_000, 20, 20)
 
 
 def _has_no_screen() -> bool:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
@@ -144,6 +143,8 @@ def _gist(source: str) -> str:
 
 
 def _about(window: QMainWindow) -> None:
+    from importlib.metadata import version  # It is slow to import.
+
     words = "Fills a JSON Schema from a document, on this computer, and shows its evidence."
     _tell(window, "About DEG Desk", f"<h3>DEG Desk {version('deg-desk')}</h3><p>{words}</p>")
 

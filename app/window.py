@@ -53,6 +53,8 @@ class Window(QMainWindow):
             self.document.form_wanted,
             self.library.form_wanted,
             self.grid.left,
+            commands.review.confirm.triggered,
+            commands.review.absent.triggered,
             commands.review.next.triggered,
             commands.review.previous.triggered,
         ):
@@ -95,7 +97,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.desk.stop()
-        self.document.pages.view.shut_down()
+        self.document.shut_down()
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:

@@ -19,6 +19,7 @@ class PagedDocument(PagePane):
     """The file's bytes are loaded only once its pages are looked at."""
 
     span_taken = Signal()
+    left = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -37,6 +38,8 @@ class PagedDocument(PagePane):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.view.selected_span:
             self.span_taken.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
         else:
             super().keyPressEvent(event)
 
@@ -71,6 +74,7 @@ class PagedDocument(PagePane):
     def _pick(self, pointer: str | None) -> None:
         if pointer is not None:
             self._workspace.select(pointer)
+            self.left.emit()
 
     def _ask_password(self) -> None:
         workspace, document = self._workspace, self._workspace.current

@@ -1,10 +1,11 @@
 """The document, the bar of main actions above it and the evidence below."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from deg.spans import Span
 
@@ -27,8 +28,10 @@ from ..notices.banner import Banner
 from ..results.wording import one_line
 from ..state.preferences import runnable_models
 from .finder import Finder
-from .paged import PagedDocument
 from .view import DocumentView
+
+if TYPE_CHECKING:
+    from .paged import PagedDocument
 
 _TEXT, _PAGE = range(2)
 _NOTES_SHOWN = 3
@@ -43,7 +46,6 @@ class DocumentPane(QWidget):
         self._desk = desk
         workspace = desk.workspace
         self.view = DocumentView(workspace)
-        self.pages = PagedDocument(workspace)
         self.finder = Finder(workspace)
         self.evidence = EvidenceStrip(desk, commands)
         self.tabs = tab_bar("Text", "Page")
@@ -72,7 +74,6 @@ class DocumentPane(QWidget):
         self._empty.cover(self.view.viewport())
         self._notes, self._faces = column(), QStackedWidget()
         self._faces.addWidget(self.view)
-        self._faces.addWidget(self.pages)
         bar = header(
             *(action_button(commands.files.open, "Open"), self._examples, None, self._title, None),
             *(self.tabs, self._model, action_button(commands.settings, "")),
@@ -86,9 +87,24 @@ class DocumentPane(QWidget):
         self._show_notes()
         self._refresh()
 
+    @cached_property
+    def pages(self) -> "PagedDocument":
+        """Made when it is first needed: it brings in NumPy, which would hold up the launch."""
+        from .paged import PagedDocument
+
+        pages = PagedDocument(self._desk.workspace)
+        pages.span_taken.connect(self._use_selection)
+        pages.left.connect(self.form_wanted)
+        self._faces.addWidget(pages)
+        return pages
+
     @property
     def shows_pages(self) -> bool:
-        return self._faces.currentWidget() is self.pages
+        return self._faces.currentWidget() is not self.view
+
+    def shut_down(self) -> None:
+        if self._faces.count() > 1:
+            self.pages.view.shut_down()
 
     def _connect(self, commands: Commands) -> None:
         desk, workspace = self._desk, self._desk.workspace
@@ -108,12 +124,14 @@ class DocumentPane(QWidget):
         for signal in (
             commands.review.use_selection.triggered,
             self.view.span_taken,
-            self.pages.span_taken,
             self.finder.taken,
         ):
             signal.connect(self._use_selection)
         self.view.span_moved.connect(self._move_span)
         self.view.left.connect(self.form_wanted)
+        commands.review.leave_text.triggered.connect(self.form_wanted)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._follow_focus)
         self.finder.found.connect(self._select)
         self.finder.closed.connect(self.form_wanted)
         self.evidence.typist.closed.connect(self._leave_typist)
@@ -128,8 +146,10 @@ class DocumentPane(QWidget):
         self._model.setText(workspace.preferences.model)
         self._examples.setVisible(workspace.listing.total < 2 and not document.has_pages)
         self.tabs.setVisible(document.has_pages)
-        self._faces.setCurrentIndex(self.tabs.currentIndex() if document.has_pages else _TEXT)
-        self.setFocusProxy(self.pages if self.shows_pages else self.view)
+        is_paged = document.has_pages and self.tabs.currentIndex() == _PAGE
+        face = self.pages if is_paged else self.view
+        self._faces.setCurrentWidget(face)
+        self.setFocusProxy(face)
         (self.fill_button if running else self.cancel_button).hide()
         (self.cancel_button if running else self.fill_button).show()
 
@@ -142,6 +162,12 @@ class DocumentPane(QWidget):
             banner = Banner("info", "\n".join(lines), dismiss=partial(clear, self._notes))
             banner.setToolTip(tip("\n".join(notes[:40])))
             self._notes.addWidget(banner)
+
+    def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        if focused and self.window().isAncestorOf(focused):
+            self.evidence.follow_focus(
+                any(w.isAncestorOf(focused) for w in (self._faces, self.finder))
+            )
 
     def _toggle_pages(self) -> None:
         self.tabs.setCurrentIndex(_PAGE if self.tabs.currentIndex() == _TEXT else _TEXT)

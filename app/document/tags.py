@@ -1,6 +1,7 @@
 """How a highlight and its tag are drawn."""
 
 import math
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
@@ -25,9 +26,9 @@ class TagStyle:
         self._plain.setPointSizeF(body.pointSizeF() * 0.76)
         self._bold = QFont(self._plain)
         self._bold.setWeight(QFont.Weight.DemiBold)
-        self._plain_metrics = QFontMetricsF(self._plain)
-        self._bold_metrics = QFontMetricsF(self._bold)
-        self.height = math.ceil(self._plain_metrics.height())
+        self._plain_width = cache(QFontMetricsF(self._plain).horizontalAdvance)
+        self._bold_width = cache(QFontMetricsF(self._bold).horizontalAdvance)
+        self.height = math.ceil(QFontMetricsF(self._plain).height())
         self.descent = QFontMetricsF(body).descent()
         self.pitch = self.height + 2
         self.leading = max(2, round(QFontMetricsF(body).height() * 0.2))
@@ -58,9 +59,8 @@ class TagStyle:
             painter.drawText(badge, _CENTRED, mark.sign)
 
     def _widths(self, mark: Mark) -> tuple[float, float, float]:
-        bold = self._bold_metrics.horizontalAdvance
-        sign = bold(mark.sign) + 3 if mark.sign else 0
-        return self._plain_metrics.horizontalAdvance(mark.name), bold(mark.confidence), sign
+        plain, bold = self._plain_width, self._bold_width
+        return plain(mark.name), bold(mark.confidence), bold(sign) + 3 if (sign := mark.sign) else 0
 
 
 def paint_highlight(painter: QPainter, mark: Mark, box: QRectF, selected: bool) -> None:

@@ -41,6 +41,7 @@ class DocumentView(Editor):
     span_moved = Signal(object)
     """An end of the selected field's highlight has been dragged, to make this span."""
     left = Signal()
+    """The keyboard is to go to the form."""
 
     def __init__(self, workspace: Workspace) -> None:
         paper = QTextDocument()
@@ -206,6 +207,9 @@ class DocumentView(Editor):
             mark := self.mark_at(event.position())
         ):
             self._workspace.select(mark.pointer)
+            # The keys are then for reviewing; a second click stays, for editing.
+            if mark.pointer != self._before_click:
+                self.left.emit()
 
     def _other_end(self, point: QPointF) -> int | None:
         """If the point is on an end of the selected highlight, the offset of its other end."""

@@ -15,7 +15,7 @@ from ..look.icons import icon
 from ..look.keycaps import KeyButton
 from ..look.symbols import paint_symbol
 from ..look.theme import theme
-from ..look.widgets import Button, Label, Line, clear, column, heading, row
+from ..look.widgets import Button, Label, Line, clear, column, heading, row, show_now
 from ..results.legend import legend, pointer_words
 from ..results.verdict import Verdict, answer_words, verdict_of
 from ..results.wording import counted, percent
@@ -40,7 +40,8 @@ class EvidenceStrip(QFrame):
         self.typist = Typist(workspace, desk.reviewer)
         self.complaint = Label(tone="error", wrap=True)
         self.complaint.setContentsMargins(22, 0, 8, 0)
-        self._keys = QWidget()
+        self._keys, self._text_keys = QWidget(), QWidget()
+        self._is_in_text = False
         offers = {
             "Confirm": do.confirm,
             "Edit": do.edit,
@@ -51,23 +52,39 @@ class EvidenceStrip(QFrame):
         }
         buttons = (KeyButton(action, words) for words, action in offers.items())
         self._keys.setLayout(row(*buttons, None, spacing=2, margins=(17, 2, 0, 0)))
+        in_text = (
+            KeyButton(do.use_selection, "Use the Selected Text", "Enter"),
+            KeyButton(do.leave_text, "Back to the Form", "Esc"),
+        )
+        self._text_keys.setLayout(row(*in_text, None, spacing=2, margins=(17, 2, 0, 0)))
+        self._text_keys.hide()
         self.setLayout(
             column(
-                *(self._column, self.typist, self.complaint, self._keys),
+                *(self._column, self.typist, self.complaint, self._keys, self._text_keys),
                 spacing=4,
                 margins=(16, 8, 8, 8),
             )
         )
         self.hide()
         do.edit.triggered.connect(self._edit)
-        self.typist.closed.connect(self._keys.show)
+        self.typist.closed.connect(self._show_keys)
         workspace.selection_changed.listen(self._refresh)
         workspace.outcome_changed.listen(self._refresh)
         desk.reviewer.changed.listen(self._refresh)
 
+    def follow_focus(self, is_in_text: bool) -> None:
+        """It offers only the keys that work where the keyboard is."""
+        self._is_in_text = is_in_text
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        wanted = self._text_keys if self._is_in_text else self._keys
+        (self._keys if self._is_in_text else self._text_keys).hide()
+        wanted.setVisible(self.typist.entry is None)
+
     def _edit(self) -> None:
-        self._keys.hide()
         self.typist.begin()
+        self._show_keys()
 
     def _refresh(self) -> None:
         workspace, reviewer = self._desk.workspace, self._desk.reviewer
@@ -84,6 +101,7 @@ class EvidenceStrip(QFrame):
                     self._facts.tell_field(entry, self._show_setting)
                 else:
                     self._facts.tell_array(entry)
+                show_now(self._column)
             self.setVisible(entry is not None)
             if newly_selected:
                 self.resized.emit()

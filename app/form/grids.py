@@ -126,6 +126,13 @@ class SectionView(QTableView):
         if isinstance(section, Table) and not section.rows:
             self.horizontalScrollBar().setValue(0)
 
+    def select(self, pointer: str | None) -> None:
+        """Only the two cells are drawn again: a whole table takes a good part of a frame."""
+        for each in (self.selection, pointer):
+            if each is not None and (index := self.cells.find(each)) is not None:
+                self.viewport().update(self.visualRect(index))
+        self.selection = pointer
+
     def set_room(self, height: int) -> None:
         self._room = height
         self._fit()

@@ -1,5 +1,6 @@
 """The result, as a form or as JSON."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from deg.schema.plan import FillPlan
@@ -18,6 +19,7 @@ from .remarks import Remarks
 from .view import FormView
 
 _FORM, _JSON = range(2)
+_LONG_FORM, _BREATH_MS = 400, 20
 
 
 class FormPane(QWidget):
@@ -39,6 +41,8 @@ class FormPane(QWidget):
         self._hint = Banner("info", "")
         self._form_of: Outcome | FillPlan | None = None
         self._json_of: tuple[Outcome, bool] | None = None
+        self._breath = QTimer(self, singleShot=True, interval=_BREATH_MS)
+        self._breath.timeout.connect(self._refresh)
         self._blank = frame("surface")
         self._blank.setLayout(column(self.empty))
         self._pages = QStackedWidget()
@@ -63,8 +67,16 @@ class FormPane(QWidget):
             desk.filler.changed,
             desk.supplies.changed,
         ):
-            notifier.listen(self._refresh)
+            notifier.listen(self._refresh_soon)
         self._refresh()
+
+    def _refresh_soon(self) -> None:
+        """A long form is laid out in a turn of its own, so that no one turn is long."""
+        outcome = self._desk.workspace.current.outcome
+        if outcome is None or len(outcome.fields) < _LONG_FORM:
+            self._refresh()
+        elif not self._breath.isActive():
+            self._breath.start()
 
     def _refresh(self) -> None:
         workspace = self._desk.workspace

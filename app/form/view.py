@@ -18,6 +18,7 @@ class FormView(QScrollArea):
         super().__init__()
         self._workspace = workspace
         self._sections: list[Section] = []
+        self._is_unrevealed = False
         self.views: list[SectionView] = []
         self._column = column(None, margins=(0, 8, 0, 8))
         sheet = frame("surface")
@@ -45,6 +46,8 @@ class FormView(QScrollArea):
         for view, section in zip(self.views, sections, strict=True):
             view.selection = self._workspace.selection
             view.show_section(section, width)
+        if self._is_unrevealed:
+            self._reveal_selection()
 
     def set_faded(self, faded: bool) -> None:
         for view in self.views:
@@ -96,8 +99,9 @@ class FormView(QScrollArea):
 
     def _reveal_selection(self) -> None:
         selection = self._workspace.selection
+        self._is_unrevealed = selection is not None  # Until its row is there.
         for view in self.views:
-            view.selection = selection
-            view.viewport().update()
+            view.select(selection)
             if selection is not None and (box := view.box_of(selection)):
+                self._is_unrevealed = False
                 self.ensureVisible(0, view.y() + box.center().y(), 0, box.height() * 2)

@@ -62,6 +62,8 @@ class GridPane(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             self.cells.catch_up()
+            if not self.table.currentIndex().isValid():
+                self._follow()
             self.table.viewport().update()
 
     def _follow(self) -> None:

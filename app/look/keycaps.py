@@ -13,9 +13,9 @@ from .widgets import Button, keys_of
 class KeyButton(Button):
     """Teaches an action's key by showing it, and is there only while the action can be used."""
 
-    def __init__(self, action: QAction, words: str) -> None:
+    def __init__(self, action: QAction, words: str, keys: str = "") -> None:
         super().__init__("", action.trigger, "link")
-        self._words, self._keys = words, keys_of(action).replace("Return", "Enter")
+        self._words, self._keys = words, keys or keys_of(action).replace("Return", "Enter")
         self.setAccessibleName(action.iconText())
         self.setToolTip(action.iconText())
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -149,6 +149,15 @@ def clear(layout: QLayout) -> None:
             inner.deleteLater()
 
 
+def show_now(layout: QLayout) -> None:
+    """Qt shows new widgets a turn later, and meanwhile what is around them jumps."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            widget.show()
+        elif inner := item.layout():
+            show_now(inner)
+
+
 def _arrange(
     layout: QHBoxLayout | QVBoxLayout,
     items: tuple[QWidget | QLayout | None, ...],

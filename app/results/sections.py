@@ -7,6 +7,7 @@ with rows numbered 2.1, 2.2 and so on, so that a long result costs no more widge
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from deg import pointers
 from deg.api.response import Answer
@@ -18,8 +19,7 @@ from .legend import legend
 from .wording import counted, one_line
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """A leaf in the form. It has no answer until the fill gets to it."""
 
     label: str

@@ -55,6 +55,7 @@ class ReviewCommands(QObject):
         # A key that is held down must not confirm what nobody has seen.
         for action in (self.confirm, self.confirm_all, self.absent, self.remove_row):
             action.setAutoRepeat(False)
+        self.leave_text = make("Back to the Form", None)
         self.next = make("&Next to Review", reviewer.advance, "F8")
         self.previous = make("Pre&vious to Review", partial(reviewer.advance, -1), "Shift+F8")
         workspace.selection_changed.listen(self._refresh)

@@ -47,8 +47,8 @@ class ChoiceEntry(QComboBox):
             self.addItem(one_line(titles.get(number) or value_words(choice), 80))
         self.addItem("not stated")
         self.setMinimumWidth(200)
-        known = [identity(value) for value in self._values]
-        self.setCurrentIndex(known.index(identity(field.answer.value)))
+        known = {identity(value): number for number, value in enumerate(self._values)}
+        self.setCurrentIndex(known.get(identity(field.answer.value), 0))
 
     def value(self) -> Any:
         return self._values[self.currentIndex()]

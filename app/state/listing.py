@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from deg.project import DocumentStatus, Doubt, Entry, Order, Project, Statistics
 from deg.project.operations import Orphan, orphans
+
+from .scratch import untouched
 
 QUEUE_LENGTH = 500
 
@@ -33,12 +34,9 @@ class Listing:
     queue: Sequence[Doubt] = ()
     statistics: Statistics | None = None
     orphans: Sequence[Orphan] = ()
-    removed: Mapping[int, str] = field(default_factory=dict)
-
-    @cached_property
-    def rows(self) -> dict[int, int]:
-        """Each listed document's place."""
-        return {entry.id: row for row, entry in enumerate(self.entries)}
+    removed: Sequence[int] = ()
+    rows: Mapping[int, int] = field(default_factory=dict)
+    """Each listed document's place."""
 
     def onward(self, document: int, step: int = 1) -> list[Entry]:
         """The other documents, from this one's neighbour round the end of the list."""
@@ -62,5 +60,6 @@ def make_listing(project: Project, query: Query) -> Listing:
         catalogue.queue(QUEUE_LENGTH) if query.is_queue else (),
         catalogue.statistics(query.threshold),
         orphans(project),
-        catalogue.removed(),
+        sorted(catalogue.removed().keys() - set(untouched(project))),
+        {entry.id: row for row, entry in enumerate(entries)},
     )

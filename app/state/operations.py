@@ -11,15 +11,13 @@ from deg.project import operations as ops
 
 from ..results.wording import counted
 from .buffer import Edit
-from .examples import Example, example_with_text, is_example_schema
+from .examples import Example, is_example_schema
 from .files import write_atomically
 from .history import Step
 from .notices import Notice, Remedy
-from .outcome import is_annotated
+from .scratch import note_if_scratch, untouched
 from .workspace import Workspace
 
-SCRATCH = "scratch"
-"""The project remembers under this name which documents began blank or as an example."""
 _EARLIER = "earlier-schemas"
 
 
@@ -38,13 +36,9 @@ def open_example(workspace: Workspace, example: Example) -> None:
 
 def disposables(workspace: Workspace) -> list[int]:
     """The documents that hold nothing of the user's, and make way for those that do."""
-    project, found = workspace.project, []
     with suppress(ProjectError):
-        for document in filter(workspace.has, project.recall(SCRATCH, [])):
-            review = project.review(document)
-            if _is_scratch(review.text) and not review.name and not is_annotated(review):
-                found.append(document)
-    return found
+        return list(filter(workspace.has, untouched(workspace.project)))
+    return []
 
 
 def make_way(workspace: Workspace, step: Step) -> None:
@@ -166,18 +160,13 @@ def _named(workspace: Workspace, documents: Sequence[int]) -> str:
     return f"“{workspace.current.title}”" if is_current else counted(len(documents), "document")
 
 
-def _is_scratch(text: str) -> bool:
-    return not text.strip() or example_with_text(text) is not None
-
-
 def _add(workspace: Workspace, text: str, step: Step) -> bool:
     project = workspace.project
 
     def add() -> Change:
         with project.transaction():
             ids, inverse = ops.add_documents(project, [Document("", text)])
-            if _is_scratch(text):
-                project.remember(SCRATCH, project.recall(SCRATCH, []) + ids)
+            note_if_scratch(project, ids[0], text)
         return inverse
 
     inverse = workspace.perform(add, step)

@@ -19,7 +19,8 @@ from deg.project.shelf import untitled_folder, untitled_projects
 
 from .examples import examples, is_example_schema
 from .notices import Notice, Remedy
-from .operations import SCRATCH, disposables
+from .operations import disposables
+from .scratch import note_if_scratch
 from .workspace import Workspace
 
 
@@ -110,7 +111,7 @@ def _with_example(project: Project) -> Project:
     with project.transaction():
         ops.edit_schema(project, examples()[0].schema)
         ids, _ = ops.add_documents(project, [Document("", examples()[0].text)])
-        project.remember(SCRATCH, ids)
+        note_if_scratch(project, ids[0], examples()[0].text)
     return project
 
 

@@ -56,6 +56,8 @@ class Workspace:
         """The current document has just been opened, pasted whole or picked from the list."""
 
         self._checked: tuple[str, SourceCheck] | None = None
+        self._source = ""
+        """The schema as it was last saved or read."""
         self._draft: tuple[int, Outcome] | None = None
         self._typed: tuple[Step, Buffer, Edit] | None = None
         self.enter(project)
@@ -63,7 +65,8 @@ class Workspace:
     def enter(self, project: Project) -> None:
         self.project, self._draft, self.passwords = project, None, {}
         self.query, self.listing = Query(), Listing()
-        self.schema.apply(Edit(0, self.schema.text, project.schema_source))
+        self._source = project.schema_source
+        self.schema.apply(Edit(0, self.schema.text, self._source))
         self._read_settings()
         last = None
         with suppress(ProjectError):
@@ -137,7 +140,7 @@ class Workspace:
 
     @property
     def is_saved(self) -> bool:
-        return self.schema.text == self.project.schema_source
+        return self.schema.text == self._source
 
     def check_schema(self) -> SourceCheck:
         """This also saves it."""
@@ -147,6 +150,7 @@ class Workspace:
         if not self.is_saved:
             try:
                 ops.edit_schema(self.project, self.schema.text)
+                self._source = self.schema.text
             except ProjectError as error:
                 self.complain(error)
             self.refresh()
@@ -207,6 +211,9 @@ class Workspace:
         """Catch up with the project. `edit` is what has changed the text, if that is known."""
         document = self.current
         self._read_settings()
+        if self._source != self.project.schema_source:  # An import may bring a schema.
+            self._source = self.project.schema_source
+            self.schema.apply(difference(self.schema.text, self._source))
         if document.id and not self.has(document.id):
             self._show_another()
         elif document.id:
@@ -290,7 +297,7 @@ class Workspace:
         found = next(filter(self.has, near), 0)
         if not found:
             with suppress(ProjectError):
-                found = next((each.id for each in self.project.catalogue.documents()), 0)
+                found = self.project.catalogue.first() or 0
         if not self._show(found):
             self._show(0)
 

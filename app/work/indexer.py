@@ -1,5 +1,6 @@
 """Keeping the listing, the grid's rows and the verdict on validity up with the project."""
 
+import importlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -50,11 +51,12 @@ class Indexer(QObject):
     def start(self) -> None:
         workspace = self._workspace
         workspace.project_changed.listen(self._follow)
-        workspace.query_changed.listen(self._list_soon)
+        workspace.query_changed.listen(lambda: self._list_soon(is_asked=True))
         workspace.switched.listen(self._validate)
         workspace.outcome_changed.listen(self._validate)
         self._follow()
         self._validate()
+        self._worker.submit(_import_ahead, lambda _: None)
 
     def stop(self) -> None:
         self._unsubscribe()
@@ -85,10 +87,12 @@ class Indexer(QObject):
             self._workspace.refresh()
         self._list_soon()
 
-    def _list_soon(self) -> None:
+    def _list_soon(self, *, is_asked: bool = False) -> None:
+        """A long list is slow to make, so it follows the work less closely."""
+        wait = _GATHER_MS if is_asked else max(_GATHER_MS, self._workspace.listing.total // 20)
         self._is_behind = True
-        if self._listing is None and not self._gather.isActive():
-            self._gather.start()
+        if not self._gather.isActive() or wait < self._gather.remainingTime():
+            self._gather.start(wait)
 
     def _list(self) -> None:
         if self._project and self._listing is None:
@@ -103,8 +107,8 @@ class Indexer(QObject):
             workspace.listed()
         elif isinstance(report, Failed):
             workspace.notices.post(Notice("project", report.message, is_error=True))
-        if self._is_behind:
-            self._gather.start()
+        if self._is_behind and not self._gather.isActive():
+            self._gather.start(_GATHER_MS)
 
     def _validate(self) -> None:
         document, outcome = self._workspace.current, self._workspace.current.outcome
@@ -130,6 +134,12 @@ class Indexer(QObject):
         if project:
             self._fresh |= wanted
             self._worker.submit(partial(_read_rows, project, wanted), hear)
+
+
+def _import_ahead(_: Errand) -> None:
+    """Left out of the launch, but the first correction and the first PDF should not wait."""
+    for name in ("deg.parsers.scanner", "numpy"):
+        importlib.import_module(name)
 
 
 def _list(project: Project, query: Query, errand: Errand) -> None:

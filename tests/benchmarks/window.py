@@ -194,6 +194,10 @@ def main():
     application = QApplication([])
     with tempfile.TemporaryDirectory() as state:
         os.environ["DEG_DESK_STATE"] = state
+        # An installed copy has its bytecode, whatever this checkout's environment says.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(state) / "bytecode")
+        subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True)
         large, kept = Path(state) / "large.deg", options.keep or Path(state) / "built.deg"
         if not kept.exists():
             build(kept, 10_000)

@@ -49,6 +49,18 @@ def test_selected_text_becomes_the_value_and_its_ends_can_be_moved(reviewing):
     assert user.field("/number") == ("N-1 for Ada Byron", "corrected")
 
 
+def test_after_a_click_on_a_highlight_the_keys_review_and_do_not_type(reviewing):
+    user, button = reviewing, Qt.MouseButton.LeftButton
+    boxes = {each.mark.pointer: each.boxes[0].center().toPoint() for each in user.view.on_screen()}
+    user.qtbot.mouseClick(user.view.viewport(), button, pos=boxes["/po"])
+    user.press("Return")
+    assert (user.text, user.field("/po")) == (invoice(1), ("X-1", "confirmed"))
+    # A word that another field has is still meant for the selected one.
+    user.qtbot.mouseClick(user.view.viewport(), button, pos=boxes["/items/0/price"])
+    user.qtbot.mouseDClick(user.view.viewport(), button, pos=boxes["/items/0/price"])
+    assert user.workspace.selection == "/total"
+
+
 def test_each_type_has_its_editor_and_a_bad_value_stays_to_be_mended(reviewing):
     user, typist = reviewing, reviewing.window.document.evidence.typist
     user.click_field("/paid")

@@ -1,0 +1,30 @@
+"""Examples and blank pages, which make way for real documents until the user makes them theirs."""
+
+from contextlib import suppress
+
+from deg.project import NoSuchDocument, Project
+
+from .examples import example_with_text
+from .outcome import is_annotated
+
+_SCRATCH = "scratch"
+
+
+def note_if_scratch(project: Project, document: int, text: str) -> None:
+    if _is_scratch(text):
+        project.remember(_SCRATCH, [*project.recall(_SCRATCH, []), document])
+
+
+def untouched(project: Project) -> list[int]:
+    """Those that hold nothing of the user's, whether or not they have been removed."""
+    found = []
+    for document in project.recall(_SCRATCH, []):
+        with suppress(NoSuchDocument):
+            review = project.review(document)
+            if _is_scratch(review.text) and not review.name and not is_annotated(review):
+                found.append(document)
+    return found
+
+
+def _is_scratch(text: str) -> bool:
+    return not text.strip() or example_with_text(text) is not None
