@@ -30,6 +30,15 @@ class Candidate:
     reading: Reading | None = None
 
 
+@dataclass(frozen=True)
+class Asked:
+    """What one model was asked, and the parts of the document that it was shown."""
+
+    model: str
+    question: str
+    passages: tuple[Span, ...]
+
+
 @dataclass(eq=False)
 class Ballot:
     contest: Contest
@@ -40,6 +49,7 @@ class Ballot:
     """What holds for every candidate."""
     logits: NDArray[np.float64] = field(default_factory=lambda: np.array([0.0, -np.inf]))
     """From the ranker: each candidate, then null, then an answer that is not on the ballot."""
+    asked: list[Asked] = field(default_factory=list)
 
     @property
     def probabilities(self) -> NDArray[np.float64]:

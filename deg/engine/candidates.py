@@ -17,6 +17,7 @@ from deg.spans import Span
 _LONGEST = 70  # tokens
 _LEADING = ' \t\r\n"“”‘’*|:,;=>'
 _TRAILING = ' \t\r\n"“”*|:,;=<'
+_BLANK = regex.compile(r"(?i)[\p{P}\p{C}\s|=]*(?:n/a|tb[acd]|null)?[\p{P}\p{C}\s|=]*")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
@@ -106,4 +107,6 @@ def valid_readings(study: Study, leaf: Leaf, region: Span, spans: Iterable[Span]
 
 def _is_valid(leaf: Leaf, reading: Reading) -> bool:
     """An unsettled reading stays in, so that the leaf does not fall through to another value."""
+    if isinstance(reading.value, str) and not leaf.choices and _BLANK.fullmatch(reading.value):
+        return False
     return reading.value is None or leaf.constraints.rejects(reading.value) is None

@@ -10,12 +10,13 @@ import torch
 
 from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable
-from deg.api.events import Event, Finished, Progress
+from deg.api.events import Draft, Event, Finished, Progress
 from deg.api.pins import Pin, check_pins
 from deg.api.response import Response
 from deg.engine.choices import is_open
-from deg.engine.filling import run_fill
+from deg.engine.filling import Workings, run_fill
 from deg.engine.ranker import Ranker
+from deg.engine.reader_poll import ReaderPoll
 from deg.engine.study import Study
 from deg.model.devices import DeviceError, choose_device, is_out_of_memory
 from deg.model.generate import GenerateMode
@@ -27,6 +28,8 @@ from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
 
 _KEPT_STUDIES = 2
 _FELL_BACK = Problem(("device",), "the GPU ran out of memory, so this was filled on the CPU")
+
+Working = Generator[Progress | Draft, None, Workings]
 
 
 class Engine:
@@ -56,11 +59,15 @@ class Engine:
 
     def run(self, request: FillRequest, pins: Iterable[Pin] = ()) -> Generator[Event, None, None]:
         """Ends with `Finished`, or raises `FillError`. Closing the generator cancels the fill."""
+        workings = yield from self.work(request, pins)
+        yield Finished(workings.response)
+
+    def work(self, request: FillRequest, pins: Iterable[Pin] = ()) -> Working:
+        """As `run`, but returns the workings in place of `Finished`."""
         checked = check_pins(pins, request)
         while True:
             try:
-                yield from self._attempt(request, checked)
-                return
+                return (yield from self._attempt(request, checked))
             except (FillError, registry.DownloadCancelled):
                 raise
             except (registry.RegistryError, DeviceError) as error:
@@ -72,7 +79,7 @@ class Engine:
             self._fall_back()
             yield Progress("The GPU is out of memory; moving to the CPU", None)
 
-    def _attempt(self, request: FillRequest, pins: tuple[Pin, ...]) -> Generator[Event, None, None]:
+    def _attempt(self, request: FillRequest, pins: tuple[Pin, ...]) -> Working:
         models = yield from self._load(request)
         ranker = self._ranker
         format_checker()  # its first call imports jsonschema, which is no part of this request
@@ -80,16 +87,16 @@ class Engine:
         options = request.options
         if options.null_margin is None:
             options = replace(options, null_margin=self._null_margin)
-        study = self._study(request, models)
-        response = yield from run_fill(request, options, pins, study, ranker)
-        yield Finished(
-            replace(
-                response,
-                binding=self._bindings[request.model],
-                warnings=response.warnings + (_FELL_BACK,) * self._fell_back,
-                usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
-            )
+        poll = ReaderPoll(self._study(request, models), request.plan)
+        workings = yield from run_fill(request, options, pins, poll, ranker)
+        response = workings.response
+        response = replace(
+            response,
+            binding=self._bindings[request.model],
+            warnings=response.warnings + (_FELL_BACK,) * self._fell_back,
+            usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
         )
+        return replace(workings, response=response)
 
     def _load(self, request: FillRequest) -> Generator[Progress, None, Models]:
         spec = registry.find_model(request.model)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable
 
 import numpy as np
 
-from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, log_softmax, scaled
+from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, log_softmax, scaled
 from deg.engine.candidates import peaks, pointed_spans, valid_readings
 from deg.engine.labels import Labels
 from deg.engine.places import RowPlace
@@ -170,7 +170,8 @@ class Extractor:
             "few candidates": 1 / max(len(by_value), 1),
         }
         null = {"reader log share": scaled(none), "reader share": math.exp(none)}
-        return Ballot(Contest.SPAN, candidates, null, shared)
+        asked = Asked("reader", query.text, (row.reach if row else (0, len(self.study.page.text)),))
+        return Ballot(Contest.SPAN, candidates, null, shared, asked=[asked])
 
     def _tags(self, query: Query, span: Span) -> Evidence:
         tokens, scores = self.study.tokens, self.study.scores[query].tokens

@@ -1,7 +1,7 @@
 """Turns each part of a plan into the query that the models are asked."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from deg.layout.words import split_name
@@ -17,7 +17,7 @@ def queries_of(plan: FillPlan) -> dict[Node, Query]:
     return dict(_queries(plan.root, _name(plan.root), "", in_array=False))
 
 
-def columns_of(array: Array, queries: dict[Node, Query]) -> list[Query]:
+def columns_of(array: Array, queries: Mapping[Node, Query]) -> list[Query]:
     """The queries of an item's extracted leaves, without those of lists inside it if it can be."""
     leaves = [n for n in walk(array.item) if isinstance(n, Leaf) and n.kind is Kind.EXTRACT]
     nested = {n for inner in walk(array.item) if isinstance(inner, Array) for n in walk(inner)}

@@ -59,17 +59,15 @@ class Network(nn.Module):
         shape = (MEMBERS, *present.shape, -1)
         x = tables.flatten(0, 1)
         direct = (x @ self.direct).view(shape)[..., 0]
-        hidden = nn.functional.gelu(
-            nn.functional.dropout(x, dropout / 2) @ self.first + self.biases[0]
-        )
-        hidden = nn.functional.dropout(hidden, dropout)
+        hidden = nn.functional.gelu(x @ self.first + self.biases[0]).view(shape)
+        # The rows of a ballot lose the same units, so that they stay comparable.
+        hidden = hidden * nn.functional.dropout(torch.ones_like(hidden[:, :, :1]), dropout)
         # The summary leans towards the rows that look best, so that padding and chaff count little.
         lean = direct.detach().masked_fill(~present, -1e4).mul(0.5).softmax(-1)
-        summary = (hidden.view(shape) * lean[..., None]).sum(2)
-        mixed = (hidden @ self.second + self.biases[1]).view(shape) + (summary @ self.summary)[
-            :, :, None
-        ]
-        logits = direct + (nn.functional.gelu(mixed).flatten(1, 2) @ self.last).view(shape)[..., 0]
+        summary = (lean[:, :, None] @ hidden)[:, :, 0]
+        mixed = (hidden.flatten(1, 2) @ self.second + self.biases[1]).view(shape)
+        mixed = nn.functional.gelu(mixed + (summary @ self.summary)[:, :, None])
+        logits = direct + (mixed.flatten(1, 2) @ self.last).view(shape)[..., 0]
         logits = logits.masked_fill(~present, -1e4).log_softmax(-1)
         return torch.cat([logits, summary @ self.unlisted - 3], -1)
 

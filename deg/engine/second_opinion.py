@@ -2,7 +2,7 @@
 
 import math
 
-from deg.engine.ballot import Ballot, log_softmax, scaled
+from deg.engine.ballot import Asked, Ballot, log_softmax, scaled
 from deg.engine.candidates import pointed_spans, valid_readings
 from deg.engine.extraction import Extractor
 from deg.engine.passages import gather, most_alike
@@ -70,4 +70,5 @@ def consult(extractor: Extractor, leaf: Leaf, query: Query, ballot: Ballot) -> B
         }
     ballot.null["question share"] = math.exp(none)
     ballot.shared |= {"question asked": 1.0, "question's best": scaled(top)}
+    ballot.asked.append(Asked("question model", question(query), tuple(passages)))
     return ballot

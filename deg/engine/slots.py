@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer
 from deg.engine.ballot import Ballot, Candidate, Contest, softmax
+from deg.engine.places import RowPlace
 from deg.engine.values import canonical
 from deg.schema.plan import Array, Leaf, Positions, Record
 from deg.spans import Span
@@ -66,6 +67,7 @@ class Slot:
     prior: float = 1.0
     """The probability that the items it is in exist."""
     margin: float = 0.0
+    place: RowPlace | None = None
     ballot: Ballot = field(default_factory=lambda: Ballot(Contest.SPAN, []))
     fixed: Answer | None = None
     """Set where no ballot decides: a pinned, generated or constant value."""
@@ -112,6 +114,8 @@ class Listing:
     pointer: str
     items: list[Branch]
     answer: ArrayAnswer
+    ballots: list[Ballot] = field(default_factory=list)
+    """Of every possible item, chosen or not."""
 
 
 Branch = Slot | Group | Listing

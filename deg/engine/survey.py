@@ -10,21 +10,15 @@ from deg import pointers
 from deg.api import FillOptions
 from deg.api.pins import Pin, Row
 from deg.api.response import ArrayAnswer, Status
-from deg.engine.anchors import anchor_ballots
 from deg.engine.answers import blank, pinned
 from deg.engine.assembly import is_found
 from deg.engine.ballot import Ballot, Contest
-from deg.engine.choices import Decision, is_open
-from deg.engine.extraction import Extractor
+from deg.engine.choices import is_open
 from deg.engine.items import Item, choice_row_id, select_items
 from deg.engine.places import RowPlace, row_places
-from deg.engine.questions import columns_of
+from deg.engine.poll import Poll
 from deg.engine.ranker import Ranker
-from deg.engine.second_opinion import consult, is_doubtful
 from deg.engine.slots import Branch, Group, Listing, Slot, slots_of
-from deg.engine.study import Study
-from deg.engine.writing import write
-from deg.model.query import Query
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
 
@@ -52,22 +46,12 @@ class _Scope:
         """In a row that the user added, which no words stand for."""
         return bool(self.rows) and self.place is None
 
-    @property
-    def passage(self) -> Span | None:
-        return self.place.passage if self.place else None
-
 
 class Survey:
     def __init__(
-        self,
-        study: Study,
-        queries: dict[Node, Query],
-        ranker: Ranker,
-        options: FillOptions,
-        pins: Sequence[Pin],
+        self, poll: Poll, ranker: Ranker, options: FillOptions, pins: Sequence[Pin]
     ) -> None:
-        self._study, self._queries, self._ranker, self._options = study, queries, ranker, options
-        self._extractor = Extractor(study, queries.values())
+        self._poll, self._ranker, self._options = poll, ranker, options
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
         for pin in pins:
@@ -100,14 +84,13 @@ class Survey:
         return group
 
     def _region(self, scope: _Scope) -> Span:
-        return scope.place.own if scope.place else (0, len(self._study.page.text))
+        return scope.place.own if scope.place else (0, len(self._poll.page.text))
 
     def _leaf(self, leaf: Leaf, scope: _Scope, ballot: Ballot | None = None) -> Working[Slot]:
-        study, query = self._study, self._queries[leaf]
         margin = (self._options.null_margin or 0.0) if leaf.kind is Kind.EXTRACT else 0.0
-        slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin)
+        slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin, scope.place)
         if pin := self._pins.get((leaf.path, scope.ids)):
-            slot.fixed = pinned(slot, pin, study.page.text)
+            slot.fixed = pinned(slot, pin, self._poll.page.text)
         elif ballot:
             # An item that was chosen is never null.
             slot.ballot, slot.margin = ballot, -math.inf
@@ -116,24 +99,17 @@ class Survey:
             status = Status.FILLED if leaf.choices else Status.ABSENT
             slot.fixed = replace(blank(slot, status, scope.prior), value=value)
         elif leaf.kind is Kind.GENERATE:
-            slot.fixed = yield from write(study, slot, query, self._options, scope.passage)
+            slot.fixed = yield from self._poll.write(slot, self._options, scope.place)
         elif not scope.is_nowhere:
-            slot.ballot = self._ranker.rank(self._ballot(leaf, query, scope))
+            slot.ballot = self._ranker.rank(self._poll.leaf(leaf, scope.place))
         self.slots.append(slot)
         return slot
 
-    def _ballot(self, leaf: Leaf, query: Query, scope: _Scope) -> Ballot:
-        if leaf.kind is Kind.DECIDE:
-            return Decision(self._study, leaf, query, scope.passage).ballots()[0]
-        ballot = self._extractor.value(leaf, query, scope.place)
-        if scope.place is None and is_doubtful(ballot):
-            return consult(self._extractor, leaf, query, ballot)
-        return ballot
-
     def _array(self, array: Array, scope: _Scope, region: Span, first: int = 0) -> Working[Listing]:
-        page, item = self._study.page, array.item
+        page, item = self._poll.page, array.item
         pinned_rows, struck = self._pinned_rows(array, scope)
-        ballots = [] if scope.is_nowhere else self._item_ballots(array, scope, region)
+        is_empty = scope.is_nowhere or region[0] >= region[1]
+        ballots = [] if is_empty else self._poll.items(array, region, scope.place)
         ballots = [self._ranker.rank(b) for b in ballots if b.candidates[0].value not in struck]
         selection = select_items(array, ballots, pinned_rows, self._options, page)
         chosen = selection.items
@@ -164,17 +140,7 @@ class Survey:
                 del self.slots[before:]
                 self.arrays = {k: v for k, v in self.arrays.items() if not k.startswith(pointer)}
         self.arrays[scope.pointer] = answer = ArrayAnswer(tuple(rows), selection.confidence)
-        return Listing(array, scope.pointer, items, answer)
-
-    def _item_ballots(self, array: Array, scope: _Scope, region: Span) -> list[Ballot]:
-        item, query = array.item, self._queries[array]
-        if region[0] >= region[1]:
-            return []
-        if not isinstance(item, Leaf):
-            return anchor_ballots(self._study, query, columns_of(array, self._queries), region)
-        if item.kind is Kind.DECIDE and item.choices:
-            return Decision(self._study, item, query, scope.passage).ballots()
-        return self._extractor.items(item, query, region) if item.kind is Kind.EXTRACT else []
+        return Listing(array, scope.pointer, items, answer, ballots)
 
     def _pinned_rows(self, array: Array, scope: _Scope) -> tuple[list[Row], list[object]]:
         """The rows that pins name, and the values that a multi-select is not to choose again."""

@@ -8,13 +8,13 @@ from typing import Any
 from deg import pointers
 from deg.engine.questions import option_words
 from deg.engine.values import canonical
+from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.layout.words import share, stems
 from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
 from deg.spans import Span, overlap
-from deg.training.cases import Case
 from deg.training.corpus import find_words
 
 _WORD = re.compile(r"[^\W_]")

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from deg import pointers
-from deg.training.cases import Case
+from deg.evaluation.cases import Case
 
 _FORMATS = ("date", "time", "date-time", "duration", "email", "uri")
 _OFFSET = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")

@@ -4,22 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deg.api.pins import Row
-from deg.engine.anchors import anchor_ballots
 from deg.engine.ballot import Ballot, Candidate
-from deg.engine.choices import Decision, is_open
-from deg.engine.extraction import Extractor
-from deg.engine.filling import reader_queries
+from deg.engine.choices import is_open
 from deg.engine.places import RowPlace, row_places
-from deg.engine.questions import columns_of, queries_of
-from deg.engine.second_opinion import consult, is_doubtful
+from deg.engine.poll import Poll
 from deg.engine.slots import Slot
-from deg.engine.study import Study
 from deg.engine.values import canonical
+from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.schema.plan import Array, Kind, Leaf
 from deg.spans import overlap
 from deg.training.alignment import Aligner, TrueRow, Truth
-from deg.training.cases import Case
 
 
 @dataclass(frozen=True)
@@ -55,15 +50,13 @@ def _marked(ballot: Ballot, truth: Truth | None, slot: Slot | None = None) -> Ex
 
 
 class _Marker:
-    def __init__(self, case: Case, study: Study) -> None:
-        self._study, self._plan = study, case.request.plan
-        self._queries = queries_of(self._plan)
-        self._extractor = Extractor(study, self._queries.values())
-        self._found = Aligner(case, study.page, study.scanner).align()
-        self._whole = 0, len(study.page.text)
+    def __init__(self, case: Case, poll: Poll) -> None:
+        self._poll = poll
+        self._found = Aligner(case, poll.page, poll.scanner).align()
+        self._whole = 0, len(poll.page.text)
 
     def examples(self) -> Iterator[Example]:
-        for _ in self._study.read(list(reader_queries(self._study, self._plan, self._queries))):
+        for _ in self._poll.read():
             pass
         for truth in self._found.leaves.values():
             yield from self._leaf(truth, truth.leaf.path.rpartition("/")[0])
@@ -72,34 +65,27 @@ class _Marker:
             if not isinstance(array.item, Leaf):
                 yield from self._rows(array, rows)
             elif array.is_multi_select:
-                yield from self._selection(array.item, [row.cells[0] for row in rows])
+                yield from self._selection(array, [row.cells[0] for row in rows])
             else:
-                yield from self._list(array.item, [row.cells[0] for row in rows])
+                yield from self._list(array, [row.cells[0] for row in rows])
 
     def _leaf(self, truth: Truth, block: str, place: RowPlace | None = None) -> Iterator[Example]:
-        leaf, query = truth.leaf, self._queries[truth.leaf]
-        if is_open(leaf):
-            ballot = Decision(self._study, leaf, query, place.passage if place else None).ballots()[
-                0
-            ]
-        elif leaf.kind is Kind.EXTRACT:
-            ballot = self._extractor.value(leaf, query, place)
-            if place is None and is_doubtful(ballot):
-                ballot = consult(self._extractor, leaf, query, ballot)
-        else:
+        leaf = truth.leaf
+        if not is_open(leaf) and leaf.kind is not Kind.EXTRACT:
             return
+        ballot = self._poll.leaf(leaf, place)
         rows = (Row(block, place.anchor),) if place else ()
         yield _marked(ballot, truth, Slot(leaf, leaf.path, block, rows, ballot=ballot))
 
-    def _selection(self, leaf: Leaf, chosen: list[Truth]) -> Iterator[Example]:
-        for ballot in Decision(self._study, leaf, self._queries[leaf]).ballots():
+    def _selection(self, array: Array, chosen: list[Truth]) -> Iterator[Example]:
+        for ballot in self._poll.items(array, self._whole, None):
             yield _marked(
                 ballot, next((t for t in chosen if _is_right(ballot.candidates[0], t)), None)
             )
 
-    def _list(self, leaf: Leaf, truths: list[Truth]) -> Iterator[Example]:
+    def _list(self, array: Array, truths: list[Truth]) -> Iterator[Example]:
         """Each gold item goes to the ballot that the reader likes best among those that hold it."""
-        ballots = self._extractor.items(leaf, self._queries[leaf], self._whole)
+        ballots = self._poll.items(array, self._whole, None)
         ballots.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
         owners: dict[Ballot, Truth] = {}
         for truth in truths:
@@ -115,8 +101,7 @@ class _Marker:
         """Each gold row goes to the strongest anchor near its start, and is read from there."""
         if not all(row.anchor for row in rows):
             return
-        page, columns = self._study.page, columns_of(array, self._queries)
-        ballots = anchor_ballots(self._study, self._queries[array], columns, self._whole)
+        page, ballots = self._poll.page, self._poll.items(array, self._whole, None)
         spans = {ballot: ballot.candidates[0].span or (0, 0) for ballot in ballots}
         owners: dict[Ballot, TrueRow] = {}
         cursor = 0
@@ -137,5 +122,5 @@ class _Marker:
                 yield from self._leaf(cell, f"{array.path}/{number}", place)
 
 
-def examples_of(case: Case, study: Study) -> Examples:
-    return Examples(study.page, case.group or case.id, list(_Marker(case, study).examples()))
+def examples_of(case: Case, poll: Poll) -> Examples:
+    return Examples(poll.page, case.group or case.id, list(_Marker(case, poll).examples()))

@@ -12,7 +12,7 @@ from typing import Any
 from babel.dates import format_date
 from babel.numbers import format_decimal
 
-from deg.training.cases import Case
+from deg.evaluation.cases import Case
 
 _Spelled = tuple[str, Any]
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from deg.engine.questions import queries_of
+from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.model.clues import Sheet
 from deg.model.embedder import Embedder
@@ -19,7 +20,6 @@ from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span
 from deg.training.alignment import Aligner, Alignment, Truth
-from deg.training.cases import Case
 
 _MOST_QUERIES = 22
 _MOST_ABOUT_AN_EXCERPT = 6

@@ -17,10 +17,19 @@ from deg.engine.claims import MEASURES, Claims, claim_of
 from deg.engine.ranker import MEMBERS, Network, Ranker, evidence_names
 from deg.training.examples import Example, Examples
 
-_EPOCHS = 30
-_FEWEST_STEPS = 400
+_EPOCHS = 12
+_FEWEST_STEPS = 200
 _BATCH = 64
-_DROPOUT = 0.1
+_DROPOUT = 0.25
+_DECAY = 1.0
+_PULL = 1.0
+
+_PRIORS = {
+    Contest.SPAN: {"reader log share": 2.4, "question share": 1.0, "own is the name": 1.0},
+    Contest.ANCHOR: {"reader": 3.0},
+    Contest.CHOICE: {"reader log share": 1.0, "writer log share": 2.0},
+}
+"""Where the direct weights start and are pulled back to: the models are mostly right."""
 
 
 @dataclass(frozen=True)
@@ -72,17 +81,20 @@ def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, 
     present = torch.arange(tables.shape[1]) < lengths[:, None]
     right = _targets(examples, tables.shape[1] + 1)
 
+    prior = torch.tensor([[_PRIORS[contest].get(name, 0.0)] for name in network.names])
+    network.direct.data += prior
     steps = max(_EPOCHS * len(examples) // _BATCH, _FEWEST_STEPS)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.3)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 5e-3, total_steps=steps, pct_start=0.1
-    )
+    others = [weights for weights in network.parameters() if weights is not network.direct]
+    optimizer = torch.optim.AdamW(others, weight_decay=_DECAY, fused=True)
+    optimizer.add_param_group({"params": [network.direct], "weight_decay": 0.0})
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, [5e-3, 1e-2], steps, pct_start=0.1)
     for _ in range(steps):
         batch = torch.randint(len(examples), (_BATCH,))
         trains = torch.arange(MEMBERS)[:, None] != folds[batch]
         losses = _loss(network(tables[batch], present[batch], _DROPOUT), right[batch])
+        strayed = (network.direct - prior).square().sum() * _PULL / len(examples)
         optimizer.zero_grad()
-        ((losses * trains).sum() / _BATCH).backward()
+        ((losses * trains).sum() / _BATCH + strayed).backward()
         optimizer.step()
         schedule.step()
 

@@ -19,13 +19,13 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor
 
+from deg.evaluation.cases import Case
 from deg.model.embedder import Embedder
 from deg.model.encoder import Encoder
 from deg.model.head import Encoded
 from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
 from deg.model.weights import save_weights
-from deg.training.cases import Case
 from deg.training.lessons import Target, losses, make_lesson
 
 _PUBLIC = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from deg.evaluation.cases import Case, read_cases
 from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_weights
-from deg.training.cases import Case, read_cases
 from deg.training.corpus import read_corpus
 from deg.training.forms import generate_forms
 from deg.training.ranker import fit_ranker

@@ -7,13 +7,14 @@ from typing import Any
 
 from deg.api.pins import Row
 from deg.engine.ballot import Ballot, Candidate, Contest
+from deg.engine.reader_poll import ReaderPoll
 from deg.engine.slots import Slot
 from deg.engine.study import Study
+from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.model.models import Models
 from deg.model.weights import READER
 from deg.schema.plan import Leaf
-from deg.training.cases import Case
 from deg.training.examples import Example, Examples, examples_of
 
 
@@ -30,7 +31,8 @@ class Shelf:
         path = self._folder / f"{hashlib.sha256(case.id.encode()).hexdigest()[:16]}.json"
         if not path.exists():
             study = Study(request.context_text, request.options.conventions, self._models)
-            records = [_record(example) for example in examples_of(case, study).all]
+            marked = examples_of(case, ReaderPoll(study, request.plan))
+            records = [_record(example) for example in marked.all]
             partial = path.with_suffix(".partial")
             partial.write_text(json.dumps(records, default=float), encoding="ascii")
             partial.replace(path)

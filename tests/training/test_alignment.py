@@ -1,7 +1,7 @@
+from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
-from deg.training.cases import Case
 from deg.training.corpus import read_corpus
 from deg.training.forms import generate_forms
 

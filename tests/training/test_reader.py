@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from deg.training.cases import Case
+from deg.evaluation.cases import Case
 from deg.training.reader import SOURCES, ReaderTraining
 
 pytestmark = pytest.mark.models
