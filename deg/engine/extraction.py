@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
@@ -33,7 +33,9 @@ class Extractor:
         self._shapes = Shapes(study.page, study.scanner)
         self._columns: dict[tuple[Query, Cell], float] = {}
 
-    def value(self, leaf: Leaf, query: Query, row: RowPlace | None = None) -> Ballot:
+    def value(
+        self, leaf: Leaf, query: Query, row: RowPlace | None = None, also: Sequence[Reading] = ()
+    ) -> Ballot:
         study = self.study
         region = row.reach if row else (0, len(study.page.text))
         readings = self._readings(leaf, query, row.own if row else region)
@@ -48,6 +50,7 @@ class Extractor:
         labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
         labelled = [(x, r) for x, r in labelled if x > 0 and (not row or row.holds(r.span))]
         kept += [r for _, r in sorted(labelled, key=lambda pair: -pair[0])[:_KEPT_FOR_LABELS]]
+        kept += [reading for reading in also if all(reading.span != r.span for r in kept)]
         return self.ballot(leaf, query, kept, row)
 
     def items(self, leaf: Leaf, query: Query, region: Span) -> list[Ballot]:

@@ -1,6 +1,6 @@
 """What a fill needs of a model: ballots on one plan over one document."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from deg.api import FillOptions
@@ -10,6 +10,7 @@ from deg.engine.places import RowPlace
 from deg.engine.slots import Slot
 from deg.layout.page import Page
 from deg.model.query import Query
+from deg.parsers.reading import Reading
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Leaf, Node
 from deg.spans import Span
@@ -37,8 +38,8 @@ class Poll(Protocol):
         """Go over the document, before any ballot; yields the share that is done."""
         ...
 
-    def leaf(self, leaf: Leaf, place: RowPlace | None) -> Ballot:
-        """For an extracted or a decided leaf."""
+    def leaf(self, leaf: Leaf, place: RowPlace | None, also: Sequence[Reading] = ()) -> Ballot:
+        """For an extracted or a decided leaf; `also` stand on it, shortlisted or not."""
         ...
 
     def items(self, array: Array, region: Span, place: RowPlace | None) -> list[Ballot]:

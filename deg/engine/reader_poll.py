@@ -1,6 +1,6 @@
 """The default model's poll: the reader first, then the slower models where they are needed."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 
 from deg.api import FillOptions
 from deg.api.response import Answer
@@ -15,6 +15,7 @@ from deg.engine.slots import Slot
 from deg.engine.study import Study
 from deg.engine.writing import write
 from deg.model.query import Query, Role
+from deg.parsers.reading import Reading
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, walk
 from deg.spans import Span
 
@@ -44,11 +45,11 @@ class ReaderPoll:
             elif isinstance(node, Leaf) and node not in inside and _is_asked(node, query):
                 yield from Decision(self._study, node, query).queries
 
-    def leaf(self, leaf: Leaf, place: RowPlace | None) -> Ballot:
+    def leaf(self, leaf: Leaf, place: RowPlace | None, also: Sequence[Reading] = ()) -> Ballot:
         query = self.queries[leaf]
         if leaf.kind is Kind.DECIDE:
             return Decision(self._study, leaf, query, place and place.passage).ballots()[0]
-        ballot = self._extractor.value(leaf, query, place)
+        ballot = self._extractor.value(leaf, query, place, also)
         if place is None and is_doubtful(ballot):
             return consult(self._extractor, leaf, query, ballot)
         return ballot
