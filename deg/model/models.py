@@ -31,6 +31,11 @@ class Models:
         """Load a part now, so that the first fill's time is its own."""
         getattr(self, role)
 
+    def use_weights(self, folder: Path) -> None:
+        """Take the reader's tuning from another folder; every other network stays loaded."""
+        self.weights = folder
+        vars(self).pop("reader", None)
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self._locate("reader"))
