@@ -22,6 +22,17 @@ class Case:
     spans: dict[str, list[int]] = field(default_factory=dict)
     group: str = ""
     """Cases of one group stay on one side of any split."""
+    known: frozenset[str] | None = None
+    """Where the gold is partial, the pointers of the leaves whose value is known, and of the arrays
+    whose rows are known to be all there are. None if the gold is whole."""
+    anchors: dict[str, list[int]] = field(default_factory=dict)
+    """Where a row starts, by the row's pointer."""
+    name: str = ""
+    """What to call it, if not by its id."""
+
+    def knows(self, pointer: str) -> bool:
+        """Whether the gold speaks for this leaf or array; if not, a null there says nothing."""
+        return self.known is None or pointer in self.known
 
     @cached_property
     def request(self) -> FillRequest:

@@ -1,0 +1,95 @@
+"""A project's reviewed documents as cases. Only what the user confirmed or corrected is gold."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from deg import pointers
+from deg.api import FillOptions
+from deg.evaluation.cases import Case
+from deg.project import Project, Review, ReviewedArray, ReviewedField
+from deg.schema.plan import Array, Kind, Leaf, Node, Record
+
+
+def project_cases(project: Project, documents: Iterable[int] | None = None) -> Iterator[Case]:
+    """One for each document with something checked, under today's text, schema and options.
+
+    A case's id is its document's number. It holds no pins, so a fill of it is not told the answers.
+    """
+    if documents is None:
+        documents = [entry.id for entry in project.catalogue.documents() if entry.checked]
+    options = project.settings.options
+    for document in documents:
+        if case := review_case(project.review(document), options):
+            yield case
+
+
+def review_case(review: Review, options: FillOptions) -> Case | None:
+    """None if nothing in it is known. An annotation that is flagged for another look is not."""
+    if review.plan is None or not review.text.strip():
+        return None
+    gold = _Gold(review)
+    value = gold.value(review.plan.root, "")
+    if not gold.known:
+        return None
+    defaults = FillOptions().to_dict()
+    return Case(
+        id=str(review.document),
+        context=review.text,
+        schema=review.plan.schema,
+        gold=value,
+        options={name: v for name, v in options.to_dict().items() if v != defaults[name]},
+        spans=gold.spans,
+        known=frozenset(gold.known),
+        anchors=gold.anchors,
+        name=review.name,
+    )
+
+
+def _is_checked(entry: ReviewedField | ReviewedArray) -> bool:
+    return entry.state.is_checked and entry.flag is None
+
+
+class _Gold:
+    """Every row and leaf is kept, so that a pointer into the gold is one into the review."""
+
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self.known: set[str] = set()
+        self.spans: dict[str, list[int]] = {}
+        self.anchors: dict[str, list[int]] = {}
+
+    def value(self, node: Node, pointer: str) -> Any:
+        if isinstance(node, Leaf):
+            return self._leaf(pointer, is_chosen=False)
+        if isinstance(node, Record):
+            return {n.name: self.value(n, pointers.child(pointer, n.name)) for n in node.properties}
+        fixed = () if isinstance(node, Array) else node.items
+        values = [self.value(below, f"{pointer}/{index}") for index, below in enumerate(fixed)]
+        entry = self._review.arrays.get(pointer)
+        return values + (self._rows(entry, pointer) if entry else [])
+
+    def _rows(self, entry: ReviewedArray, pointer: str) -> list[Any]:
+        if _is_checked(entry):
+            self.known.add(pointer)
+        rows = []
+        for index, row in enumerate(entry.rows, entry.first):
+            at = f"{pointer}/{index}"
+            if entry.array.is_multi_select:
+                # Its rows are its values, so to check the list is to check them.
+                rows.append(self._leaf(at, is_chosen=_is_checked(entry)))
+                continue
+            if row.anchor:
+                self.anchors[at] = list(row.anchor)
+            rows.append(self.value(entry.array.item, at))
+        return rows
+
+    def _leaf(self, pointer: str, is_chosen: bool) -> Any:
+        entry = self._review.fields[pointer]
+        answer = entry.answer
+        if not (_is_checked(entry) or (is_chosen and answer.value is not None)):
+            return None
+        self.known.add(pointer)
+        # A choice's span is a passage that the model picked, which nobody has vouched for.
+        if answer.span and answer.value is not None and answer.kind is Kind.EXTRACT:
+            self.spans[pointer] = list(answer.span)
+        return answer.value

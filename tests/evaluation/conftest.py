@@ -1,0 +1,1 @@
+from ..project.conftest import document, project  # noqa: F401
