@@ -2,11 +2,13 @@
 
 import gc
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import cached_property
+from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 
 from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable
@@ -21,12 +23,14 @@ from deg.engine.study import Study
 from deg.model.devices import DeviceError, choose_device, is_out_of_memory
 from deg.model.generate import GenerateMode
 from deg.model.models import Models
-from deg.model.weights import RANKER, SHIPPED
+from deg.model.weights import RANKER, READER, SHIPPED
 from deg.parsers.reading import Conventions
+from deg.registry.binding import file_digest
 from deg.schema.formats import format_checker
 from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
 
 _KEPT_STUDIES = 2
+_KEPT_RANKERS = 4
 _FELL_BACK = Problem(("device",), "the GPU ran out of memory, so this was filled on the CPU")
 
 Working = Generator[Progress | Draft, None, Workings]
@@ -50,9 +54,29 @@ class Engine:
         self._device, self._generate = device, generate
         self._null_margin, self._download = null_margin, download
         self._fell_back = False
-        self._models: dict[str, Models] = {}
-        self._bindings: dict[str, str] = {}
+        self._taught: registry.Taught | None = None
+        self._models: dict[tuple[registry.Part, ...], Models] = {}
+        self._rankers: dict[str, Ranker] = {}
+        self._reader = ""
+        """The digest of the reader's tuning that is in use."""
         self._studies: dict[tuple[str, str, Conventions], Study] = {}
+
+    def use_taught(self, folder: Path | None) -> None:
+        """Answer requests for the folder's base model with its weights; None goes back.
+
+        Raises `ModelUnavailable`, and changes nothing, if the folder does not fit its base.
+        """
+        try:
+            taught = None if folder is None else registry.read_taught(folder)
+            if taught:
+                registry.with_taught(registry.find_model(taught.base), taught)
+        except registry.RegistryError as error:
+            raise ModelUnavailable(f"What was taught cannot be used. {error}") from error
+        self._taught = taught
+
+    def binding(self, model: str) -> str:
+        """What a response from that model would carry now. It loads nothing."""
+        return registry.model_binding(self._spec(model))
 
     def fill(self, request: FillRequest, pins: Iterable[Pin] = ()) -> Response:
         return next(e.response for e in self.run(request, pins) if isinstance(e, Finished))
@@ -80,8 +104,10 @@ class Engine:
             yield Progress("The GPU is out of memory; moving to the CPU", None)
 
     def _attempt(self, request: FillRequest, pins: tuple[Pin, ...]) -> Working:
-        models = yield from self._load(request)
-        ranker = self._ranker
+        spec = self._spec(request.model)
+        binding = registry.model_binding(spec)
+        models = yield from self._load(spec, request.plan)
+        ranker = self._ranker(spec)
         format_checker()  # its first call imports jsonschema, which is no part of this request
         started = time.perf_counter()
         options = request.options
@@ -92,43 +118,64 @@ class Engine:
         response = workings.response
         response = replace(
             response,
-            binding=self._bindings[request.model],
-            warnings=response.warnings + (_FELL_BACK,) * self._fell_back,
+            binding=binding,
+            warnings=(*response.warnings, *self._warnings(spec)),
             usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
         )
         return replace(workings, response=response)
 
-    def _load(self, request: FillRequest) -> Generator[Progress, None, Models]:
-        spec = registry.find_model(request.model)
+    def _spec(self, name: str) -> registry.ModelSpec:
+        spec = registry.find_model(name)
+        if self._taught and self._taught.base == name:
+            return registry.with_taught(spec, registry.read_taught(self._taught.folder))
+        return spec
+
+    def _warnings(self, spec: registry.ModelSpec) -> Iterator[Problem]:
+        if self._taught and self._taught.base != spec.name:
+            unused = f"what was taught belongs to {self._taught.base}, so it was not used"
+            yield Problem(("model",), unused)
+        if self._fell_back:
+            yield _FELL_BACK
+
+    def _load(self, spec: registry.ModelSpec, plan: FillPlan) -> Generator[Progress, None, Models]:
         if self._generate and self._generate.name != "base":
             raise ModelUnavailable(
                 f"{spec.name} cannot serve --generate {self._generate}; use base."
             )
-        if spec.name not in self._models:
+        if spec.parts not in self._models:
             device = self._torch_device()
-            self._models[spec.name] = Models(lambda role: registry.locate(spec.part(role)), device)
-            self._bindings[spec.name] = registry.model_binding(spec)
-        models = self._models[spec.name]
-        roles = ["embedder", "reader"] + ["writer"] * _needs_writer(request.plan)
+            self._models[spec.parts] = Models(lambda role: registry.locate(spec.part(role)), device)
+        models = self._models[spec.parts]
+        tuning = spec.taught_file(READER) or SHIPPED / READER
+        digest = file_digest(tuning)
+        if self._reader not in ("", digest) or models.weights != tuning.parent:
+            models.use_weights(tuning.parent)
+        self._reader = digest
+        roles = ["embedder", "reader"] + ["writer"] * _needs_writer(plan)
         roles = [role for role in roles if not models.is_loaded(role)]
         missing = [p for p in registry.missing_parts(spec) if p.role in roles] if roles else []
         if missing and self._download:
             self._download(missing)
         for role in roles:
             yield Progress("Loading the model", None)
-            models.load(role)
+            with _readable(tuning) if role == "reader" and spec.taught else nullcontext():
+                models.load(role)
         return models
 
-    @cached_property
-    def _ranker(self) -> Ranker:
-        return Ranker.load(SHIPPED / RANKER)
+    def _ranker(self, spec: registry.ModelSpec) -> Ranker:
+        path = spec.taught_file(RANKER) or SHIPPED / RANKER
+        digest = file_digest(path)
+        with _readable(path):
+            ranker = self._rankers.pop(digest, None) or Ranker.load(path)
+        self._rankers = dict([*self._rankers.items(), (digest, ranker)][-_KEPT_RANKERS:])
+        return ranker
 
     def _torch_device(self) -> torch.device:
         return choose_device("cpu" if self._fell_back else self._device)
 
     def _study(self, request: FillRequest, models: Models) -> Study:
         conventions = request.options.conventions
-        key = request.model, request.context_text, conventions
+        key = self._reader, request.context_text, conventions
         study = self._studies.pop(key, None) or Study(request.context_text, conventions, models)
         self._studies = dict([*self._studies.items(), (key, study)][-_KEPT_STUDIES:])
         return study
@@ -140,6 +187,16 @@ class Engine:
         self._studies.clear()
         gc.collect()
         torch.get_device_module(device).empty_cache()
+
+
+@contextmanager
+def _readable(weights: Path) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        if is_out_of_memory(error):
+            raise
+        raise ModelUnavailable(f"{weights} is damaged, or is not for this model.") from error
 
 
 def _needs_writer(plan: FillPlan) -> bool:

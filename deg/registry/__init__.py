@@ -1,11 +1,14 @@
 """Which models exist, whether they are on this machine, their downloads and their bindings."""
 
+from deg.registry.additions import add_taught, check_name
 from deg.registry.binding import model_binding
-from deg.registry.catalogue import DEFAULT_MODEL, find_model, model_names
+from deg.registry.catalogue import DEFAULT_MODEL
 from deg.registry.downloads import download
 from deg.registry.errors import DownloadCancelled, RegistryError
+from deg.registry.names import find_model, model_names
 from deg.registry.spec import ModelSpec, Part
 from deg.registry.store import locate, missing_parts
+from deg.registry.taught import Taught, read_taught, with_taught, write_taught
 
 __all__ = [
     "DEFAULT_MODEL",
@@ -13,10 +16,16 @@ __all__ = [
     "ModelSpec",
     "Part",
     "RegistryError",
+    "Taught",
+    "add_taught",
+    "check_name",
     "download",
     "find_model",
     "locate",
     "missing_parts",
     "model_binding",
     "model_names",
+    "read_taught",
+    "with_taught",
+    "write_taught",
 ]

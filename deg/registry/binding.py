@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import struct
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,17 +70,36 @@ def composite_binding(digests: Iterable[str]) -> str:
     return blake3(b"".join(map(bytes.fromhex, digests))).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    """BLAKE3 of a small file, which is read again only when it has changed."""
+    try:
+        status = path.stat()
+        return _file_digest(path, status.st_size, status.st_mtime_ns, status.st_ino)
+    except OSError as error:
+        raise RegistryError(f"{path} cannot be read ({error.strerror}).") from error
+
+
+@lru_cache(maxsize=64)
+def _file_digest(path: Path, *_state: int) -> str:
+    return blake3(path.read_bytes()).hexdigest()
+
+
 def weight_digests(folder: Path) -> list[str]:
     """BLAKE3 of each file under the folder, in name order; file managers' dot files aside."""
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("[!.]*")}
     return [
-        blake3(path.read_bytes()).hexdigest()
+        file_digest(path)
         for name, path in sorted(files.items())
         if path.is_file() and "__pycache__" not in name
     ]
 
 
 def model_binding(spec: ModelSpec) -> str:
-    """Of the model's parts, then the shipped weights. No part need be downloaded."""
+    """Of the model's parts, the shipped weights, then taught ones. No part need be downloaded."""
     shipped = weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
-    return composite_binding([*(part.digest for part in spec.parts), *shipped])
+    taught = [
+        file_digest(path)
+        for folder in spec.taught
+        for path in sorted(folder.glob("[!.]*.safetensors"), key=lambda path: path.name)
+    ]
+    return composite_binding([*(part.digest for part in spec.parts), *shipped, *taught])

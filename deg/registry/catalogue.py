@@ -1,6 +1,5 @@
 """The models that this release knows, pinned to the byte."""
 
-from deg.registry.errors import RegistryError
 from deg.registry.spec import ModelSpec, Part, PartFile
 
 DEFAULT_MODEL = "deg-latest"
@@ -123,19 +122,6 @@ _WRITER = Part(
     ),
 )
 
-_MODELS = {DEFAULT_MODEL: ModelSpec(DEFAULT_MODEL, (_READER, _EMBEDDER, _WRITER))}
-_RESERVED = ("deg-qwen3.5-0.8b-0.1",)
+BUILT_IN = {DEFAULT_MODEL: ModelSpec(DEFAULT_MODEL, (_READER, _EMBEDDER, _WRITER))}
+RESERVED = ("deg-qwen3.5-0.8b-0.1",)
 """Names that a request may carry, though this release cannot run them."""
-
-
-def model_names() -> list[str]:
-    """Every name that a request may give, the default first."""
-    return [*_MODELS, *_RESERVED]
-
-
-def find_model(name: str) -> ModelSpec:
-    if name in _RESERVED:
-        raise RegistryError(f"This release cannot run {name}; use {DEFAULT_MODEL}.")
-    if name not in _MODELS:
-        raise RegistryError(f"There is no model named {name!r}; use {DEFAULT_MODEL}.")
-    return _MODELS[name]

@@ -1,0 +1,83 @@
+"""Adding the user's own models to the roster."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deg.registry.errors import RegistryError
+from deg.registry.names import find_model
+from deg.registry.roster import Entry, changing_roster, own_folder, read_roster
+from deg.registry.spec import ModelSpec
+from deg.registry.taught import MANIFEST, read_taught, with_taught
+
+_LONGEST_NAME = 64
+
+
+def check_name(name: str, *, replace: bool = False) -> None:
+    """Raises `RegistryError` unless a new model may have this name."""
+    if not re.fullmatch(r"\w(?:[\w .+-]*\w)?", name) or len(name) > _LONGEST_NAME:
+        raise RegistryError(
+            f"A model's name has up to {_LONGEST_NAME} letters, digits, spaces, dots, dashes and "
+            "plus signs, and starts and ends with a letter or a digit."
+        )
+    if name.casefold().startswith("deg-"):
+        raise RegistryError('Names that start with "deg-" are kept for the built-in models.')
+    if not replace and name in read_roster():
+        raise RegistryError(f"There is already a model named {name}; remove it, or use another.")
+
+
+def add_taught(name: str, folder: Path, *, replace: bool = False) -> ModelSpec:
+    """Copies the folder, which can then be deleted."""
+    check_name(name, replace=replace)
+    taught = read_taught(folder)
+    base = find_model(taught.base)
+    try:
+        with_taught(base, taught)
+    except RegistryError as error:
+        raise RegistryError(f"{folder} cannot be added. {error}") from error
+    if name == base.name:
+        raise RegistryError(f"It was taught on {name}, so it needs another name.")
+    with new_folder() as own:
+        for path in (folder / MANIFEST, *folder.glob("[!.]*.safetensors")):
+            shutil.copyfile(path, own / path.name)
+        enrol(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
+    return find_model(name)
+
+
+@contextmanager
+def new_folder() -> Iterator[Path]:
+    """An empty folder of the registry's own, deleted again if the block raises."""
+    folder = own_folder(uuid.uuid4().hex)
+    try:
+        folder.mkdir(parents=True)
+        yield folder
+    except BaseException as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        if isinstance(error, OSError):
+            message = f"The model cannot be copied to {folder.parent} ({error.strerror})."
+            raise RegistryError(message) from error
+        raise
+
+
+def enrol(name: str, entry: Entry, replace: bool) -> None:
+    with changing_roster() as roster:
+        check_name(name, replace=replace)
+        if name in roster:
+            check_unneeded(name)
+        former = roster.get(name, {})
+        roster[name] = entry
+    discard_files(former)
+
+
+def check_unneeded(name: str) -> None:
+    if above := [other for other, entry in read_roster().items() if entry.get("base") == name]:
+        raise RegistryError(f"{', '.join(above)} was taught on {name}; remove that first.")
+
+
+def discard_files(entry: Entry) -> None:
+    """Only a folder that `new_folder` made, whatever the roster may have been edited to say."""
+    if re.fullmatch("[0-9a-f]{32}", str(entry.get("own"))):
+        shutil.rmtree(own_folder(entry["own"]), ignore_errors=True)

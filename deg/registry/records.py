@@ -1,0 +1,42 @@
+"""The registry's JSON files: each has a format version, and is written whole or not at all."""
+
+import json
+import os
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from deg.registry.errors import RegistryError
+
+
+def read_record(path: Path, version: int) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+    except OSError as error:
+        raise RegistryError(f"{path} cannot be read ({error.strerror}).") from error
+    except (ValueError, RecursionError) as error:
+        raise RegistryError(f"{path} is damaged: it is not JSON.") from error
+    match record:
+        case {"format": int(found)} if found > version:
+            raise RegistryError(f"{path} was written by a later release; upgrade to use it.")
+        case {"format": int()}:
+            return dict(record)
+    raise RegistryError(f"{path} is damaged: it has no format version.")
+
+
+def write_record(path: Path, version: int, content: Mapping[str, Any]) -> None:
+    text = json.dumps({"format": version, **content}, indent=1)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("w", encoding="utf-8") as file:
+                file.write(text + "\n")
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise RegistryError(f"{path} cannot be written ({error.strerror}).") from error

@@ -1,0 +1,59 @@
+"""The models that the user has added: `models.json` in the user's data folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from deg.registry.errors import RegistryError
+from deg.registry.records import read_record, write_record
+
+_FORMAT = 1
+_LOCK_SECONDS = 30
+
+Entry = dict[str, Any]
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("deg-desk", appauthor=False)
+
+
+def own_folder(name: str) -> Path:
+    """Where files that the registry copied are kept."""
+    return data_folder() / "models" / name
+
+
+def roster_path() -> Path:
+    return data_folder() / "models.json"
+
+
+def read_roster() -> dict[str, Entry]:
+    path = roster_path()
+    if not path.exists():
+        return {}
+    match read_record(path, _FORMAT):
+        case {"models": dict(models)} if all(isinstance(each, dict) for each in models.values()):
+            return models
+    raise RegistryError(f"{path} is damaged: it has no list of models.")
+
+
+@contextmanager
+def changing_roster() -> Iterator[dict[str, Entry]]:
+    """Saves what the block made of the roster, unless it raises. Other processes wait."""
+    from filelock import FileLock
+
+    lock = FileLock(roster_path().with_suffix(".lock"), timeout=_LOCK_SECONDS)
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except OSError as error:
+        reason = error.strerror or "another program is changing it"
+        raise RegistryError(f"{roster_path()} cannot be changed ({reason}).") from error
+    try:
+        roster = read_roster()
+        yield roster
+        write_record(roster_path(), _FORMAT, {"models": roster})
+    finally:
+        lock.release()

@@ -1,0 +1,87 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from deg import registry
+from deg.registry import DEFAULT_MODEL, RegistryError, add_taught, find_model, model_binding
+from deg.registry.roster import own_folder, roster_path
+
+
+def teach(folder, base=DEFAULT_MODEL, **weights):
+    folder.mkdir()
+    for name, data in ({"ranker": b"ranker"} | weights).items():
+        (folder / f"{name}.safetensors").write_bytes(data)
+    registry.write_taught(folder, find_model(base), {"documents": 3})
+    return folder
+
+
+def test_a_taught_model_is_copied_and_has_a_binding_of_its_own(tmp_path):
+    folder = teach(tmp_path / "taught")
+    add_taught("Reçus 2025", folder)
+    shutil.rmtree(folder)
+    spec = find_model("Reçus 2025")
+    assert registry.model_names()[-1] == spec.name == "Reçus 2025"
+    assert spec.taught_file("ranker.safetensors").read_bytes() == b"ranker"
+    assert spec.taught_file("reader.safetensors") is None
+    assert registry.read_taught(spec.taught[0]).report == {"documents": 3}
+    assert model_binding(spec) != model_binding(find_model(DEFAULT_MODEL))
+
+
+def test_a_taught_model_can_be_taught_further(tmp_path):
+    add_taught("first", teach(tmp_path / "a", reader=b"reader"))
+    spec = add_taught("second", teach(tmp_path / "b", "first", ranker=b"later"))
+    assert spec.taught_file("ranker.safetensors").read_bytes() == b"later"
+    assert spec.taught_file("reader.safetensors").read_bytes() == b"reader"
+    with pytest.raises(RegistryError, match="second was taught on first"):
+        add_taught("first", teach(tmp_path / "c"), replace=True)
+    assert len(list(own_folder("").iterdir())) == 2
+
+
+def test_replacing_is_asked_for_and_frees_the_old_copy(tmp_path):
+    add_taught("mine", teach(tmp_path / "a"))
+    newer = teach(tmp_path / "b", ranker=b"newer")
+    with pytest.raises(RegistryError, match="already a model named mine"):
+        add_taught("mine", newer)
+    spec = add_taught("mine", newer, replace=True)
+    assert list(own_folder("").iterdir()) == list(spec.taught)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"binding": "0" * 64}, "taught on another version of deg-latest"),
+        ({"format": 2}, "later release"),
+        ({"base": None}, "names no base"),
+        ({"base": "gone"}, "no model named 'gone'"),
+    ],
+)
+def test_a_folder_that_does_not_fit_is_refused(tmp_path, change, reason):
+    manifest = teach(tmp_path / "a") / "taught.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(RegistryError, match=reason):
+        add_taught("mine", manifest.parent)
+    assert "mine" not in registry.model_names()
+
+
+@pytest.mark.parametrize("name", ["", "../up", "a/b", " a", "DEG-mine", "deg-latest", "a" * 65])
+def test_bad_names(tmp_path, name):
+    with pytest.raises(RegistryError, match=r"[Nn]ame"):
+        add_taught(name, teach(tmp_path / "a"))
+
+
+def test_a_damaged_roster_is_named_and_kept_and_spares_the_default(tmp_path):
+    add_taught("mine", teach(tmp_path / "a"))
+    roster_path().write_text("{")
+    assert registry.model_names()[0] == find_model(DEFAULT_MODEL).name
+    with pytest.raises(RegistryError, match=r"models\.json is damaged"):
+        add_taught("other", tmp_path / "a")
+    assert roster_path().read_text() == "{"
+
+
+def test_additions_at_once_are_all_kept(tmp_path):
+    folder, names = teach(tmp_path / "a"), [f"m{n}" for n in range(6)]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda name: add_taught(name, folder), names))
+    assert registry.model_names()[-6:] == names
