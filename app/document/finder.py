@@ -13,6 +13,8 @@ from ..look.widgets import Button, Line, row
 from ..state.workspace import Workspace
 
 _Key = Qt.Key
+_REST_OF_WORD = r"(?:[.,:/@'’-]?[^\W\u0e00-\u0eff\u2e80-\u9fff]){0,60}"
+"""So that a value's first few characters are enough. Some scripts do not mark a word's end."""
 
 
 class Finder(QFrame):
@@ -75,8 +77,7 @@ class Finder(QFrame):
         if not self.isVisible():
             return
         words, text = self.entry.text().split(), self._workspace.current.text
-        # To the end of the word or number, so that its first few characters are enough.
-        pattern = r"\s+".join(map(re.escape, words)) + r"(?:[.,:/@'’-]?\w){0,60}"
+        pattern = r"\s+".join(map(re.escape, words)) + _REST_OF_WORD
         found = re.finditer(pattern, text, re.IGNORECASE) if words else ()
         self._matches = [each.span() for each in found]
         self._show(0)

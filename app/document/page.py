@@ -55,12 +55,15 @@ class Page(QPlainTextDocumentLayout):
         self._placed: dict[int, list[Placed]] = {}
         self._stops: list[tuple[range, list[float]]] = []
         self._widest = 0.0
+        self._headroom = 0.0
+        """The most that any line has been given for its tags."""
         self._announce = QTimer(self, singleShot=True, interval=0)
         self._announce.timeout.connect(self._announce_size)
 
     def invalidate(self, *, measures: bool = False) -> None:
         """`measures` says that the text or the font has changed, and not only the marks."""
         self._placed.clear()
+        self._headroom = 0.0
         if measures:
             self._stops.clear()
             self._widest = 0.0
@@ -81,7 +84,8 @@ class Page(QPlainTextDocumentLayout):
             self._break_lines(block)
             self._placed[block.blockNumber()] = self._make_room(block)
             box = super().blockBoundingRect(block)
-        return box
+        # Qt ends the scroll bar as if the top line had no headroom, which would hide the last line.
+        return box if block.next().isValid() else box.adjusted(0, 0, 0, self._headroom)
 
     def boxes(self, block: QTextBlock, span: Span) -> list[tuple[int, QRectF]]:
         """Where a span lies in a paragraph: each line's number, and a box for each stretch."""
@@ -158,7 +162,9 @@ class Page(QPlainTextDocumentLayout):
             ]
             places = place_tags(requests, max(self.width, line.naturalTextRect().right()) - 4)
             lanes = max((place.lane + 1 for place in places), default=0)
-            y += style.leading + lanes * style.pitch + (2 if lanes else 0)
+            headroom = style.leading + lanes * style.pitch + (2 if lanes else 0)
+            self._headroom = max(self._headroom, headroom)
+            y += headroom
             line.setPosition(QPointF(MARGIN, y))
             for box in boxes[number]:
                 box.moveTop(y)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from deg.spans import Span
@@ -173,6 +173,9 @@ class DocumentPane(QWidget):
         self.tabs.setCurrentIndex(_PAGE if self.tabs.currentIndex() == _TEXT else _TEXT)
 
     def _reveal(self) -> None:
+        # The strip's new height is otherwise settled a turn later, and may cover the value.
+        for _ in range(2):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         (self.pages.view if self.shows_pages else self.view).reveal_selection()
 
     def _select(self, span: Span | None) -> None:

@@ -19,6 +19,7 @@ from deg.spans import Span
 from ..editing import clipboard
 from ..editing.editor import Editor
 from ..look.fonts import code_font, text_font
+from ..pacing import Paced
 from ..results.legend import legend
 from ..results.marks import Mark, marks_of
 from ..state.buffer import Buffer, Edit
@@ -57,9 +58,12 @@ class DocumentView(Editor):
         self._before_click: str | None = None
         self.setAccessibleName("Document")
         self.setMouseTracking(True)
+        self._draw_again = Paced(
+            self, workspace, lambda: self.viewport().setUpdatesEnabled(True), 3
+        )
         self.edit_wanted.connect(self._edit)
         workspace.switched.listen(self._show_current)
-        workspace.outcome_changed.listen(self._show_marks)
+        workspace.outcome_changed.listen(Paced(self, workspace, self._show_marks, 10))
         workspace.selection_changed.listen(self.reveal_selection)
         workspace.schema_checked.listen(self.viewport().update)
         workspace.preferences_changed.listen(self._choose_font)
@@ -245,7 +249,12 @@ class DocumentView(Editor):
             block, corner = block.next(), corner + QPointF(0, height)
 
     def _edit(self, buffer: Buffer, edit: Edit, label: str) -> None:
-        self._workspace.edit(buffer, edit, label)
+        # Saving and drawing a long result are a turn each, and keys are heard between them.
+        self.viewport().setUpdatesEnabled(False)
+        try:
+            self._workspace.edit(buffer, edit, label)
+        finally:
+            self._draw_again()
         kept = buffer.text[: edit.start] + buffer.text[edit.start + len(edit.new) :]
         if label == "Paste" and not kept.strip():
             self._workspace.arrived()

@@ -16,6 +16,7 @@ from ..look.keycaps import KeyButton
 from ..look.symbols import paint_symbol
 from ..look.theme import theme
 from ..look.widgets import Button, Label, Line, clear, column, heading, row, show_now
+from ..pacing import Paced
 from ..results.legend import legend, pointer_words
 from ..results.verdict import Verdict, answer_words, verdict_of
 from ..results.wording import counted, percent
@@ -58,18 +59,14 @@ class EvidenceStrip(QFrame):
         )
         self._text_keys.setLayout(row(*in_text, None, spacing=2, margins=(17, 2, 0, 0)))
         self._text_keys.hide()
-        self.setLayout(
-            column(
-                *(self._column, self.typist, self.complaint, self._keys, self._text_keys),
-                spacing=4,
-                margins=(16, 8, 8, 8),
-            )
-        )
+        parts = self._column, self.typist, self.complaint, self._keys, self._text_keys
+        self._whole = column(*parts, spacing=4, margins=(16, 8, 8, 8))
+        self.setLayout(self._whole)
         self.hide()
         do.edit.triggered.connect(self._edit)
         self.typist.closed.connect(self._show_keys)
         workspace.selection_changed.listen(self._refresh)
-        workspace.outcome_changed.listen(self._refresh)
+        workspace.outcome_changed.listen(Paced(self, workspace, self._refresh, 10))
         desk.reviewer.changed.listen(self._refresh)
 
     def follow_focus(self, is_in_text: bool) -> None:
@@ -92,6 +89,8 @@ class EvidenceStrip(QFrame):
         if (shown := (pointer, entry, reviewer.readings)) != self._shown:
             newly_selected = pointer != self._shown[0]
             self._shown, self._facts = shown, None
+            # Or each line that comes or goes would have the document laid out again.
+            self._whole.setEnabled(False)
             clear(self._column)
             if pointer is not None and entry and outcome:
                 self._facts = Facts(workspace, reviewer, outcome.text)
@@ -102,6 +101,8 @@ class EvidenceStrip(QFrame):
                 else:
                     self._facts.tell_array(entry)
                 show_now(self._column)
+            self._whole.setEnabled(True)
+            self._whole.invalidate()
             self.setVisible(entry is not None)
             if newly_selected:
                 self.resized.emit()

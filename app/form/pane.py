@@ -1,6 +1,5 @@
 """The result, as a form or as JSON."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from deg.schema.plan import FillPlan
@@ -11,6 +10,7 @@ from ..download.card import DownloadCard
 from ..editing.code import CodeEditor
 from ..look.widgets import Placeholder, action_button, column, frame, header, keys_of, tab_bar
 from ..notices.banner import Banner
+from ..pacing import Paced
 from ..results.sections import sections_of
 from ..results.wording import json_text
 from ..state.buffer import Buffer
@@ -19,7 +19,6 @@ from .remarks import Remarks
 from .view import FormView
 
 _FORM, _JSON = range(2)
-_LONG_FORM, _BREATH_MS = 400, 20
 
 
 class FormPane(QWidget):
@@ -41,8 +40,6 @@ class FormPane(QWidget):
         self._hint = Banner("info", "")
         self._form_of: Outcome | FillPlan | None = None
         self._json_of: tuple[Outcome, bool] | None = None
-        self._breath = QTimer(self, singleShot=True, interval=_BREATH_MS)
-        self._breath.timeout.connect(self._refresh)
         self._blank = frame("surface")
         self._blank.setLayout(column(self.empty))
         self._pages = QStackedWidget()
@@ -56,6 +53,7 @@ class FormPane(QWidget):
         self.setLayout(layout)
         self.tabs.currentChanged.connect(self._refresh)
         self.with_evidence.toggled.connect(self._refresh)
+        refresh = Paced(self, workspace, self._refresh, 60)
         for notifier in (
             workspace.switched,
             workspace.text_edited,
@@ -67,16 +65,8 @@ class FormPane(QWidget):
             desk.filler.changed,
             desk.supplies.changed,
         ):
-            notifier.listen(self._refresh_soon)
+            notifier.listen(refresh)
         self._refresh()
-
-    def _refresh_soon(self) -> None:
-        """A long form is laid out in a turn of its own, so that no one turn is long."""
-        outcome = self._desk.workspace.current.outcome
-        if outcome is None or len(outcome.fields) < _LONG_FORM:
-            self._refresh()
-        elif not self._breath.isActive():
-            self._breath.start()
 
     def _refresh(self) -> None:
         workspace = self._desk.workspace

@@ -1,9 +1,10 @@
 """Keeping the listing, the grid's rows and the verdict on validity up with the project."""
 
+import gc
 import importlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -56,7 +57,7 @@ class Indexer(QObject):
         workspace.outcome_changed.listen(self._validate)
         self._follow()
         self._validate()
-        self._worker.submit(_import_ahead, lambda _: None)
+        self._worker.submit(lambda _: _import_ahead(), lambda _: None)
 
     def stop(self) -> None:
         self._unsubscribe()
@@ -136,10 +137,12 @@ class Indexer(QObject):
             self._worker.submit(partial(_read_rows, project, wanted), hear)
 
 
-def _import_ahead(_: Errand) -> None:
+@cache
+def _import_ahead() -> None:
     """Left out of the launch, but the first correction and the first PDF should not wait."""
     for name in ("deg.parsers.scanner", "numpy"):
         importlib.import_module(name)
+    gc.freeze()  # What imports make lives for ever, and a collection need not walk it.
 
 
 def _list(project: Project, query: Query, errand: Errand) -> None:

@@ -49,13 +49,15 @@ def always_needs_review(answer: Answer) -> bool:
 class Overlay:
     def __init__(self, dossier: Dossier, setup: Setup, earlier: "Overlay | None" = None) -> None:
         """If only annotations have changed since `earlier`, its other fields are used again."""
+        self._dossier: Dossier = dossier
+        self._setup: Setup = setup
+        self._text = dossier.text
         self._made: dict[str, tuple[_Ids | None, ReviewedField]] = {}
         self._kept: Mapping[str, tuple[_Ids | None, ReviewedField]] = {}
         if earlier and earlier._setup is setup:
             was = earlier._dossier
             if was.result is dossier.result and was.timeline is dossier.timeline:
                 self._kept = earlier._made
-        self._dossier, self._setup, self._text = dossier, setup, dossier.text
         self._conventions = setup.settings.options.conventions
         result = dossier.result
         self._answers = result.answers if result else {}

@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QPushButton
 
@@ -11,6 +11,7 @@ from deg.project import Project
 from deg.project import operations as ops
 from deg_app.desk import Desk
 from deg_app.editing import clipboard
+from deg_app.pacing import Paced
 from deg_app.state.store import Store
 from deg_app.window import Window
 
@@ -50,8 +51,9 @@ class User:
             time.sleep(0.002)
 
     def settle(self):
+        timers = [t for each in self.window.findChildren(Paced) for t in each.findChildren(QTimer)]
         for _ in range(3):  # Layouts and repaints each take a turn of the loop.
-            self.until(lambda: self.desk.is_idle)
+            self.until(lambda: self.desk.is_idle and not any(map(QTimer.isActive, timers)))
 
     def press(self, *presses):
         for keys in presses:

@@ -89,6 +89,13 @@ class Instant(LocalBackend):
         )
 
 
+def print_pace():
+    """On a shared machine even CPU time varies, and this says by how much."""
+    started = time.thread_time()
+    sum(len(str(number)) for number in range(1_000_000))
+    print(f"a fixed loop: {1000 * (time.thread_time() - started):.0f} ms of CPU")
+
+
 def launch_times(name, script, *arguments, times=5):
     walls, used = [], os.times()
     for _ in range(times):
@@ -101,14 +108,14 @@ def launch_times(name, script, *arguments, times=5):
 
 
 def longest_stall(desk, steps, wait=True):
-    """While the steps are taken 60 ms apart; with `wait`, each after the workers have finished."""
+    """While the steps are taken 0.2 s apart; with `wait`, each after the workers have finished."""
     loop, timer, steps = QEventLoop(), QTimer(), list(steps)
     ticks, stepped = [(time.perf_counter(), time.thread_time())], 0.0
 
     def tick():
         nonlocal stepped
         ticks.append((time.perf_counter(), time.thread_time()))
-        if ticks[-1][0] - stepped > 0.06 and (desk.is_idle or (steps and not wait)):
+        if ticks[-1][0] - stepped > 0.2 and (desk.is_idle or (steps and not wait)):
             steps.pop(0)() if steps else loop.quit()
             stepped = time.perf_counter()
 
@@ -202,13 +209,16 @@ def main():
         if not kept.exists():
             build(kept, 10_000)
         shutil.copy(kept, large)
+        print_pace()
         launch_times("start-up", FIRST_PAINT)
         launch_times("start-up with 10,000 documents listed", LISTED, large, times=3)
         windows = [open_window(state, Instant())]
         operations.replace_schema(windows[0].desk.workspace, SCHEMA)
         for separator in ("\r\n", " "):
             large_document(windows[0], separator)
+        print_pace()
         large_project(windows[0], large)
+        print_pace()
         if options.real:
             windows.append(open_window(state, LocalBackend()))
             desk = windows[1].desk

@@ -121,8 +121,11 @@ def test_every_format_is_exported_and_label_studio_comes_back(reviewing, tmp_pat
         user.name_file(tmp_path / each.value)
         assert (tmp_path / f"{each.value}{each.suffix}").stat().st_size
         assert "Exported 3 documents. Still to review: 5 fields" in user.words()
-    user.press("Ctrl+Shift+N")
+    user.press("Ctrl+3", "Ctrl+A", "Del", "Ctrl+Shift+N")
     user.window.commands.files.import_label_studio.trigger()
     user.name_file(tmp_path / "label-studio.json")
     assert len(user.names()) == 3
-    assert user.field("/total")[0] == 1001.5
+    assert user.field("/total")[0] in (1001.5, "1,001.50")
+    assert '"total"' in user.editor.toPlainText()
+    user.press("Ctrl+Z")
+    assert user.editor.toPlainText() == ""

@@ -2,6 +2,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCalendarWidget
 
 from deg.parsers.reading import DateOrder
+from deg.project import standings
+from deg.project.overlay import Overlay
 
 from ..invoices import PROPERTIES, invoice
 from ..texts import schema
@@ -130,6 +132,28 @@ def test_rows_are_reordered_with_their_corrections(reviewing):
         {"what": "Nuts", "price": 7},
         {"what": "Bolts", "price": 40},
     ]
+
+
+def test_the_quick_ways_of_saving_agree_with_the_plain_ones(reviewing):
+    """A confirmed cell also stays in its row, though the script gives rows no place."""
+    user, project = reviewing, reviewing.workspace.project
+    user.click_field("/items/1/price")
+    for presses in (
+        ["Return"],
+        ["Del"],
+        ["Up", "Alt+Up"],
+        ["Ctrl+1", "Ctrl+Home", "x"],
+        ["Ctrl+Z"],
+    ):
+        user.press(*presses)
+        review = user.workspace.current.review
+        assert len(review.result["items"]) == 2
+        plain = Overlay(project.store.dossier(review.document), project.store.setup).review()
+        assert review.entries == plain.entries
+        with project.store.writing() as connection:
+            quick = connection.execute("SELECT * FROM standings ORDER BY 1, 2").fetchall()
+            standings.update(connection, plain, project.store.setup, True)
+            assert connection.execute("SELECT * FROM standings ORDER BY 1, 2").fetchall() == quick
 
 
 def test_a_correction_is_pinned_and_the_rest_is_rescored_around_it(reviewing):

@@ -1,4 +1,5 @@
 import sqlite3
+import tempfile
 from contextlib import closing
 
 import pytest
@@ -45,6 +46,15 @@ def test_two_windows_never_share_a_project(launch):
     second = launch()
     assert second.workspace.project.path != first.workspace.project.path
     assert not second.workspace.notices.all
+
+
+def test_with_no_folder_to_save_in_it_still_starts_and_says_so(launch, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("DEG_DESK_STATE", str(tmp_path / "file"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    user = launch()
+    assert "Until you use Save Project As" in user.words()
+    assert "/total" in user.highlighted()
 
 
 def test_a_project_that_cannot_be_opened_is_explained_and_left_untouched(user, tmp_path):
