@@ -21,9 +21,13 @@ def split_name(name: str) -> str:
     return " ".join(_PIECE.findall(name)).lower()
 
 
-def stem(word: str) -> str:
+def spelled_out(word: str) -> str:
     word = word.lower()
-    word = _ABBREVIATIONS.get(word, word)
+    return _ABBREVIATIONS.get(word, word)
+
+
+def stem(word: str) -> str:
+    word = spelled_out(word)
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word.removesuffix(ending)
