@@ -3,10 +3,13 @@
 import codecs
 import io
 import json
+import os
 import re
 import shutil
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import cast
 
 from deg.documents import DocumentError
@@ -44,6 +47,26 @@ def stdout_is_utf8() -> bool:
 
 def emit(line: str) -> None:
     print(line, end="", flush=True)
+
+
+def emit_text(line: str) -> None:
+    """A line for people to read, which may quote a document."""
+    encoding = getattr(sys.stdout, "encoding", None) or "ascii"
+    safe = _UNSAFE_IN_MESSAGES.sub(_escape, line).encode(encoding, "backslashreplace")
+    emit(safe.decode(encoding) + "\n")
+
+
+def check_output(flag: str, path: Path, read: Iterable[str | Path | None]) -> None:
+    """Finds out now, not after the whole batch, that a file cannot or must not be written."""
+    if path.resolve() in (Path(each).resolve() for each in read if each):
+        raise UsageError(f"{flag} would overwrite {path}, which is an input")
+    is_new = not os.path.lexists(path)
+    try:
+        path.open("a").close()
+        if is_new:
+            path.unlink()
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written ({error.strerror}).") from None
 
 
 def _is_terminal() -> bool:

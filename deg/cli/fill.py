@@ -15,12 +15,19 @@ from deg.api.pins import Pin, check_pins
 from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.api.trace import Trace
-from deg.cli import fill_project, flags, inputs
-from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli import engines, fill_project, flags, inputs
+from deg.cli.console import (
+    STDIN,
+    UsageError,
+    check_output,
+    emit,
+    json_line,
+    say,
+    show_status,
+    stdout_is_utf8,
+)
 from deg.cli.documents import add_reading_flags
-from deg.cli.downloads import Downloader
 from deg.cli.inputs import Entry
-from deg.registry import RegistryError, model_names
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
@@ -59,14 +66,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     if args.project is not None:
-        return fill_project.run(args, load_engine)
+        return fill_project.run(args)
     filler = _Filler(args)
     traces: dict[str, Trace] = {}
     filled: list[bool] = []
     with ExitStack() as stack:
         entries = _entries(args, stack)
         if args.trace is not None:
-            _check_writable(args.trace)
             stack.callback(_write_traces, args.trace, traces)
         for entry in entries:
             line, response = filler.answer(entry)
@@ -77,17 +83,6 @@ def run(args: argparse.Namespace) -> int:
     if not filled:
         say(f"{args.requests} holds no requests.")
     return 0 if all(filled) else 1
-
-
-def load_engine(args: argparse.Namespace) -> Engine:
-    from deg.engine.engine import Engine  # loads torch
-
-    return Engine(
-        device=args.device,
-        generate=args.generate,
-        null_margin=args.null_margin or 0.0,
-        download=Downloader(args.offline),
-    )
 
 
 class _Filler:
@@ -133,7 +128,7 @@ class _Filler:
     def _fill(self, label: str, request: FillRequest, pins: tuple[Pin, ...]) -> Response:
         if self._engine is None:
             self._show(label, Progress("Starting", None))
-            self._engine = load_engine(self._args)
+            self._engine = engines.load(self._args)
         with closing(self._engine.run(request, pins)) as events:
             for event in events:
                 if isinstance(event, Finished):
@@ -166,21 +161,9 @@ def _check_usage(args: argparse.Namespace) -> None:
     read = [path for path in (args.schema, args.requests, args.pins, *args.files) if path]
     if read.count(STDIN) > 1:
         raise UsageError("standard input (-) can be read only once")
-    if args.trace is not None and args.trace.resolve() in (Path(path).resolve() for path in read):
-        raise UsageError(f"--trace would overwrite {args.trace}, which is an input")
-    try:
-        if args.model is not None and args.model not in (names := model_names()):
-            raise UsageError(f"--model: unknown model; choose from {', '.join(names)}")
-    except RegistryError as error:
-        raise UsageError(str(error)) from None
-
-
-def _check_writable(path: Path) -> None:
-    """Found out now, not after the whole batch."""
-    try:
-        path.open("a").close()
-    except OSError as error:
-        raise UsageError(f"{path} cannot be written ({error.strerror}).") from None
+    if args.trace is not None and args.project is None:
+        check_output("--trace", args.trace, read)
+    flags.check_model(args.model)
 
 
 def _write_traces(path: Path, traces: dict[str, Trace]) -> None:

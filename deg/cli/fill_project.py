@@ -14,17 +14,13 @@ from typing import Any
 from deg.api import FillError, FillFailed, FillOptions, FillRequest, RequestError
 from deg.api.events import Event, Progress
 from deg.api.pins import Pin
-from deg.cli import flags
+from deg.cli import engines, flags, inputs
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
-from deg.documents import DocumentError
-from deg.documents.files import read_file
-from deg.documents.plaintext import read_plain_text
 from deg.exchange import ExchangeError, import_files, import_table, is_table, read_table
 from deg.jobs import FillAll, Filler, Report
 from deg.project import DocumentStatus, Project, ProjectError, operations
 from deg.schema.plan import Problem
-from deg.schema.source import check_source
 
 _Item = int | FillError
 """A document, or why a file did not become one."""
@@ -42,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--name-column", metavar="NAME", help="with --text-column, what names each row's document")
 
 
-def run(args: argparse.Namespace, load_engine: Callable[[argparse.Namespace], Filler]) -> int:
+def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     source = None if args.schema is None else _schema_source(args.schema)
     options = flags.options_from(args, seed_may_follow=args.project.exists())
@@ -50,7 +46,7 @@ def run(args: argparse.Namespace, load_engine: Callable[[argparse.Namespace], Fi
         with Project.open(args.project, create=source is not None) as project:
             _set_up(project, source, args.model, options)
             items = _import(project, args)
-            return _fill(project, items, _LazyEngine(lambda: load_engine(args)), args.quiet)
+            return _fill(project, items, _LazyEngine(engines.recipe(args)), args.quiet)
     except (ProjectError, RequestError) as error:
         raise UsageError(str(error)) from None
     except FillError as error:
@@ -81,15 +77,8 @@ def _check_usage(args: argparse.Namespace) -> None:
 
 
 def _schema_source(path: str) -> str:
-    try:
-        source = read_plain_text(path, read_file(path)).text
-    except DocumentError as error:
-        raise UsageError(str(error)) from None
-    check = check_source(source)
-    for problem in check.problems:
-        level = "error" if problem.is_error else "warning"
-        say(f"{path}:{problem.line}: {level}: {problem.message}")
-    if check.plan is None:
+    source = inputs.read_text(path)
+    if inputs.check_schema(path, source).plan is None:
         raise UsageError(f"{path} cannot be filled, so the project was not changed")
     return source
 

@@ -9,11 +9,13 @@ from deg.api import ArrayDecode, FillOptions, generate_arg
 from deg.api.options import option_faults
 from deg.cli.console import UsageError
 from deg.parsers.reading import DateOrder
-from deg.registry import DEFAULT_MODEL
+from deg.registry import DEFAULT_MODEL, RegistryError, model_names
 
 
-def add_option_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("options of a request (its own come first)").add_argument
+def add_option_flags(
+    parser: argparse.ArgumentParser, title: str = "options of a request (its own come first)"
+) -> None:
+    add = parser.add_argument_group(title).add_argument
     add("--model", metavar="NAME", help=f"the model that answers (default {DEFAULT_MODEL})")
     add(
         "--date-order",
@@ -70,6 +72,21 @@ def options_from(args: argparse.Namespace, seed_may_follow: bool) -> dict[str, A
         flags = (f"--{str(fault.loc[-1]).replace('_', '-')}: {fault.msg}" for fault in faults)
         raise UsageError("; ".join(flags).replace(" or null", ""))
     return given
+
+
+def check_model(name: str | None) -> None:
+    try:
+        if name is not None and name not in (names := model_names()):
+            raise UsageError(f"--model: unknown model; choose from {', '.join(names)}")
+    except RegistryError as error:
+        raise UsageError(str(error)) from None
+
+
+def positive(text: str) -> int:
+    """The argparse type of a count."""
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
+        raise argparse.ArgumentTypeError("must be a whole number from 1 up")
+    return int(text)
 
 
 def _device(text: str) -> str:

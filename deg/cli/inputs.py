@@ -2,23 +2,22 @@
 
 import argparse
 import io
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import cast
 
 from deg.api import RequestError
+from deg.api.decoding import decode_json, refusal
 from deg.cli.console import STDIN, UsageError, say, standard_input
 from deg.cli.documents import Opened, open_documents
 from deg.documents import Document, DocumentError
 from deg.documents.files import open_file, read_file, read_stream
 from deg.documents.kinds import FileKind, kind_of
 from deg.documents.plaintext import read_plain_text, wide_encoding
-from deg.limits import MAX_DIGITS, MAX_FILE_BYTES, MAX_NESTING
+from deg.limits import MAX_FILE_BYTES
 from deg.schema.jsontext import JsonFault, line_of, read_json
-from deg.schema.plan import Problem
-from deg.schema.source import check_source
+from deg.schema.source import SourceCheck, check_source
 
 
 @dataclass(frozen=True)
@@ -35,17 +34,13 @@ class Entry:
     """Keys added to an attachment's line, since its place in the output does not identify it."""
 
 
-def _refusal(msg: str, *loc: str) -> RequestError:
-    return RequestError([Problem(("body", *loc), msg)])
-
-
 def _text_of(document: Document) -> str:
     for note in document.notes:
         say(note)
     return document.text
 
 
-def _read_text(path: str) -> str:
+def read_text(path: str) -> str:
     try:
         data = read_stream("Standard input", standard_input()) if path == STDIN else read_file(path)
         if (kind := kind_of(data)) is not FileKind.TEXT:
@@ -56,27 +51,33 @@ def _read_text(path: str) -> str:
 
 
 def read_pins(path: str) -> object:
-    text = _read_text(path)
+    text = read_text(path)
     try:
         return read_json(text).value
     except JsonFault as fault:
         raise UsageError(f"{path}:{line_of(text, fault.span[0])}: {fault}") from None
 
 
+def check_schema(path: str, source: str) -> SourceCheck:
+    """Its problems are told by line."""
+    check = check_source(source)
+    for problem in check.problems:
+        level = "error" if problem.is_error else "warning"
+        say(f"{path}:{problem.line}: {level}: {problem.message}")
+    return check
+
+
 def document_entries(
     schema_path: str, paths: Sequence[str], args: argparse.Namespace
 ) -> Iterator[Entry]:
-    """The schema is read at once, and its problems are told by line; each document in its turn."""
-    check = check_source(_read_text(schema_path))
-    for problem in check.problems:
-        level = "error" if problem.is_error else "warning"
-        say(f"{schema_path}:{problem.line}: {level}: {problem.message}")
+    """The schema is read at once, and each document in its turn."""
+    check = check_schema(schema_path, read_text(schema_path))
 
     def entry(opened: Opened) -> Entry:
         label, outcome = opened.label, opened.outcome
         origin = {"file": opened.path, "attachment": list(opened.within)} if opened.within else {}
         if isinstance(outcome, DocumentError):
-            return Entry(label, label, _refusal(str(outcome), "context"), None, origin)
+            return Entry(label, label, refusal(str(outcome), "context"), None, origin)
         body = {"context": outcome.text, "schema": check.schema}
         return Entry(label, label, body, outcome, origin)
 
@@ -84,7 +85,7 @@ def document_entries(
         return map(entry, open_documents(paths, args))
     # No file is read, which for scans would take minutes, only to be refused for the schema.
     fault = check.problems[0]
-    refused: object = _refusal(f"line {fault.line}: {fault.message}", "schema")
+    refused: object = refusal(f"line {fault.line}: {fault.message}", "schema")
     if check.schema is not None:
         refused = {"context": "unread", "schema": check.schema}
     return (Entry(path, path, refused) for path in paths)
@@ -111,11 +112,11 @@ def request_entries(path: str, encoding: str | None, stack: ExitStack) -> Iterat
                 if len(line) > MAX_FILE_BYTES:
                     while line and not line.endswith("\n"):
                         line = lines.readline(MAX_FILE_BYTES)
-                    raise _refusal(f"{label} is longer than {MAX_FILE_BYTES // 2**20} MiB")
+                    raise refusal(f"{label} is longer than {MAX_FILE_BYTES // 2**20} MiB")
                 if not wide:
                     line = _decoded(label, line.encode("latin-1"), encoding)
                 if line := line.lstrip("\ufeff").strip(" \t\n\x1a"):
-                    yield Entry(str(number), label, _parse_line(label, line))
+                    yield Entry(str(number), label, decode_json(label, line))
             except RequestError as error:
                 yield Entry(str(number), label, error)
 
@@ -126,23 +127,4 @@ def _decoded(label: str, data: bytes, encoding: str | None) -> str:
     try:
         return _text_of(read_plain_text(label, data, encoding))
     except DocumentError as error:
-        raise _refusal(str(error)) from None
-
-
-def _parse_line(label: str, line: str) -> Any:
-    def integer(digits: str) -> int:
-        if len(digits.lstrip("-")) > MAX_DIGITS:
-            raise _refusal(f"{label} has an integer of more than {MAX_DIGITS:,} digits")
-        return int(digits)
-
-    try:
-        return json.loads(line, parse_int=integer, strict=False)
-    except RecursionError:
-        raise _refusal(f"{label} is nested more than {MAX_NESTING} levels deep") from None
-    except json.JSONDecodeError as error:
-        why, at = error.msg, error.pos
-    try:
-        read_json(line, strict=True)
-    except JsonFault as fault:
-        why, at = str(fault), fault.span[0]
-    raise _refusal(f"{label} is not a whole JSON request: at column {at + 1}, {why}")
+        raise refusal(str(error)) from None

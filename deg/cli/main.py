@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
-from deg.cli import export, fill, read, train
+from deg.cli import evaluate, export, fill, read, train
 from deg.cli.console import UsageError, say
 
 
@@ -22,7 +22,13 @@ class Command(Protocol):
         ...
 
 
-COMMANDS: dict[str, Command] = {"fill": fill, "export": export, "read": read, "train": train}
+COMMANDS: dict[str, Command] = {
+    "fill": fill,
+    "eval": evaluate,
+    "export": export,
+    "read": read,
+    "train": train,
+}
 
 # As a shell reports death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130

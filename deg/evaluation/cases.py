@@ -1,13 +1,36 @@
 """Labelled cases, as case files hold them."""
 
-import json
+import io
 import zlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from deg.api import FillRequest, parse_fill_request
+from deg.api import FillRequest, RequestError, parse_fill_request
+from deg.api.decoding import decode_json
+from deg.documents import DocumentError
+from deg.documents.files import read_file
+from deg.documents.plaintext import read_plain_text
+from deg.limits import MAX_CONTEXT
+from deg.schema.values import NotJson, plain_copy
+
+
+def _is_span(value: object) -> bool:
+    return value is None or (isinstance(value, list) and [type(n) for n in value] == [int, int])
+
+
+_TABLES: dict[str, tuple[Callable[[object], bool], str]] = {
+    "options": (lambda _: True, ""),
+    "accept": (lambda values: isinstance(values, list), " with a list of values for each pointer"),
+    "spans": (_is_span, " with [start, end] for each pointer"),
+    "anchors": (_is_span, " with [start, end] for each pointer"),
+}
+
+
+class CaseError(ValueError):
+    """A file of cases, or of responses to them, cannot be read."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +70,45 @@ class Case:
 
 
 def read_cases(path: Path) -> list[Case]:
-    keys = ("id", "context", "schema", "gold", "options", "accept", "spans")
-    with path.open(encoding="utf-8-sig") as lines:
-        records = [json.loads(line) for line in lines if line.strip()]
-    return [
-        Case(**{key: record[key] for key in keys if record.get(key) is not None})
-        for record in records
-    ]
+    """A case a line; one with no id is named by its line's number. Raises `CaseError`."""
+    cases = []
+    for number, record in read_records(path, "case"):
+        if fault := _fault(record):
+            raise CaseError(f"{path}:{number}: {fault}")
+        given = {key: record[key] for key in _TABLES if record.get(key) is not None}
+        name = str(number if record.get("id") is None else record["id"])
+        known = None if record.get("known") is None else frozenset(record["known"])
+        parts = record["context"], record["schema"], record["gold"]
+        cases.append(Case(name, *parts, **given, known=known))
+    return cases
+
+
+def read_records(path: Path, noun: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of a file of JSON lines, with their lines' numbers. Raises `CaseError`."""
+    try:
+        text = read_plain_text(str(path), read_file(path)).text
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+            if line := line.lstrip("\ufeff").strip(" \t\n\x1a"):
+                record = decode_json(f"{path}:{number}", line, noun)
+                if not isinstance(record, dict):
+                    raise CaseError(f"{path}:{number}: a {noun} must be a JSON object")
+                yield number, record
+    except (DocumentError, RequestError) as error:
+        raise CaseError(str(error)) from None
+
+
+def _fault(record: dict[str, Any]) -> str | None:
+    if missing := [key for key in ("context", "schema", "gold") if key not in record]:
+        return f"the case has no {' and no '.join(missing)}"
+    try:
+        plain_copy([record["gold"], record.get("accept")], MAX_CONTEXT)
+    except NotJson as error:
+        return f"gold {error}"
+    for key, (is_fit, wanted) in _TABLES.items():
+        table = record.get(key)
+        if table is not None and not (isinstance(table, dict) and all(map(is_fit, table.values()))):
+            return f"{key} must be an object{wanted}"
+    known = record.get("known") or []
+    if not (isinstance(known, list) and all(isinstance(pointer, str) for pointer in known)):
+        return "known must be a list of JSON Pointers"
+    return None

@@ -1,26 +1,49 @@
 """A project's reviewed documents as cases. Only what the user confirmed or corrected is gold."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from deg import pointers
 from deg.api import FillOptions
 from deg.evaluation.cases import Case
+from deg.evaluation.marks import Scorecard, mark
 from deg.project import Project, Review, ReviewedArray, ReviewedField
-from deg.schema.plan import Array, Kind, Leaf, Node, Record
+from deg.project.overlay import Overlay
+from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Record
 
 
-def project_cases(project: Project, documents: Iterable[int] | None = None) -> Iterator[Case]:
+def project_cases(
+    project: Project, documents: Iterable[int] | None = None, plan: FillPlan | None = None
+) -> Iterator[Case]:
     """One for each document with something checked, under today's text, schema and options.
 
-    A case's id is its document's number. It holds no pins, so a fill of it is not told the answers.
+    `plan` stands in for the project's schema, as if it had been adopted. A case's id is its
+    document's number. It holds no pins, so a fill of it is not told the answers.
     """
     if documents is None:
-        documents = [entry.id for entry in project.catalogue.documents() if entry.checked]
+        listed = project.catalogue.documents()
+        documents = [entry.id for entry in listed if entry.checked or plan]
     options = project.settings.options
     for document in documents:
-        if case := review_case(project.review(document), options):
+        review = project.review(document) if plan is None else _laid(project, document, plan)
+        if case := review_case(review, options):
             yield case
+
+
+def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
+    """How the model's stored answers fare: for checked fields, those that the user was shown."""
+    for case in cases:
+        review = _laid(project, int(case.id), case.request.plan, annotated=False)
+        if review.is_filled:
+            yield mark(case, review.response)
+
+
+def _laid(project: Project, document: int, plan: FillPlan, annotated: bool = True) -> Review:
+    dossier = project.store.dossier(document)
+    if not annotated:
+        dossier = replace(dossier, annotations={})
+    return Overlay(dossier, replace(project.store.setup, plan=plan)).review()
 
 
 def review_case(review: Review, options: FillOptions) -> Case | None:

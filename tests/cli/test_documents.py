@@ -7,7 +7,7 @@ from pypdf import PdfWriter
 
 from deg.api.events import Finished
 from deg.api.response import Answer, Response, Status, Usage
-from deg.cli import fill
+from deg.cli import engines
 from deg.cli.main import main
 from deg.schema.plan import Kind
 
@@ -23,7 +23,7 @@ class LastWordEngine:
 @pytest.fixture
 def deg(tmp_path, monkeypatch, capsys, make_pdf):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fill, "load_engine", lambda args: LastWordEngine())
+    monkeypatch.setattr(engines, "recipe", lambda args: LastWordEngine)
     (tmp_path / "schema.yaml").write_text("type: string\n")
     pdf = make_pdf([[(50, 50, "Invoice")], [(50, 50, "Total 12")]])
     writer = PdfWriter(clone_from=io.BytesIO(pdf))

@@ -15,7 +15,7 @@ from deg.api import ModelUnavailable
 from deg.api.events import Finished, Progress
 from deg.api.response import Response, Usage
 from deg.api.trace import Round, Trace
-from deg.cli import downloads, fill, inputs
+from deg.cli import downloads, engines, inputs
 from deg.cli.main import main
 from deg.registry import RegistryError
 
@@ -42,7 +42,7 @@ class EchoEngine:
 @pytest.fixture
 def deg(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fill, "load_engine", lambda args: EchoEngine())
+    monkeypatch.setattr(engines, "recipe", lambda args: EchoEngine)
     (tmp_path / "schema.json").write_text(json.dumps(SCHEMA))
     (tmp_path / "a.txt").write_bytes(b"Total 5\r\n")
 

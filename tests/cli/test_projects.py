@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from deg.cli import fill
+from deg.cli import engines
 from deg.cli.main import main
 from deg.project import Project
 
@@ -12,7 +12,7 @@ from ..project.scripted import INVOICE, ScriptedEngine, schema
 @pytest.fixture
 def engine(monkeypatch):
     engine = ScriptedEngine()
-    monkeypatch.setattr(fill, "load_engine", lambda args: engine)
+    monkeypatch.setattr(engines, "recipe", lambda args: lambda: engine)
     return engine
 
 
