@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from deg.api.errors import RequestError
 from deg.api.options import FillOptions, option_faults
+from deg.documents import Document
 from deg.limits import MAX_CONTEXT
 from deg.registry import DEFAULT_MODEL, RegistryError, model_names
 from deg.schema import FillPlan, SchemaError, compile_schema
@@ -24,6 +25,8 @@ class FillRequest:
     plan: FillPlan
     options: FillOptions
     model: str
+    document: Document | None = field(default=None, repr=False, compare=False)
+    """The file that the context was read from, for a model that can look at its pages."""
 
 
 def render_context(context: object) -> str:

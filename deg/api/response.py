@@ -13,6 +13,11 @@ from deg.documents.geometry import Box
 from deg.schema.plan import Kind, Problem
 from deg.spans import Span
 
+UNCALIBRATED = Problem(
+    ("confidence",),
+    "this model's confidences are uncalibrated; teach it on reviewed documents to calibrate them",
+)
+
 
 class Status(StrEnum):
     FILLED = "filled"
@@ -120,6 +125,11 @@ class Response:
     @property
     def valid(self) -> bool:
         return not self.problems
+
+    @property
+    def calibrated(self) -> bool:
+        """False for a language model that has not been taught, whose `warnings` say so."""
+        return all(warning.loc != UNCALIBRATED.loc for warning in self.warnings)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -99,6 +100,7 @@ class _Filler:
             if isinstance(entry.body, RequestError):
                 raise entry.body
             request = parse_fill_request(self._with_defaults(entry.body))
+            request = replace(request, document=entry.document)
             # Nothing that a library prints may come between the lines of JSON.
             with redirect_stdout(sys.stderr):
                 response = self._fill(entry.label, request, check_pins(self._pins, request))

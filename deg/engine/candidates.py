@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import numpy as np
 import regex
@@ -11,6 +12,7 @@ from deg.layout.lines import trim
 from deg.layout.page import Page
 from deg.model.embedder import Floats
 from deg.parsers.reading import Form, Reading
+from deg.parsers.scanner import Scanner
 from deg.schema.plan import Leaf
 from deg.spans import Span
 
@@ -72,14 +74,24 @@ def whole_words(page: Page, span: Span) -> Span:
     return start, end
 
 
-def valid_readings(study: Study, leaf: Leaf, region: Span, spans: Iterable[Span]) -> list[Reading]:
+class Scanned(Protocol):
+    @property
+    def page(self) -> Page: ...
+
+    @property
+    def scanner(self) -> Scanner: ...
+
+
+def valid_readings(
+    study: Scanned, leaf: Leaf, region: Span, spans: Iterable[Span]
+) -> list[Reading]:
     """All that starts in the region and is valid: typed values, patterns, and the given spans."""
     page, scanner = study.page, study.scanner
     found: dict[Span, Reading] = {}
 
     def offer(readings: Iterable[Reading | None]) -> None:
         for reading in readings:
-            if reading and region[0] <= reading.span[0] < region[1] and _is_valid(leaf, reading):
+            if reading and region[0] <= reading.span[0] < region[1] and is_valid(leaf, reading):
                 found.setdefault(reading.span, reading)
 
     words = [
@@ -105,7 +117,7 @@ def valid_readings(study: Study, leaf: Leaf, region: Span, spans: Iterable[Span]
     return list(found.values())
 
 
-def _is_valid(leaf: Leaf, reading: Reading) -> bool:
+def is_valid(leaf: Leaf, reading: Reading) -> bool:
     """An unsettled reading stays in, so that the leaf does not fall through to another value."""
     if isinstance(reading.value, str) and not leaf.choices and _BLANK.fullmatch(reading.value):
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -21,6 +22,7 @@ from deg.project.results import Provenance, Question, Result
 from deg.project.review import Review
 from deg.project.setup import SchemaRevision, Settings
 from deg.project.store import Listener, Store
+from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan
 from deg.spans import Span
 
@@ -205,6 +207,8 @@ class Project:
                 "options": asked.settings.options.to_dict(),
             }
         )
+        if request.model != DEFAULT_MODEL:  # which reads only the text
+            request = replace(request, document=self.original(document))
         assert asked.schema is not None
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}
