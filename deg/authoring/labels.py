@@ -1,0 +1,173 @@
+"""Fields proposed from the labels and tables that are printed in a document."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from deg.authoring.errors import AuthoringError
+from deg.authoring.guessing import guess_sort
+from deg.authoring.proposals import Proposal, from_example, group_of, sampled
+from deg.authoring.sorts import FieldType, Sort
+from deg.layout.lines import Cell, Line
+from deg.layout.page import Page
+from deg.layout.words import split_name
+from deg.spans import Span
+
+_LABELLED = re.compile(
+    r"([^:：]{1,40}?)\s*(?::\s+|：\s*|\.{3,}\s*|(?<=[^\W\d]):(?!//))(\S.*)", re.S
+)
+_ASIDE = re.compile(r"\(.*?\)|(?:\b(?:at|@)\s*)?\d[\d.,]*\s*%")
+_FIGURE = re.compile(r"\s+(?=[$£€¥₹]?\s?\d)")
+_LINKS = {"is", "was", "are", "of", "the", "a", "an", "on", "at", "by", "in", "for", "our", "your"}
+_LONGEST_LABEL = 4
+"""In words."""
+_READ = 60_000
+"""Characters. A long document has shown its labels by then."""
+_AROUND = 3_000
+_MOST = 150
+
+
+def from_document(text: str) -> Proposal:
+    if text.lstrip().startswith(("{", "[")):
+        with suppress(AuthoringError):
+            return from_example(text)
+    page, found = Page(text[:_READ]), dict[object, Proposal]()
+    for line in page.lines:
+        if line.is_header:
+            # A table that runs over pages repeats its header.
+            for each in _under_header(page, line):
+                found.setdefault(tuple(c.name for c in each.children) or each.name, each)
+        elif not _is_item(page, line):
+            for label, value in _pairs(page, line):
+                if (name := _name(label)) not in found and len(found) < _MOST:
+                    found[name] = sampled(name, [value])
+        else:
+            row = [page[line.cells[at].span] for at in (0, 1, -1)]
+            cells = map(sampled, ("quantity", "description", "price"), ([each] for each in row))
+            found.setdefault("line_items", group_of(list(cells), "line_items", is_list=True))
+    if not found:
+        raise AuthoringError(
+            "No labels or tables were found in this document. "
+            "Select a value in it, and choose New Field from This."
+        )
+    return group_of(list(found.values())[:_MOST])
+
+
+def from_selection(text: str, span: Span) -> Proposal:
+    """The selection may be a value, a label with its value, a label, or a table."""
+    chosen = text[span[0] : span[1]].strip()
+    if not chosen:
+        raise AuthoringError("Select a value or a label in the document first.")
+    start = text.rfind("\n", 0, max(0, span[0] - _AROUND)) + 1
+    start = max(start, span[0] - 2 * _AROUND)
+    page = Page(text[start : span[0] + 2 * _AROUND])
+    at = text.index(chosen, span[0]) - start
+    cell, line = page.cell_at(at), page.line_at(at)
+    if line.is_header and at + len(chosen) > cell.span[1]:
+        return next(_under_header(page, line))
+    if line.is_header:
+        return sampled(_name(page[cell.span]), [page[c.span] for c in _column(page, cell)])
+    if not _is_tabled(page, cell):
+        for label, value in _pairs(page, line):
+            is_label = chosen.rstrip(":： ") == label.rstrip(":： ")
+            if is_label or (chosen.startswith(label) and chosen.endswith(value)):
+                return sampled(_name(label), [value])
+            if chosen in value:
+                return sampled(_name(label), [chosen])
+    label = page[cell.header.span] if cell.header else _last_words(page.label(at))
+    sort = guess_sort(label, [chosen])
+    name = _name(label) or ("new_field" if sort is Sort.TEXT else _name(str(FieldType(sort))))
+    return Proposal(name, FieldType(sort), chosen)
+
+
+def _under_header(page: Page, header: Line) -> Iterator[Proposal]:
+    """A table; or, over one row only, the labels of a form."""
+    under = [_column(page, cell) for cell in header.cells]
+    columns = [
+        sampled(_name(page[cell.span]) or "column", [page[each.span] for each in cells])
+        for cell, cells in zip(header.cells, under, strict=True)
+    ]
+    names = {word for column in columns for word in column.name.split("_")}
+    is_priced = bool(names & {"qty", "quantity", "price"})
+    if max(map(len, under)) == 1 and not is_priced:
+        yield from columns
+        return
+    above = next((line for line in page.lines[: header.cells[0].line][:-4:-1] if line.cells), None)
+    title = page[above.cells[0].span] if above and len(above.cells) == 1 else ""
+    is_title = _is_label(title.rstrip(":")) and not is_priced and ":" not in title.rstrip(":")
+    name = _name(title) if is_title else "line_items" if is_priced else "rows"
+    yield group_of(columns, name, is_list=True)
+
+
+def _pairs(page: Page, line: Line) -> Iterator[tuple[str, str]]:
+    """The line's labels, each with its value."""
+    cells = [cell for cell in line.cells if not _is_tabled(page, cell)]
+    while cells:
+        cell = cells.pop(0)
+        words = page.text[page.after_bullet(cell) : cell.span[1]]
+        beside = page[cells[0].span] if cells else ""
+        if (inline := _LABELLED.fullmatch(words)) and _is_label(inline[1]):
+            yield inline[1], inline[2]
+        elif not _is_label(words.rstrip(":：")):
+            # "Receipt 004417", alone in its cell.
+            parts = _FIGURE.split(words, maxsplit=1)
+            if parts[1:] and _is_label(parts[0]) and _is_figure(parts[1], line):
+                yield parts[0], parts[1]
+        elif cell in page.columns:
+            yield words, page[page.columns[cell][0].span]
+        elif beside and not beside.endswith(":") and not _is_labelled_above(page, cell):
+            cells.pop(0)
+            yield words, beside
+        elif words.endswith((":", "：")):
+            below = page.lines[cell.line + 1 : cell.line + 2]
+            if below and below[0].cells and not below[0].is_header:
+                yield words, page[below[0].cells[0].span]
+
+
+def _is_item(page: Page, line: Line) -> bool:
+    """A receipt's row under no header: a quantity, a thing and its price."""
+    words = [page[cell.span] for cell in line.cells]
+    return len(words) > 2 and words[0].isdigit() and words[-1][-1].isdigit()
+
+
+def _is_tabled(page: Page, cell: Cell) -> bool:
+    """A total under a table's last columns is not one of its rows."""
+    if cell.header is None or not page.lines[cell.header.line].is_header:
+        return False
+    header, cells = page.lines[cell.header.line], page.lines[cell.line].cells
+    return len(cells) > 2 or cells[0].header is header.cells[0]
+
+
+def _is_labelled_above(page: Page, cell: Cell) -> bool:
+    return cell.header is not None and not page.lines[cell.header.line].is_header
+
+
+def _column(page: Page, header: Cell) -> list[Cell]:
+    return [cell for cell in page.columns.get(header, ()) if _is_tabled(page, cell)]
+
+
+def _is_figure(words: str, line: Line) -> bool:
+    is_typed = guess_sort("", [words]) is not Sort.TEXT
+    return is_typed or (len(line.cells) > 1 and " " not in words)
+
+
+def _is_label(words: str) -> bool:
+    words = _ASIDE.sub("", words).strip(" *_#")
+    is_short = len(words) <= 40 and len(words.split()) <= _LONGEST_LABEL
+    return is_short and words[:1].isalpha() and not re.search(r"\d|[,;!@]|\w{4}\. ", words)
+
+
+def _last_words(lead: str) -> str:
+    """Of the words that lead up to a value in a sentence, those that may name it."""
+    words = [word for word in lead.split() if word.isalpha()][-4:]
+    while words and words[-1].lower() in _LINKS:
+        words.pop()
+    while any(word.lower() in _LINKS for word in words):
+        words.pop(0)
+    return " ".join(words[-2:])
+
+
+def _name(label: str) -> str:
+    words = re.findall(r"[^\W_]+", _ASIDE.sub("", label).replace("#", " no ").replace("'", ""))
+    spelled = (split_name(word) if word.isascii() else word.lower() for word in words)
+    return "_".join(" ".join(spelled).split())

@@ -1,0 +1,108 @@
+"""The place of an edit: a field in a schema that is open to changes."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import wraps
+from itertools import pairwise
+from typing import Concatenate, NamedTuple, ParamSpec
+
+from deg.authoring import sorts
+from deg.authoring.errors import AuthoringError
+from deg.authoring.fields import Field, read_fields
+from deg.authoring.manuscript import Manuscript, value_at
+from deg.authoring.references import references_kept, target_of
+from deg.authoring.sorts import Sort
+from deg.schema.jsontext import JsonFault
+from deg.schema.keywords import Keywords
+from deg.schema.values import Loc
+from deg.schema.yamltext import is_yaml
+
+P = ParamSpec("P")
+
+_ANCHORS = ("$id", "$anchor", "$dynamicAnchor", "$schema", "$defs", "definitions")
+_BLANK = '{\n  "type": "object",\n  "properties": {}\n}\n'
+
+
+class Edited(NamedTuple):
+    text: str
+    path: str
+    """Of the field afterwards; of a neighbour, if it was removed."""
+
+
+class Site(NamedTuple):
+    schema: Keywords
+    root: Field
+    field: Field
+
+    @property
+    def parent(self) -> Field:
+        if (parent := self.root.parent_of(self.field)) is None:
+            raise AuthoringError("Select a field first.")
+        return parent
+
+    def at(self, loc: Loc) -> Keywords:
+        """The schema `true` is spelled out, so that it can be given keywords."""
+        if not isinstance(found := value_at(self.schema, loc), dict):
+            if found is not True:
+                raise AuthoringError(f"Change “{self.field.name}” in the Schema tab.")
+            value_at(self.schema, loc[:-1])[loc[-1]] = found = {}
+        return found
+
+    @property
+    def holders(self) -> list[Keywords]:
+        """The objects that say something of the field and its siblings."""
+        return [self.at(loc) for loc in self.parent.holders]
+
+    def holder_in(self, parent: Field) -> Keywords:
+        """Where a new child is written: with the last that it has."""
+        if parent.children:
+            return self.at(parent.children[-1].loc[:-2])
+        core = self.at(parent.core)
+        is_bare = parent is self.root and not sorts.types_of(core) and parent.type.sort is Sort.TEXT
+        if parent.type.sort is not Sort.GROUP and not is_bare:
+            subject = f"“{parent.name}”" if parent.path else "This schema"
+            raise AuthoringError(f"{subject} is not a group or a table, so it has no fields.")
+        if not isinstance(core.get("properties", {}), dict):
+            raise AuthoringError("Mend the error in the Schema tab first.")
+        core.setdefault("type", "object")
+        return core
+
+    def unshared(self) -> "Site":
+        """With its own copy of each definition, so that no other field changes with it."""
+        layers = self.field.layers + self.field.item_layers
+        for loc, below in pairwise(layers):
+            if target_of(self.schema, (holder := self.at(loc)).get("$ref")) == below:
+                copy = deepcopy(self.at(below))
+                del holder["$ref"]
+                holder |= {k: v for k, v in copy.items() if k not in holder and k not in _ANCHORS}
+                return _site(self.schema, self.field.path).unshared()
+        return self
+
+
+def _site(schema: Keywords, path: str) -> Site:
+    root = read_fields(schema)
+    if (field := root.find(path)) is None:
+        raise AuthoringError("That field is no longer in the schema.")
+    return Site(schema, root, field)
+
+
+def schema_edit(
+    change: Callable[Concatenate[Site, P], str | None],
+) -> Callable[Concatenate[str, str, P], Edited]:
+    """A change returns the field's new path, if it has one."""
+
+    @wraps(change)
+    def edit(text: str, path: str, /, *args: P.args, **kwargs: P.kwargs) -> Edited:
+        if is_yaml(text):
+            raise AuthoringError("The table edits JSON. Convert this YAML to JSON first.")
+        try:
+            manuscript = Manuscript(text if text.strip() else _BLANK)
+        except JsonFault:
+            raise AuthoringError("Mend the error in the Schema tab first.") from None
+        if not isinstance(manuscript.value, dict):
+            raise AuthoringError("A schema starts with {. Mend it in the Schema tab first.")
+        with references_kept(manuscript.value):
+            moved = change(_site(manuscript.value, path), *args, **kwargs)
+        return Edited(manuscript.written(), path if moved is None else moved)
+
+    return edit
