@@ -1,0 +1,1 @@
+"""Why a fill answered as it did. `explainer.Explainer` gives the facts that `facts` defines."""

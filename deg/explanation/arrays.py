@@ -1,0 +1,120 @@
+"""The facts about one array."""
+
+from dataclasses import replace
+
+from deg import pointers
+from deg.api import ArrayDecode, FillOptions
+from deg.api.pins import Row
+from deg.engine.ballot import Ballot
+from deg.engine.filling import Workings
+from deg.engine.items import choice_row_id, select_items
+from deg.engine.slots import Branch, Group, Listing, slots_of
+from deg.explanation.facts import Anchor, ArrayExplanation, RowSource
+from deg.explanation.fields import questions
+from deg.explanation.wording import counted, percent, quoted
+from deg.schema.plan import Leaf
+from deg.spans import overlap
+
+
+def explain_array(
+    branch: Listing | Group, workings: Workings, options: FillOptions
+) -> ArrayExplanation:
+    """A `Group` is an array addressed by index, whose rest may be anchored."""
+    answer, page = workings.response.arrays[branch.pointer], workings.poll.page
+    listing = branch if isinstance(branch, Listing) else branch.rest
+    positions = branch.parts if isinstance(branch, Group) else []
+    parts, ballots = (positions + listing.items, listing.ballots) if listing else (positions, [])
+    rows = {pointers.child(branch.pointer, n): row for n, row in enumerate(answer.rows)}
+    anchors: list[Anchor] = []
+    predicted, chance, question = 0, 1.0, ""
+    sentence = f"{counted(len(rows), 'item')} ({percent(answer.confidence)} sure of the count)."
+    if listing:
+        unbounded = replace(listing.node, min_items=0, max_items=None)
+        likeliest = select_items(unbounded, listing.ballots, (), FillOptions(), page)
+        predicted, chance = len(likeliest.items), likeliest.confidence
+        question = workings.poll.queries[listing.node].text
+        anchors = _anchors(listing, rows, workings, options)
+        sentence += f" {_decoding(listing, predicted, options.array_decode)}"
+    chances = {anchor.row: anchor.probability for anchor in anchors}
+    return ArrayExplanation(
+        pointer=branch.pointer,
+        count=len(rows),
+        confidence=answer.confidence,
+        sentence=sentence,
+        question=question,
+        asked=questions((each for ballot in ballots for each in ballot.asked), len(page.text)),
+        decode=options.array_decode,
+        predicted_count=predicted,
+        predicted_probability=chance,
+        anchors=tuple(anchors),
+        rows=tuple(
+            _source(pointer, row, part, chances.get(pointer), workings)
+            for (pointer, row), part in zip(rows.items(), parts, strict=False)
+        ),
+    )
+
+
+def _decoding(listing: Listing, predicted: int, decode: ArrayDecode) -> str:
+    weighed = counted(len(listing.ballots), "choice" if listing.node.is_multi_select else "place")
+    rules = {
+        ArrayDecode.COUNT_PEAKS: "takes that many of the best",
+        ArrayDecode.THRESHOLD: "takes each that is over 50% likely",
+        ArrayDecode.HYBRID: "takes each that is over 50% likely, or failing any, that many",
+    }
+    return f"Of {weighed} weighed, the likeliest count is {predicted}; {decode} {rules[decode]}."
+
+
+def _anchors(
+    listing: Listing, rows: dict[str, Row], workings: Workings, options: FillOptions
+) -> list[Anchor]:
+    array, page = listing.node, workings.poll.page
+    wanted, kept = (
+        {item.ballot for item in select_items(node, listing.ballots, (), asked, page).items}
+        for node, asked in (
+            (replace(array, max_items=None), replace(options, max_items=None)),
+            (array, options),
+        )
+    )
+    anchored = set(listing.answer.rows)
+    own = {at: row for at, row in rows.items() if row in anchored}
+    by_key = {row.id if array.is_multi_select else row.anchor: at for at, row in own.items()}
+
+    def told(ballot: Ballot) -> Anchor:
+        leader, chance = ballot.leader, ballot.presence
+        span, words = leader.span, leader.span and page[leader.span]
+        row = by_key.get(choice_row_id(leader.value) if array.is_multi_select else span)
+        if row is None and span and ballot in kept and not array.is_multi_select:
+            # A pinned row keeps the anchor that it was given.
+            on_it = (at for at, r in own.items() if r.anchor and overlap(r.anchor, span))
+            row = next(on_it, None)
+        if row is not None:
+            fate = f"is item {int(row.rpartition('/')[2]) + 1}"
+        elif ballot in kept:
+            fate = "was chosen, but nothing of its own was found there"
+        elif ballot in wanted:
+            fate = "was cut by the cap on items"
+        else:
+            fate = "repeats another item" if array.unique and chance > 0.5 else "was not chosen"
+        value = leader.value if isinstance(array.item, Leaf) else None
+        name = quoted(words if value is None else value)
+        sentence = f"{name} ({percent(chance)} likely) {fate}."
+        return Anchor(span, words, value, round(chance, 4), row, sentence)
+
+    return [told(ballot) for ballot in listing.ballots]
+
+
+def _source(
+    pointer: str, row: Row, part: Branch, chance: float | None, workings: Workings
+) -> RowSource:
+    answers = [(slot, workings.response.fields.get(slot.pointer)) for slot in slots_of(part)]
+    spans = [row.anchor] if row.anchor else []
+    for slot, answer in answers:
+        # A heading that several rows share is no part of one.
+        if answer and answer.span and (slot.place is None or slot.place.holds(answer.span)):
+            spans.append(answer.span)
+    span = (min(a for a, _ in spans), max(b for _, b in spans)) if spans else None
+    is_pinned = any(answer and answer.pinned for _, answer in answers)
+    text = span and workings.poll.page[span]
+    return RowSource(
+        pointer, row.id, row.anchor, span, text, None if is_pinned else chance, is_pinned
+    )

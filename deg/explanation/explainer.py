@@ -1,0 +1,156 @@
+"""One fill, open to questions."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
+
+from deg.api import ArrayDecode, FillRequest
+from deg.api.events import Draft, Progress
+from deg.api.pins import Pin, check_pins
+from deg.api.trace import Proposal
+from deg.engine.engine import Engine
+from deg.engine.filling import Workings, run_fill
+from deg.engine.slots import Branch, Group, Listing, Slot
+from deg.explanation.arrays import explain_array
+from deg.explanation.facts import ArrayExplanation, FieldExplanation, WhyNot
+from deg.explanation.fields import explain_field
+from deg.explanation.replay import Replay
+from deg.explanation.why_not import why_not_item, why_not_value
+from deg.schema.plan import Kind, Leaf
+from deg.spans import Span
+
+FORMAT_VERSION = 1
+
+_T = TypeVar("_T")
+
+
+class Explainer:
+    """From what `Engine.work(request, pins)` returned. Pointers are those of `response`, and an
+    unknown one is a `KeyError`.
+
+    `field` and `array` never run a model. `why_not` and `redecide` may, over a few words, so they
+    belong on the engine's thread.
+    """
+
+    def __init__(self, workings: Workings, request: FillRequest, pins: Iterable[Pin] = ()) -> None:
+        self.response = workings.response
+        self._workings, self._request, self._pins = workings, request, tuple(pins)
+        self._replay = workings.poll if isinstance(workings.poll, Replay) else Replay(workings)
+        self._slots: dict[str, Slot] = {}
+        self._arrays: dict[str, Listing | Group] = {}
+        for branch in _branches(workings.root):
+            if isinstance(branch, Slot):
+                self._slots[branch.pointer] = branch
+            elif branch.pointer in self.response.arrays:
+                self._arrays.setdefault(branch.pointer, branch)
+        self._proposals: dict[str, list[tuple[int, Proposal]]] = defaultdict(list)
+        for step in self.response.trace.rounds:
+            for proposal in step.proposals:
+                self._proposals[proposal.pointer].append((step.number, proposal))
+
+    @property
+    def null_margin(self) -> float:
+        """The one in force: the request's, or else the engine's."""
+        if (own := self._request.options.null_margin) is not None:
+            return own
+        margins = (slot.margin for slot in self._slots.values() if slot.leaf.kind is Kind.EXTRACT)
+        return next(filter(math.isfinite, margins), 0.0)
+
+    @property
+    def array_decode(self) -> ArrayDecode:
+        return self._request.options.array_decode
+
+    def field(self, pointer: str) -> FieldExplanation:
+        return explain_field(self._slots[pointer], self._workings, self._proposals.get(pointer, ()))
+
+    def array(self, pointer: str) -> ArrayExplanation:
+        return explain_array(self._arrays[pointer], self._workings, self._request.options)
+
+    def why_not(self, pointer: str, span: Span) -> WhyNot:
+        """For a field, why the text is not its value; for an array, why it is no item.
+
+        Raises `ValueError` for a span that is empty or outside the context.
+        """
+        if not 0 <= span[0] < span[1] <= len(self._request.context_text):
+            raise ValueError("Select some of the document's text.")
+        if pointer not in self._arrays:
+            slot = self._slots[pointer]
+            above = pointer.rpartition("/")[0]
+            # An item of a list of values is a rival of the other items, not only of its own ballot.
+            if not (slot.rows and slot.block == pointer and above in self._arrays):
+                return why_not_value(slot, span, self._workings, self._replay)
+            pointer = above
+        branch = self._arrays[pointer]
+        listing = branch if isinstance(branch, Listing) else branch.rest
+        item = listing.node.item if listing and isinstance(listing.node.item, Leaf) else None
+        return why_not_item(self.array(pointer), item, span, self._replay)
+
+    def redecide(
+        self, *, null_margin: float | None = None, array_decode: ArrayDecode | None = None
+    ) -> Explainer:
+        """The same evidence under other options; None keeps one. Raises `RequestError`.
+
+        Its `response` is what a new fill would give, and this explainer stays as it is. The
+        document is not read again: only a row that is new, or has a new neighbour, is asked about.
+        """
+        started = time.perf_counter()
+        options = replace(
+            self._request.options,
+            null_margin=self.null_margin if null_margin is None else null_margin,
+            array_decode=array_decode or self.array_decode,
+        )
+        request = replace(self._request, options=options)
+        pins, old = check_pins(self._pins, request), self.response
+        workings = finish(run_fill(request, options, pins, self._replay, self._workings.ranker))
+        new = workings.response
+        engines_own = tuple(w for w in old.warnings if w.loc in (("device",), ("model",)))
+        response = replace(
+            new,
+            binding=old.binding,
+            warnings=tuple(dict.fromkeys(new.warnings + engines_own)),
+            usage=replace(old.usage, seconds=round(time.perf_counter() - started, 3)),
+        )
+        return Explainer(replace(workings, response=response), request, pins)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field's and array's facts, and the trace, as JSON."""
+        return {
+            "version": FORMAT_VERSION,
+            "fields": {pointer: asdict(self.field(pointer)) for pointer in self.response.fields},
+            "arrays": {pointer: asdict(self.array(pointer)) for pointer in self.response.arrays},
+            "trace": self.response.trace.to_dict(),
+        }
+
+
+def explain(
+    engine: Engine, request: FillRequest, pins: Iterable[Pin] = ()
+) -> Generator[Progress | Draft, None, Explainer]:
+    """A fill, as `Engine.work` makes it, that returns its explainer."""
+    pins = tuple(pins)
+    return Explainer((yield from engine.work(request, pins)), request, pins)
+
+
+def finish(working: Generator[object, None, _T]) -> _T:
+    """What a generator returns, for a caller with no use for its progress."""
+    while True:
+        try:
+            next(working)
+        except StopIteration as stop:
+            value: _T = stop.value
+            return value
+
+
+def _branches(branch: Branch) -> Iterator[Branch]:
+    """Each before those below it."""
+    yield branch
+    if isinstance(branch, Group):
+        for part in (*branch.parts, *filter(None, [branch.rest])):
+            yield from _branches(part)
+    elif isinstance(branch, Listing):
+        for item in branch.items:
+            yield from _branches(item)

@@ -1,0 +1,179 @@
+"""The facts about one leaf."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deg.api.response import Answer, Status
+from deg.api.trace import Proposal
+from deg.engine.ballot import Asked
+from deg.engine.filling import Workings
+from deg.engine.slots import Slot, Verdict
+from deg.explanation.factors import Side, factors
+from deg.explanation.facts import (
+    Contender,
+    Conversion,
+    Factor,
+    FieldExplanation,
+    NullScore,
+    Question,
+    Step,
+)
+from deg.explanation.rejections import rejections
+from deg.explanation.wording import NULL, counted, form_words, percent, quoted
+from deg.schema.plan import Kind, Leaf
+
+_MOST_CONTENDERS = 8
+_LEAST = 1e-30  # as the engine has it, so that a log is finite
+
+
+def explain_field(
+    slot: Slot, workings: Workings, proposals: Iterable[tuple[int, Proposal]]
+) -> FieldExplanation:
+    answer, leaf, text = workings.response.fields[slot.pointer], slot.leaf, workings.poll.page.text
+    told = FieldExplanation(
+        pointer=slot.pointer,
+        kind=leaf.kind,
+        kind_reason=_kind_reason(leaf),
+        status=answer.status,
+        value=answer.value,
+        span=answer.span,
+        confidence=answer.confidence,
+        is_pinned=answer.pinned,
+        sentence=_sentence(slot, answer),
+        question=workings.poll.queries[leaf].text,
+    )
+    if slot.fixed:
+        return told
+    verdict, chosen = slot.verdict, chosen_side(slot, answer)
+    contenders = (
+        Contender(c.value, c.span, c.span and text[slice(*c.span)], round(p, 4), c is chosen)
+        for c, p in verdict.ranked[: None if leaf.kind is Kind.DECIDE else _MOST_CONTENDERS]
+    )
+    sides: list[tuple[Side, float]] = [*verdict.ranked, (None, verdict.null)]
+    rivals = [pair for pair in sides if pair[0] is not chosen]
+    moved: tuple[Factor, ...] = ()
+    if rivals:
+        rival, _ = max(rivals, key=lambda pair: pair[1])
+        moved = factors(slot.ballot, settled_logits(slot), workings.ranker, chosen, rival)
+    ruled_out, count = rejections(slot, workings.poll) if leaf.kind is Kind.EXTRACT else ((), 0)
+    return replace(
+        told,
+        asked=questions(slot.ballot.asked, len(text)),
+        contenders=tuple(contenders),
+        null=_null_score(slot, verdict) if math.isfinite(slot.margin) else None,
+        factors=moved,
+        conversion=_conversion(chosen, text),
+        rejections=ruled_out,
+        rejected_count=count,
+        rounds=tuple(_steps(proposals)),
+    )
+
+
+def chosen_side(slot: Slot, answer: Answer) -> Side:
+    """The response has the last word: it may overrule the verdict for the schema's sake."""
+    ranked = (candidate for candidate, _ in slot.verdict.ranked)
+    is_null = answer.status in (Status.ABSENT, Status.MISSING)
+    same = (c for c in ranked if (c.span, repr(c.value)) == (answer.span, repr(answer.value)))
+    return None if is_null else next(same, None)
+
+
+def settled_logits(slot: Slot) -> NDArray[np.float64]:
+    return slot.ballot.logits if slot.rescored is None else slot.rescored
+
+
+def questions(asked: Iterable[Asked], length: int) -> tuple[Question, ...]:
+    def told(each: Asked) -> Question:
+        is_whole = each.passages == ((0, length),)
+        read = "the whole document" if is_whole else counted(len(each.passages), "passage")
+        sentence = f"The {each.model} read {read}, and was asked “{each.question}”."
+        return Question(each.model, each.question, each.passages, sentence)
+
+    return tuple(map(told, dict.fromkeys(asked)))
+
+
+def _kind_reason(leaf: Leaf) -> str:
+    if leaf.kind is Kind.GENERATE:
+        return "Written by a language model, because the schema marks it “x-deg-mode”: “generate”."
+    if leaf.kind is Kind.EXTRACT and leaf.choices:
+        return "Copied from the document, because the schema marks it “x-deg-mode”: “extract”."
+    if leaf.kind is Kind.EXTRACT:
+        wanted = form_words(leaf.forms)
+        return f"Copied from the document, because it holds {wanted} and lists no allowed values."
+    if len(leaf.choices) > 1 and all(isinstance(choice, bool) for choice in leaf.choices):
+        return "Decided, because it is a yes or no."
+    return f"Decided, because the schema allows only {counted(len(leaf.choices) or 1, 'value')}."
+
+
+def _sentence(slot: Slot, answer: Answer) -> str:
+    sure, notes = percent(answer.confidence), " ".join(answer.notes)
+    if answer.pinned:
+        return "You fixed this value, so no candidates were weighed."
+    if slot.fixed:
+        is_written = slot.leaf.kind is Kind.GENERATE
+        return notes or ("Nothing was written." if is_written else "The schema leaves no choice.")
+    if answer.status is Status.UNPARSED:
+        return f"{quoted(answer.text)} was found, but could not be settled. {notes}".strip()
+    if answer.status is Status.DOUBTFUL:
+        return f"{quoted(answer.value)} is given only because a value is required ({sure} sure)."
+    if answer.status is Status.FILLED:
+        in_row = slot.prior < 0.99 and slot.block != slot.pointer
+        row = f", allowing for a row that is {percent(slot.prior)} likely" if in_row else ""
+        return f"{quoted(answer.value)} is the likeliest answer ({sure} sure{row})."
+    if slot.rows and slot.place is None:
+        return "Its row has no place in the document, so nothing was looked for."
+    if not slot.ballot.candidates:
+        return "Nothing was found that fits this field's type and keywords."
+    if not slot.verdict.prefers_null:
+        return "It belongs to a variant or an object that was left out of the result."
+    return f"The document does not seem to give it ({sure} sure)."
+
+
+def _null_score(slot: Slot, verdict: Verdict) -> NullScore:
+    applies, lead = slot.leaf.may_be_absent, None
+    sentence = f"{NULL} has {percent(verdict.null)}"
+    if verdict.ranked:
+        best = verdict.ranked[0][1]
+        lead = round(math.log(max(best, _LEAST)) - math.log(max(verdict.null, _LEAST)), 2)
+        sentence += f" and the best value {percent(best)}, a lead of {lead:+.1f} nats for the value"
+        if not applies:
+            sentence += "; the schema demands a value, so the margin does not apply"
+        elif slot.leaf.kind is Kind.EXTRACT:
+            how = "falls short of" if verdict.prefers_null else "meets"
+            sentence += f", which {how} the margin of {slot.margin:g}"
+    else:
+        sentence += ", and there is no valid candidate"
+    chances = round(verdict.null, 4), round(verdict.unlisted, 4)
+    sentence = sentence.replace("“n", "“N", 1)
+    return NullScore(*chances, lead, slot.margin, applies, f"{sentence}.")
+
+
+def _conversion(chosen: Side, text: str) -> Conversion | None:
+    if chosen is None or (reading := chosen.reading) is None:
+        return None
+    words = text[slice(*reading.span)]
+    if reading.value is None:
+        sentence = f"{quoted(words)} gives no value (rule: {reading.rule})."
+    elif reading.value == words:
+        sentence = f"{quoted(words)} is taken as it stands."
+    else:
+        sentence = f"{quoted(words)} is read as {quoted(reading.value)} (rule: {reading.rule})."
+    sentence = " ".join((sentence, *reading.notes))
+    return Conversion(words, reading.value, reading.rule, reading.notes, reading.support, sentence)
+
+
+def _steps(proposals: Iterable[tuple[int, Proposal]]) -> Iterator[Step]:
+    was_accepted = False
+    for number, each in proposals:
+        value = NULL if each.value is None else quoted(each.value)
+        verb = "changed to" if was_accepted else "accepted" if each.accepted else "proposed"
+        before, after = percent(each.before), percent(each.after)
+        moved = f" ({before} before the other fields were counted)" if before != after else ""
+        waited = "" if each.accepted else ", and left it open"
+        sentence = f"Round {number} {verb} {value} at {after}{moved}{waited}."
+        chances = round(each.before, 4), round(each.after, 4)
+        yield Step(number, each.value, each.span, *chances, each.accepted, was_accepted, sentence)
+        was_accepted |= each.accepted

@@ -1,0 +1,79 @@
+"""Text that a field's keywords ruled out. The engine drops it unseen, so it is sought again."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from deg.engine.poll import Poll
+from deg.engine.slots import Slot
+from deg.explanation.facts import Rejection
+from deg.explanation.wording import quoted
+from deg.layout.words import share, stems
+from deg.parsers.reading import Form, Reading
+from deg.schema.constraints import Constraints
+from deg.schema.plan import Leaf
+from deg.spans import Span
+
+_MOST = 8
+
+
+def rejection(leaf: Leaf, reading: Reading, text: str) -> Rejection | None:
+    """An unsettled reading has no value, and so breaks no keyword."""
+    keyword = None if reading.value is None else leaf.constraints.rejects(reading.value)
+    if keyword is None:
+        return None
+    words = text[slice(*reading.span)]
+    sentence = f"{quoted(words)} is ruled out by “{keyword}”{_demand(leaf.constraints, keyword)}."
+    return Rejection(reading.span, words, reading.value, keyword, sentence)
+
+
+def rejections(slot: Slot, poll: Poll) -> tuple[tuple[Rejection, ...], int]:
+    """The few whose labels are most like the field's name, and how many there are in all."""
+    page, leaf = poll.page, slot.leaf
+    name = stems(poll.queries[leaf].name)
+
+    @cache
+    def likeness(span: Span) -> float:
+        label = page.label(span[0])
+        in_table = page.cell_at(span[0]).header is not None
+        return share(name, stems(page.above(span[0]) if in_table or not label else label))
+
+    found: dict[Span, Rejection] = {}
+    valid = {candidate.span for candidate in slot.ballot.candidates}
+    region = slot.place.own if slot.place else (0, len(page.text))
+    for reading, needs_label in _readings(leaf, poll, region):
+        if reading.span in valid or (needs_label and not likeness(reading.span)):
+            continue
+        if ruled_out := rejection(leaf, reading, page.text):
+            found.setdefault(reading.span, ruled_out)
+    likeliest = sorted(found, key=lambda span: (-likeness(span), span))[:_MOST]
+    return tuple(found[span] for span in likeliest), len(found)
+
+
+def _readings(leaf: Leaf, poll: Poll, region: Span) -> Iterator[tuple[Reading, bool]]:
+    """With whether it is worth telling of only under the field's label, as any words could be."""
+    is_limited = leaf.constraints != Constraints(types=leaf.constraints.types)
+    for form in leaf.forms if is_limited or Form.INTEGER in leaf.forms else ():
+        if form is Form.STRING:
+            spans = (s for cell in poll.page.cells_in(region) for s in poll.page.values(cell)[-1:])
+            yield from ((r, True) for span in spans if (r := poll.scanner.parse(span, form)))
+            continue
+        for reading in poll.scanner.scan(Form.NUMBER if form is Form.INTEGER else form):
+            if region[0] <= reading.span[0] < region[1] and not reading.fragment:
+                yield reading, form is Form.INTEGER and not isinstance(reading.value, int)
+
+
+def _demand(limits: Constraints, keyword: str) -> str:
+    demands = {
+        "minimum": f"be at least {limits.minimum}",
+        "maximum": f"be at most {limits.maximum}",
+        "exclusiveMinimum": f"be above {limits.exclusive_minimum}",
+        "exclusiveMaximum": f"be below {limits.exclusive_maximum}",
+        "multipleOf": f"be a multiple of {' and '.join(map(str, limits.multiples))}",
+        "minLength": f"have at least {limits.min_length} characters",
+        "maxLength": f"have at most {limits.max_length} characters",
+        "pattern": f"match {' and '.join(limits.patterns)}",
+        "format": f"be a valid {' and '.join(limits.formats)}",
+        "enum": "be one of the allowed values",
+        "type": f"be of type {' or '.join(sorted(limits.types or ()))}",
+    }
+    return f": the value must {demands[keyword]}" if keyword in demands else ""

@@ -1,0 +1,46 @@
+"""Values, types and probabilities as a sentence has them."""
+
+import json
+
+from deg.parsers.reading import Form
+
+NULL = "“not found”"
+_LONGEST = 60
+_FORMS = {
+    Form.STRING: "text",
+    Form.NUMBER: "a number",
+    Form.INTEGER: "a whole number",
+    Form.BOOLEAN: "yes or no",
+    Form.DATE: "a date",
+    Form.TIME: "a time",
+    Form.DATE_TIME: "a date and time",
+    Form.DURATION: "a duration",
+    Form.EMAIL: "an email address",
+    Form.URI: "a link",
+}
+
+
+def quoted(value: object) -> str:
+    """On one line, and cut short if it is long."""
+    if not isinstance(value, str):
+        return _cut(json.dumps(value, ensure_ascii=False))
+    return f"“{_cut(' '.join(value.split()))}”"
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if chance < 0.01:
+        return "under 1%"
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def form_words(forms: tuple[Form, ...]) -> str:
+    return " or ".join(_FORMS.get(form, form.value) for form in forms)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
