@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
@@ -14,26 +15,38 @@ from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable
 from deg.api.events import Draft, Event, Finished, Progress
 from deg.api.pins import Pin, check_pins
-from deg.api.response import Response
+from deg.api.response import UNCALIBRATED, Response
+from deg.engine.adapted import AdaptedPoll
+from deg.engine.backbone.host import Host
+from deg.engine.backbone.poll import BackbonePoll
+from deg.engine.backbone.ranking import untaught_ranker
 from deg.engine.choices import is_open
 from deg.engine.filling import Workings, run_fill
+from deg.engine.poll import Poll
 from deg.engine.ranker import Ranker
 from deg.engine.reader_poll import ReaderPoll
 from deg.engine.study import Study
+from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
 from deg.model.devices import DeviceError, choose_device, is_out_of_memory
-from deg.model.generate import GenerateMode
+from deg.model.generate import GenerateMode, check_mode
 from deg.model.models import Models
 from deg.model.weights import RANKER, READER, SHIPPED
+from deg.model.writer import Writer
 from deg.parsers.reading import Conventions
-from deg.registry.binding import file_digest
+from deg.registry.binding import composite_binding, file_digest
 from deg.schema.formats import format_checker
 from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
 
 _KEPT_STUDIES = 2
 _KEPT_RANKERS = 4
 _FELL_BACK = Problem(("device",), "the GPU ran out of memory, so this was filled on the CPU")
+_UNBOUND = Problem(
+    ("generate",), "the adapter has no binding.json, so it may have been trained on another model"
+)
 
 Working = Generator[Progress | Draft, None, Workings]
+_Loading = Generator[Progress, None, Callable[[], Poll]]
+"""Returns what opens the poll, which is part of a request's time as loading is not."""
 
 
 class Engine:
@@ -56,6 +69,8 @@ class Engine:
         self._fell_back = False
         self._taught: registry.Taught | None = None
         self._models: dict[tuple[registry.Part, ...], Models] = {}
+        self._host: Host | None = None
+        self._adapted: Writer | None = None
         self._rankers: dict[str, Ranker] = {}
         self._reader = ""
         """The digest of the reader's tuning that is in use."""
@@ -76,7 +91,7 @@ class Engine:
 
     def binding(self, model: str) -> str:
         """What a response from that model would carry now. It loads nothing."""
-        return registry.model_binding(self._spec(model))
+        return self._binding(self._spec(model))
 
     def fill(self, request: FillRequest, pins: Iterable[Pin] = ()) -> Response:
         return next(e.response for e in self.run(request, pins) if isinstance(e, Finished))
@@ -105,24 +120,41 @@ class Engine:
 
     def _attempt(self, request: FillRequest, pins: tuple[Pin, ...]) -> Working:
         spec = self._spec(request.model)
-        binding = registry.model_binding(spec)
-        models = yield from self._load(spec, request.plan)
-        ranker = self._ranker(spec)
+        check_mode(spec, self._generate)
+        lora = self._lora
+        if spec.is_backbone and not self._hosts(spec) and self._fetch(spec, registry.BACKBONE):
+            spec = self._spec(request.model)  # the download has pinned its files
+        load = self._load_backbone if spec.is_backbone else self._load_reader
+        open_poll = yield from load(spec, request)
+        binding, ranker = self._binding(spec), self._ranker(spec)
         format_checker()  # its first call imports jsonschema, which is no part of this request
         started = time.perf_counter()
         options = request.options
         if options.null_margin is None:
             options = replace(options, null_margin=self._null_margin)
-        poll = ReaderPoll(self._study(request, models), request.plan)
-        workings = yield from run_fill(request, options, pins, poll, ranker)
+        workings = yield from run_fill(request, options, pins, open_poll(), ranker)
         response = workings.response
+        warnings = [*response.warnings, *self._warnings(spec)]
+        if isinstance(workings.poll, BackbonePoll):
+            warnings += workings.poll.warnings()
+        if lora and not lora.is_bound:
+            warnings.append(_UNBOUND)
         response = replace(
             response,
             binding=binding,
-            warnings=(*response.warnings, *self._warnings(spec)),
+            warnings=tuple(warnings),
             usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
         )
         return replace(workings, response=response)
+
+    @cached_property
+    def _lora(self) -> Adapter | None:
+        folder = self._generate and self._generate.adapter
+        return find_adapter(folder) if folder else None
+
+    def _binding(self, spec: registry.ModelSpec) -> str:
+        own = registry.model_binding(spec)
+        return composite_binding([own, self._lora.digest]) if self._lora else own
 
     def _spec(self, name: str) -> registry.ModelSpec:
         spec = registry.find_model(name)
@@ -134,14 +166,32 @@ class Engine:
         if self._taught and self._taught.base != spec.name:
             unused = f"what was taught belongs to {self._taught.base}, so it was not used"
             yield Problem(("model",), unused)
+        if not spec.is_calibrated:
+            yield UNCALIBRATED
         if self._fell_back:
             yield _FELL_BACK
 
-    def _load(self, spec: registry.ModelSpec, plan: FillPlan) -> Generator[Progress, None, Models]:
-        if self._generate and self._generate.name != "base":
-            raise ModelUnavailable(
-                f"{spec.name} cannot serve --generate {self._generate}; use base."
-            )
+    def _fetch(self, spec: registry.ModelSpec, *roles: str) -> bool:
+        """Whether anything had to be downloaded."""
+        missing = [p for p in registry.missing_parts(spec) if p.role in roles] if roles else []
+        if missing and self._download:
+            self._download(missing)
+        return bool(missing)
+
+    def _hosts(self, spec: registry.ModelSpec) -> Host | None:
+        return self._host if self._host and self._host.part == spec.parts[0] else None
+
+    def _load_backbone(self, spec: registry.ModelSpec, request: FillRequest) -> _Loading:
+        if (host := self._hosts(spec)) is None:
+            yield Progress("Loading the model", None)
+            self._host = None  # two may not fit in memory
+            gc.collect()
+            self._host = host = Host(spec.parts[0], self._torch_device(), self._generate)
+        return lambda: BackbonePoll(host.sitting(request), request.plan)
+
+    def _load_reader(self, spec: registry.ModelSpec, request: FillRequest) -> _Loading:
+        if self._lora:
+            check_binding(self._lora, spec.part("writer"))
         if spec.parts not in self._models:
             device = self._torch_device()
             self._models[spec.parts] = Models(lambda role: registry.locate(spec.part(role)), device)
@@ -151,18 +201,28 @@ class Engine:
         if self._reader not in ("", digest) or models.weights != tuning.parent:
             models.use_weights(tuning.parent)
         self._reader = digest
-        roles = ["embedder", "reader"] + ["writer"] * _needs_writer(plan)
+        roles = ["embedder", "reader"] + ["writer"] * _needs_writer(request.plan)
         roles = [role for role in roles if not models.is_loaded(role)]
-        missing = [p for p in registry.missing_parts(spec) if p.role in roles] if roles else []
-        if missing and self._download:
-            self._download(missing)
+        self._fetch(spec, *roles)
         for role in roles:
             yield Progress("Loading the model", None)
             with _readable(tuning) if role == "reader" and spec.taught else nullcontext():
                 models.load(role)
-        return models
+        if self._lora is None:
+            return lambda: ReaderPoll(self._study(request, models), request.plan)
+        if (writer := self._adapted) is None:
+            self._fetch(spec, "writer")
+            yield Progress("Loading the adapter", None)
+            folder, adapt = (
+                registry.locate(spec.part("writer")),
+                partial(merged, adapter=self._lora),
+            )
+            self._adapted = writer = Writer(folder, models.device, adapt=adapt)
+        return lambda: AdaptedPoll(self._study(request, models), request.plan, writer)
 
     def _ranker(self, spec: registry.ModelSpec) -> Ranker:
+        if not spec.is_calibrated:
+            return untaught_ranker()
         path = spec.taught_file(RANKER) or SHIPPED / RANKER
         digest = file_digest(path)
         with _readable(path):
@@ -185,6 +245,7 @@ class Engine:
         self._fell_back = True
         self._models.clear()
         self._studies.clear()
+        self._host = self._adapted = None
         gc.collect()
         torch.get_device_module(device).empty_cache()
 

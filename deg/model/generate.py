@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from deg.registry import ModelSpec, RegistryError
+
 
 @dataclass(frozen=True)
 class GenerateMode:
@@ -26,3 +28,14 @@ def parse_generate(text: str) -> GenerateMode:
         if name == mode.name and not colon:
             return mode
     raise ValueError(f"unknown generate mode {text!r}; use self, base, base+lora:<dir> or moe")
+
+
+def check_mode(spec: ModelSpec, mode: GenerateMode | None) -> None:
+    """Raises `RegistryError` for a mode that the model cannot serve; it needs no download."""
+    if mode == GenerateMode("self") and not spec.is_backbone:
+        reason = "its reader points at text and cannot write. Use base"
+    elif mode == GenerateMode("moe") and not spec.parts[0].expert_files:
+        reason = "it has no experts. Use base, or make a checkpoint with deg train --experts"
+    else:
+        return
+    raise RegistryError(f"{spec.name} cannot serve --generate {mode}: {reason}.")

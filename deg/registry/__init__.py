@@ -1,31 +1,42 @@
 """Which models exist, whether they are on this machine, their downloads and their bindings."""
 
-from deg.registry.additions import add_taught, check_name
+from deg.registry.additions import add_model, add_taught, check_name
 from deg.registry.binding import model_binding
 from deg.registry.catalogue import DEFAULT_MODEL
 from deg.registry.downloads import download
 from deg.registry.errors import DownloadCancelled, RegistryError
+from deg.registry.holdings import Holding, State, holdings, remove_model, verify_model
 from deg.registry.names import find_model, model_names
-from deg.registry.spec import ModelSpec, Part
+from deg.registry.parcels import export_model, import_model
+from deg.registry.spec import BACKBONE, ModelSpec, Part
 from deg.registry.store import locate, missing_parts
 from deg.registry.taught import Taught, read_taught, with_taught, write_taught
 
 __all__ = [
+    "BACKBONE",
     "DEFAULT_MODEL",
     "DownloadCancelled",
+    "Holding",
     "ModelSpec",
     "Part",
     "RegistryError",
+    "State",
     "Taught",
+    "add_model",
     "add_taught",
     "check_name",
     "download",
+    "export_model",
     "find_model",
+    "holdings",
+    "import_model",
     "locate",
     "missing_parts",
     "model_binding",
     "model_names",
     "read_taught",
+    "remove_model",
+    "verify_model",
     "with_taught",
     "write_taught",
 ]

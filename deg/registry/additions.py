@@ -3,14 +3,18 @@
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from deg.registry.checkpoints import files_in, model_files, pinned
+from deg.registry.downloads import download
 from deg.registry.errors import RegistryError
 from deg.registry.names import find_model
+from deg.registry.pins import as_pinned, backbone, pin_of
 from deg.registry.roster import Entry, changing_roster, own_folder, read_roster
-from deg.registry.spec import ModelSpec
+from deg.registry.spec import ModelSpec, Part, Source
+from deg.registry.store import missing_parts
 from deg.registry.taught import MANIFEST, read_taught, with_taught
 
 _LONGEST_NAME = 64
@@ -45,6 +49,46 @@ def add_taught(name: str, folder: Path, *, replace: bool = False) -> ModelSpec:
             shutil.copyfile(path, own / path.name)
         enrol(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
     return find_model(name)
+
+
+def add_model(
+    name: str,
+    source: str | Path,
+    *,
+    replace: bool = False,
+    fetch: Callable[[list[Part]], object] = download,
+) -> ModelSpec:
+    """From a taught folder, a backbone's folder or GGUF file, or the hub through `fetch`.
+
+    A backbone's files stay where they are. All its weights are read, to pin them.
+    """
+    check_name(name, replace=replace)
+    path = Path(source).expanduser().absolute()
+    if (path / MANIFEST).is_file():
+        return add_taught(name, path, replace=replace)
+    if path.exists():
+        enrol(name, local_entry(_local(name, path)), replace)
+    elif isinstance(source, str) and (on_hub := Source.parse(source)):
+        part = as_pinned(backbone(on_hub.repo, on_hub))
+        if missing := missing_parts(ModelSpec(name, (part,))):
+            fetch(missing)
+        enrol(name, {"kind": "hub", "source": str(on_hub)}, replace)
+    else:
+        raise RegistryError(f"{source} is not a folder, a file, or a hub name such as owner/name.")
+    return find_model(name)
+
+
+def _local(name: str, path: Path) -> Part:
+    """A link keeps its own name, as the hub's cache links to files that are named by hash."""
+    if path.is_dir():
+        return pinned(backbone(name, None, path), path, files_in(path))
+    if path.suffix.lower() != ".gguf":
+        raise RegistryError(f"{path} is not a GGUF file; for other models, name the folder.")
+    return pinned(backbone(name, None, path.parent), path.parent, model_files([path.name], path))
+
+
+def local_entry(part: Part) -> Entry:
+    return {"kind": "local", "id": part.repo, "folder": str(part.folder), "pin": pin_of(part)}
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
@@ -42,14 +42,22 @@ def tokenizer_binding(
     return digest.hexdigest()
 
 
-def sha256_of(paths: Iterable[Path]) -> str:
-    """Of the files' bytes, one after another."""
+def sha256_of(paths: Iterable[Path], on_read: Callable[[int], object] | None = None) -> str:
+    """Of the files' bytes, one after another; `on_read` is given each block's length."""
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:
             while block := file.read(1 << 20):
                 digest.update(block)
+                if on_read:
+                    on_read(len(block))
     return digest.hexdigest()
+
+
+def part_binding(model_id: str, weights: str, tokens: Sequence[Token], gguf: bool = False) -> str:
+    source, version = ("gguf", "gguf-native-v1") if gguf else ("hf", "hf-tokenizers-v1")
+    tokenizer_id = f"{source}-source-sha256:{weights}"
+    return tokenizer_binding(model_id, weights, tokenizer_id, version, tokens)
 
 
 def folder_binding(model_id: str, folder: Path) -> str:
@@ -59,10 +67,7 @@ def folder_binding(model_id: str, folder: Path) -> str:
     shards = sorted(folder.glob("*.safetensors"), key=lambda path: path.name)
     if not shards:
         raise RegistryError(f"There are no safetensors weights in {folder}.")
-    weights = sha256_of(shards)
-    tokens = inventory(load_tokenizer(folder))
-    source = f"hf-source-sha256:{weights}"
-    return tokenizer_binding(model_id, weights, source, "hf-tokenizers-v1", tokens)
+    return part_binding(model_id, sha256_of(shards), inventory(load_tokenizer(folder)))
 
 
 def composite_binding(digests: Iterable[str]) -> str:
@@ -95,11 +100,17 @@ def weight_digests(folder: Path) -> list[str]:
 
 
 def model_binding(spec: ModelSpec) -> str:
-    """Of the model's parts, the shipped weights, then taught ones. No part need be downloaded."""
-    shipped = weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
-    taught = [
-        file_digest(path)
-        for folder in spec.taught
-        for path in sorted(folder.glob("[!.]*.safetensors"), key=lambda path: path.name)
-    ]
-    return composite_binding([*(part.digest for part in spec.parts), *shipped, *taught])
+    """Of the model's parts, its experts or the shipped weights, then taught weights.
+
+    It reads no part, and only a hub backbone must have been downloaded before.
+    """
+    digests = [part.digest for part in spec.parts]
+    if not all(digests):
+        raise RegistryError(f"{spec.name} is not downloaded yet.")
+    if spec.is_backbone:
+        digests += [file.sha256 for file in spec.parts[0].expert_files]
+    else:
+        digests += weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
+    for folder in spec.taught:
+        digests += map(file_digest, sorted(folder.glob("[!.]*.safetensors"), key=lambda p: p.name))
+    return composite_binding(digests) if digests[1:] else digests[0]

@@ -1,6 +1,9 @@
-"""The models that this release knows, pinned to the byte."""
+"""The models that this release knows."""
 
-from deg.registry.spec import ModelSpec, Part, PartFile
+from dataclasses import replace
+
+from deg.registry.pins import backbone
+from deg.registry.spec import ModelSpec, Part, PartFile, Source
 
 DEFAULT_MODEL = "deg-latest"
 
@@ -121,7 +124,17 @@ _WRITER = Part(
         ),
     ),
 )
+# Its files are pinned by each machine's first download.
+_QWEN = replace(
+    backbone("Qwen/Qwen3.5-0.8B", Source("Qwen/Qwen3.5-0.8B")),
+    licence="Apache-2.0",
+    estimate=1_800_000_000,
+)
 
-BUILT_IN = {DEFAULT_MODEL: ModelSpec(DEFAULT_MODEL, (_READER, _EMBEDDER, _WRITER))}
-RESERVED = ("deg-qwen3.5-0.8b-0.1",)
-"""Names that a request may carry, though this release cannot run them."""
+BUILT_IN = {
+    spec.name: spec
+    for spec in (
+        ModelSpec(DEFAULT_MODEL, (_READER, _EMBEDDER, _WRITER)),
+        ModelSpec("deg-qwen3.5-0.8b-0.1", (_QWEN,)),
+    )
+}

@@ -1,14 +1,15 @@
 """Fetching parts from the Hugging Face Hub: the product's only use of the network."""
 
-import errno
-import shutil
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from deg.registry.checkpoints import check_causal, pinned
 from deg.registry.errors import DownloadCancelled, RegistryError
+from deg.registry.hub import failure, listed
+from deg.registry.pins import as_pinned, save_pin
 from deg.registry.spec import Part, PartFile
-from deg.registry.store import hub_cache, is_sound, snapshot
+from deg.registry.store import check_room, hub_cache, is_sound, snapshot
 
 _POLL_SECONDS = 0.1
 _CHUNK_BYTES = 1 << 18
@@ -70,41 +71,6 @@ class _Transfer(threading.Thread):
         )
 
 
-def _reason(error: BaseException) -> str:
-    from huggingface_hub import constants
-
-    if constants.HF_HUB_OFFLINE:
-        return "HF_HUB_OFFLINE is set; unset it and try again"
-    cause: BaseException | None = error
-    while cause is not None:
-        if status := getattr(getattr(cause, "response", None), "status_code", None):
-            return f"the model hub answered with status {status}; try again later"
-        if isinstance(cause, OSError) and cause.errno == errno.ENOSPC:
-            return f"the disk that holds {hub_cache()} is full"
-        if isinstance(cause, OSError) and cause.errno and cause.filename:
-            return f"{cause.filename} cannot be written ({cause.strerror})"
-        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
-            return "the hub's certificate is not trusted; behind a proxy, set SSL_CERT_FILE"
-        cause = cause.__cause__
-    return "the connection to the model hub failed; check the network and try again"
-
-
-def _check_room(needed: int) -> None:
-    cache = hub_cache()
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        free = shutil.disk_usage(cache).free
-    except OSError as error:
-        raise RegistryError(
-            f"The model folder {cache} cannot be made ({error.strerror})."
-        ) from error
-    if free < needed:
-        raise RegistryError(
-            f"The download needs {needed / 1e6:,.0f} MB, but the disk that holds {cache} "
-            f"has {free / 1e6:,.0f} MB free."
-        )
-
-
 def download(
     parts: Iterable[Part],
     on_progress: Callable[[int, int], object] | None = None,
@@ -115,6 +81,8 @@ def download(
     `on_progress(done_bytes, total_bytes)` runs on the caller's thread, ten times a second. Files
     that are already here count as done.
     """
+    known = [as_pinned(part) for part in parts if part.folder is None]
+    parts = [part if part.files else listed(part) for part in known]
     files = [(part, file) for part in parts for file in part.files]
     wanted = [(part, file) for part, file in files if not is_sound(part, file, read=True)]
     total = sum(file.size for _, file in files)
@@ -128,7 +96,7 @@ def download(
 
     report(0)
     if wanted:
-        _check_room(total - done)
+        check_room(hub_cache(), total - done)
     for part, file in wanted:
         transfer = _Transfer(part, file)
         transfer.start()
@@ -140,9 +108,13 @@ def download(
             transfer.abandoned = True
             transfer.join(5 * _POLL_SECONDS)  # time for it to delete its partial file
         if transfer.error is not None:
-            message = f"{part.repo} could not be downloaded: {_reason(transfer.error)}."
-            raise RegistryError(message) from transfer.error
+            raise failure(part, transfer.error) from transfer.error
         if not is_sound(part, file, read=True):
             raise RegistryError(f"{file.name} of {part.repo} arrived damaged; try again.")
+        if part.source and file.name == "config.json":  # before any weights
+            check_causal(snapshot(part) / file.name, part.repo)
         done += file.size
         report(0)
+    for part in parts:
+        if not part.digest:
+            save_pin(pinned(part, snapshot(part), sorted(file.name for file in part.files)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer, decoders, models
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from deg.registry.errors import RegistryError
 
@@ -27,15 +27,28 @@ class Token:
 
 def load_tokenizer(folder: Path) -> Tokenizer:
     """From `tokenizer.json`, or else a byte-level BPE's `vocab.json` and `merges.txt`."""
+    if not any((folder / name).is_file() for name in ("tokenizer.json", "merges.txt")):
+        raise RegistryError(f"{folder} has no tokenizer.json, nor a vocab.json and merges.txt.")
     try:
         if (folder / "tokenizer.json").is_file():
             return Tokenizer.from_file(str(folder / "tokenizer.json"))
-        bpe = models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt"))
-        specials = json.loads((folder / "special_tokens_map.json").read_bytes())
+        return _byte_level(folder)
     except Exception as error:  # tokenizers raises bare Exceptions
         raise RegistryError(f"The tokenizer in {folder} cannot be read: {error}.") from error
+
+
+def _byte_level(folder: Path) -> Tokenizer:
+    bpe = models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt"))
     tokenizer = Tokenizer(bpe)
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
+    config, specials = (
+        json.loads(path.read_bytes()) if path.is_file() else {}
+        for path in (folder / "tokenizer_config.json", folder / "special_tokens_map.json")
+    )
+    for _, added in sorted(config.get("added_tokens_decoder", {}).items(), key=lambda p: int(p[0])):
+        add = tokenizer.add_special_tokens if added["special"] else tokenizer.add_tokens
+        add([added["content"]])
     for entry in specials.values():
         for token in entry if isinstance(entry, list) else [entry]:
             tokenizer.add_special_tokens([token if isinstance(token, str) else token["content"]])
@@ -49,7 +62,7 @@ def _steps(decoder: dict[str, Any] | None) -> Iterator[dict[str, Any]]:
             yield from _steps(step)
 
 
-def _decoded(piece: str, steps: list[dict[str, Any]]) -> bytes:
+def decoded(piece: str, steps: list[dict[str, Any]]) -> bytes:
     # Tokenizer.decode would turn a lone half of a UTF-8 character into U+FFFD.
     for step in steps:
         match step["type"]:
@@ -84,6 +97,6 @@ def inventory(tokenizer: Tokenizer, vocabulary_size: int | None = None) -> list[
     return [
         Token(added[index].special, added[index].content.encode())
         if index in added
-        else Token(False, _decoded(pieces[index], steps))
+        else Token(False, decoded(pieces[index], steps))
         for index in range(running)
     ]

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
-from deg.registry.catalogue import BUILT_IN, DEFAULT_MODEL, RESERVED
+from deg.registry.catalogue import BUILT_IN, DEFAULT_MODEL
 from deg.registry.errors import RegistryError
+from deg.registry.pins import as_pinned, backbone, with_pin
 from deg.registry.roster import own_folder, read_roster, roster_path
-from deg.registry.spec import ModelSpec
+from deg.registry.spec import ModelSpec, Source
 from deg.registry.taught import read_taught, with_taught
 
 
@@ -15,7 +17,7 @@ def model_names() -> list[str]:
 
     A damaged roster hides the user's models, and leaves the built-in ones working.
     """
-    names = [*BUILT_IN, *RESERVED]
+    names = list(BUILT_IN)
     with suppress(RegistryError):
         names += sorted(read_roster(), key=str.casefold)
     return names
@@ -27,12 +29,15 @@ def find_model(name: str) -> ModelSpec:
 
 def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
     if name in BUILT_IN:
-        return BUILT_IN[name]
-    if name in RESERVED:
-        raise RegistryError(f"This release cannot run {name}; use {DEFAULT_MODEL}.")
+        return ModelSpec(name, tuple(map(as_pinned, BUILT_IN[name].parts)))
     match read_roster().get(name):
         case None:
             raise RegistryError(f"There is no model named {name!r}; use {DEFAULT_MODEL}.")
+        case {"kind": "hub", "source": str(text)} if source := Source.parse(text):
+            return ModelSpec(name, (as_pinned(backbone(source.repo, source)),))
+        case {"kind": "local", "id": str(model_id), "folder": str(folder), "pin": pin} as entry:
+            where = own_folder(entry["own"]) if "own" in entry else Path(folder)
+            return ModelSpec(name, (with_pin(backbone(model_id, None, where), pin, roster_path()),))
         case {"kind": "taught", "base": str(base), "own": str(own)} if name not in above:
             try:
                 spec = with_taught(_find(base, (*above, name)), read_taught(own_folder(own)))

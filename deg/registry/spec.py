@@ -1,5 +1,6 @@
 """A model is a list of parts, and a part is some files in a hub repository or in a folder."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,10 +17,31 @@ class PartFile:
     sha256: str
 
 
+@dataclass(frozen=True)
+class Source:
+    """A model on the hub, as a user names it: `owner/name[/file.gguf][@revision]`."""
+
+    repo: str
+    gguf: str = ""
+    revision: str = "main"
+
+    @classmethod
+    def parse(cls, text: str) -> "Source | None":
+        word = r"\w[\w.+-]*"
+        pattern = rf"({word}/{word})(?:[/:]((?:{word}/)*{word}\.gguf))?(?:@({word}))?"
+        found = re.fullmatch(pattern, text, re.ASCII)
+        return found and cls(found[1], found[2] or "", found[3] or "main")
+
+    def __str__(self) -> str:
+        revision = "" if self.revision == "main" else f"@{self.revision}"
+        return f"{self.repo}/{self.gguf}".rstrip("/") + revision
+
+
 @dataclass(frozen=True, kw_only=True)
 class Part:
     role: str
     repo: str
+    """The model id of its binding: its repository, or the name that a folder was added under."""
     revision: str
     purpose: str
     """What it does, in words for the download prompt."""
@@ -27,11 +49,29 @@ class Part:
     digest: str
     """Its tokenizer binding, pinned so that it is known before the files are here."""
     files: tuple[PartFile, ...]
+    """These and the digest are empty for a hub backbone that has never been downloaded."""
+    source: Source | None = None
+    """Of a backbone from the hub."""
+    folder: Path | None = None
+    """Of a backbone that is not from the hub."""
+    weights: str = ""
+    """The SHA-256 of a backbone's weights."""
+    estimate: int = 0
+    """Its size in bytes, until the files are known."""
 
     @property
     def size(self) -> int:
         """Bytes to download."""
-        return sum(file.size for file in self.files)
+        return sum(file.size for file in self.files) or self.estimate
+
+    @property
+    def gguf(self) -> str | None:
+        return next((f.name for f in self.files if f.name.lower().endswith(".gguf")), None)
+
+    @property
+    def expert_files(self) -> list[PartFile]:
+        """Those of a `moe` checkpoint that are not its backbone's, in name order."""
+        return sorted((f for f in self.files if f.name.startswith("experts")), key=lambda f: f.name)
 
 
 @dataclass(frozen=True)
@@ -43,6 +83,15 @@ class ModelSpec:
     """Taught folders, each made on the model before it."""
     base: str | None = None
     """The name of the model that the last of those was made on."""
+
+    @property
+    def is_backbone(self) -> bool:
+        return self.parts[0].role == BACKBONE
+
+    @property
+    def is_calibrated(self) -> bool:
+        """A backbone's confidences mean little until a ranker has been taught for it."""
+        return bool(self.taught) or not self.is_backbone
 
     def part(self, role: str) -> Part:
         for part in self.parts:

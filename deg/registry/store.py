@@ -1,18 +1,13 @@
-"""The parts on this machine, in the Hugging Face cache, and whether their files are sound."""
+"""The parts on this machine, and whether their files are sound."""
 
-import json
 import os
-import tempfile
-from contextlib import suppress
+import shutil
 from pathlib import Path
 
-import platformdirs
-
-from deg.registry.binding import sha256_of
+from deg.registry.checkpoints import files_in
 from deg.registry.errors import RegistryError
+from deg.registry.hashes import hash_of, known_hash
 from deg.registry.spec import ModelSpec, Part, PartFile
-
-_FORMAT = 1
 
 
 def hub_cache() -> Path:
@@ -24,68 +19,59 @@ def hub_cache() -> Path:
 
 
 def snapshot(part: Part) -> Path:
-    return hub_cache() / f"models--{part.repo.replace('/', '--')}" / "snapshots" / part.revision
-
-
-def _record_path() -> Path:
-    return platformdirs.user_cache_path("deg-desk", appauthor=False) / "verified.json"
-
-
-def _records() -> dict[str, object]:
-    """Path to [size, mtime in nanoseconds, SHA-256]. An unreadable record costs only a re-hash."""
-    with suppress(OSError, ValueError):
-        match json.loads(_record_path().read_bytes()):
-            case {"format": version, "files": dict(files)} if version == _FORMAT:
-                return files
-    return {}
-
-
-def _remember(path: Path, record: list[int | str]) -> None:
-    content = json.dumps({"format": _FORMAT, "files": _records() | {str(path): record}})
-    target = _record_path()
-    with suppress(OSError):  # a read-only home still works, by hashing each time
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=target.parent, delete=False) as file:
-            file.write(content)
-        Path(file.name).replace(target)
+    """Where its files are, or would be."""
+    repository = hub_cache() / f"models--{part.repo.replace('/', '--')}"
+    return part.folder or repository / "snapshots" / part.revision
 
 
 def is_sound(part: Part, file: PartFile, *, read: bool) -> bool:
     """Without `read`, a file of the right size that was never hashed is taken on trust."""
     path = snapshot(part) / file.name
     try:
-        status = path.stat()
-        if status.st_size != file.size:
+        if path.stat().st_size != file.size:
             return False
-        match _records().get(str(path)):
-            case [file.size, status.st_mtime_ns, str(known)]:
-                return known == file.sha256
-        if not read:
-            return True
-        found = sha256_of([path])
+        found = hash_of(path) if read else known_hash(path)
     except OSError:
         return False
-    _remember(path, [file.size, status.st_mtime_ns, found])
-    return found == file.sha256
+    return found is None or file.sha256 in (found, "")
 
 
 def missing_parts(spec: ModelSpec) -> list[Part]:
-    """Parts with a file that is absent or known to be damaged. It reads no weights."""
+    """Parts that a download would bring or mend, as far as is known without reading weights."""
     return [
         part
         for part in spec.parts
-        if not all(is_sound(part, file, read=False) for file in part.files)
+        if part.folder is None
+        and not (part.files and all(is_sound(part, file, read=False) for file in part.files))
     ]
 
 
-def locate(part: Part) -> Path:
+def locate(part: Part, *, read: bool = True) -> Path:
     """The part's folder, once every file matches its pinned hash. It uses no network."""
     folder = snapshot(part)
-    for file in part.files:
-        if not is_sound(part, file, read=True):
-            if not os.path.lexists(folder / file.name):
-                raise RegistryError(f"The {part.role} model ({part.repo}) is not downloaded yet.")
-            raise RegistryError(
-                f"{folder / file.name} is damaged or unreadable; download {part.repo} again."
-            )
-    return folder
+    unsound = [file.name for file in part.files if not is_sound(part, file, read=read)]
+    if part.folder and not unsound and not part.gguf:
+        # transformers would load a file that has appeared since.
+        unsound = sorted({*files_in(folder)} - {file.name for file in part.files})
+    if part.files and not unsound:
+        return folder
+    path = folder / (unsound or [""])[0]
+    if part.folder:
+        fault = "has changed since" if path.exists() else "is no longer where it was when"
+        raise RegistryError(f"{path} {fault} {part.repo} was added; add the model again.")
+    if not part.files or not os.path.lexists(path):
+        raise RegistryError(f"The {part.role} model ({part.repo}) is not downloaded yet.")
+    raise RegistryError(f"{path} is damaged or unreadable; download {part.repo} again.")
+
+
+def check_room(folder: Path, needed: int) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        free = shutil.disk_usage(folder).free
+    except OSError as error:
+        raise RegistryError(f"The folder {folder} cannot be made ({error.strerror}).") from error
+    if free < needed:
+        raise RegistryError(
+            f"The model needs {needed / 1e6:,.0f} MB, but the disk that holds {folder} "
+            f"has {free / 1e6:,.0f} MB free."
+        )

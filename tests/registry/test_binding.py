@@ -89,10 +89,11 @@ def test_pinned_digests_are_those_of_the_real_files(part):
     assert folder_binding(part.repo, locate(part)) == part.digest
 
 
-def test_a_reserved_name_is_known_but_cannot_run():
-    assert "deg-qwen3.5-0.8b-0.1" in model_names()
-    with pytest.raises(RegistryError, match="This release cannot run"):
-        find_model("deg-qwen3.5-0.8b-0.1")
+def test_the_built_in_backbone_has_no_binding_until_it_is_downloaded():
+    spec = find_model(model_names()[1])
+    assert (spec.name, spec.parts[0].repo) == ("deg-qwen3.5-0.8b-0.1", "Qwen/Qwen3.5-0.8B")
+    with pytest.raises(RegistryError, match="not downloaded yet"):
+        model_binding(spec)
     with pytest.raises(RegistryError, match="no model named"):
         find_model("../elsewhere")
 

@@ -15,9 +15,9 @@ from deg.registry import (
     Part,
     RegistryError,
     download,
+    hashes,
     locate,
     missing_parts,
-    store,
 )
 from deg.registry.spec import PartFile
 
@@ -147,11 +147,11 @@ def test_a_damaged_file_is_caught_and_mended(hub):
 
 def test_files_are_hashed_once_and_a_spoilt_record_is_rebuilt(hub, monkeypatch):
     download([PART])
-    hashed, sha256_of = [], store.sha256_of
-    monkeypatch.setattr(store, "sha256_of", lambda paths: hashed.append(paths) or sha256_of(paths))
+    hashed, sha256_of = [], hashes.sha256_of
+    monkeypatch.setattr(hashes, "sha256_of", lambda *args: hashed.append(args) or sha256_of(*args))
     locate(PART)
     assert hashed == []
-    store._record_path().write_text("[not json")
+    hashes._record_path().write_text("[not json")
     locate(PART)
     locate(PART)
     assert len(hashed) == len(FILES)

@@ -1,0 +1,1 @@
+"""Filling with a causal language model: its scores, put on the same ballots as the reader's."""

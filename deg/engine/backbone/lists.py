@@ -1,0 +1,120 @@
+"""Arrays: the backbone lists the items one by one, each copied from a place not yet taken."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from deg.engine.backbone import prompts
+from deg.engine.backbone.prompts import Prompt
+from deg.engine.backbone.sitting import Sitting, Window, fork
+from deg.engine.backbone.spans import key_of, quote
+from deg.engine.ballot import Ballot, Candidate, Contest, scaled, sigmoid
+from deg.layout.page import Page
+from deg.parsers.reading import Form, Reading
+from deg.schema.plan import Array, Kind, Leaf, walk
+from deg.spans import Span, overlap
+
+_RIVALS = 3
+_ROOM = 96  # tokens for one more item
+_ANY_WORDS = Leaf(path="", name="", kind=Kind.EXTRACT)
+
+
+@dataclass(frozen=True)
+class Entry:
+    reading: Reading
+    odds: dict[Reading, float]
+    """Of it and of the readings that overlap it, against the list's ending before it."""
+
+
+def key_leaf(array: Array) -> Leaf:
+    """What an item is listed by: itself, or its first text property, if possible a required one."""
+    if isinstance(array.item, Leaf):
+        return array.item
+    nested = {n for inner in walk(array.item) if isinstance(inner, Array) for n in walk(inner)}
+    leaves = [n for n in walk(array.item) if isinstance(n, Leaf) and n.kind is Kind.EXTRACT]
+    return min(
+        leaves,
+        key=lambda leaf: (leaf in nested, leaf.may_be_absent, leaf.forms[0] is not Form.STRING),
+        default=_ANY_WORDS,
+    )
+
+
+def entries(
+    sitting: Sitting, window: Window, prompt: Prompt, leaf: Leaf, region: Span, at_least: int
+) -> Iterator[Entry]:
+    """Up to and including the first that is less likely than the list's end."""
+    key = "list", at_least, key_of(window, prompt, leaf, region)
+    found = []
+    if not sitting.knows(key):
+        for entry in _entries(sitting, window, prompt, leaf, region, at_least):
+            found.append(entry)
+            yield entry
+        sitting.remember(key, lambda: found)
+    else:
+        yield from sitting.remember(key, list)
+
+
+def _entries(
+    sitting: Sitting, window: Window, prompt: Prompt, leaf: Leaf, region: Span, at_least: int
+) -> Iterator[Entry]:
+    taken = bytearray(region[1] - region[0])
+
+    def is_free(span: Span) -> bool:
+        return not any(taken[span[0] - region[0] : span[1] - region[0]])
+
+    lead = prompt.lead
+    start, more, stop = fork(
+        sitting.prefix(window),
+        sitting.question_ids(prompt),
+        lead + prompts.FIRST_ITEM,
+        lead + prompts.NO_ITEM,
+    )
+    # Models open a list in several ways, and leave it empty in one.
+    branch, more = start, math.log(max(-math.expm1(stop), 1e-12))
+    cursor, count = region[0], 0
+    while quotes := quote(sitting, branch, leaf, region, is_free):
+        mentions = quotes[0].readings
+        reading = next((r for r in mentions if r.span[0] >= cursor), mentions[0])
+        rivals: dict[Reading, float] = {}
+        for each in quotes:
+            for other in each.readings:
+                if overlap(other.span, reading.span) and len(rivals) < _RIVALS:
+                    rivals.setdefault(other, each.score)
+        # Doubt about which item comes next is no doubt that this is one.
+        lift = more - stop + _total(each.score for each in quotes) - _total(rivals.values())
+        entry = Entry(reading, {other: score + lift for other, score in rivals.items()})
+        yield entry
+        count += 1
+        if presence(entry) < 0 and count >= at_least:
+            return
+        first, cursor = reading.span
+        taken[first - region[0] : cursor - region[0]] = b"\1" * (min(cursor, region[1]) - first)
+        words = " ".join(sitting.page[reading.span].split())
+        # A list that outgrows the model goes on from its last item alone.
+        if branch.room < len(sitting.lexicon.ids(words)) + _ROOM:
+            branch, words = start, words[: start.room // 8]
+        branch, more, stop = fork(branch, [], words + prompts.NEXT_ITEM, words + prompts.LAST_ITEM)
+
+
+def presence(entry: Entry) -> float:
+    """The log odds that it is an item."""
+    return _total(entry.odds.values())
+
+
+def _total(scores: Iterable[float]) -> float:
+    return float(np.logaddexp.reduce(list(scores)))
+
+
+def anchor_ballot(page: Page, entry: Entry) -> Ballot:
+    span, odds = entry.reading.span, presence(entry)
+    line = page.line_at(span[0])
+    evidence = {
+        "reader": scaled(odds),
+        "reader chance": float(sigmoid(odds)),
+        "under a header": page.cell_at(span[0]).header is not None,
+        "in a header": line.is_header,
+        "cells in its line": math.log1p(len(line.cells)),
+    }
+    return Ballot(Contest.ANCHOR, [Candidate(True, span, evidence)])

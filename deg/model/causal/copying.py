@@ -1,0 +1,130 @@
+"""Decoding that can only copy: every token must continue some stretch of the text.
+
+The search is best-first over the inventory's bytes. Since the text says what must follow a prefix,
+one pass scores many tokens ahead, and with them every place where the copy could end.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from deg.model.causal.branches import Branch
+
+_WIDTH = 3  # prefixes followed in one pass
+_AHEAD = 6  # tokens, doubled as a copy grows
+_PASSES = 8
+_HORIZON = 4.0  # nats below the best copy at which a prefix is given up
+
+Stretch = tuple[int, int]
+"""Byte offsets."""
+
+
+@dataclass(frozen=True)
+class Copyable:
+    """What may be copied from a text, in bytes."""
+
+    data: bytes
+    reach: Mapping[int, int]
+    """By each place where a copy may start, how far it may run."""
+    accepts: Callable[[Stretch], bool]
+    closers: tuple[bytes, ...] = (b'"',)
+    """A copy ends when the model goes on with one of these."""
+
+
+@dataclass(frozen=True)
+class Copy:
+    stretches: tuple[Stretch, ...]
+    """Every accepted place that has these bytes."""
+    score: float
+    """The log probability of writing them and stopping, over all the spellings that were tried."""
+
+
+@dataclass(order=True)
+class _Prefix:
+    cost: float
+    ids: tuple[int, ...]
+    size: int = field(compare=False)
+    starts: Sequence[int] = field(compare=False)
+
+
+class _Search:
+    def __init__(self, branch: Branch, text: Copyable) -> None:
+        self._branch, self._text, self._lexicon = branch, text, branch.network.lexicon
+        self._closers = self._lexicon.starting_with(*text.closers)
+        self._open: list[_Prefix] = []
+        self._found: dict[tuple[Stretch, ...], float] = {}
+
+    def run(self) -> list[Copy]:
+        for child in self._children(
+            _Prefix(0.0, (), 0, list(self._text.reach)), self._branch.scores[-1]
+        ):
+            heapq.heappush(self._open, child)
+        for _ in range(_PASSES):
+            if not (prefixes := self._best()):
+                break
+            rows = [self._ahead(prefix) for prefix in prefixes]
+            for prefix, row, scores in zip(prefixes, rows, self._branch.follow(rows), strict=True):
+                self._walk(prefix, row, scores)
+        copies = [Copy(stretches, score) for stretches, score in self._found.items()]
+        return sorted(copies, key=lambda copy: (-copy.score, copy.stretches))
+
+    def _best(self) -> list[_Prefix]:
+        floor = max(self._found.values(), default=-math.inf) - _HORIZON
+        prefixes: list[_Prefix] = []
+        while self._open and len(prefixes) < _WIDTH and -self._open[0].cost > floor:
+            prefix = heapq.heappop(self._open)
+            if len(prefix.ids) <= self._branch.room:
+                prefixes.append(prefix)
+                floor = max(floor, -prefix.cost - _HORIZON) if self._found else floor
+        return prefixes
+
+    def _ahead(self, prefix: _Prefix) -> tuple[int, ...]:
+        """The prefix, and the tokenizer's own spelling of what follows it at its first place."""
+        start, count = prefix.starts[0], max(_AHEAD, len(prefix.ids))
+        rest = self._text.data[start + prefix.size : self._text.reach[start]][: 16 * count]
+        if rest and 0x80 <= rest[0] < 0xC0:  # within a character, which the tokenizer cannot take
+            ids = list(self._lexicon.heads(rest, 0, 1))[:1]
+        else:
+            ids = self._lexicon.ids(rest.decode(errors="ignore"))[:count]
+        return (*prefix.ids, *ids)[: self._branch.room]
+
+    def _walk(self, prefix: _Prefix, row: Sequence[int], scores: Tensor) -> None:
+        """Along the row for as long as it copies, noting each ending and each turning off it."""
+        onward: _Prefix | None = prefix
+        while onward:
+            prefix, onward = onward, None
+            depth = len(prefix.ids)
+            stretches = ((start, start + prefix.size) for start in prefix.starts)
+            if accepted := tuple(filter(self._text.accepts, stretches)):
+                score = float(torch.logsumexp(scores[depth, self._closers], 0)) - prefix.cost
+                before = self._found.get(accepted, -math.inf)
+                self._found[accepted] = float(np.logaddexp(before, score))
+            for child in self._children(prefix, scores[depth]):
+                if depth < len(row) and child.ids[-1] == row[depth]:
+                    onward = child
+                else:
+                    heapq.heappush(self._open, child)
+
+    def _children(self, prefix: _Prefix, scores: Tensor) -> list[_Prefix]:
+        places: dict[int, list[int]] = defaultdict(list)
+        data, reach = self._text.data, self._text.reach
+        for start in prefix.starts:
+            for token in self._lexicon.heads(data, start + prefix.size, reach[start]):
+                places[token].append(start)
+        chances = scores[torch.tensor(list(places), dtype=torch.long)].tolist()
+        sizes = (len(self._lexicon.inventory[token].data) for token in places)
+        return [
+            _Prefix(prefix.cost - chance, (*prefix.ids, token), prefix.size + size, starts)
+            for (token, starts), chance, size in zip(places.items(), chances, sizes, strict=True)
+        ]
+
+
+def likely_copies(branch: Branch, text: Copyable) -> list[Copy]:
+    """Best first. The branch has just opened a quotation."""
+    return _Search(branch, text).run()

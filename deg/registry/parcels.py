@@ -1,0 +1,154 @@
+"""A model exported to a folder, and imported from one, for machines with no network.
+
+The folder has `deg-model.json`, each part's files under its role, and `taught-1`, `taught-2`…
+"""
+
+import hashlib
+import shutil
+import threading
+import uuid
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from deg.registry.additions import add_taught, check_name, enrol, local_entry, new_folder
+from deg.registry.binding import model_binding
+from deg.registry.catalogue import BUILT_IN
+from deg.registry.errors import RegistryError
+from deg.registry.holdings import Meter, OnProgress
+from deg.registry.names import find_model, model_names
+from deg.registry.pins import as_pinned, backbone, pin_of, save_pin, with_pin
+from deg.registry.records import read_record, write_record
+from deg.registry.spec import ModelSpec, Part, PartFile, Source
+from deg.registry.store import check_room, is_sound, locate, snapshot
+from deg.registry.taught import read_taught, with_taught
+
+MANIFEST = "deg-model.json"
+_FORMAT = 1
+
+
+def export_model(
+    name: str,
+    folder: Path,
+    on_progress: OnProgress | None = None,
+    cancelled: threading.Event | None = None,
+) -> None:
+    """With the models that it was taught on. A failure leaves the folder empty."""
+    spec = find_model(name)
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+        raise RegistryError(f"{folder} is not an empty folder; export to a new one.")
+    sources = {part: locate(part, read=False) for part in spec.parts}
+    total = sum(part.size for part in spec.parts)
+    check_room(folder, total)
+    meter, first = Meter(total, on_progress, cancelled), spec.parts[0]
+    content: dict[str, Any] = {"names": [*(read_taught(f).base for f in spec.taught), name]}
+    if spec.is_backbone:
+        source = first.source and str(first.source)
+        content["backbone"] = {"id": first.repo, "source": source, "pin": pin_of(first)}
+    taught = {folder / f"taught-{number}": each for number, each in enumerate(spec.taught, 1)}
+    try:
+        for part, origin in sources.items():
+            for file in part.files:
+                _copy(file, origin, folder / part.role, meter)
+        for target, origin in taught.items():
+            shutil.copytree(origin, target, copy_function=shutil.copyfile)
+        write_record(folder / MANIFEST, _FORMAT, content)
+    except BaseException as error:
+        for made in (*taught, *(folder / part.role for part in spec.parts)):
+            shutil.rmtree(made, ignore_errors=True)
+        if isinstance(error, OSError):
+            raise RegistryError(f"{folder} cannot be written ({error.strerror}).") from error
+        raise
+
+
+def import_model(
+    folder: Path, on_progress: OnProgress | None = None, cancelled: threading.Event | None = None
+) -> ModelSpec:
+    """Copies and verifies what this machine lacks; the folder can then be deleted."""
+    chain = _exported(folder)
+    here = {spec.name: find_model(spec.name) for spec in chain if spec.name in model_names()}
+    for spec in chain:
+        if (own := here.get(spec.name)) is None:
+            check_name(spec.name)
+        elif own.parts[0].digest and model_binding(own) != model_binding(spec):
+            raise RegistryError(f"A different model named {spec.name} is here; remove it first.")
+    root = chain[0]
+    meter = Meter(sum(part.size for part in root.parts), on_progress, cancelled)
+    if root.parts[0].folder is None:
+        _import_downloads(root, folder, meter)
+    elif root.name not in here:
+        with new_folder() as copies:
+            part = replace(root.parts[0], folder=copies)
+            _bring(part, folder, meter)
+            enrol(root.name, local_entry(part) | {"own": copies.name}, replace=False)
+    for spec in chain[1:]:
+        if spec.name not in here:
+            add_taught(spec.name, spec.taught[-1])
+    return find_model(chain[-1].name)
+
+
+def _exported(folder: Path) -> list[ModelSpec]:
+    """The untaught model, then each that was taught on the one before."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise RegistryError(f"{folder} is not an exported model: it has no {MANIFEST}.")
+    match read_record(path, _FORMAT):
+        case {"names": [str(name), *above], "backbone": {"id": str(repo), "pin": pin} as about}:
+            source = Source.parse(str(about.get("source")))
+            part = backbone(source.repo, source) if source else backbone(repo, None, folder)
+            if name in BUILT_IN and BUILT_IN[name].parts[0].source != source:
+                raise RegistryError(f"{folder} does not hold this release's {name}.")
+            chain = [ModelSpec(name, (with_pin(part, pin, path),))]
+        case {"names": [str(name), *above]} if name in BUILT_IN and BUILT_IN[name].parts[0].files:
+            chain = [BUILT_IN[name]]
+        case _:
+            raise RegistryError(f"{path} names no model that this release can use.")
+    for number, name in enumerate(above, 1):
+        try:
+            spec = with_taught(chain[-1], read_taught(folder / f"taught-{number}"))
+        except RegistryError as error:
+            raise RegistryError(f"{name} cannot be imported. {error}") from error
+        chain.append(replace(spec, name=str(name)))
+    return chain
+
+
+def _import_downloads(spec: ModelSpec, folder: Path, meter: Meter) -> None:
+    first = spec.parts[0]
+    known = first.source and as_pinned(backbone(first.repo, first.source))
+    if known and known.digest not in ("", first.digest):
+        raise RegistryError(f"Another version of {first.repo} is here; remove that model first.")
+    for part in spec.parts:
+        _bring(part, folder, meter)
+    if known and not known.digest:
+        save_pin(first)
+    if spec.name not in model_names():
+        enrol(spec.name, {"kind": "hub", "source": str(first.source)}, replace=False)
+
+
+def _bring(part: Part, folder: Path, meter: Meter) -> None:
+    wanted = [file for file in part.files if not is_sound(part, file, read=True)]
+    size = sum(file.size for file in wanted)
+    check_room(snapshot(part), size)
+    meter.add(part.size - size)
+    for file in wanted:
+        _copy(file, folder / part.role, snapshot(part), meter)
+
+
+def _copy(file: PartFile, origin: Path, folder: Path, meter: Meter) -> None:
+    """The file takes its name only once its hash is found right."""
+    source, target, digest = origin / file.name, folder / file.name, hashlib.sha256()
+    partial = target.with_name(f".{uuid.uuid4().hex}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with source.open("rb") as reading, partial.open("wb") as writing:
+            while block := reading.read(1 << 22):
+                digest.update(block)
+                writing.write(block)
+                meter.add(len(block))
+        if digest.hexdigest() != file.sha256:
+            raise RegistryError(f"{source} is damaged: its hash is not the one recorded.")
+        partial.replace(target)
+    except OSError as error:
+        raise RegistryError(f"{source} cannot be copied to {folder} ({error.strerror}).") from error
+    finally:
+        partial.unlink(missing_ok=True)
