@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from deg.documents import Attachment
 
@@ -21,6 +21,7 @@ from .exchange.commands import FileCommands
 from .gallery.dialog import GalleryDialog
 from .results.wording import json_text
 from .review.commands import ReviewCommands
+from .schema.commands import SchemaCommands
 from .settings.dialog import SettingsDialog
 from .state import operations
 from .state.buffer import Edit
@@ -43,6 +44,7 @@ class Commands(QObject):
         self._workspace = workspace = desk.workspace
         self.files = FileCommands(desk, window, self)
         self.review = ReviewCommands(desk, self)
+        self.schema = SchemaCommands(desk, window, self)
         make = partial(make_action, self)
 
         self.new_document = make(
@@ -169,7 +171,7 @@ class Commands(QObject):
         elif picture := clipboard.picture(data):
             name = f"Screenshot {datetime.now().astimezone():%Y-%m-%d %H.%M.%S}.png"
             self._desk.intake.read([Attachment(name, picture)])
-        elif isinstance(focused, Editor) and not focused.isReadOnly():
+        elif isinstance(focused, Editor | QLineEdit) and not focused.isReadOnly():
             focused.paste()
         elif text := clipboard.unpacked(data):
             operations.new_document(self._workspace, text)

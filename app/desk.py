@@ -14,6 +14,7 @@ from .state.preferences import Preferences
 from .state.reviewer import Reviewer
 from .state.store import Store
 from .state.workspace import Workspace
+from .work.adviser import Adviser
 from .work.backend import Backend
 from .work.exporter import Exporter
 from .work.filler import Filler
@@ -37,12 +38,14 @@ class Desk:
         for notice in notices:
             workspace.notices.post(notice)
         # A thread each, so that none waits for the model or for a long scan.
-        self._workers = engine, reader, writer, lister = [Worker(backend) for _ in range(4)]
+        self._workers = [Worker(backend) for _ in range(5)]
+        engine, reader, writer, lister, author = self._workers
         self.supplies = Supplies(workspace, engine)
         self.filler = filler = Filler(workspace, engine, self.supplies)
         self.intake = Intake(workspace, reader, filler)
         self.exporter = Exporter(workspace, writer)
         self.indexer = Indexer(workspace, lister)
+        self.adviser = Adviser(workspace, author)
         self.reviewer = Reviewer(workspace, lambda: filler.is_filling_current)
         self._saver = QTimer(singleShot=True, interval=_SAVE_AFTER_MS)
         self._saver.timeout.connect(self.save)
@@ -101,6 +104,7 @@ class Desk:
         """Cancel everything, without waiting for it."""
         self._is_stopped = True
         self.filler.rest.stop()
+        self.filler.pause.stop()
         self.intake.cancel()
         self.exporter.cancel()
         self.indexer.stop()

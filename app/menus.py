@@ -33,7 +33,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
     keys.triggered.connect(lambda: _shortcuts(window, do))
     recent = QMenu("Re&cent Projects", window)
     recent.aboutToShow.connect(partial(_list_recent_projects, recent, desk.workspace))
-    files, review = do.files, do.review
+    files, review, schema = do.files, do.review, do.schema
 
     def inner(title: str, actions: list[QAction]) -> QAction:
         menu = QMenu(title, window)
@@ -53,10 +53,10 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
             [do.undo, do.redo],
             [do.cut, do.copy, do.paste, do.select_all],
             [do.find, do.search_documents],
-            [do.copy_json, do.tidy_schema],
+            [do.copy_json],
         ],
         "&View": [
-            [*do.go_to_panes, do.go_to_list],
+            [*do.go_to_panes, do.go_to_list, schema.go_to_fields],
             [do.toggle_queue, do.toggle_grid, do.toggle_pages],
             [do.zoom_in, do.zoom_out, do.zoom_reset],
             [_theme_menu(window, desk).menuAction()],
@@ -65,6 +65,10 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
             [do.next_document, do.previous_document],
             [files.rename, files.remove, files.erase],
             [files.restore_removed, files.erase_removed],
+        ],
+        "&Schema": [
+            [inner("&Start From", schema.starts), schema.add_field, schema.field_from_selection],
+            [schema.complete, do.tidy_schema, schema.restore_advice],
         ],
         "Fi&ll": [[do.fill, do.cancel], [do.fill_all, do.pause]],
         "&Review": [

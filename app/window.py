@@ -31,7 +31,7 @@ class Window(QMainWindow):
         self.document = DocumentPane(desk, commands, NoticeStrip(desk.workspace.notices))
         self.grid = GridPane(desk, NoticeStrip(desk.workspace.notices))
         self.result = FormPane(desk, commands)
-        self.schema = SchemaPane(desk.workspace, commands)
+        self.schema = SchemaPane(desk, commands)
         self.status = StatusBar(desk)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
         self._desktop = _splitter(Qt.Orientation.Horizontal, {self.document: 790, side: 455})
@@ -48,6 +48,8 @@ class Window(QMainWindow):
         build_menus(self, desk, commands)
         commands.done.connect(self.status.flash)
         commands.pane_wanted.connect(self._focus_pane)
+        commands.schema.field_wanted.connect(self._leave_grid)
+        self.schema.room_wanted.connect(self._make_room)
         commands.toggle_grid.triggered.connect(self._toggle_grid)
         for signal in (
             self.document.form_wanted,
@@ -110,7 +112,21 @@ class Window(QMainWindow):
 
     def _focus_pane(self, name: str) -> None:
         self._faces.setCurrentWidget(self._desktop)
-        {"Text": self.document, "Form": self.result, "Schema": self.schema.editor}[name].setFocus()
+        if name == "Schema":
+            self.schema.show_tab(self.schema.editor)
+        else:
+            {"Text": self.document, "Form": self.result}[name].setFocus()
+
+    def _leave_grid(self) -> None:
+        if self.grid.isVisible():
+            self._faces.setCurrentWidget(self._desktop)
+            self.schema.fields.setFocus()
+
+    def _make_room(self) -> None:
+        side = self._splitters["side"]
+        above, below = side.sizes()
+        if below < above:
+            side.setSizes([(above + below) // 2] * 2)
 
     def _focus_form(self) -> None:
         self._faces.setCurrentWidget(self._desktop)
@@ -118,7 +134,7 @@ class Window(QMainWindow):
 
     def _begin_review(self) -> None:
         """In the text, the keys for reviewing would be typed into the first document."""
-        if self.focusWidget() is not self.schema.editor and not self.grid.isVisible():
+        if not self.schema.isAncestorOf(self.focusWidget()) and not self.grid.isVisible():
             self._focus_form()
 
     def _toggle_grid(self) -> None:

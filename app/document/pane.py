@@ -43,7 +43,7 @@ class DocumentPane(QWidget):
 
     def __init__(self, desk: Desk, commands: Commands, notices: QWidget) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._authoring = desk, commands.schema
         workspace = desk.workspace
         self.view = DocumentView(workspace)
         self.finder = Finder(workspace)
@@ -95,6 +95,8 @@ class DocumentPane(QWidget):
         pages = PagedDocument(self._desk.workspace)
         pages.span_taken.connect(self._use_selection)
         pages.left.connect(self.form_wanted)
+        pages.view.addAction(self._authoring.field_from_selection)
+        pages.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._faces.addWidget(pages)
         return pages
 
@@ -127,6 +129,8 @@ class DocumentPane(QWidget):
             self.finder.taken,
         ):
             signal.connect(self._use_selection)
+        self.view.addAction(commands.schema.field_from_selection)
+        commands.schema.field_from_selection.triggered.connect(self._make_field)
         self.view.span_moved.connect(self._move_span)
         self.view.left.connect(self.form_wanted)
         commands.review.leave_text.triggered.connect(self.form_wanted)
@@ -184,10 +188,18 @@ class DocumentPane(QWidget):
         if span:
             view.reveal(span)
 
+    @property
+    def _selected_span(self) -> Span:
+        span = self.pages.view.selected_span if self.shows_pages else self.view.selection
+        return span or (0, 0)
+
+    def _make_field(self) -> None:
+        if self._authoring.add_field_for(self._selected_span):
+            self._select(None)
+
     def _use_selection(self) -> None:
         reviewer = self._desk.reviewer
-        span = self.pages.view.selected_span if self.shows_pages else self.view.selection
-        if reviewer.use_span(span or (0, 0)) or reviewer.readings:
+        if reviewer.use_span(self._selected_span) or reviewer.readings:
             self._select(None)
             self.finder.end()
             self.form_wanted.emit()

@@ -121,6 +121,9 @@ class Editor(QPlainTextEdit):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.actions():
+            menu.addActions(self.actions())
+            menu.addSeparator()
         selected, writable = self.textCursor().hasSelection(), not self.isReadOnly()
         for label, act, enabled in (
             ("Cu&t", self.cut, selected and writable),

@@ -28,6 +28,7 @@ class SettingsDialog(QDialog):
         self.device = Choice({"auto": _DEVICES["auto"], "cpu": _DEVICES["cpu"]})
         self.appearance = Choice({"system": "Same as the system", "light": "Light", "dark": "Dark"})
         self.fill_on_arrival = QCheckBox("Fill as soon as a document is opened or pasted")
+        self.refill_on_edit = QCheckBox("Fill again as the schema is changed")
         self.complaint = Label(tone="error", wrap=True)
 
         grids = [_Grid(), _Grid()]
@@ -41,7 +42,8 @@ class SettingsDialog(QDialog):
         grids[1].add_title("Application")
         grids[1].add("Run on", self.device, "Automatic takes a GPU if there is one.")
         grids[1].add("Theme", self.appearance, "")
-        grids[1].addWidget(self.fill_on_arrival, grids[1].rowCount(), 0, 1, 2)
+        for box in (self.fill_on_arrival, self.refill_on_edit):
+            grids[1].addWidget(box, grids[1].rowCount(), 0, 1, 2)
 
         self.buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel | _Buttons.RestoreDefaults)
         self.buttons.button(_Buttons.Ok).setProperty("kind", "primary")
@@ -78,6 +80,7 @@ class SettingsDialog(QDialog):
             device=self.device.value(),
             appearance=Appearance(self.appearance.value()),
             fill_on_arrival=self.fill_on_arrival.isChecked(),
+            refill_on_edit=self.refill_on_edit.isChecked(),
         )
         super().accept()
         self._desk.apply(preferences)
@@ -95,6 +98,7 @@ class SettingsDialog(QDialog):
         self.device.show_value(preferences.device)
         self.appearance.show_value(preferences.appearance.value)
         self.fill_on_arrival.setChecked(preferences.fill_on_arrival)
+        self.refill_on_edit.setChecked(preferences.refill_on_edit)
         self.complaint.clear()
 
     def _list_devices(self) -> None:

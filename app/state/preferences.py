@@ -24,6 +24,8 @@ class Preferences:
     appearance: Appearance = Appearance.SYSTEM
     fill_on_arrival: bool = True
     """Fill a document as soon as it is opened or pasted."""
+    refill_on_edit: bool = True
+    """Fill the document on screen again as the schema is changed."""
     zoom: int = 0
     """Points added to the document's font."""
 

@@ -51,6 +51,7 @@ def _encode(session: Session) -> dict[str, Any]:
         "device": preferences.device,
         "appearance": preferences.appearance.value,
         "fill_on_arrival": preferences.fill_on_arrival,
+        "refill_on_edit": preferences.refill_on_edit,
         "zoom": preferences.zoom,
         "layout": session.layout,
     }
@@ -61,6 +62,7 @@ def _decode(saved: Any) -> Session:
         device=_as(str, saved["device"]),
         appearance=Appearance(saved["appearance"]),
         fill_on_arrival=_as(bool, saved["fill_on_arrival"]),
+        refill_on_edit=_as(bool, saved.get("refill_on_edit", True)),
         zoom=_as(int, saved["zoom"]) if saved["zoom"] in ZOOM_STEPS else 0,
     )
     layout = {key: _as(str, value) for key, value in _as(dict, saved["layout"]).items()}

@@ -21,6 +21,7 @@ from .supplies import Stage, Supplies
 from .worker import Worker
 
 _RESCORE_AFTER_MS = 1500
+_REFILL_AFTER_MS = 900
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Run:
     progress: Progress
     is_rescoring: bool
     """Nobody asked for it, so it keeps out of the way."""
+    shows_drafts: bool
 
 
 class Filler:
@@ -42,10 +44,14 @@ class Filler:
         self.changed: Notifier[[]] = Notifier()
         self.rest = QTimer(singleShot=True, interval=_RESCORE_AFTER_MS)
         """Runs until the user has stopped correcting for a moment."""
+        self.pause = QTimer(singleShot=True, interval=_REFILL_AFTER_MS)
+        """Runs until the user has stopped changing the schema for a moment."""
         self._workspace, self._worker, self._supplies = workspace, worker, supplies
         self._project = workspace.project
         self._corrected: dict[int, None] = {}
         self.rest.timeout.connect(self._rescore)
+        self.pause.timeout.connect(self._refill)
+        workspace.schema.edited.listen(lambda _: self.pause.start())
         self.batch.changed.listen(self.changed)
         workspace.arrived.listen(self.fill_if_wanted)
         workspace.switched.listen(self._follow_switch)
@@ -62,7 +68,7 @@ class Filler:
         is_asked = run is not None and run.document == document and not run.is_rescoring
         return is_asked or self.batch.in_hand == document
 
-    def fill(self) -> None:
+    def fill(self, *, shows_drafts: bool = True) -> None:
         workspace, review = self._workspace, self._workspace.current.review
         workspace.notices.withdraw("fill")
         if obstacle := self._obstacle_in_text() or self._obstacle():
@@ -71,7 +77,7 @@ class Filler:
             self.batch.prefer_current()
         else:
             self.cancel()
-            self._submit(workspace.current.id, is_rescoring=False)
+            self._submit(workspace.current.id, shows_drafts=shows_drafts)
 
     def fill_all(self) -> None:
         self._workspace.notices.withdraw("fill")
@@ -113,14 +119,29 @@ class Filler:
                 self._workspace.drop_draft()
             self.changed()
 
-    def _submit(self, document: int, *, is_rescoring: bool) -> None:
+    def _submit(
+        self, document: int, *, is_rescoring: bool = False, shows_drafts: bool = False
+    ) -> None:
         workspace = self._workspace
+        if document == workspace.current.id:
+            self.pause.stop()
         self._corrected.pop(document, None)
         job = partial(jobs.fill, workspace.project, document, workspace.preferences.device)
         title = workspace.title(document, workspace.project.review(document).name)
         started = self._worker.submit(job, self._hear)
-        self.run = Run(started, document, title, Progress("Starting", None), is_rescoring)
+        self.run = Run(
+            started, document, title, Progress("Starting", None), is_rescoring, shows_drafts
+        )
         self.changed()
+
+    def _refill(self) -> None:
+        """The models remember their answers, so only the changed fields are asked about."""
+        workspace = self._workspace
+        is_wanted = workspace.preferences.refill_on_edit and self._supplies.stage is Stage.QUIET
+        if is_wanted and not (self._obstacle() or self._obstacle_in_text()) and self._is_due():
+            # The other fields stay as they are, and do not go and come back.
+            review = workspace.current.review
+            self.fill(shows_drafts=review is not None and not review.is_filled)
 
     def _note_change(self) -> None:
         workspace, review = self._workspace, self._workspace.current.review
@@ -149,6 +170,7 @@ class Filler:
         if self._project is not self._workspace.project:
             self._project = self._workspace.project
             self._corrected.clear()
+            self.pause.stop()
             self.cancel()
             self.batch.abandon()
             self.resume_interrupted()
@@ -197,7 +219,7 @@ class Filler:
             case Progress():
                 run.progress = report
                 self.changed()
-            case Draft() if not run.is_rescoring:
+            case Draft() if run.shows_drafts:
                 offer_draft(workspace, run.document, report, over_result=True)
             case Finished():
                 self._worker.cancel(run.job)

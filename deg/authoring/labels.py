@@ -7,7 +7,7 @@ from contextlib import suppress
 from deg.authoring.errors import AuthoringError
 from deg.authoring.guessing import guess_sort
 from deg.authoring.proposals import Proposal, from_example, group_of, sampled
-from deg.authoring.sorts import FieldType, Sort
+from deg.authoring.sorts import NEW_NAME, FieldType, Sort
 from deg.layout.lines import Cell, Line
 from deg.layout.page import Page
 from deg.layout.words import split_name
@@ -76,7 +76,7 @@ def from_selection(text: str, span: Span) -> Proposal:
                 return sampled(_name(label), [chosen])
     label = page[cell.header.span] if cell.header else _last_words(page.label(at))
     sort = guess_sort(label, [chosen])
-    name = _name(label) or ("new_field" if sort is Sort.TEXT else _name(str(FieldType(sort))))
+    name = _name(label) or (NEW_NAME if sort is Sort.TEXT else _name(str(FieldType(sort))))
     return Proposal(name, FieldType(sort), chosen)
 
 

@@ -37,6 +37,7 @@ class FieldType(NamedTuple):
         return self.sort.value[self.is_list]
 
 
+NEW_NAME = "new_field"
 BY_FORM = {form: Sort[form.name] for form in Form if form is not Form.STRING}
 _PLAIN = {"number": Sort.NUMBER, "integer": Sort.INTEGER, "boolean": Sort.BOOLEAN}
 _KEYWORDS: dict[Sort, Keywords] = {
@@ -45,7 +46,7 @@ _KEYWORDS: dict[Sort, Keywords] = {
     Sort.TEXT: {"type": "string"},
     Sort.CHOICE: {"type": "string", "enum": ["option 1", "option 2"]},
     Sort.WRITTEN: {"type": "string", MODE: "generate"},
-    Sort.GROUP: {"type": "object", "properties": {"new_field": {"type": "string"}}},
+    Sort.GROUP: {"type": "object", "properties": {NEW_NAME: {"type": "string"}}},
 }
 
 

@@ -176,6 +176,7 @@ def launch(qtbot, session_file, caplog):
     def launch(backend=None, files=(), settle=True):
         backend = backend or ScriptedBackend()
         window = Window(Desk(Store(session_file), backend, files))
+        window.desk.filler.pause.setInterval(10**8)  # Or a slow machine would refill unasked.
         window.resize(1280, 800)
         with qtbot.waitActive(window):
             window.show()

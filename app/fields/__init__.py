@@ -1,0 +1,1 @@
+"""The schema as a table of fields."""

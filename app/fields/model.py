@@ -1,0 +1,136 @@
+"""The schema's fields as rows, each under its group."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+
+from deg.authoring.edits import CHOOSABLE
+from deg.authoring.fields import Field, choices_text
+
+from ..look.widgets import tip
+from ..results.wording import one_line, showable
+
+Index = QModelIndex | QPersistentModelIndex
+
+_Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
+_NOWHERE = QModelIndex()
+
+
+class Column(IntEnum):
+    NAME = 0
+    TYPE = 1
+    REQUIRED = 2
+    DESCRIPTION = 3
+    CHOICES = 4
+
+
+_ABOUT = {
+    Column.NAME: "What the value is called in the result. The model reads it too.",
+    Column.TYPE: "The narrower the type, the fewer wrong answers fit.",
+    Column.REQUIRED: "Tick only what every document states: a required field always gets a value.",
+    Column.DESCRIPTION: "Tells the model what sets the value apart from its neighbours.",
+    Column.CHOICES: "The allowed values, with commas between them.",
+}
+
+
+class Row(NamedTuple):
+    field: Field
+    depth: int
+
+
+class FieldModel(QAbstractTableModel):
+    """It changes nothing itself: an edit goes to the schema's text, and is read back from that."""
+
+    edit_wanted = Signal(object, object, object)
+    """The field, the column and the new value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Row] = []
+        self.is_editable = False
+
+    def show_fields(self, root: Field | None) -> None:
+        """Without a reset, which would take the cell that is being edited from under its editor."""
+        rows = list(_rows(root, 0)) if root else []
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(_NOWHERE, old, new - 1)
+            self.rows = rows
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_NOWHERE, new, old - 1)
+            self.rows = rows
+            self.endRemoveRows()
+        self.rows = rows
+        if rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(new - 1, len(Column) - 1))
+
+    def row_of(self, path: str) -> int | None:
+        fields = (row.field for row in self.rows)
+        return next((n for n, each in enumerate(fields) if path in (each.path, each.inside)), None)
+
+    def rowCount(self, parent: Index = _NOWHERE) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _NOWHERE) -> int:
+        return 0 if parent.isValid() else len(Column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+            return Column(section).name.title()
+        if orientation is Qt.Orientation.Horizontal and role == _Role.ToolTipRole:
+            return tip(_ABOUT[Column(section)])
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags, column = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable, index.column()
+        if not (self.is_editable and index.isValid()) or column == Column.TYPE:
+            return flags
+        if column == Column.REQUIRED:
+            return flags | _Flag.ItemIsUserCheckable
+        has_choices = self.rows[index.row()].field.type.sort in CHOOSABLE
+        return flags | _Flag.ItemIsEditable if has_choices or column != Column.CHOICES else flags
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        field, column = self.rows[index.row()].field, Column(index.column())
+        if role == _Role.DisplayRole:
+            return one_line(_text(field, column))
+        if role == _Role.EditRole:
+            return showable(_text(field, column))
+        if role == _Role.CheckStateRole and column is Column.REQUIRED:
+            return Qt.CheckState.Checked if field.is_required else Qt.CheckState.Unchecked
+        if role == _Role.ToolTipRole:
+            words = asides(field) if column < Column.DESCRIPTION else _text(field, column)[:2000]
+            return tip(words) if words else None
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        field, column = self.rows[index.row()].field, Column(index.column())
+        if role == _Role.CheckStateRole:
+            self.edit_wanted.emit(field, column, Qt.CheckState(value) is Qt.CheckState.Checked)
+        elif value != self.data(index, _Role.EditRole):
+            self.edit_wanted.emit(field, column, value)
+        return True
+
+
+def asides(field: Field) -> str:
+    """What the schema says of a field that no column shows."""
+    parts = ["may be null"] * field.allows_null
+    parts += [f"defined by {field.definition}"] if field.definition else []
+    parts += [f"also has {', '.join(field.others)}"] if field.others else []
+    words = one_line(" · ".join(parts))
+    return words[:1].upper() + words[1:]
+
+
+def _text(field: Field, column: Column) -> str:
+    if column is Column.CHOICES:
+        return choices_text(field.choices)
+    return (field.name, str(field.type), "", field.description)[column]
+
+
+def _rows(parent: Field, depth: int) -> Iterator[Row]:
+    for field in parent.children:
+        yield Row(field, depth)
+        yield from _rows(field, depth + 1)

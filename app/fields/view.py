@@ -1,0 +1,192 @@
+"""The table of fields: how it is drawn, and its keys."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from deg.authoring.sorts import FieldType, Sort
+
+from ..look.icons import icon
+from ..look.theme import theme
+from .model import Column, FieldModel, Index
+
+_Key = Qt.Key
+_Trigger = QTableView.EditTrigger
+_INDENT, _DOT = 14, 26
+_SINGLES = (
+    (Sort.TEXT, Sort.NUMBER, Sort.INTEGER, Sort.BOOLEAN, Sort.CHOICE),
+    (Sort.DATE, Sort.TIME, Sort.DATE_TIME, Sort.DURATION, Sort.EMAIL, Sort.URI),
+    (Sort.WRITTEN,),
+)
+_LISTED = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER, *_SINGLES[1])
+
+
+class FieldTable(QTableView):
+    moved_to = Signal()
+    """The current row is another."""
+
+    def __init__(self, cells: FieldModel, keys: Mapping[str, Callable[[], None]]) -> None:
+        """`keys` are for the current row. No shortcuts, as the form has the same keys."""
+        super().__init__()
+        self.cells, self._keys = cells, keys
+        self.hues: Mapping[str, int] = {}
+        """By path, the colour that each value has in the document and the form."""
+        self.types = QMenu(self)
+        self.setModel(cells)
+        self.setItemDelegate(_Cells(self))
+        self.setProperty("part", "fields")
+        self.setAccessibleName("Fields")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(
+            _Trigger.DoubleClicked
+            | _Trigger.SelectedClicked
+            | _Trigger.EditKeyPressed
+            | _Trigger.AnyKeyPressed
+        )
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        top = self.horizontalHeader()
+        top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        top.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        top.setSectionsClickable(False)
+        self.clicked.connect(self._offer_types)
+
+    def fit(self) -> None:
+        """Choices get a column once some field has any."""
+        advance, rows = self.fontMetrics().horizontalAdvance, self.cells.rows[:200]
+        has_choices = any(row.field.choices for row in self.cells.rows)
+        self.setColumnHidden(Column.CHOICES, not has_choices)
+        room = self.viewport().width()
+        names = (advance(row.field.name[:60]) + _INDENT * row.depth + _DOT + 14 for row in rows)
+        types = (advance(str(row.field.type)) for row in rows)
+        widths = [
+            min(max([110, *names]), max(110, room // 3)),
+            max([advance("Number"), *types]) + 28,
+            advance("Required") + 14,
+        ]
+        rest = max((room - sum(widths)) // (1 + has_choices), advance("Description") + 16)
+        for column, width in enumerate([*widths, rest, rest]):
+            self.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.row() != previous.row():
+            self.moved_to.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index, key = self.currentIndex(), event.key()
+        is_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+        name = "Alt+" * is_alt + QKeySequence(key).toString()
+        opens = key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_F2)
+        if self.state() == QTableView.State.EditingState:
+            event.accept()  # The key that ends an edit comes here too.
+        elif name == "Del" and index.column() >= Column.DESCRIPTION:
+            self.cells.setData(index, "")
+        elif name in self._keys:
+            self._keys[name]()
+        elif index.column() == Column.TYPE and (opens or key == _Key.Key_Space):
+            self._offer_types(index)
+        elif index.column() == Column.REQUIRED and opens:
+            field = self.cells.rows[index.row()].field
+            self.cells.edit_wanted.emit(field, Column.REQUIRED, not field.is_required)
+        elif opens and index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)
+        else:
+            super().keyPressEvent(event)
+
+    def _offer_types(self, index: QModelIndex) -> None:
+        if index.column() != Column.TYPE or not self.cells.is_editable:
+            return
+        field, menu = self.cells.rows[index.row()].field, self.types
+
+        def offer(within: QMenu, wanted: FieldType) -> None:
+            choose = partial(self.cells.edit_wanted.emit, field, Column.TYPE, wanted)
+            action = within.addAction(str(wanted), choose)
+            action.setCheckable(True)
+            action.setChecked(wanted == field.type)
+            if wanted == field.type:
+                within.setActiveAction(action)
+
+        menu.deleteLater()
+        self.types = menu = QMenu(self)
+        for group in _SINGLES:
+            for sort in group:
+                offer(menu, FieldType(sort))
+            menu.addSeparator()
+        offer(menu, FieldType(Sort.GROUP))
+        offer(menu, FieldType(Sort.GROUP, is_list=True))
+        lists = menu.addMenu("List")
+        for sort in _LISTED:
+            offer(lists, FieldType(sort, is_list=True))
+        menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+
+
+class _Cells(QStyledItemDelegate):
+    def __init__(self, table: FieldTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, look, whole = self._table, theme(), option.rect
+        field, depth = table.cells.rows[index.row()]
+        is_current = table.currentIndex() == index
+        painter.save()
+        if table.currentIndex().row() == index.row():
+            painter.fillRect(whole, look.wash(look.accent, 1 if table.hasFocus() else 0.6))
+        painter.fillRect(whole.adjusted(0, whole.height() - 1, 0, 0), look.line)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if is_current and table.hasFocus():
+            painter.setPen(look.link)
+            painter.drawRoundedRect(whole.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        inner = QStyleOptionViewItem(option)
+        inner.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        if index.column() == Column.NAME:
+            inner.rect = whole.adjusted(_INDENT * depth + _DOT - 6, 0, 0, 0)
+            centre = QPointF(inner.rect.left() - 4, whole.center().y() + 1)
+            if (hue := table.hues.get(field.inside)) is not None:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(look.hue(hue))
+                painter.drawEllipse(centre, 4, 4)
+            elif field.children:
+                icon("down").paint(painter, int(centre.x()) - 6, int(centre.y()) - 6, 12, 12)
+        elif index.column() == Column.TYPE and table.currentIndex().row() == index.row():
+            icon("down").paint(painter, whole.right() - 16, whole.center().y() - 4, 10, 10)
+        elif index.column() >= Column.DESCRIPTION:
+            inner.palette.setColor(QPalette.ColorRole.Text, look.muted)
+        super().paint(painter, inner, index)
+        painter.restore()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        entry = QLineEdit(parent, maxLength=2**30)
+        entry.setAccessibleName(Column(index.column()).name.title())
+        return entry
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        """Words need more room than a narrow column has, so they borrow it from the left."""
+        box, room = option.rect, self._table.viewport().rect()
+        if index.column() >= Column.DESCRIPTION:
+            left = min(box.left(), self._table.columnViewportPosition(Column.TYPE))
+            box = box.adjusted(max(0, left) - box.left(), 0, room.right() - box.right(), 0)
+        editor.setGeometry(box)

@@ -1,0 +1,62 @@
+"""Advice on the schema, one piece at a time."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from deg.authoring.advice import Advice
+from deg.authoring.errors import AuthoringError
+from deg.schema.yamltext import is_yaml
+
+from ..desk import Desk
+from ..look.icons import icon
+from ..look.widgets import Button, Label, column, row
+from ..results.wording import one_line
+from ..state.authoring import change_schema
+
+
+class AdviceStrip(QFrame):
+    pointed = Signal(object)
+    """The advice whose field is to be shown."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("part", "info")
+        self._desk, self._place = desk, 0
+        self._words, sign = Label(wrap=True), Label()
+        sign.setPixmap(icon("info").pixmap(16, 16))
+        self._mend = Button("", self._apply, "link")
+        self._next = Button("", partial(self._turn, 1), "link")
+        show = Button("Show", lambda: self.pointed.emit(self._advice), "link")
+        dismiss = Button("Dismiss", lambda: desk.adviser.dismiss(self._advice), "link")
+        sentence = row(sign, self._words)
+        sentence.setStretch(1, 1)
+        buttons = row(self._mend, show, dismiss, None, self._next, spacing=4, margins=(18, 0, 0, 0))
+        self.setLayout(column(sentence, buttons, spacing=1, margins=(14, 6, 8, 4)))
+        desk.adviser.changed.listen(partial(self._turn, 0))
+        self.hide()
+
+    @property
+    def _advice(self) -> Advice:
+        return self._desk.adviser.advice[self._place]
+
+    def _turn(self, step: int) -> None:
+        count, workspace = len(self._desk.adviser.advice), self._desk.workspace
+        self.setVisible(count > 0)
+        if count:
+            self._place = (self._place + step) % count
+            mend = self._advice.mend
+            is_editable = not (workspace.project.is_read_only or is_yaml(workspace.schema.text))
+            self._words.setText(one_line(self._advice.message))
+            self._mend.setText(mend.label if mend else "")
+            self._mend.setVisible(mend is not None and is_editable)
+            self._next.setText(f"{self._place + 1} of {count:,} · Next")
+            self._next.setVisible(count > 1)
+
+    def _apply(self) -> None:
+        if mend := self._advice.mend:
+            try:
+                change_schema(self._desk.workspace, mend.label, mend.apply)
+            except AuthoringError as error:
+                self._words.setText(one_line(str(error)))
