@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
-from deg.cli import evaluate, export, fill, read, train
+from deg.cli import evaluate, export, fill, read, teach, train
 from deg.cli.console import UsageError, say
 
 
@@ -27,6 +27,7 @@ COMMANDS: dict[str, Command] = {
     "eval": evaluate,
     "export": export,
     "read": read,
+    "teach": teach,
     "train": train,
 }
 

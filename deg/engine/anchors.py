@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, scaled, sigmoid
+from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, scaled, sigmoid
 from deg.engine.candidates import peaks, whole_words
+from deg.engine.cues import cues_of
 from deg.engine.study import Study
 from deg.layout.words import share, stems
 from deg.model.embedder import Floats
@@ -180,4 +181,9 @@ def anchor_ballots(
     study: Study, query: Query, columns: Sequence[Query], region: Span
 ) -> list[Ballot]:
     """In document order. `columns` are the queries of the item's extracted leaves."""
-    return _Anchors(study, query, sorted(set(columns)), region).ballots()
+    ballots = _Anchors(study, query, sorted(set(columns)), region).ballots()
+    for ballot in ballots:
+        (anchor,) = ballot.candidates
+        ballot.subject, anchor.cues = query.subject, cues_of(study.page, anchor.span or region)
+        ballot.asked.append(Asked("reader", query.text, (region,)))
+    return ballots

@@ -1,5 +1,6 @@
 """A set of rival answers with the evidence for each, which the ranker turns into probabilities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -28,6 +29,8 @@ class Candidate:
     span: Span | None
     evidence: Evidence = field(default_factory=dict)
     reading: Reading | None = None
+    cues: Sequence[str] = ()
+    """Words in and around it, which only a taught ranker weighs."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Ballot:
     logits: NDArray[np.float64] = field(default_factory=lambda: np.array([0.0, -np.inf]))
     """From the ranker: each candidate, then null, then an answer that is not on the ballot."""
     asked: list[Asked] = field(default_factory=list)
+    subject: str = ""
+    """The field's name, by which a taught ranker knows it."""
 
     @property
     def probabilities(self) -> NDArray[np.float64]:

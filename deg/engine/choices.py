@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from deg.engine.ballot import Ballot, Candidate, Contest, Evidence, log_softmax, scaled
+from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, log_softmax, scaled
 from deg.engine.candidates import peaks, pointed_spans, tidy, whole_words
-from deg.engine.passages import as_prose, gather, most_alike
+from deg.engine.passages import PASSAGE_TOKENS
+from deg.engine.questions import question_of
 from deg.engine.study import Study
 from deg.layout.words import share, stems
 from deg.model.head import Channel
@@ -18,7 +19,8 @@ from deg.parsers.reading import Form
 from deg.schema.plan import Kind, Leaf
 from deg.spans import Span
 
-_PASSAGE_TOKENS = 150
+_WRITER_TOKENS = 140
+_LONGEST_PROMPT = 1200  # characters
 _MOST_SELECTED = 4 * MAX_OPTIONS
 _UNSTATED = "not stated"
 _NEGATION = re.compile(
@@ -59,7 +61,7 @@ class Decision:
             return list(range(len(options)))
         page, embedder = self._study.page, self._study.models.embedder
         spans = [s for s in page.sentences if self._region[0] < s[1] and s[0] < self._region[1]]
-        near = most_alike(self._study, self._query.text, 10) if len(spans) > 40 else []
+        near = self._study.passages.most_alike(self._query.text, 10) if len(spans) > 40 else []
         spans = spans[:40] + [page.sentence_at(offset) for offset in near] or [self._region]
         closeness = (embedder.phrases(options) @ embedder.phrases([page[s] for s in spans]).T).max(
             1
@@ -90,23 +92,34 @@ class Decision:
         mentions = [
             self._mentions(option) if query.form is not Form.BOOLEAN else [] for option in words
         ]
-        passage = self._passage(quotes, mentions)
+        asked = self._passage([span[0] for span in quotes], mentions, PASSAGE_TOKENS)
+        pointed, said = self._point(asked, words)
+        sure_of = sorted([(float(starts.max()), quotes[0]), *said], reverse=True)
+        quotes = [quote for _, quote in sure_of] + quotes[1:]
+        shown = self._passage([span[0] for span in quotes], mentions, _WRITER_TOKENS)
+        passage = study.passages.as_prose(shown)[:_LONGEST_PROMPT]
 
         odds = np.concatenate([each.options for each in scores])
         *read, read_none = log_softmax([*odds, 0.0])
+        *answered, answered_none = log_softmax([*pointed, 0.0])
         weights = study.weigh(self._prompt(passage, words), (*words, _UNSTATED))
         *weighed, weighed_none = log_softmax(weights)
         forced = log_softmax(weights[:-1])
+        sentence = stems(study.page[study.page.sentence_at(quotes[0][0])])
+        found = self._pointed_mentions(asked, words, mentions)
         candidates = []
         for n, index in enumerate(self._listed):
             span, evidence = self._support(words[n], mentions[n], quotes[0], starts, first)
             evidence |= _opinion("reader", read[n]) | _opinion("writer", weighed[n])
+            evidence |= _opinion("question", answered[n]) | {"question odds": scaled(pointed[n])}
             evidence |= _opinion("writer among choices", forced[n]) | {
                 "reader odds": scaled(odds[n])
             }
-            candidates.append(Candidate(self._leaf.choices[index], span, evidence))
+            evidence |= {"question finds its words": scaled(found[n])} if n in found else {}
+            cues = [f'is "{words[n]}"', *(f'is "{words[n]}" near "{stem}"' for stem in sentence)]
+            candidates.append(Candidate(self._leaf.choices[index], span, evidence, None, cues))
         null = _opinion("reader", read_none) | _opinion("writer", weighed_none)
-        sentence = stems(study.page[study.page.sentence_at(quotes[0][0])])
+        null |= _opinion("question", answered_none)
         shared = {
             "is boolean": query.form is Form.BOOLEAN,
             "is multi-select": query.role is Role.CHOICES,
@@ -114,32 +127,65 @@ class Decision:
             "choices": math.log(len(words)) / 2,
             "long document": len(study.tokens) > 600 and not self._within,
             "reader finds words": scaled(np.logaddexp.reduce(starts)),
+            "question finds words": scaled(said[0][0] if said else -12),
+            "conversation": study.page.is_conversation,
             "name in the passage": share(stems(query.name), stems(passage)),
             "description in the passage": share(stems(query.description), stems(passage)),
             "name in the sentence": share(stems(query.name), sentence),
             "choices mentioned": math.log1p(sum(map(bool, mentions))),
         }
         groups = [[c] for c in candidates] if query.role is Role.CHOICES else [candidates]
-        return [Ballot(Contest.CHOICE, group, null, shared) for group in groups]
+        questions = [
+            Asked("reader", query.text, (self._region,)),
+            Asked("question model", question_of(query), tuple(asked)),
+            Asked("writer", question_of(query), tuple(shown)),
+        ]
+        return [
+            Ballot(Contest.CHOICE, group, null, shared, asked=questions, subject=query.subject)
+            for group in groups
+        ]
 
-    def _passage(self, quotes: list[Span], mentions: list[list[Span]]) -> str:
+    def _passage(self, offsets: list[int], mentions: list[list[Span]], budget: int) -> list[Span]:
         study = self._study
         if self._within:
-            return as_prose(study, [self._within])[:1200]
-        offsets = [quotes[0][0], *most_alike(study, self._query.text, 2)]
-        offsets += [span[0] for span in quotes[1:]] + [s[0][0] for s in mentions if s] + [0]
-        return as_prose(study, gather(study, offsets, _PASSAGE_TOKENS))
+            return [self._within]
+        alike = study.passages.most_alike(self._query.text, 2)
+        if study.is_long:
+            alike = study.search.sentences(self._query, 2)
+        mentioned = [spans[0][0] for spans in mentions if spans]
+        return study.passages.gather([*offsets[:1], *alike, *offsets[1:], *mentioned, 0], budget)
+
+    def _point(
+        self, passage: list[Span], words: tuple[str, ...]
+    ) -> tuple[list[float], list[tuple[float, Span]]]:
+        """The question model's log odds of each choice, and of the words that it points at."""
+        study, question = self._study, question_of(self._query)
+        places = study.passages.places(passage)
+        groups = (words[at : at + MAX_OPTIONS] for at in range(0, len(words), MAX_OPTIONS))
+        answers = [study.point(question, places, group) for group in groups]
+        starts, ends = answers[0].tokens.T
+        spans = pointed_spans(study, places, starts, ends, 1)
+        quotes = [tidy(study.page, whole_words(study.page, span)) for span in spans]
+        odds = [odds for answer in answers for odds in answer.options.tolist()]
+        return odds, [(float(starts.max()), quote) for quote in quotes if quote[0] < quote[1]]
+
+    def _pointed_mentions(
+        self, passage: list[Span], words: tuple[str, ...], mentions: list[list[Span]]
+    ) -> dict[int, float]:
+        """By choice, how near the question model comes to pointing at its own words, plus 4."""
+        study, places = self._study, self._study.passages.places(passage)
+        starts = study.point(question_of(self._query), places, words[:MAX_OPTIONS]).tokens[:, 0]
+        index = {place: number for number, place in enumerate(places)}
+        firsts = [[index.get(study.tokens.covering(s)[0]) for s in spans] for spans in mentions]
+        return {
+            n: max(float(starts[max(at - 2, 0) : at + 1].max()) for at in shown) + 4
+            for n, each in enumerate(firsts)
+            if (shown := [at for at in each if at is not None])
+        }
 
     def _prompt(self, passage: str, words: tuple[str, ...]) -> str:
-        query = self._query
-        about = query.description.rstrip(".?")[:400]
-        if query.form is Form.BOOLEAN:
-            claim = re.sub(r"(?i)^(?:whether|true (?:if|when))\s+", "Is it true that ", about)
-            asked = f"{claim}?" if len(about.split()) > 3 else f"{query.text.rstrip('.?')}?"
-        else:
-            asked = f"What is the {query.subject}{f' ({about})' if about else ''}?"
         listed = " ".join(f"- {option[:80]}" for option in (*words, _UNSTATED))
-        return f"{passage} Question: {asked} OPTIONS: {listed}"
+        return f"{passage} Question: {question_of(self._query)} OPTIONS: {listed}"
 
     def _support(
         self, words: str, mentions: list[Span], quote: Span, starts: np.ndarray, first: int

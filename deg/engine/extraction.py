@@ -8,8 +8,12 @@ import numpy as np
 
 from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, log_softmax, scaled
 from deg.engine.candidates import peaks, pointed_spans, valid_readings
+from deg.engine.cues import cues_of
+from deg.engine.entries import Entries
 from deg.engine.labels import Labels
 from deg.engine.places import RowPlace
+from deg.engine.ranges import range_ends, range_evidence
+from deg.engine.rivals import Rivals, order_evidence
 from deg.engine.shapes import Shapes
 from deg.engine.study import Study
 from deg.engine.values import canonical
@@ -30,6 +34,8 @@ class Extractor:
     def __init__(self, study: Study, queries: Collection[Query]) -> None:
         self.study = study
         self.labels = Labels(study, queries)
+        self._entries = Entries(study.page, queries)
+        self._rivals = Rivals(study, queries)
         self._shapes = Shapes(study.page, study.scanner)
         self._columns: dict[tuple[Query, Cell], float] = {}
 
@@ -50,8 +56,17 @@ class Extractor:
         labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
         labelled = [(x, r) for x, r in labelled if x > 0 and (not row or row.holds(r.span))]
         kept += [r for _, r in sorted(labelled, key=lambda pair: -pair[0])[:_KEPT_FOR_LABELS]]
-        kept += [reading for reading in also if all(reading.span != r.span for r in kept)]
+        for reading in (*([] if row else self._entered(leaf, query)), *also):
+            kept += [reading] * all(reading.span != other.span for other in kept)
         return self.ballot(leaf, query, kept, row)
+
+    def _entered(self, leaf: Leaf, query: Query) -> list[Reading]:
+        """What stands against the field's own label, whatever the reader makes of it."""
+        found = []
+        for entry in self._entries.of(query)[:_KEPT_FOR_LABELS]:
+            if entry.values:
+                found += valid_readings(self.study, leaf, entry.values[-1], entry.values)[:4]
+        return found
 
     def items(self, leaf: Leaf, query: Query, region: Span) -> list[Ballot]:
         """A ballot for each place that may hold an item, between the spans that overlap there."""
@@ -97,14 +112,17 @@ class Extractor:
             offsets += [region[0], *self.labels.places(query, region)]
             for sentence in dict.fromkeys(map(page.sentence_at, offsets)):
                 spans += [span for cell in page.cells_in(sentence) for span in page.values(cell)]
-                spans += page.phrases(sentence)
+                spans += [*page.phrases(sentence), *range_ends(page, query, sentence)]
+            if query.role is Role.VALUE:
+                spans += page.blocks(offsets[0])
         return valid_readings(study, leaf, region, dict.fromkeys(spans))
 
     def _promise(self, query: Query, reading: Reading, row: RowPlace | None = None) -> float:
         """For the shortlist: the reader's score, less for shapes that are seldom right."""
         page, (start, end) = self.study.page, reading.span
         cell = page.cell_at(start)
-        odd = 2.0 * (page.sentence_number(start) != page.sentence_number(end - 1))
+        is_block = start == cell.span[0] and end >= page.line_at(end - 1).span[1] - 1
+        odd = 2.0 * (page.sentence_number(start) != page.sentence_number(end - 1) and not is_block)
         odd += 3.0 * (cell.span[1] < end and cell.span[1] < page.lines[cell.line].span[1] - 2)
         odd += 1.0 * reading.fragment - 1.5 * (reading.span in page.values(cell)[-1:])
         odd += 4.0 * (row is not None and not row.holds(reading.span))
@@ -158,9 +176,15 @@ class Extractor:
             }
             evidence |= self._tags(query, reading.span) | self._shapes.of(reading)
             evidence |= self._column(query, reading.span)
+            evidence |= range_evidence(self.study.page, query, reading.span)
+            evidence |= self._rivals.evidence(query, reading.span)
+            evidence |= {} if row else self._entries.evidence(query, reading.span)
             evidence |= row.evidence(self.study.page, reading.span) if row else {}
-            candidates.append(Candidate(reading.value, reading.span, evidence, reading))
+            cues = cues_of(self.study.page, reading.span)
+            candidates.append(Candidate(reading.value, reading.span, evidence, reading, cues))
         self.labels.add_evidence(query, candidates)
+        for candidate in candidates:
+            candidate.evidence |= order_evidence(candidate, candidates)
         form = leaf.forms[0]
         shared = {
             f"is {query.role.name.lower()}": 1.0,
@@ -171,10 +195,11 @@ class Extractor:
             "has a description": bool(query.description),
             "windows": math.log(max(len(self.study.tokens) / WINDOW, 1)),
             "few candidates": 1 / max(len(by_value), 1),
-        }
+            "conversation": self.study.page.is_conversation,
+        } | ({} if row else self._entries.shared(query))
         null = {"reader log share": scaled(none), "reader share": math.exp(none)}
         asked = Asked("reader", query.text, (row.reach if row else (0, len(self.study.page.text)),))
-        return Ballot(Contest.SPAN, candidates, null, shared, asked=[asked])
+        return Ballot(Contest.SPAN, candidates, null, shared, asked=[asked], subject=query.subject)
 
     def _tags(self, query: Query, span: Span) -> Evidence:
         tokens, scores = self.study.tokens, self.study.scores[query].tokens
@@ -189,6 +214,10 @@ class Extractor:
             "reader before": scaled(
                 scores[max(first - 2, 0) : first, Channel.INSIDE].max(initial=-9)
             ),
+            "reader around": scaled(
+                scores[max(first - 8, 0) : first, Channel.INSIDE].max(initial=-9)
+            )
+            + scaled(scores[last + 1 : last + 9, Channel.INSIDE].max(initial=-9)),
             "reader after": scaled(scores[last + 1 : last + 3, Channel.INSIDE].max(initial=-9)),
         }
 

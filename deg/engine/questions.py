@@ -1,6 +1,7 @@
 """Turns each part of a plan into the query that the models are asked."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -22,6 +23,17 @@ def columns_of(array: Array, queries: Mapping[Node, Query]) -> list[Query]:
     leaves = [n for n in walk(array.item) if isinstance(n, Leaf) and n.kind is Kind.EXTRACT]
     nested = {n for inner in walk(array.item) if isinstance(inner, Array) for n in walk(inner)}
     return [queries[leaf] for leaf in [n for n in leaves if n not in nested] or leaves]
+
+
+def question_of(query: Query) -> str:
+    """The query as a person would ask it."""
+    about = query.description.rstrip(".?")[:400]
+    if query.form is Form.BOOLEAN and query.options:
+        claim = re.sub(r"(?i)^(?:whether|true (?:if|when))\s+", "Is it true that ", about)
+        return f"{claim}?" if len(about.split()) > 3 else f"{query.text.rstrip('.?')}?"
+    if query.description.endswith("?") or not query.subject:
+        return f"{about}?"
+    return f"What is the {query.subject}{f' ({about})' if about else ''}?"
 
 
 def option_words(leaf: Leaf) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from deg.engine.ballot import Ballot, Contest
+from deg.engine.habits import Habits, nudges
 from deg.model.weights import save_weights
 
 MEMBERS = 5
@@ -78,12 +79,14 @@ class Ranker:
         networks: Mapping[Contest, Network],
         sharpness: Mapping[str, float],
         rescoring: Mapping[str, float],
+        habits: Habits | None = None,
     ) -> None:
         self.networks = networks
         self.sharpness = sharpness
         """By contest, the factor on the logits that calibrates them."""
         self.rescoring = rescoring
         """The weight of each of the rounds' measurements."""
+        self.habits = habits or {}
 
     @torch.no_grad()
     def rank(self, ballot: Ballot) -> Ballot:
@@ -92,6 +95,7 @@ class Ranker:
         table = network.table(ballot)[None]
         logits = network(table, torch.ones(table.shape[:2], dtype=torch.bool))[:, 0]
         ballot.logits = logits.mean(0).double().numpy() * self.sharpness[ballot.contest]
+        ballot.logits += nudges(self.habits, ballot)
         return ballot
 
     def save(self, path: Path) -> None:
@@ -102,7 +106,7 @@ class Ranker:
         }
         names = {contest: network.names for contest, network in self.networks.items()}
         about = {"names": names, "sharpness": self.sharpness, "rescoring": self.rescoring}
-        save_weights(tensors, path, {"ranker": json.dumps(about)})
+        save_weights(tensors, path, {"ranker": json.dumps(about | {"habits": self.habits})})
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
@@ -112,4 +116,4 @@ class Ranker:
             for contest, network in networks.items():
                 keys = network.state_dict()
                 network.load_state_dict({key: file.get_tensor(f"{contest}.{key}") for key in keys})
-        return cls(networks, about["sharpness"], about["rescoring"])
+        return cls(networks, about["sharpness"], about["rescoring"], about.get("habits"))

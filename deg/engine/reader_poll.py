@@ -23,7 +23,7 @@ from deg.spans import Span
 class ReaderPoll:
     def __init__(self, study: Study, plan: FillPlan) -> None:
         self._study, self._plan = study, plan
-        self.page, self.scanner = study.page, study.scanner
+        self.page, self.scanner, self.models = study.page, study.scanner, study.models
         self.queries = queries_of(plan)
         self.context_tokens, self.device = len(study.tokens), str(study.models.device)
         self._extractor = Extractor(study, self.queries.values())
@@ -50,8 +50,8 @@ class ReaderPoll:
         if leaf.kind is Kind.DECIDE:
             return Decision(self._study, leaf, query, place and place.passage).ballots()[0]
         ballot = self._extractor.value(leaf, query, place, also)
-        if place is None and is_doubtful(ballot):
-            return consult(self._extractor, leaf, query, ballot)
+        if is_doubtful(ballot, self.page, place):
+            return consult(self._extractor, leaf, query, ballot, place)
         return ballot
 
     def items(self, array: Array, region: Span, place: RowPlace | None) -> list[Ballot]:

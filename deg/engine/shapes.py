@@ -20,6 +20,13 @@ _MONEY_BEFORE = re.compile(r"(?:[$£€¥₹]|\b[A-Z]{2,3}|Rp|kr)\.?\s*$")
 _MONEY_AFTER = re.compile(r"\s?(?:[$£€¥]|[A-Z]{3}\b|euros?|dollars?|pounds?|kr\b)")
 _WORD_BEFORE = re.compile(r"(\w+)[ -]$")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
+_POSTCODE = re.compile(r"(?<![\d-])\b(?:\d{4,6}|[A-Z]{1,2}\d\w? ?\d[A-Z]{2})\b(?![-/.]\d)")
+_PHONE = re.compile(r"(?i)\b(?:tel|phone|fax)\b|\d{2,4}[- ]\d{3,4}[- ]?\d{4}")
+_HOUSE = re.compile(r"(?i)(?:(?:no|lot|unit|suite|shop|plot|level|box)\W{0,3}|#)?\w?-?\d+\w?[-, /]")
+_FIRM = re.compile(
+    r"(?i)\W+(?:(?:pte|pty|pvt|sdn|co)\W+)?(?:ltd|limited|inc|llc|llp|plc|corp|corporation|company"
+    r"|co|gmbh|ag|bhd|b\.?v|n\.?v|s\.?a|s\.?l|s\.?r\.?l|sarl|oy|ab|l\.?p)\b\W*$"
+)
 _MOST_AMOUNTS = 80
 
 
@@ -53,6 +60,10 @@ class Shapes:
             "before a colon": rest.lstrip('" ').startswith((":", "=")),
             "before punctuation": rest.lstrip()[:1] in tuple(',.;()"–—'),
             "crosses cells": last is not cell and last.line == cell.line,
+            "lines": math.log1p(last.line - cell.line),
+            "carries on a line above": starts
+            and page.text[max(start - 4, 0) : start].strip()[-1:] == ",",
+            "is carried on": rest.strip() == "," or page.text[end - 1] == "&",
             "crosses lines": last.line != cell.line,
             "crosses sentences": page.sentence_number(start) != page.sentence_number(end - 1),
             "under a header": cell.header is not None,
@@ -84,6 +95,11 @@ class Shapes:
             ),
             "holds a colon": ": " in text or "=" in text,
             "holds a comma": ", " in text,
+            "holds a postcode": _POSTCODE.search(text) is not None,
+            "holds a phone": _PHONE.search(text) is not None,
+            "starts with a house number": _HOUSE.match(text) is not None,
+            "ends like a firm": _FIRM.search(text) is not None,
+            "cuts a firm's ending": _FIRM.match(after.split("\n")[0]) is not None,
             "holds a bracket": "(" in text,
             "holds an and": " and " in text,
             "unbalanced": text.count("(") != text.count(")") or text.count('"') % 2,

@@ -1,25 +1,23 @@
 """One document and all that the models have said about it, kept for the next fill."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
-import numpy as np
-
+from deg.engine.itinerary import READ_WHOLE, Journey, is_searched, plan_visits
+from deg.engine.passages import Passages
+from deg.engine.search import Search
 from deg.layout.page import Page
-from deg.layout.words import stems
 from deg.model.clues import Sheet
-from deg.model.embedder import Floats
-from deg.model.head import Channel
 from deg.model.models import Models
-from deg.model.query import Query
-from deg.model.reader import Context, Scores
+from deg.model.query import Query, Scores
+from deg.model.reader import Context
 from deg.model.tokens import WINDOW, Tokens, Window
 from deg.parsers.reading import Conventions
 from deg.parsers.scanner import Scanner
 from deg.spans import Span
 
 _QUERIES_AT_ONCE = 24
+_QUERIES_AT_ONCE_ON_A_GPU = 96
+_SEARCHING = 0.4  # its share of the progress
 _KEPT_WINDOWS = 8  # 21 MB each
 _KEPT_ANSWERS = 2_000
 
@@ -30,47 +28,46 @@ class Study:
         self.page = Page(text)
         self.scanner = Scanner(text, conventions)
         self.tokens = Tokens(self.page, models.vocabulary)
+        self.passages = Passages(self.tokens)
+        self.search = Search(self.tokens, self.passages, self.scanner, models.embedder)
+        self._windows = self.tokens.windows()
+        on_cpu = models.device.type == "cpu"
+        self._queries_at_once = _QUERIES_AT_ONCE if on_cpu else _QUERIES_AT_ONCE_ON_A_GPU
         self.scores: dict[Query, Scores] = {}
         """The reader's scores over the whole document, for each query that `read` was given."""
         self._contexts: dict[Window, Context] = {}
         self._local: dict[tuple[Span, Query], Scores] = {}
-        self._pointed: dict[tuple[str, tuple[int, ...]], Floats] = {}
+        self._pointed: dict[tuple[str, tuple[int, ...], tuple[str, ...]], Scores] = {}
         self._weighed: dict[tuple[str, tuple[str, ...]], list[float]] = {}
 
-    @cached_property
-    def sentences_with(self) -> dict[str, list[int]]:
-        """By word stem, the numbers of the sentences that have it."""
-        found = defaultdict(list)
-        for number, span in enumerate(self.page.sentences):
-            for stem in stems(self.page[span]):
-                found[stem].append(number)
-        return found
+    @property
+    def is_long(self) -> bool:
+        """Whether it is searched, and the reader asked only about the promising windows."""
+        return len(self._windows) > READ_WHOLE
 
     def read(self, queries: Sequence[Query]) -> Iterator[float]:
-        """Put the new queries to every window, yielding the share that is done."""
+        """Put the new queries to the windows, yielding the share that is done."""
         self._forget_all_but(queries)
-        new = sorted(set(queries) - self.scores.keys())
-        groups = [new[at : at + _QUERIES_AT_ONCE] for at in range(0, len(new), _QUERIES_AT_ONCE)]
-        windows = self.tokens.windows() if new else []
-        tokens = {query: np.empty((len(self.tokens), len(Channel)), np.float32) for query in new}
-        options: dict[Query, tuple[float, Floats]] = {}
-        for done, window in enumerate(windows):
-            context = self._contexts.get(window) or self._context(window)
-            if len(self._contexts) < _KEPT_WINDOWS:
-                self._contexts[window] = context
-            first, last = window.core
-            for number, group in enumerate(groups):
-                yield (done + (number + 1) / (len(groups) + 1)) / len(windows)
-                for query, scores in zip(
-                    group, self.models.reader.ask(context, group), strict=True
-                ):
-                    core = scores.tokens[first - window.start : last - window.start]
-                    tokens[query][first:last] = core
-                    # A choice is taken from the window that has the clearest words for it.
-                    clarity = float(core[:, Channel.START].max())
-                    if query not in options or clarity > options[query][0]:
-                        options[query] = clarity, scores.options
-        self.scores |= {query: Scores(tokens[query], options[query][1]) for query in new}
+        new, done = sorted(set(queries) - self.scores.keys()), 0.0
+        searched = [query for query in new if self.is_long and is_searched(query.role)]
+        while searched and done < _SEARCHING:
+            yield (done := self.search.prepare() * _SEARCHING)
+        order = {query: self.search.windows(query, self._windows) for query in searched}
+        journeys = [Journey(query, len(self.tokens), order.get(query)) for query in new]
+        while visits := plan_visits(journeys, len(self._windows)):
+            # Most of the work is in the first round.
+            step = (1 - done) * 0.9 / sum(map(len, visits.values()))
+            for number, visitors in visits.items():
+                window = self._windows[number]
+                context = self._contexts.pop(window, None) or self._context(window)
+                self._contexts = dict([*self._contexts.items(), (window, context)][-_KEPT_WINDOWS:])
+                for at in range(0, len(visitors), self._queries_at_once):
+                    group = visitors[at : at + self._queries_at_once]
+                    yield (done := done + step * len(group))
+                    answers = self.models.reader.ask(context, [each.query for each in group])
+                    for journey, scores in zip(group, answers, strict=True):
+                        journey.record(number, window, scores)
+        self.scores |= {journey.query: journey.scores for journey in journeys}
 
     def _forget_all_but(self, queries: Sequence[Query]) -> None:
         if len(self.scores) > 2 * len(queries) + 20:
@@ -92,9 +89,9 @@ class Study:
             self._local[span, query] = self.models.reader.ask(context, [query])[0]
         return self._local[span, query]
 
-    def point(self, question: str, places: Sequence[int]) -> Floats:
+    def point(self, question: str, places: Sequence[int], options: tuple[str, ...] = ()) -> Scores:
         """The question model's scores for the tokens at the places."""
-        key = question, tuple(self.tokens.ids[place] for place in places)
+        key = question, tuple(self.tokens.ids[place] for place in places), options
         if key not in self._pointed:
             self._pointed[key] = self.models.pointer.point(*key)
         return self._pointed[key]

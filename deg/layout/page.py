@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -26,7 +26,9 @@ _NAME = re.compile(
 _CODE = re.compile(r"(?<![\w/.-])(?=[\w/.-]{0,40}\d)\w[\w/.-]{1,60}\w")
 _CLAUSE_WORD = r"(?!(?:and|or)\b)[^\s,;:()|\"“”·•–—]*[^\s,;:()|\"“”·•–—.!?]"
 _CLAUSE = re.compile(rf"(?<![\w'’]){_CLAUSE_WORD}(?: {_CLAUSE_WORD})*")
+_SPEAKER = re.compile(r"[\d\W]{0,24}([^\W\d][^:]{0,24}):\s")
 _PADDING = " \t\"'*_"
+_BLOCK_LINES = 5
 _LABEL_REACH = 60
 _LONGEST_VALUE = 200
 _LONGEST_SENTENCE = 600
@@ -73,6 +75,13 @@ class Page:
             for at in range(start, end, _LONGEST_SENTENCE)
         ]
         return [span for span in pieces if span[0] < span[1]] or [(0, len(self.text))]
+
+    @cached_property
+    def is_conversation(self) -> bool:
+        """Whether most lines open with one of a few speakers' names."""
+        turns = [_SPEAKER.match(self[line.span]) for line in self.lines if line.cells]
+        speakers = Counter(turn[1] for turn in turns if turn)
+        return sum(n for _, n in speakers.most_common(3) if n > 1) * 2 > len(turns)
 
     def sentence_number(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=lambda span: span[0]) - 1, 0)
@@ -155,6 +164,26 @@ class Page:
         """Names, codes and the clauses between punctuation: what a value is apt to be."""
         for pattern in (_NAME, _CODE, _CLAUSE):
             yield from (match.span() for match in pattern.finditer(self.text, *region))
+
+    def blocks(self, offset: int) -> list[Span]:
+        """The runs of short lines that take in the offset's line, as an address might."""
+        own = self.cell_at(offset)
+        reach: dict[int, list[Cell]] = {}
+        for step in (-1, 1):
+            reach[step] = [own]
+            for number in range(own.line + step, own.line + step * _BLOCK_LINES, step):
+                cells = self.lines[number].cells if 0 <= number < len(self.lines) else []
+                if len(cells) != 1 or cells[0].span[1] - cells[0].span[0] > _LABEL_REACH:
+                    break
+                reach[step].append(cells[0])
+        starts = [[start for start, _ in self.values(cell)][-1:] for cell in reach[-1]]
+        return [
+            (start, last.span[1])
+            for up, first in enumerate(starts)
+            for start in first
+            for down, last in enumerate(reach[1])
+            if 0 < up + down < _BLOCK_LINES
+        ]
 
     def words(self, region: Span) -> list[Span]:
         """The region's words, without the punctuation around them."""

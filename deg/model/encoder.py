@@ -28,7 +28,7 @@ class Adapter(nn.Module):
         self.up = nn.ParameterList(torch.zeros(o, rank) for _, o in shapes)
 
     def change(self, which: int, x: Tensor, out: Tensor) -> Tensor:
-        return torch.addmm(out, x @ self.down[which].T, self.up[which].T)
+        return torch.addmm(out, x @ self.down[which].to(x).T, self.up[which].to(x).T)
 
 
 def _norm(weights: Mapping[str, Tensor], name: str, eps: float) -> nn.LayerNorm:
@@ -72,7 +72,9 @@ class Layer(nn.Module):
         """
 
         def project(which: int, states: Tensor) -> Tensor:
-            out: Tensor = self.projections[which](states)
+            # Queries are packed together, and in int8 the tiny differences that packing makes
+            # would be rounded up to ones that show.
+            out: Tensor = self.projections[which](states, exact=memory is not None)
             return out if adapter is None else adapter.change(which, states, out)
 
         q, k, v = project(0, x).view(len(x), 3, self.heads, -1).permute(1, 2, 0, 3)

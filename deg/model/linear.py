@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from deg.model import int8
+
 
 def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`x @ weight.T + bias`. On x86, oneDNN is up to a third faster than torch's default, MKL."""
@@ -19,11 +21,11 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, layer: "FrozenLinear") -> Tensor:
         ctx.layer = layer
-        return product(x, layer.weight, layer.bias)
+        return layer.multiply(x)
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor, None]:
-        return product(grads[0].contiguous(), ctx.layer.transposed), None
+        return ctx.layer.transposed.multiply(grads[0].contiguous()), None
 
 
 class FrozenLinear(nn.Module):
@@ -34,14 +36,36 @@ class FrozenLinear(nn.Module):
         super().__init__()
         self.register_buffer("weight", weight)
         self.register_buffer("bias", bias)
+        self._int8: int8.Int8Matrix | None = None
+
+    def quantise(self, keep_floats: bool = True) -> None:
+        """Multiply in int8 from now on. The floats serve `exact` products and training."""
+        if self.weight.shape[1] % int8.BLOCK == 0:
+            self._int8 = int8.Int8Matrix(self.weight)
+            if not keep_floats:
+                self.weight = self.weight.new_empty(0)
 
     @cached_property
-    def transposed(self) -> Tensor:
+    def transposed(self) -> "FrozenLinear":
         """For the backward pass, where a strided view would cost half as much again."""
-        return self.weight.T.contiguous()
+        layer = FrozenLinear(self.weight.T.contiguous(), None)
+        if self._int8:
+            layer.quantise(keep_floats=False)
+        return layer
 
-    def forward(self, x: Tensor) -> Tensor:
+    def multiply(self, x: Tensor) -> Tensor:
+        if self._int8:
+            return self._int8.product(x, self.bias)
+        return product(x, self.weight, self.bias)
+
+    def forward(self, x: Tensor, exact: bool = False) -> Tensor:
         if x.requires_grad:
             out: Tensor = _Product.apply(x, self)  # type: ignore[no-untyped-call]
             return out
-        return product(x, self.weight, self.bias)
+        return product(x, self.weight, self.bias) if exact else self.multiply(x)
+
+
+def quantise(network: nn.Module, keep_floats: bool = True) -> None:
+    for module in network.modules():
+        if isinstance(module, FrozenLinear):
+            module.quantise(keep_floats)

@@ -7,22 +7,33 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
+from deg.model import int8
 from deg.model.embedder import Embedder
 from deg.model.encoder import Encoder
-from deg.model.pointer import Pointer
+from deg.model.linear import quantise
+from deg.model.pointer import Pointer, PointerTuning
 from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
-from deg.model.weights import READER, SHIPPED
+from deg.model.weights import POINTER, READER, SHIPPED
 from deg.model.writer import Writer
 
 
 class Models:
-    """`locate` gives the folder of the part with a role: reader, embedder or writer."""
+    """`locate` gives the folder of the part with a role: reader, embedder or writer.
+
+    The large networks run in int8 on a processor and in half precision on a GPU, unless `fp32`.
+    """
 
     def __init__(
-        self, locate: Callable[[str], Path], device: torch.device, weights: Path = SHIPPED
+        self,
+        locate: Callable[[str], Path],
+        device: torch.device,
+        weights: Path = SHIPPED,
+        fp32: bool = False,
     ) -> None:
-        self._locate, self.device, self.weights = locate, device, weights
+        self.locate, self.device, self.weights = locate, device, weights
+        self._is_int8 = not fp32 and device.type == "cpu" and int8.is_available()
+        self._dtype = torch.float32 if fp32 or device.type == "cpu" else torch.float16
 
     def is_loaded(self, role: str) -> bool:
         return role in vars(self)
@@ -32,17 +43,21 @@ class Models:
         getattr(self, role)
 
     def use_weights(self, folder: Path) -> None:
-        """Take the reader's tuning from another folder; every other network stays loaded."""
+        """Take the tunings from another folder; the networks under them stay loaded."""
         self.weights = folder
-        vars(self).pop("reader", None)
+        for tuned in ("reader", "pointer"):
+            vars(self).pop(tuned, None)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._locate("reader"))
+        return Vocabulary(self.locate("reader"))
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(self._locate("reader")).to(self.device)
+        encoder = Encoder(self.locate("reader")).to(self.device, self._dtype)
+        if self._is_int8:
+            quantise(encoder)
+        return encoder
 
     @cached_property
     def reader(self) -> Reader:
@@ -52,12 +67,15 @@ class Models:
 
     @cached_property
     def pointer(self) -> Pointer:
-        return Pointer(self._locate("reader"), self.encoder, self.vocabulary)
+        tuning = PointerTuning()
+        own = self.weights / POINTER
+        tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / POINTER))
+        return Pointer(self.encoder, self.vocabulary, tuning.to(self.device).requires_grad_(False))
 
     @cached_property
     def embedder(self) -> Embedder:
-        return Embedder(self._locate("embedder"), self.device)
+        return Embedder(self.locate("embedder"), self.device)
 
     @cached_property
     def writer(self) -> Writer:
-        return Writer(self._locate("writer"), self.device)
+        return Writer(self.locate("writer"), self.device, self._is_int8)

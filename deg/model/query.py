@@ -1,7 +1,10 @@
-"""What the reader is asked about one part of a schema."""
+"""What the models are asked about one part of a schema, and what they answer."""
 
 from dataclasses import dataclass
 from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
 
 from deg.parsers.reading import Form
 
@@ -38,3 +41,11 @@ class Query:
     @property
     def text(self) -> str:
         return ": ".join(filter(None, (self.subject, self.description)))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A model's answer to a query, as log odds."""
+
+    tokens: NDArray[np.float32]  # [tokens, channels]
+    options: NDArray[np.float32]

@@ -11,10 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from deg.model.clues import Sheet
-from deg.model.embedder import Floats
 from deg.model.encoder import Adapter, Encoder, Memory
 from deg.model.head import Encoded, Head
-from deg.model.query import Query, Role
+from deg.model.query import Query, Role, Scores
 from deg.model.tokens import BEGIN, END, Vocabulary
 from deg.parsers.reading import Form
 
@@ -38,12 +37,6 @@ class Context:
     sheet: Sheet
     memories: list[Memory]
     states: Tensor
-
-
-@dataclass(frozen=True)
-class Scores:
-    tokens: Floats  # [T, Channel]
-    options: Floats  # [K]
 
 
 class Tuning(nn.Module):

@@ -5,10 +5,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from safetensors.torch import save
-from torch import Tensor
+from torch import Tensor, nn
 
 SHIPPED = Path(str(files("deg_resources") / "weights"))
 READER = "reader.safetensors"
+POINTER = "pointer.safetensors"
 RANKER = "ranker.safetensors"
 
 
@@ -21,3 +22,7 @@ def save_weights(
     ready = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     partial.write_bytes(save(ready, metadata))
     partial.replace(path)
+
+
+def save_tuning(tuning: nn.Module, path: Path) -> None:
+    save_weights({name: tensor.half() for name, tensor in tuning.state_dict().items()}, path)

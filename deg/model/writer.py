@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from deg.layout.view import readable
-from deg.model.linear import FrozenLinear
+from deg.model.linear import FrozenLinear, quantise
 
 _PROMPT_TOKENS = 768
 _OPTION_TOKENS = 16
@@ -29,7 +29,7 @@ class Written:
 
 
 class Writer:
-    def __init__(self, folder: Path, device: torch.device) -> None:
+    def __init__(self, folder: Path, device: torch.device, int8: bool = False) -> None:
         # Importing transformers takes seconds, and many schemas never need it.
         from transformers import T5ForConditionalGeneration
         from transformers.utils import logging
@@ -43,6 +43,9 @@ class Writer:
             for name, part in module.named_children():
                 if isinstance(part, nn.Linear):
                     setattr(module, name, FrozenLinear(part.weight.detach(), None))
+        if int8:
+            quantise(model, keep_floats=False)
+        # On a GPU it stays in fp32: its states overflow half precision.
         self._model, self._device = model.eval().to(device), device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_truncation()

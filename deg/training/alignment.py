@@ -43,6 +43,8 @@ class TrueRow:
 class Alignment:
     leaves: dict[Node, Truth] = field(default_factory=dict)
     arrays: dict[Node, list[TrueRow]] = field(default_factory=dict)
+    unchecked: set[Node] = field(default_factory=set)
+    """The arrays that may have other rows than these, and the leaves whose value is unknown."""
 
 
 class Aligner:
@@ -56,27 +58,34 @@ class Aligner:
 
     def _visit(self, node: Node, gold: Any, pointer: str, found: Alignment) -> None:
         match node:
+            case Leaf() if not self._case.knows(pointer):
+                found.unchecked.add(node)
             case Leaf(kind=Kind.EXTRACT | Kind.DECIDE):
                 found.leaves[node] = self._truth(node, gold, pointer)
             case Record():
                 for below in node.properties:
-                    value = (gold or {}).get(below.name)
+                    value = gold.get(below.name) if isinstance(gold, dict) else None
                     self._visit(below, value, pointers.child(pointer, below.name), found)
             case Array():
                 rows = []
-                for index, value in enumerate(gold or ()):
+                for index, value in enumerate(gold if isinstance(gold, list) else ()):
                     item = Alignment()
                     self._visit(node.item, value, pointers.child(pointer, index), item)
                     rows.append(TrueRow(list(item.leaves.values())))
+                    found.unchecked |= item.unchecked
                 self._place(rows)
+                for index, row in enumerate(rows):
+                    if given := self._case.anchors.get(pointers.child(pointer, index)):
+                        row.anchor = given[0], given[1]
                 found.arrays[node] = rows
+                found.unchecked |= set() if self._case.knows(pointer) else {node}
 
     def _truth(self, leaf: Leaf, value: Any, pointer: str) -> Truth:
         values = [value, *self._case.accept.get(pointer, ())]
         given = self._case.spans.get(pointer)
         if value is None:
             places = []
-        elif given:
+        elif given and 0 <= given[0] < given[1] <= len(self._page.text):
             places = [(given[0], given[1])]
         else:
             places = sorted({span for v in values if v is not None for span in self._find(leaf, v)})

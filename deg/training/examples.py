@@ -64,6 +64,8 @@ class _Marker:
             assert isinstance(array, Array)
             if not isinstance(array.item, Leaf):
                 yield from self._rows(array, rows)
+            elif self._found.unchecked & {array, array.item} or not all(row.cells for row in rows):
+                continue
             elif array.is_multi_select:
                 yield from self._selection(array, [row.cells[0] for row in rows])
             else:
@@ -108,13 +110,15 @@ class _Marker:
         for row in sorted(rows, key=lambda row: row.anchor or (0, 0)):
             start = (row.anchor or (0, 0))[0]
             opening, closing = page.sentence_at(start)
-            end = max(c.chosen[1] for c in row.cells if c.chosen and c.chosen[0] < start + 400)
+            ends = (c.chosen[1] for c in row.cells if c.chosen and c.chosen[0] < start + 400)
+            end = max([start + 1, *ends])
             reach = min(max(opening, cursor), start), min(end, closing)
             near = [b for b in ballots if b not in owners and overlap(spans[b], reach)]
             near.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
             owners |= dict.fromkeys(near[:1], row)
             cursor = end
-        yield from (Example(ballot, [int(ballot not in owners)]) for ballot in ballots)
+        if array not in self._found.unchecked:
+            yield from (Example(ballot, [int(ballot not in owners)]) for ballot in ballots)
         chosen = [ballot for ballot in ballots if ballot in owners]
         places = row_places(page, [spans[ballot] for ballot in chosen], self._whole)
         for number, (ballot, place) in enumerate(zip(chosen, places, strict=True)):

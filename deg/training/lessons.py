@@ -76,6 +76,8 @@ def _targets(case: Case, found: Alignment) -> list[Target]:
             targets.append(Target(queries[leaf], truth.places))
     for array, rows in found.arrays.items():
         assert isinstance(array, Array)
+        if array in found.unchecked:
+            continue
         truths = [cell for row in rows for cell in row.cells]
         if array.is_multi_select:
             targets.append(Target(queries[array], None, options=_chosen(truths)))
@@ -87,6 +89,7 @@ def _targets(case: Case, found: Alignment) -> list[Target]:
             if (
                 isinstance(leaf, Leaf)
                 and leaf.kind is Kind.EXTRACT
+                and leaf not in found.unchecked
                 and all(c.chosen for c in cells)
             ):
                 others = [span for cell in cells for span in cell.places if leaf is array.item]
@@ -140,10 +143,10 @@ def losses(targets: list[Target], tokens: Tensor, options: Tensor) -> Tensor:
             if role in (Role.VALUE, Role.CHOICE):
                 for channel in (Channel.START, Channel.END):
                     right = sorted({place[channel] for place in target.places})
-                    loss = loss + 0.5 * weight * _choice_loss(scores[:, channel], right)
+                    loss = loss + 0.5 * weight * choice_loss(scores[:, channel], right)
         chosen = options[number, : len(target.query.options)]
         if role is Role.CHOICE:
-            loss = loss + 1.5 * _choice_loss(chosen, list(target.options))
+            loss = loss + 1.5 * choice_loss(chosen, list(target.options))
         elif role is Role.CHOICES:
             right_ones = chosen.new_tensor([n in target.options for n in range(len(chosen))])
             loss = loss + 2 * binary_cross_entropy_with_logits(chosen, right_ones)
@@ -167,7 +170,7 @@ def _mark(target: Target, wanted: Tensor, counted: Tensor, weight: float) -> Non
         wanted[first : last + 1, Channel.INSIDE] = 1
 
 
-def _choice_loss(log_odds: Tensor, right: list[int]) -> Tensor:
+def choice_loss(log_odds: Tensor, right: list[int]) -> Tensor:
     """Minus the log probability of any right entry, or of none where there are no right ones."""
     total = pad(log_odds, (0, 1)).logsumexp(0)
     return total - log_odds[right].logsumexp(0) if right else total

@@ -51,11 +51,11 @@ def _targets(examples: Sequence[Example], width: int) -> Tensor:
     return right
 
 
-def _loss(logits: Tensor, right: Tensor) -> Tensor:
+def choice_losses(logits: Tensor, right: Tensor) -> Tensor:
     return logits.logsumexp(-1) - logits.masked_fill(~right, -1e4).logsumexp(-1)
 
 
-def _minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
+def minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
     point = start.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([point], max_iter=40, line_search_fn="strong_wolfe")
 
@@ -91,7 +91,7 @@ def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, 
     for _ in range(steps):
         batch = torch.randint(len(examples), (_BATCH,))
         trains = torch.arange(MEMBERS)[:, None] != folds[batch]
-        losses = _loss(network(tables[batch], present[batch], _DROPOUT), right[batch])
+        losses = choice_losses(network(tables[batch], present[batch], _DROPOUT), right[batch])
         strayed = (network.direct - prior).square().sum() * _PULL / len(examples)
         optimizer.zero_grad()
         ((losses * trains).sum() / _BATCH + strayed).backward()
@@ -100,7 +100,7 @@ def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, 
 
     with torch.no_grad():
         logits = network(tables, present)[folds, torch.arange(len(examples))]
-    sharpness = float(_minimise(torch.ones(()), lambda x: _loss(logits * x, right).mean()))
+    sharpness = float(minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean()))
     logits = logits * sharpness
     for example, row, length in zip(examples, logits, lengths, strict=True):
         example.ballot.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
@@ -108,7 +108,7 @@ def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, 
     return (
         network,
         sharpness,
-        Fit(contest, len(examples), float(hits), float(_loss(logits, right).mean())),
+        Fit(contest, len(examples), float(hits), float(choice_losses(logits, right).mean())),
     )
 
 
@@ -131,9 +131,9 @@ def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
 
     def loss(weights: Tensor) -> Tensor:
         rescored = torch.cat([listed + table @ weights, unlisted], 1)
-        return (_loss(rescored, right).sum() + 0.2 * weights.square().sum()) / len(examples)
+        return (choice_losses(rescored, right).sum() + 0.2 * weights.square().sum()) / len(examples)
 
-    return dict(zip(MEASURES, _minimise(torch.zeros(len(MEASURES)), loss).tolist(), strict=True))
+    return dict(zip(MEASURES, minimise(torch.zeros(len(MEASURES)), loss).tolist(), strict=True))
 
 
 def fit_ranker(cases: Sequence[Examples], seed: int = 0) -> tuple[Ranker, list[Fit]]:

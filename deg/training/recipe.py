@@ -1,20 +1,23 @@
-"""How the shipped weights are made: the reader first, then the ranker on what it never saw."""
+"""How the shipped weights are made: the two tunings, then the ranker on what they never saw."""
 
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from deg.evaluation.cases import Case, read_cases
 from deg.model.models import Models
-from deg.model.weights import RANKER, READER, save_weights
+from deg.model.weights import POINTER, RANKER, READER, save_tuning
+from deg.training import curriculum
 from deg.training.corpus import read_corpus
 from deg.training.forms import generate_forms
+from deg.training.pointer import PointerTraining
 from deg.training.ranker import fit_ranker
-from deg.training.reader import SOURCES, ReaderTraining
+from deg.training.reader import ReaderTraining
 from deg.training.shelf import Shelf
 
-READER_STEPS = 800
+READER_STEPS = 1080
+_POINTER_STEPS = 900
 
 _RANKER_CASES = {
     "corpus": 1000, "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
@@ -34,9 +37,8 @@ class Report:
 
 
 def read_sources(data: Path) -> dict[str, list[Case]]:
-    return {name: read_cases(data / f"{name}.jsonl") for name in SOURCES} | {
-        "corpus": read_corpus()
-    }
+    public = {name: read_cases(data / f"{name}.jsonl") for name in curriculum.SOURCES}
+    return public | {"corpus": read_corpus(), "hard": read_corpus(hard=True)}
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
@@ -50,15 +52,20 @@ def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
 def train(
     sources: Mapping[str, Sequence[Case]], models: Models, work: Path, steps: int = READER_STEPS
 ) -> Iterator[Report]:
-    """Write both files to `models.weights`, going on from whatever `work` holds."""
-    checkpoint = work / "reader.checkpoint.safetensors"
-    training = ReaderTraining(models.encoder, models.vocabulary, models.embedder, checkpoint)
-    recent: list[float] = []
-    for step in training.run(sources, steps):
-        recent = [*recent, *(loss for _, _, loss in step.losses)][-1000:]
-        yield Report("reader", step.number, steps, f"loss {statistics.fmean(recent or [0]):.2f}")
-    halved = {name: tensor.half() for name, tensor in training.tuning.state_dict().items()}
-    save_weights(halved, models.weights / READER)
+    """Write all three files to `models.weights`, going on from whatever `work` holds.
+
+    `steps` are the reader's; the question model's are in proportion.
+    """
+    encoder, vocabulary = models.encoder, models.vocabulary
+    reader = ReaderTraining(encoder, vocabulary, models.embedder, work / f"checkpoint-{READER}")
+    losses = reader.run(curriculum.batches(sources, steps), curriculum.rates(steps))
+    yield from _reports("reader", losses, reader.done, steps)
+    save_tuning(reader.tuning, models.weights / READER)
+
+    squad, steps = models.locate("reader"), max(steps * _POINTER_STEPS // READER_STEPS, 1)
+    pointer = PointerTraining(encoder, vocabulary, squad, work / f"checkpoint-{POINTER}")
+    yield from _reports("question model", pointer.run(sources, steps), pointer.done, steps)
+    save_tuning(pointer.tuning, models.weights / POINTER)
 
     shelf, cases, examples = Shelf(work / "ballots", models), ranker_cases(sources), []
     for case in cases:
@@ -68,3 +75,10 @@ def train(
     ranker.save(models.weights / RANKER)
     right = (f"{fit.accuracy:.3f} of {fit.ballots} {fit.contest} ballots" for fit in fits)
     yield Report("ranker", 1, 1, f"right on unseen documents: {', '.join(right)}")
+
+
+def _reports(stage: str, run: Iterable[list[float]], done: int, steps: int) -> Iterator[Report]:
+    recent: list[float] = []
+    for number, losses in enumerate(run, done + 1):
+        recent = [*recent, *losses][-1000:]
+        yield Report(stage, number, steps, f"loss {statistics.fmean(recent or [0]):.2f}")

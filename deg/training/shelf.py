@@ -13,16 +13,17 @@ from deg.engine.study import Study
 from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.model.models import Models
-from deg.model.weights import READER
+from deg.model.weights import POINTER, READER
 from deg.schema.plan import Leaf
 from deg.training.examples import Example, Examples, examples_of
 
 
 class Shelf:
-    """Ballots depend on the reader, so each set of reader weights has a folder of its own."""
+    """Ballots depend on the tunings, so each pair of those has a folder of its own."""
 
     def __init__(self, folder: Path, models: Models) -> None:
-        digest = hashlib.sha256((models.weights / READER).read_bytes()).hexdigest()
+        tunings = b"".join((models.weights / name).read_bytes() for name in (READER, POINTER))
+        digest = hashlib.sha256(tunings).hexdigest()
         self._folder, self._models = folder / digest[:16], models
         self._folder.mkdir(parents=True, exist_ok=True)
 

@@ -116,6 +116,15 @@ def test_a_long_document_is_read_to_its_end(engine):
     assert response.fields["/permit_number"].span == (len(text) - 7, len(text))
 
 
+def test_a_very_long_document_is_searched_to_its_end(engine, models, monkeypatch):
+    read, windows = models.reader.read, []
+    monkeypatch.setattr(models.reader, "read", lambda sheet: windows.append(sheet) or read(sheet))
+    text = "The crew walked the fence and found it sound. " * 250 + "\nPermit number: PN-7731"
+    response = engine.fill(request(text, {"permit_number": TEXT}))
+    assert response.fields["/permit_number"].span == (len(text) - 7, len(text))
+    assert len(windows) <= 3 < response.usage.context_tokens / 384
+
+
 def test_choices(engine):
     properties = {
         "payment_method": {"enum": ["cash", "card", "cheque", None]},

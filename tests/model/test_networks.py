@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 import torch
 
+from deg.engine.ballot import softmax
 from deg.engine.study import Study
 from deg.layout.page import Page
+from deg.model.models import Models
 from deg.model.query import Query, Role
 from deg.model.tokens import BEGIN, END, WINDOW, Tokens
 from deg.parsers.reading import Conventions, Form
@@ -13,21 +15,48 @@ from deg.parsers.reading import Conventions, Form
 pytestmark = pytest.mark.models
 
 
-def test_the_packed_encoder_equals_the_one_in_transformers(models, folder_of):
+@pytest.fixture(scope="module")
+def plain(folder_of):
+    return Models(folder_of, torch.device("cpu"), fp32=True)
+
+
+def scores_of(models):
+    """The reader's and the question model's chances of each token starting the answer."""
+    query = Query(Role.VALUE, Form.STRING, "guest")
+    study = Study("Room 12 is for Ada Lund. Booked by Tom Ek on 3 May.", Conventions(), models)
+    list(study.read([query]))
+    pointed = study.point("What is the guest?", range(len(study.tokens)))
+    return [softmax([*each.tokens[:, 0], 0]) for each in (study.scores[query], pointed)]
+
+
+def test_int8_agrees_with_fp32(models, plain):
+    np.testing.assert_allclose(scores_of(models), scores_of(plain), atol=0.08)
+    prompt, options = "Paid by card. How was it paid?", ["bank transfer", "card", "not stated"]
+    weights = [softmax(each.writer.weigh(prompt, options)) for each in (models, plain)]
+    np.testing.assert_allclose(*weights, atol=0.08)
+
+
+def test_the_half_precision_of_a_gpu_agrees_with_fp32(plain, folder_of):
+    halved = Models(folder_of, torch.device("cpu"), fp32=True)
+    halved.encoder.half()
+    np.testing.assert_allclose(scores_of(halved), scores_of(plain), atol=0.02)
+
+
+def test_the_packed_encoder_equals_the_one_in_transformers(plain, folder_of):
     from transformers import AutoModel
 
-    plain = AutoModel.from_pretrained(folder_of("reader"), add_pooling_layer=False)
-    sequences = [[BEGIN, *models.vocabulary.ids(text), END] for text in ("Due on Friday", "No")]
+    theirs = AutoModel.from_pretrained(folder_of("reader"), add_pooling_layer=False)
+    sequences = [[BEGIN, *plain.vocabulary.ids(text), END] for text in ("Due on Friday", "No")]
     with torch.no_grad():
-        for ids, states in zip(sequences, models.encoder(sequences), strict=True):
-            expected = plain(torch.tensor([ids])).last_hidden_state[0]
+        for ids, states in zip(sequences, plain.encoder(sequences), strict=True):
+            expected = theirs(torch.tensor([ids])).last_hidden_state[0]
             torch.testing.assert_close(states, expected, atol=1e-4, rtol=1e-3)
 
 
-def test_packed_options_weigh_as_they_do_alone(models):
+def test_packed_options_weigh_as_they_do_alone(plain):
     prompt, options = "Paid by card. How was it paid?", ["bank transfer", "card", "not stated"]
-    together = models.writer.weigh(prompt, options)
-    alone = [models.writer.weigh(prompt, [option])[0] for option in options]
+    together = plain.writer.weigh(prompt, options)
+    alone = [plain.writer.weigh(prompt, [option])[0] for option in options]
     assert together == pytest.approx(alone, abs=1e-3)
     assert max(together) == together[1]
 

@@ -1,25 +1,48 @@
+from collections import defaultdict
+
 import pytest
 import torch
 
 from deg.evaluation.cases import Case
-from deg.training.reader import SOURCES, ReaderTraining
+from deg.training import curriculum, pointer
+from deg.training.pointer import PointerTraining
+from deg.training.reader import ReaderTraining
 
 pytestmark = pytest.mark.models
 
+CASE = Case(
+    "a",
+    "Guest: Ada",
+    {"properties": {"guest": {"type": "string"}}},
+    {"guest": "Ada"},
+    group="hotel",
+)
 
-def test_training_lowers_the_loss_and_resumes_where_it_stopped(models, tmp_path):
-    schema = {"properties": {"guest": {"type": "string"}}}
-    case = Case("a", "Guest: Ada", schema, {"guest": "Ada"}, group="hotel")
-    assert not case.is_held_out
-    sources = {name: [case] for name in (*SOURCES, "corpus")}
+
+def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
+    sources = {name: [CASE] for name in (*curriculum.SOURCES, "corpus", "hard")}
 
     def start():
         parts = models.encoder, models.vocabulary, models.embedder
         return ReaderTraining(*parts, tmp_path / "checkpoint.safetensors")
 
     first = start()
-    losses = [step.losses[0][2] for step in first.run(sources, 6)]
-    assert losses[-1] < losses[0]
+    losses = list(first.run(curriculum.batches(sources, 6), [0.3] * 6))
+    assert losses[-1][0] < losses[0][0]
     second = start()
     torch.testing.assert_close(second.tuning.state_dict(), first.tuning.state_dict())
-    assert [step.number for step in second.run(sources, 7)] == [7]
+    assert len(list(second.run(curriculum.batches(sources, 7), [0.3] * 7))) == 1
+
+
+def test_the_question_model_learns_and_resumes(models, folder_of, tmp_path, monkeypatch):
+    for name, value in {"_BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
+        monkeypatch.setattr(pointer, name, value)
+    sources = defaultdict(lambda: [CASE])
+
+    def start():
+        parts = models.encoder, models.vocabulary, folder_of("reader")
+        return PointerTraining(*parts, tmp_path / "checkpoint.safetensors")
+
+    losses = list(start().run(sources, 6))
+    assert losses[-1][0] < losses[0][0]
+    assert len(list(start().run(sources, 7))) == 1

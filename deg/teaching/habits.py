@@ -1,0 +1,86 @@
+"""Fits a ranker's habits and calibration to marked ballots, keeping close to what it knew."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from deg.engine.ballot import Contest
+from deg.engine.habits import terms
+from deg.engine.ranker import Ranker
+from deg.training.examples import Example
+from deg.training.ranker import choice_losses, minimise
+
+_PULL_ON_ALL_FIELDS = 2.0
+_PULL_ON_ONE_FIELD = 0.5
+_PULL_ON_SHARPNESS = 4.0
+_FEWEST_BALLOTS = 2  # that a cue must be on, so that no one document's words are kept
+_NEGLIGIBLE = 1e-3
+
+
+class Lessons:
+    """Ballots that the base ranker has ranked, as one sparse linear problem."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        logits = [torch.from_numpy(example.ballot.logits).float() for example in examples]
+        self._base = pad_sequence([row.clamp(min=-50) for row in logits], True)
+        width = self._base.shape[1]
+        self._padding = torch.arange(width) >= torch.tensor([[len(row)] for row in logits])
+        self._contests = torch.tensor([list(Contest).index(e.ballot.contest) for e in examples])
+        self.right = torch.zeros_like(self._padding)
+        for row, example in zip(self.right, examples, strict=True):
+            row[example.right] = True
+
+        counts = Counter(name for e in examples for name in {name for _, name, _ in _entries(e)})
+        self._names = sorted(name for name, count in counts.items() if count >= _FEWEST_BALLOTS)
+        columns = {name: column for column, name in enumerate(self._names)}
+        tables = [
+            np.array([(n * width + at, columns[k], x) for at, k, x in _entries(e) if k in columns])
+            for n, e in enumerate(examples)
+        ]
+        table = torch.from_numpy(np.concatenate([each.reshape(-1, 3) for each in tables]))
+        self._rows, self._columns = table[:, 0].long(), table[:, 1].long()
+        self._values = table[:, 2].float()
+        pulls = [_PULL_ON_ONE_FIELD if " " in s else _PULL_ON_ALL_FIELDS for s, _ in self._names]
+        self._pulls = torch.tensor(pulls + [_PULL_ON_SHARPNESS] * len(Contest))
+
+    def untaught(self) -> Tensor:
+        """A weight for each name, and then each contest's log sharpness."""
+        return torch.zeros(len(self._pulls))
+
+    def logits(self, weights: Tensor) -> Tensor:
+        added = self._values * weights.index_select(0, self._columns)
+        nudges = torch.zeros(self._base.numel()).index_add(0, self._rows, added)
+        sharpness = weights[len(self._names) :].exp()[self._contests, None]
+        logits = self._base * sharpness + nudges.view_as(self._base)
+        return logits.masked_fill(self._padding, -1e4)
+
+    def fit(self, used: Tensor) -> Tensor:
+        """The best weights for the ballots that the mask picks."""
+
+        def loss(weights: Tensor) -> Tensor:
+            missed = choice_losses(self.logits(weights), self.right)[used].sum()
+            return (missed + (self._pulls * weights.square()).sum()) / len(used)
+
+        return minimise(self.untaught(), loss)
+
+    def ranker(self, base: Ranker, weights: Tensor) -> Ranker:
+        factors = dict(zip(Contest, weights[len(self._names) :].exp().tolist(), strict=True))
+        habits = {
+            scope: {name: x * factors[Contest(scope.split()[0])] for name, x in known.items()}
+            for scope, known in base.habits.items()
+        }
+        for (scope, name), weight in zip(self._names, weights.tolist(), strict=False):
+            if abs(weight) > _NEGLIGIBLE:
+                known = habits.setdefault(scope, {})
+                known[name] = round(known.get(name, 0.0) + weight, 4)
+        sharpness = {c.value: base.sharpness[c] * factor for c, factor in factors.items()}
+        return Ranker(base.networks, sharpness, base.rescoring, habits)
+
+
+def _entries(example: Example) -> Iterator[tuple[int, tuple[str, str], float]]:
+    for index, scope, evidence in terms(example.ballot):
+        yield from ((index, (str(scope), name), x) for name, x in evidence.items() if x)

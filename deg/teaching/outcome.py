@@ -1,0 +1,68 @@
+"""How a model did before and after it was taught, on documents that it was not taught on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deg.engine.ballot import softmax
+from deg.engine.slots import verdict_of
+from deg.training.examples import Example
+
+_CLEARLY_LESS = 0.97
+
+
+class TeachingError(ValueError):
+    """The documents are not enough to teach with."""
+
+
+@dataclass(frozen=True)
+class Grade:
+    f1: float
+    """Over the checked values, each asked by itself and in its true row."""
+    surprise: float
+    """Mean minus log probability of the right answer: low where confidences are honest."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    documents: int
+    held_aside: int
+    """How many of them the grades are from."""
+    is_deep: bool
+    before: Grade
+    after: Grade
+
+    @property
+    def is_better(self) -> bool:
+        before, after = self.before, self.after
+        is_surer = after.surprise < _CLEARLY_LESS * before.surprise
+        return after.f1 > before.f1 or (after.f1 == before.f1 and is_surer)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        return (
+            f"On {self.held_aside:,} documents held aside, F1 was {self.before.f1:.2f} before "
+            f"teaching and {self.after.f1:.2f} after."
+        )
+
+
+def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) -> Grade:
+    right = wanted = filled = 0
+    surprises = []
+    for example, row in zip(examples, logits, strict=True):
+        ballot = example.ballot
+        row = row[: len(ballot.candidates) + 2]
+        surprises.append(-np.log(max(softmax(row)[example.right].sum(), 1e-6)))
+        choice = verdict_of(ballot, row, 0.0).choice
+        # A row's anchor is no value, but to find or to invent one counts as much.
+        is_right = choice is not None and ballot.candidates.index(choice) in example.right
+        right += is_right
+        filled += choice is not None
+        wanted += is_right or len(ballot.candidates) not in example.right
+    f1 = 2 * right / (wanted + filled) if wanted + filled else 1.0
+    return Grade(round(f1, 4), round(float(np.mean(surprises)), 4))

@@ -1,0 +1,145 @@
+"""Teaches a model from cases, and writes the result as a taught folder if it is better."""
+
+import random
+import shutil
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from deg import registry
+from deg.api.events import Progress
+from deg.engine.engine import Engine
+from deg.engine.filling import Workings
+from deg.engine.ranker import Ranker
+from deg.engine.reader_poll import ReaderPoll
+from deg.evaluation.cases import Case
+from deg.model.weights import RANKER, READER, save_tuning
+from deg.teaching.habits import Lessons
+from deg.teaching.outcome import Grade, Outcome, TeachingError, grade
+from deg.training.curriculum import course
+from deg.training.examples import Example, examples_of
+from deg.training.reader import BATCH, ReaderTraining
+
+FEWEST_CASES = 3
+FEWEST_CASES_FOR_DEEP = 12
+MOST_CASES = 300
+"""Of more, the last so many are used."""
+
+_FOLDS = 4
+_MOST_BALLOTS = 5_000
+_ASIDE = 0.3
+_EPOCHS = 3
+_FEWEST_STEPS, _MOST_STEPS = 40, 300
+_RATE = 0.6
+
+Teaching = Generator[Progress, None, Outcome]
+_Marked = list[list[Example]]
+
+
+def teach(
+    engine: Engine,
+    cases: Sequence[Case],
+    folder: Path,
+    model: str = registry.DEFAULT_MODEL,
+    deep: bool = False,
+) -> Teaching:
+    """Fit the ranker, and if `deep` the reader too. Closing the generator cancels it.
+
+    `folder` is written only at the end, and only if the outcome `is_better`. The engine is left
+    untaught. Raises `TeachingError`, and what a fill raises.
+    """
+    cases, spec = cases[-MOST_CASES:], registry.find_model(model)
+    if len(cases) < (fewest := FEWEST_CASES_FOR_DEEP if deep else FEWEST_CASES):
+        raise TeachingError(f"It takes {fewest} reviewed documents, and there are {len(cases)}.")
+    if deep and spec.is_backbone:
+        raise TeachingError(f"{model} has no reader to tune; teach it without the deeper option.")
+    engine.use_taught(None)
+    with TemporaryDirectory() as name:
+        try:
+            outcome = yield from _Teacher(engine, spec, Path(name)).teach(cases, deep)
+        finally:
+            engine.use_taught(None)
+        if outcome.is_better:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / READER).unlink(missing_ok=True)
+            for path in Path(name).glob("*.safetensors"):
+                shutil.copyfile(path, folder / path.name)
+            registry.write_taught(folder, spec, outcome.to_dict())
+    return outcome
+
+
+class _Teacher:
+    def __init__(self, engine: Engine, spec: registry.ModelSpec, work: Path) -> None:
+        self._engine, self._spec, self._work = engine, spec, work
+        self._last: Workings
+
+    def teach(self, cases: Sequence[Case], deep: bool) -> Teaching:
+        shuffled = random.Random(0).sample(cases, len(cases))
+        # A tuned reader knows its own documents by heart, so the ranker is fitted on the others.
+        aside = shuffled[: round(len(cases) * _ASIDE)] if deep else shuffled
+        marked = yield from self._mark(aside, 0.0, 0.1 if deep else 0.9)
+        aside, base = aside[: len(marked)], self._last.ranker
+        examples = [example for case in marked for example in case]
+        before = grade(examples, (example.ballot.logits for example in examples))
+        if deep:
+            yield from self._tune(shuffled[len(aside) :], 0.1, 0.85)
+            base.save(self._work / RANKER)
+            registry.write_taught(self._work, self._spec, {})
+            self._engine.use_taught(self._work)
+            marked = yield from self._mark(aside, 0.85, 0.95)
+        after, ranker = yield from _fit(marked, base)
+        ranker.save(self._work / RANKER)
+        return Outcome(len(cases) if deep else len(marked), len(marked), deep, before, after)
+
+    def _mark(
+        self, cases: Sequence[Case], start: float, end: float
+    ) -> Generator[Progress, None, _Marked]:
+        marked: _Marked = []
+        for case in cases:
+            if len(marked) >= FEWEST_CASES and sum(map(len, marked)) > _MOST_BALLOTS:
+                break
+            done = start + (end - start) * len(marked) / len(cases)
+            stage = f"Reading document {len(marked) + 1:,} of {len(cases):,}"
+            working = self._engine.work(replace(case.request, model=self._spec.name))
+            try:
+                while True:
+                    next(working)
+                    yield Progress(stage, done)
+            except StopIteration as stop:
+                self._last = stop.value
+            marked.append(examples_of(case, self._last.poll).all)
+            for example in marked[-1]:
+                self._last.ranker.rank(example.ballot)
+        if sum(map(bool, marked)) < 2:
+            raise TeachingError("The documents have too few checked values to learn from.")
+        return marked
+
+    def _tune(self, cases: Sequence[Case], start: float, end: float) -> Iterator[Progress]:
+        assert isinstance(self._last.poll, ReaderPoll)
+        models, chance = self._last.poll.models, random.Random(0)
+        training = ReaderTraining(models.encoder, models.vocabulary, models.embedder)
+        training.tuning.load_state_dict(models.reader.tuning.state_dict())
+        steps = min(max(_EPOCHS * len(cases) // BATCH, _FEWEST_STEPS), _MOST_STEPS)
+        drawn: list[Case] = []
+        while len(drawn) < steps * BATCH:
+            drawn += chance.sample(cases, len(cases))
+        batches = (drawn[at : at + BATCH] for at in range(0, len(drawn), BATCH))
+        for _ in training.run(batches, course(steps, _RATE)):
+            yield Progress("Tuning the reader", start + (end - start) * training.done / steps)
+        save_tuning(training.tuning, self._work / READER)
+
+
+def _fit(marked: _Marked, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
+    """Each quarter of the documents is graded by weights fitted on the other three."""
+    examples = [example for case in marked for example in case]
+    folds = torch.tensor([number % _FOLDS for number, case in enumerate(marked) for _ in case])
+    lessons = Lessons(examples)
+    logits = lessons.logits(lessons.untaught())
+    for fold in range(_FOLDS):
+        yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)
+        logits[folds == fold] = lessons.logits(lessons.fit(folds != fold))[folds == fold]
+    ranker = lessons.ranker(base, lessons.fit(folds >= 0))
+    return grade(examples, logits.double().numpy()), ranker

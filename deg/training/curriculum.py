@@ -1,0 +1,58 @@
+"""What the shipped reader is shown, in what order and how fast it learns from it."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, cycle
+
+from deg.evaluation.cases import Case
+from deg.training.reader import BATCH
+
+_PUBLIC = {
+    "synthetic-scalars": 9, "sgd": 5, "cord": 5, "tasteset": 3, "crossner": 4, "snips": 3,
+    "bfcl": 3, "phee": 2, "viggo": 2, "contract-nli": 2, "cuad": 2, "ssla-defendants": 1,
+}  # fmt: skip
+"""How often each public set is drawn, against the corpus's shares below."""
+
+SOURCES = tuple(_PUBLIC)
+
+_PUBLIC_ONLY = 0.11
+_FIRST_COURSE = 0.74
+"""Shares of all the steps. The second course, at a lower rate, dwells on the hard documents."""
+_FIRST_SHARES = {"corpus": 59}
+_SECOND_SHARES = {"corpus": 22, "hard": 90, "cord": 16, "synthetic-scalars": 3}
+_SECOND_RATE = 0.55
+_SORTED_BATCHES = 6
+
+
+def batches(sources: Mapping[str, Sequence[Case]], steps: int) -> Iterator[list[Case]]:
+    """An endless seeded stream, in batches of like size so that no thread waits long."""
+    chance = random.Random(0)
+    streams = {}
+    for name, cases in sources.items():
+        kept = [case for case in cases if not case.is_held_out]
+        streams[name] = cycle(kept if name not in _PUBLIC else chance.sample(kept, len(kept)))
+    for step in count(0, _SORTED_BATCHES):
+        shares = _PUBLIC
+        if step >= _PUBLIC_ONLY * steps:
+            shares = shares | (_FIRST_SHARES if step < _FIRST_COURSE * steps else _SECOND_SHARES)
+        names = chance.choices(list(shares), list(shares.values()), k=BATCH * _SORTED_BATCHES)
+        drawn = sorted((next(streams[name]) for name in names), key=_cost)
+        starts = chance.sample(range(0, len(drawn), BATCH), _SORTED_BATCHES)
+        yield from (drawn[start : start + BATCH] for start in starts)
+
+
+def _cost(case: Case) -> int:
+    return min(len(case.request.context_text), 1300) + 35 * len(case.request.plan.leaves)
+
+
+def course(steps: int, peak: float = 1.0) -> list[float]:
+    """The learning rate at each step, as a factor: up quickly, level, then down to nothing."""
+    return [
+        peak * min((done + 1) / 15, 1.0, (steps - done) / (0.45 * steps) + 0.02)
+        for done in range(steps)
+    ]
+
+
+def rates(steps: int) -> list[float]:
+    first = round(_FIRST_COURSE * steps)
+    return course(first) + course(steps - first, _SECOND_RATE)

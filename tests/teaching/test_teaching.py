@@ -1,0 +1,89 @@
+import json
+import random
+
+import pytest
+
+from deg.cli.main import main
+from deg.evaluation.cases import Case
+from deg.layout.page import Page
+from deg.parsers.reading import Conventions
+from deg.parsers.scanner import Scanner
+from deg.teaching import teacher
+from deg.teaching.outcome import Grade, Outcome, TeachingError
+from deg.teaching.teacher import teach
+from deg.training.alignment import Aligner
+
+# Only a teacher could know that this office's "reference" is the shelf mark.
+SCHEMA = {"properties": {"reference": {"type": ["string", "null"]}}}
+
+
+def case(number):
+    chance = random.Random(number)
+    shelf, ticket = (f"{letter}-{chance.randrange(1000, 9999)}" for letter in "KT")
+    return Case(str(number), f"Reference: {ticket}\nShelf: {shelf}", SCHEMA, {"reference": shelf})
+
+
+def finish(steps):
+    try:
+        while True:
+            assert 0 <= next(steps).fraction <= 1
+    except StopIteration as stop:
+        return stop.value
+
+
+@pytest.mark.models
+def test_deg_teach_names_a_model_that_has_learned(engine, tmp_path, capsys):
+    path, unseen = tmp_path / "cases.jsonl", case(99)
+    records = [
+        {"context": c.context, "schema": SCHEMA, "gold": c.gold} for c in map(case, range(8))
+    ]
+    path.write_text("\n".join(map(json.dumps, records)))
+    assert engine.fill(unseen.request).result != unseen.gold
+    assert main(["teach", str(path), "--name", "shelves"]) == 0
+    assert "held aside" in capsys.readouterr().out
+
+    asked = {"context": unseen.context, "schema": SCHEMA, "model": "shelves"}
+    path.write_text(json.dumps(asked))
+    assert main(["fill", "--requests", str(path)]) == 0
+    response = json.loads(capsys.readouterr().out)
+    assert (response["model"], response["result"]) == ("shelves", unseen.gold)
+    assert main(["teach", str(path), "--name", "shelves"]) == 2
+
+
+@pytest.mark.models
+def test_deeper_teaching_tunes_the_reader_and_can_be_cancelled(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr(teacher, "_FEWEST_STEPS", 1)
+    cases, folder, unseen = [case(number) for number in range(12)], tmp_path / "taught", case(99)
+    cancelled = teach(engine, cases, folder, deep=True)
+    next(step for step in cancelled if step.stage == "Tuning the reader")
+    cancelled.close()
+    assert not folder.exists()
+
+    outcome = finish(teach(engine, cases, folder, deep=True))
+    assert outcome.is_better and (outcome.documents, outcome.held_aside) == (12, 4)
+    assert (folder / "reader.safetensors").is_file()
+    assert engine.fill(unseen.request).result != unseen.gold
+    engine.use_taught(folder)
+    assert engine.fill(unseen.request).result == unseen.gold
+    engine.use_taught(None)
+    assert engine.fill(unseen.request).result != unseen.gold
+
+
+def test_too_few_documents_are_refused_at_once(tmp_path):
+    with pytest.raises(TeachingError, match="takes 3 reviewed documents, and there are 2"):
+        next(teach(None, [case(1), case(2)], tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("after", "is_better"),
+    [((0.9, 2.0), True), ((0.8, 0.5), True), ((0.8, 0.99), False), ((0.7, 0.1), False)],
+)
+def test_a_result_is_kept_only_if_it_is_better(after, is_better):
+    assert Outcome(9, 9, False, Grade(0.8, 1.0), Grade(*after)).is_better is is_better
+
+
+def test_a_field_that_nobody_checked_is_not_taken_for_absent():
+    schema = {"properties": {"a": {"type": "string"}, "b": {"type": "string"}}}
+    partial = Case("1", "x y", schema, {"a": None, "b": None}, known=frozenset({"/a"}))
+    found = Aligner(partial, Page("x y"), Scanner("x y", Conventions())).align()
+    assert [truth.leaf.name for truth in found.leaves.values()] == ["a"]
