@@ -13,7 +13,7 @@ def hub_is_offline() -> bool:
     return os.environ.get("HF_HUB_OFFLINE", "").upper() in {"1", "ON", "YES", "TRUE"}
 
 
-def _megabytes(size: int) -> str:
+def megabytes(size: int) -> str:
     return f"{size / 1e6:,.0f} MB"
 
 
@@ -27,7 +27,8 @@ class Downloader:
 
     def __call__(self, parts: Sequence[Part]) -> None:
         repos = tuple(part.repo for part in parts)
-        what = f"{', '.join(repos)} ({_megabytes(sum(part.size for part in parts))})"
+        size = sum(part.size for part in parts)
+        what = ", ".join(repos) + (f" ({megabytes(size)})" if size else "")
         if self._offline:
             raise ModelUnavailable(
                 f"{what} must be downloaded first; run once without --offline or HF_HUB_OFFLINE"
@@ -48,7 +49,7 @@ class Downloader:
         raise ModelUnavailable(self._failures[repos])
 
     def _progress(self, done: int, total: int) -> None:
-        line = f"Downloaded {_megabytes(done)} of {_megabytes(total)}"
+        line = f"Downloaded {megabytes(done)} of {megabytes(total)}"
         tenths = 10 * done // max(total, 1)
         if not show_status(line) and tenths > self._tenths:
             self._tenths = tenths

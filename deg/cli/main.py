@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
-from deg.cli import evaluate, export, fill, read, teach, train
+from deg.cli import evaluate, export, fill, models, read, teach, train
 from deg.cli.console import UsageError, say
 
 
@@ -28,6 +28,7 @@ COMMANDS: dict[str, Command] = {
     "export": export,
     "read": read,
     "teach": teach,
+    "models": models,
     "train": train,
 }
 

@@ -1,7 +1,7 @@
 """Flan-T5, which weighs the options of a decided field and writes generated ones."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,13 @@ class Written:
 
 
 class Writer:
-    def __init__(self, folder: Path, device: torch.device, int8: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        device: torch.device,
+        int8: bool = False,
+        adapt: Callable[[Any], Any] = lambda model: model,
+    ) -> None:
         # Importing transformers takes seconds, and many schemas never need it.
         from transformers import T5ForConditionalGeneration
         from transformers.utils import logging
@@ -39,6 +45,7 @@ class Writer:
         model: Any = T5ForConditionalGeneration.from_pretrained(
             folder, local_files_only=True, use_safetensors=True, dtype=torch.float32
         )
+        model = adapt(model)
         for module in list(model.modules()):
             for name, part in module.named_children():
                 if isinstance(part, nn.Linear):

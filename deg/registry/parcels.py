@@ -35,9 +35,9 @@ def export_model(
 ) -> None:
     """With the models that it was taught on. A failure leaves the folder empty."""
     spec = find_model(name)
-    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-        raise RegistryError(f"{folder} is not an empty folder; export to a new one.")
-    sources = {part: locate(part, read=False) for part in spec.parts}
+    check_empty(folder)
+    for part in spec.parts:
+        locate(part, read=False)
     total = sum(part.size for part in spec.parts)
     check_room(folder, total)
     meter, first = Meter(total, on_progress, cancelled), spec.parts[0]
@@ -47,9 +47,8 @@ def export_model(
         content["backbone"] = {"id": first.repo, "source": source, "pin": pin_of(first)}
     taught = {folder / f"taught-{number}": each for number, each in enumerate(spec.taught, 1)}
     try:
-        for part, origin in sources.items():
-            for file in part.files:
-                _copy(file, origin, folder / part.role, meter)
+        for part in spec.parts:
+            copy_part(part, folder / part.role, meter)
         for target, origin in taught.items():
             shutil.copytree(origin, target, copy_function=shutil.copyfile)
         write_record(folder / MANIFEST, _FORMAT, content)
@@ -59,6 +58,16 @@ def export_model(
         if isinstance(error, OSError):
             raise RegistryError(f"{folder} cannot be written ({error.strerror}).") from error
         raise
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+        raise RegistryError(f"{folder} is not an empty folder; name a new one.")
+
+
+def copy_part(part: Part, folder: Path, meter: Meter | None = None) -> None:
+    for file in part.files:
+        _copy(file, snapshot(part), folder, meter or Meter(0, None, None))
 
 
 def import_model(

@@ -30,6 +30,8 @@ class Chat:
         # The token that ends the user's turn ends the model's too, whatever its config says.
         ends = [token for token in self.closing if lexicon.inventory[token].is_control][:1]
         self.stops = {token for token in (*stops, *ends) if token < len(lexicon.inventory)}
+        self.ending = ends or sorted(self.stops)[:1]
+        """What a reply should end with."""
 
     @property
     def takes_images(self) -> bool:
