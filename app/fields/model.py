@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from deg.authoring.edits import CHOOSABLE
 from deg.authoring.fields import Field, choices_text
 
 from ..look.widgets import tip
@@ -16,9 +15,12 @@ Index = QModelIndex | QPersistentModelIndex
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _NOWHERE = QModelIndex()
+_COLUMNS = 4
 
 
 class Column(IntEnum):
+    """The pane is narrow, so choices have a row of their own, across all but the first column."""
+
     NAME = 0
     TYPE = 1
     REQUIRED = 2
@@ -31,13 +33,13 @@ _ABOUT = {
     Column.TYPE: "The narrower the type, the fewer wrong answers fit.",
     Column.REQUIRED: "Tick only what every document states: a required field always gets a value.",
     Column.DESCRIPTION: "Tells the model what sets the value apart from its neighbours.",
-    Column.CHOICES: "The allowed values, with commas between them.",
 }
 
 
 class Row(NamedTuple):
     field: Field
     depth: int
+    is_choices: bool = False
 
 
 class FieldModel(QAbstractTableModel):
@@ -65,17 +67,23 @@ class FieldModel(QAbstractTableModel):
             self.endRemoveRows()
         self.rows = rows
         if rows:
-            self.dataChanged.emit(self.index(0, 0), self.index(new - 1, len(Column) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(new - 1, _COLUMNS - 1))
 
     def row_of(self, path: str) -> int | None:
         fields = (row.field for row in self.rows)
         return next((n for n, each in enumerate(fields) if path in (each.path, each.inside)), None)
 
+    def column_at(self, index: Index) -> Column | None:
+        """None for the label of a row of choices."""
+        if self.rows[index.row()].is_choices:
+            return Column.CHOICES if index.column() else None
+        return Column(index.column())
+
     def rowCount(self, parent: Index = _NOWHERE) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _NOWHERE) -> int:
-        return 0 if parent.isValid() else len(Column)
+        return 0 if parent.isValid() else _COLUMNS
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
@@ -85,16 +93,17 @@ class FieldModel(QAbstractTableModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags, column = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable, index.column()
-        if not (self.is_editable and index.isValid()) or column == Column.TYPE:
+        flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
+        column = self.column_at(index) if self.is_editable and index.isValid() else None
+        if column in (None, Column.TYPE):
             return flags
-        if column == Column.REQUIRED:
-            return flags | _Flag.ItemIsUserCheckable
-        has_choices = self.rows[index.row()].field.type.sort in CHOOSABLE
-        return flags | _Flag.ItemIsEditable if has_choices or column != Column.CHOICES else flags
+        is_box = column is Column.REQUIRED
+        return flags | (_Flag.ItemIsUserCheckable if is_box else _Flag.ItemIsEditable)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        field, column = self.rows[index.row()].field, Column(index.column())
+        field, column = self.rows[index.row()].field, self.column_at(index)
+        if column is None:
+            return "choices" if role == _Role.DisplayRole else None
         if role == _Role.DisplayRole:
             return one_line(_text(field, column))
         if role == _Role.EditRole:
@@ -107,7 +116,7 @@ class FieldModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        field, column = self.rows[index.row()].field, Column(index.column())
+        field, column = self.rows[index.row()].field, self.column_at(index)
         if role == _Role.CheckStateRole:
             self.edit_wanted.emit(field, column, Qt.CheckState(value) is Qt.CheckState.Checked)
         elif value != self.data(index, _Role.EditRole):
@@ -133,4 +142,5 @@ def _text(field: Field, column: Column) -> str:
 def _rows(parent: Field, depth: int) -> Iterator[Row]:
     for field in parent.children:
         yield Row(field, depth)
+        yield from [Row(field, depth + 1, is_choices=True)] * bool(field.choices)
         yield from _rows(field, depth + 1)

@@ -56,7 +56,7 @@ class FieldsPane(QWidget):
         self.table = FieldTable(self.cells, {**acts, "Ins": self.add_field})
         self._empty = Placeholder(
             "List what to find",
-            "Add a field for each value, or start from the labels in the document.",
+            "Add a field for each value, or start from the document.",
             action_button(commands.from_document, "Start from This Document…", ""),
         )
         self._empty.cover(self.table.viewport())
@@ -87,6 +87,9 @@ class FieldsPane(QWidget):
         index = self.table.currentIndex()
         number = self.cells.row_of(path)
         number = max(0, index.row()) if number is None else number
+        number = min(number, len(self.cells.rows) - 1)
+        if column is Column.CHOICES:
+            number, column = number + 1, Column.TYPE
         index = self.cells.index(number, max(0, index.column()) if column is None else column)
         self._is_following = True
         self.table.setCurrentIndex(index)
@@ -126,11 +129,10 @@ class FieldsPane(QWidget):
         if check is not self._read:
             self._read, self._is_following = check, True
             root = read_fields(check.schema) if isinstance(check.schema, dict) else None
-            self.cells.show_fields(root)
             entries = legend(check.plan) if check.plan else {}
-            self.table.hues = {path: entry.hue for path, entry in entries.items()}
-            self.table.fit()
-            self.show_field(field.path if field else "")
+            self.table.show_fields(root, {path: entry.hue for path, entry in entries.items()})
+            is_in_place = field and self.field and self.field.path == field.path
+            self.show_field(field.path if field and not is_in_place else "")
         self._empty.setVisible(not self.cells.rows and is_readable)
 
     def _edit(self, field: Field, column: Column, value: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPointF, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from deg.authoring.fields import Field
 from deg.authoring.sorts import FieldType, Sort
 
 from ..look.icons import icon
@@ -36,6 +37,7 @@ _LISTED = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER, *_SINGLES[1])
 class FieldTable(QTableView):
     moved_to = Signal()
     """The current row is another."""
+    editing = Signal(bool)
 
     def __init__(self, cells: FieldModel, keys: Mapping[str, Callable[[], None]]) -> None:
         """`keys` are for the current row. No shortcuts, as the form has the same keys."""
@@ -67,11 +69,17 @@ class FieldTable(QTableView):
         top.setSectionsClickable(False)
         self.clicked.connect(self._offer_types)
 
-    def fit(self) -> None:
-        """Choices get a column once some field has any."""
+    def show_fields(self, root: Field | None, hues: Mapping[str, int]) -> None:
+        self.hues = hues
+        self.clearSpans()
+        self.cells.show_fields(root)
+        for number, row in enumerate(self.cells.rows):
+            if row.is_choices:
+                self.setSpan(number, Column.TYPE, 1, Column.DESCRIPTION)
+        self._fit()
+
+    def _fit(self) -> None:
         advance, rows = self.fontMetrics().horizontalAdvance, self.cells.rows[:200]
-        has_choices = any(row.field.choices for row in self.cells.rows)
-        self.setColumnHidden(Column.CHOICES, not has_choices)
         room = self.viewport().width()
         names = (advance(row.field.name[:60]) + _INDENT * row.depth + _DOT + 14 for row in rows)
         types = (advance(str(row.field.type)) for row in rows)
@@ -80,13 +88,13 @@ class FieldTable(QTableView):
             max([advance("Number"), *types]) + 28,
             advance("Required") + 14,
         ]
-        rest = max((room - sum(widths)) // (1 + has_choices), advance("Description") + 16)
-        for column, width in enumerate([*widths, rest, rest]):
+        rest = max(room - sum(widths), advance("Description") + 16)
+        for column, width in enumerate([*widths, rest]):
             self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        self._fit()
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -97,16 +105,17 @@ class FieldTable(QTableView):
         index, key = self.currentIndex(), event.key()
         is_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
         name = "Alt+" * is_alt + QKeySequence(key).toString()
+        column = self.cells.column_at(index) if index.isValid() else None
         opens = key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_F2)
         if self.state() == QTableView.State.EditingState:
             event.accept()  # The key that ends an edit comes here too.
-        elif name == "Del" and index.column() >= Column.DESCRIPTION:
+        elif name == "Del" and column in (Column.DESCRIPTION, Column.CHOICES):
             self.cells.setData(index, "")
         elif name in self._keys:
             self._keys[name]()
-        elif index.column() == Column.TYPE and (opens or key == _Key.Key_Space):
+        elif column is Column.TYPE and (opens or key == _Key.Key_Space):
             self._offer_types(index)
-        elif index.column() == Column.REQUIRED and opens:
+        elif column is Column.REQUIRED and opens:
             field = self.cells.rows[index.row()].field
             self.cells.edit_wanted.emit(field, Column.REQUIRED, not field.is_required)
         elif opens and index.flags() & Qt.ItemFlag.ItemIsEditable:
@@ -115,7 +124,7 @@ class FieldTable(QTableView):
             super().keyPressEvent(event)
 
     def _offer_types(self, index: QModelIndex) -> None:
-        if index.column() != Column.TYPE or not self.cells.is_editable:
+        if self.cells.column_at(index) is not Column.TYPE or not self.cells.is_editable:
             return
         field, menu = self.cells.rows[index.row()].field, self.types
 
@@ -148,7 +157,7 @@ class _Cells(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, look, whole = self._table, theme(), option.rect
-        field, depth = table.cells.rows[index.row()]
+        (field, depth, _), column = table.cells.rows[index.row()], table.cells.column_at(index)
         is_current = table.currentIndex() == index
         painter.save()
         if table.currentIndex().row() == index.row():
@@ -163,30 +172,37 @@ class _Cells(QStyledItemDelegate):
         if index.column() == Column.NAME:
             inner.rect = whole.adjusted(_INDENT * depth + _DOT - 6, 0, 0, 0)
             centre = QPointF(inner.rect.left() - 4, whole.center().y() + 1)
-            if (hue := table.hues.get(field.inside)) is not None:
-                painter.setPen(Qt.PenStyle.NoPen)
+            hue = table.hues.get(field.inside)
+            painter.setPen(look.faint if hue is None else Qt.PenStyle.NoPen)
+            if column is not None and hue is not None:
                 painter.setBrush(look.hue(hue))
                 painter.drawEllipse(centre, 4, 4)
-            elif field.children:
-                icon("down").paint(painter, int(centre.x()) - 6, int(centre.y()) - 6, 12, 12)
-        elif index.column() == Column.TYPE and table.currentIndex().row() == index.row():
+            elif column is not None and field.children:
+                painter.drawRoundedRect(QRectF(centre.x() - 3.5, centre.y() - 3.5, 7, 7), 1.5, 1.5)
+        elif column is Column.TYPE and table.currentIndex().row() == index.row():
             icon("down").paint(painter, whole.right() - 16, whole.center().y() - 4, 10, 10)
-        elif index.column() >= Column.DESCRIPTION:
+        if column in (None, Column.DESCRIPTION):
             inner.palette.setColor(QPalette.ColorRole.Text, look.muted)
         super().paint(painter, inner, index)
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         entry = QLineEdit(parent, maxLength=2**30)
-        entry.setAccessibleName(Column(index.column()).name.title())
+        column = self._table.cells.column_at(index) or Column.NAME
+        entry.setAccessibleName(column.name.title())
+        self._table.editing.emit(True)
         return entry
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        self._table.editing.emit(False)
 
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
     ) -> None:
         """Words need more room than a narrow column has, so they borrow it from the left."""
         box, room = option.rect, self._table.viewport().rect()
-        if index.column() >= Column.DESCRIPTION:
+        if index.column() == Column.DESCRIPTION:
             left = min(box.left(), self._table.columnViewportPosition(Column.TYPE))
             box = box.adjusted(max(0, left) - box.left(), 0, room.right() - box.right(), 0)
         editor.setGeometry(box)

@@ -73,7 +73,10 @@ class Remarks(QWidget):
         outcome, response = document.outcome, document.response
         if workspace.project.is_read_only:
             yield "info", "This project is read-only.", "Save a Copy…"
-        if outcome is None or self._desk.filler.is_filling_current:
+        filler = self._desk.filler
+        if outcome is None or filler.is_filling_current:
+            return
+        if workspace.stale_reason and filler.is_about_to_refill:  # Or the form would jump twice.
             return
         if outcome.review is None:
             yield "warning", "The fill was stopped, so this is only part of it.", "Fill Again"

@@ -1,5 +1,6 @@
 """Advice on the schema, one piece at a time."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -23,7 +24,8 @@ class AdviceStrip(QFrame):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.setProperty("part", "info")
-        self._desk, self._place = desk, 0
+        self._desk, self._place, self._is_held = desk, 0, False
+        self._all: Sequence[Advice] = ()
         self._words, sign = Label(wrap=True), Label()
         sign.setPixmap(icon("info").pixmap(16, 16))
         self._mend = Button("", self._apply, "link")
@@ -37,12 +39,19 @@ class AdviceStrip(QFrame):
         desk.adviser.changed.listen(partial(self._turn, 0))
         self.hide()
 
+    def hold(self, is_held: bool) -> None:
+        """While a field is being named, there is no news in its having no name."""
+        self._is_held = is_held
+        if not is_held and self._desk.adviser.is_current:
+            self._turn(0)
+
     @property
     def _advice(self) -> Advice:
-        return self._desk.adviser.advice[self._place]
+        return self._all[self._place]
 
     def _turn(self, step: int) -> None:
-        count, workspace = len(self._desk.adviser.advice), self._desk.workspace
+        self._all = self._all if self._is_held else self._desk.adviser.advice
+        count, workspace = len(self._all), self._desk.workspace
         self.setVisible(count > 0)
         if count:
             self._place = (self._place + step) % count

@@ -27,7 +27,7 @@ from ..exchange.questions import Question
 from ..look.fonts import code_font
 from ..look.theme import theme
 from ..look.widgets import Button, Label, heading, row
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state.authoring import extend_schema, start_schema
 from ..work.jobs import Failed
 
@@ -113,8 +113,7 @@ class DraftDialog(Question):
         root = self._chosen()
         for button in (self.go, self._add):
             button.setEnabled(root is not None)
-        words = counted(len(root.children) if root else 0, "field")
-        self._say(f"{words}. Untick any that you do not want; the rest can be changed afterwards.")
+        self._say("Untick what you do not want. Names and types can be changed afterwards.")
 
     def _say(self, words: str, tone: str = "muted") -> None:
         self._status.setText(one_line(words))

@@ -82,7 +82,7 @@ class SchemaEditor(CodeEditor):
         self.suggestions.hide()
         self.replace(span, chosen.text, "Completion")
         self.setTextCursor(self.cursor_over((span[0] + chosen.caret, span[0] + chosen.caret)))
-        if chosen.text.endswith('""'):  # A keyword's values come next.
+        if chosen.text[chosen.caret - 1 :].startswith('""'):  # A keyword's values come next.
             self.suggest()
 
 

@@ -62,7 +62,7 @@ class SchemaPane(QWidget):
         self.orphans = OrphanStrip(workspace)
         self._empty = Placeholder(
             "Describe what to find",
-            "Type or paste a JSON Schema, or list the fields in a table.",
+            "Type or paste a JSON Schema, or list its fields.",
             action_button(do.add_field, "Add a Field", ""),
             action_button(commands.open_schema, "Open a Schema…", ""),
         )
@@ -83,6 +83,7 @@ class SchemaPane(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)
         self.tabs.currentChanged.connect(self._turn)
+        self.fields.table.editing.connect(self.advice.hold)
         self.advice.pointed.connect(self._point_at)
         do.field_wanted.connect(self._show_field)
         do.add_field.triggered.connect(self._add_field)

@@ -41,6 +41,12 @@ class Adviser:
         workspace.schema_checked.listen(self._look)
         workspace.listed.listen(self._look)
 
+    @property
+    def is_current(self) -> bool:
+        """If not, `changed` is still to come."""
+        check = self._workspace.last_check
+        return (self._found and self._found.plan) is (check and check.plan)
+
     def dismiss(self, advice: Advice) -> None:
         self._remember([*self._dismissed(), advice.key])
 

@@ -63,6 +63,11 @@ class Filler:
     def is_filling_current(self) -> bool:
         return self.is_filling(self._workspace.current.id)
 
+    @property
+    def is_about_to_refill(self) -> bool:
+        check = self._workspace.last_check
+        return self.pause.isActive() and self._refills() and bool(check and check.plan)
+
     def is_filling(self, document: int) -> bool:
         run = self.run
         is_asked = run is not None and run.document == document and not run.is_rescoring
@@ -136,12 +141,18 @@ class Filler:
 
     def _refill(self) -> None:
         """The models remember their answers, so only the changed fields are asked about."""
-        workspace = self._workspace
-        is_wanted = workspace.preferences.refill_on_edit and self._supplies.stage is Stage.QUIET
-        if is_wanted and not (self._obstacle() or self._obstacle_in_text()) and self._is_due():
+        if (
+            self._refills()
+            and not (self._obstacle() or self._obstacle_in_text())
+            and self._is_due()
+        ):
             # The other fields stay as they are, and do not go and come back.
-            review = workspace.current.review
+            review = self._workspace.current.review
             self.fill(shows_drafts=review is not None and not review.is_filled)
+        self.changed()
+
+    def _refills(self) -> bool:
+        return self._workspace.preferences.refill_on_edit and self._supplies.stage is Stage.QUIET
 
     def _note_change(self) -> None:
         workspace, review = self._workspace, self._workspace.current.review

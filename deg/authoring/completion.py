@@ -17,7 +17,6 @@ _TOKEN = re.compile(
 )
 _REST_OF_STRING = re.compile(r'[\w$#/-]*"(?=\s*(?:[:,}\]]|\Z)|[ \t]*[\r\n])')
 _REST_OF_WORD = re.compile(r"[\w$-]*")
-_COLON = re.compile(r"\s*:")
 _HERE = "\0"
 
 
@@ -75,11 +74,11 @@ def complete(text: str, caret: int) -> Completion:
         rest = (_REST_OF_STRING if last[0][0] == '"' else _REST_OF_WORD).match(text, caret)
         end = rest.end() if rest else caret
     tokens = [t[0] for t in before if not t["comment"]] + [_HERE]
-    tokens += [t[0] for t in _TOKEN.finditer(text, end) if not t["comment"]]
-    bracket, key = _place(tokens)
+    after = [t[0] for t in _TOKEN.finditer(text, end) if not t["comment"]]
+    bracket, key = _place(tokens + after)
     offered: list[Suggestion] = []
     if bracket and bracket.is_object and key is None:
-        offered = _keywords(bracket, has_colon=bool(_COLON.match(text, end)))
+        offered = _keywords(bracket, following=after[0] if after else "")
     elif bracket:
         offered = _values(bracket, key)
     typed = typed.lower()
@@ -116,14 +115,15 @@ def _place(tokens: list[str]) -> tuple[_Bracket | None, str | None]:
     return found
 
 
-def _keywords(schema: _Bracket, *, has_colon: bool) -> list[Suggestion]:
+def _keywords(schema: _Bracket, following: str) -> list[Suggestion]:
     types, found = set(schema.words("type")), []
     for word, (wanted, value, about) in KEYWORDS.items():
         fits = not wanted or not types or types & set(wanted.split())
         if schema.is_schema and fits and word not in schema.members:
-            text = f'"{word}"' if has_colon else f'"{word}": {value}'
+            text = f'"{word}"' if following == ":" else f'"{word}": {value}'
             caret = text.index("|") if "|" in text else len(text)
-            found.append(Suggestion(word, about, text.replace("|", ""), caret))
+            text = text.replace("|", "") + "," * following.startswith('"')
+            found.append(Suggestion(word, about, text, caret))
     return found
 
 

@@ -19,8 +19,7 @@ from deg.authoring.sorts import FieldType, Sort
 from deg.schema.keywords import DEPENDENTS, Keywords
 from deg.schema.values import Loc
 
-CHOOSABLE = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER)
-"""The sorts that can be given choices."""
+_CHOOSABLE = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER)
 
 
 @schema_edit
@@ -108,7 +107,7 @@ def retype(site: Site, wanted: FieldType) -> None:
 def choose(site: Site, text: str) -> None:
     """The choices, with commas between them. With none it is plain text again."""
     field = site.field
-    if field.type.sort not in CHOOSABLE:
+    if field.type.sort not in _CHOOSABLE:
         raise AuthoringError(f"Make “{field.name}” a Choice first.")
     core = site.at(field.core)
     if field.type.is_list and not field.item_layers:

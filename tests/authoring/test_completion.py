@@ -41,7 +41,7 @@ def test_only_what_fits_the_place_is_offered(text, words):
         ("{desc|}", '{"description": "|"}'),
         ('{"desc|rition": "x"}', '{"description"|: "x"}'),
         ('{"type": "str|", "title": "x"}', '{"type": "string"|, "title": "x"}'),
-        ('{"desc| "title": "x"}', '{"description": "|" "title": "x"}'),
+        ('{"desc| "title": "x"}', '{"description": "|", "title": "x"}'),
     ],
 )
 def test_a_suggestion_replaces_the_word_in_hand(text, result):

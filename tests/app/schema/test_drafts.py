@@ -19,7 +19,7 @@ def proposed(user):
 
 def fields(user):
     user.come_back()
-    return [field.path for field, _ in user.window.schema.fields.cells.rows]
+    return [row.field.path for row in user.window.schema.fields.cells.rows]
 
 
 def test_the_documents_labels_are_looked_over_and_become_the_schema(user):

@@ -24,7 +24,8 @@ COMMENTED = """\
 def rows(user):
     return [
         ("  " * depth + field.name, str(field.type))
-        for field, depth in user.window.schema.fields.cells.rows
+        for field, depth, is_choices in user.window.schema.fields.cells.rows
+        if not is_choices
     ]
 
 
@@ -54,11 +55,13 @@ def test_a_schema_is_built_by_keyboard_without_seeing_any_json(user):
     user.press("Ctrl+3", "Ctrl+A", "Del", "Ctrl+5")
     assert "List what to find" in user.words()
     user.press("Ins")
+    user.settle()
+    assert "does not tell the model" not in user.words()
     enter(user, "state")
     user.press("Right")
     choose_type(user, "Choice")
     enter(user, "paid, due")
-    user.press("Left", "Return")
+    user.press("Up", "Right", "Right", "Return")
     enter(user, "Whether it is settled")
     user.press("Left", "Space", "Ctrl+Shift+A")
     enter(user, "lines")

@@ -2,6 +2,8 @@
 
 import json
 
+from PySide6.QtCore import Qt
+
 from deg_app.settings.dialog import SettingsDialog
 
 from ..invoices import PROPERTIES
@@ -30,7 +32,10 @@ def test_keywords_and_their_values_are_completed(user):
     assert "minimum" not in offered(user)
     user.press("Esc")
     assert not offered(user)
-    user.type('"format": "date"')
+    user.type('"format": "d')
+    listed = user.editor.suggestions
+    first = listed.visualItemRect(listed.topLevelItem(0)).center()
+    user.qtbot.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, pos=first)
     assert not offered(user)
     assert user.editor.toPlainText() == '{"type": "string", "format": "date"}'
 
@@ -77,7 +82,10 @@ def test_a_pause_refills_once_and_the_other_fields_stay_meanwhile(user):
     def pause_after(*texts):
         for text in texts:
             user.paste_over(user.editor, text)
+        user.workspace.check_schema()
+        user.settle()
         assert pause.isActive()
+        assert ("Fill Again" in user.words()) == (text == "{")
         pause.timeout.emit()
 
     pause_after(" " + schema(a=STRING, b=STRING))
