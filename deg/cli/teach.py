@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--limit", type=flags.positive, metavar="N", help="only the first N cases")
     add("--model", metavar="NAME", help=f"the model to teach (default {registry.DEFAULT_MODEL})")
     flags.add_device_flags(parser)
-    parser.set_defaults(generate=None)
+    parser.set_defaults(generate=None, null_margin=None)
 
 
 def run(args: argparse.Namespace) -> int:

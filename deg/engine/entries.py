@@ -112,7 +112,8 @@ class Entries:
                     has_colon = _CLOSING.match(page.text, span[1]) is not None
                     rest = page.text[span[1] : page.cell_at(span[1] - 1).span[1]][:40]
                     closes = has_colon or not any(map(str.isalnum, rest))
-                    if (opens or has_colon) and cell.header is None:
+                    in_table = cell.header and page.lines[cell.header.line].is_header
+                    if has_colon or (opens and not in_table):
                         found[span] = 0.3 * opens + 0.3 * closes + 0.4 * (opens and closes)
         return found
 

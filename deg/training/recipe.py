@@ -16,7 +16,7 @@ from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
 from deg.training.shelf import Shelf
 
-READER_STEPS = 1080
+READER_STEPS = 1250
 _POINTER_STEPS = 900
 
 _RANKER_CASES = {

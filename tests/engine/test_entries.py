@@ -32,7 +32,7 @@ def query(name, description=""):
 )
 def test_an_entry_runs_from_its_label_to_the_next(asked, values):
     page = Page(FORM)
-    (entry,) = Entries(page, [asked]).of(asked)
+    (entry,) = Entries(page, [asked, query("remarks")]).of(asked)
     assert [page[span] for span in entry.values] == values
 
 
