@@ -213,11 +213,9 @@ class Engine:
         if (writer := self._adapted) is None:
             self._fetch(spec, "writer")
             yield Progress("Loading the adapter", None)
-            folder, adapt = (
-                registry.locate(spec.part("writer")),
-                partial(merged, adapter=self._lora),
-            )
-            self._adapted = writer = Writer(folder, models.device, adapt=adapt)
+            folder = registry.locate(spec.part("writer"))
+            writer = Writer(folder, models.device, adapt=partial(merged, adapter=self._lora))
+            self._adapted = writer
         return lambda: AdaptedPoll(self._study(request, models), request.plan, writer)
 
     def _ranker(self, spec: registry.ModelSpec) -> Ranker:

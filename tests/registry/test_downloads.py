@@ -2,9 +2,7 @@
 
 import hashlib
 import threading
-from contextlib import suppress
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from huggingface_hub import constants
@@ -21,11 +19,13 @@ from deg.registry import (
 )
 from deg.registry.spec import PartFile
 
+from .hub import REVISION, serving
+
 FILES = {"config.json": b"{}", "model.safetensors": bytes(range(256)) * 8192}
 PART = Part(
     role="reader",
     repo="someone/tiny",
-    revision="a" * 40,
+    revision=REVISION,
     purpose="Reads",
     licence="MIT",
     digest="0" * 64,
@@ -34,46 +34,10 @@ PART = Part(
 SPEC = ModelSpec("tiny", (PART,))
 
 
-class Hub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        name = self.path.rpartition("/")[2]
-        self.server.requests.append((self.command, name, self.headers))
-        data = self.server.files.get(name)
-        self.send_response(403 if data is None else 200)
-        self.send_header("Content-Length", str(len(data or b"")))
-        self.send_header("X-Repo-Commit", PART.revision)
-        self.send_header("ETag", hashlib.sha256(FILES.get(name, b"")).hexdigest())
-        self.end_headers()
-        return data or b""
-
-    def do_GET(self):
-        data = self.do_HEAD()
-        with suppress(ConnectionError):
-            self.wfile.write(data[: 1 << 20])
-            if len(data) > 1 << 20:
-                self.server.flowing.wait()
-                self.wfile.write(data[1 << 20 :])
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.files, server.requests, server.flowing = dict(FILES), [], threading.Event()
-    server.flowing.set()
-    endpoint = f"http://127.0.0.1:{server.server_port}"
-    template = endpoint + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "ENDPOINT", endpoint)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.flowing.set()
-    server.shutdown()
-    server.server_close()
+    with serving(FILES, tmp_path, monkeypatch) as server:
+        yield server
 
 
 def test_a_download_reports_bytes_and_then_needs_no_network(hub):

@@ -93,7 +93,9 @@ def _attached(model: Any, adapters: Sequence[tuple[str, Adapter]]) -> Any:
 
 def merged(model: Any, adapter: Adapter) -> Any:
     """Changes the model's own weights."""
-    return _attached(model, [("default", adapter)]).merge_and_unload().eval()
+    tuned = _attached(model, [("default", adapter)])
+    with warnings.catch_warnings(action="ignore"):  # of untied embeddings, which matters to saving
+        return tuned.merge_and_unload().eval()
 
 
 def switchable(model: Any, experts: dict[str, Adapter]) -> Callable[[str | None], None]:
