@@ -53,3 +53,9 @@ MAX_COUNT = 64
 
 MAX_RANGE_CHOICES = 101
 """Whole numbers in a range that `"x-deg-mode": "decide"` chooses among."""
+
+MAX_BODY_BYTES = 32 * 2**20
+"""Bytes in a request to the server: the longest context fits, even with every character escaped."""
+
+MAX_WORKERS = 256
+"""Processes that `--workers` starts."""

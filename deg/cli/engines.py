@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
+
+from filelock import FileLock
 
 from deg.cli.downloads import Downloader, hub_is_offline
 from deg.model.generate import GenerateMode
+from deg.registry import Part
+from deg.registry.store import hub_cache
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
@@ -29,8 +36,17 @@ class Recipe:
             device=self.device,
             generate=self.generate,
             null_margin=self.null_margin,
-            download=Downloader(self.offline),
+            download=partial(_in_turn, Downloader(self.offline), self.offline),
         )
+
+
+def _in_turn(download: Downloader, offline: bool, parts: Sequence[Part]) -> None:
+    """Workers that all lack a model would each fetch it, over one another's files."""
+    with ExitStack() as stack:
+        if not offline:
+            with suppress(OSError):  # the download itself says what is wrong with the folder
+                stack.enter_context(FileLock(hub_cache() / ".locks" / "deg-desk.lock"))
+        download(parts)
 
 
 def recipe(args: argparse.Namespace) -> Recipe:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, redirect_stdout
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deg.api import FillError, FillFailed, FillRequest, RequestError, parse_fill_request
-from deg.api.events import Finished, Progress
-from deg.api.pins import Pin, check_pins
+from deg.api import FillError, FillFailed, RequestError, parse_fill_request
+from deg.api.events import Progress
+from deg.api.pins import check_pins
 from deg.api.placing import place_response
 from deg.api.response import Response
-from deg.api.trace import Trace
-from deg.cli import engines, fill_project, flags, inputs
+from deg.api.trace import Trace, merge_traces
+from deg.cli import engines, fill_project, flags, inputs, workers
 from deg.cli.console import (
     STDIN,
     UsageError,
@@ -29,8 +30,10 @@ from deg.cli.console import (
 )
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
+from deg.cli.tasks import Outcome, Task
 
 if TYPE_CHECKING:
+    from deg.cluster.cluster import Cluster
     from deg.engine.engine import Engine
 
 SUMMARY = "Fill a schema from each document, or answer a file of requests, a line of JSON for each."
@@ -57,9 +60,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source("--requests", metavar="FILE.jsonl", help="a request a line; - is standard input")
     add("--pins", metavar="FILE", help="JSON of values to keep fixed in every request")
     add("--trace", metavar="FILE", type=Path, help="write there how each request's fields settled")
+    add("--explain", action="store_true", help="add to each response why it answered as it did")
     add("--quiet", action="store_true", help="show no progress")
     add_reading_flags(parser)
     fill_project.add_arguments(parser)
+    workers.add_arguments(parser)
     flags.add_option_flags(parser)
     flags.add_engine_flags(parser)
 
@@ -68,54 +73,84 @@ def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     if args.project is not None:
         return fill_project.run(args)
-    filler = _Filler(args)
-    traces: dict[str, Trace] = {}
-    filled: list[bool] = []
+    batch = _Batch(args)
     with ExitStack() as stack:
         entries = _entries(args, stack)
+        cluster = stack.enter_context(workers.cluster_for(args))
         if args.trace is not None:
-            stack.callback(_write_traces, args.trace, traces)
-        for entry in entries:
-            line, response = filler.answer(entry)
-            if args.trace is not None:
-                traces[entry.id] = Trace() if response is None else response.trace
-            filled.append(response is not None)
-            emit(line)
-    if not filled:
+            stack.callback(_write_traces, args.trace, batch.traces)
+        if cluster is None:
+            for entry in entries:
+                batch.deliver(batch.begin(entry, None)())
+        else:
+            workers.in_order((batch.begin(e, cluster) for e in entries), batch.deliver, cluster)
+    if not batch.filled:
         say(f"{args.requests} holds no requests.")
-    return 0 if all(filled) else 1
+    return 0 if all(batch.filled) else 1
 
 
-class _Filler:
+@dataclass(frozen=True)
+class _Answered:
+    entry: Entry
+    line: str
+    outcome: Response | FillError
+
+
+class _Batch:
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
         self._options = flags.options_from(args, seed_may_follow=args.requests is not None)
         self._pins = None if args.pins is None else inputs.read_pins(args.pins)
         self._engine: Engine | None = None
         self._ascii_only = not stdout_is_utf8()
+        self.filled: list[bool] = []
+        self.traces: list[dict[str, Trace]] = []
 
-    def answer(self, entry: Entry) -> tuple[str, Response | None]:
-        """The line to print, and the response unless it is an error body."""
+    def begin(self, entry: Entry, cluster: Cluster | None) -> Callable[[], _Answered]:
+        """Returns how to wait for the answer. A batch goes on, whatever one request meets."""
         try:
             if isinstance(entry.body, RequestError):
                 raise entry.body
             request = parse_fill_request(self._with_defaults(entry.body))
-            request = replace(request, document=entry.document)
-            # Nothing that a library prints may come between the lines of JSON.
-            with redirect_stdout(sys.stderr):
-                response = self._fill(entry.label, request, check_pins(self._pins, request))
+            task = Task(request, check_pins(self._pins, request), self._args.explain)
+        except Exception as error:
+            return partial(self._failed, entry, error)
+        if cluster is None:
+            return partial(self._answered, entry, partial(self._fill, entry.label, task))
+        return partial(self._answered, entry, cluster.submit(task).result)
+
+    def deliver(self, answered: _Answered) -> None:
+        entry, outcome = answered.entry, answered.outcome
+        if isinstance(outcome, FillError):
+            say(f"{entry.label}: {outcome}")
+        elif not self._args.quiet:
+            found = sum(answer.value is not None for answer in outcome.fields.values())
+            seconds = outcome.usage.seconds
+            say(f"{entry.label}: {found} of {len(outcome.fields)} filled in {seconds:.1f} s")
+        if self._args.trace is not None:
+            self.traces.append(
+                {entry.id: outcome.trace if isinstance(outcome, Response) else Trace()}
+            )
+        self.filled.append(isinstance(outcome, Response))
+        emit(answered.line)
+
+    def _answered(self, entry: Entry, wait: Callable[[], Outcome]) -> _Answered:
+        try:
+            outcome = wait()
+            response = outcome.response
             if entry.document is not None:
                 response = place_response(response, entry.document)
-            line = json_line({**response.to_dict(), **entry.origin}, self._ascii_only)
-        except Exception as error:  # a batch goes on, whatever one request met
-            failure = error if isinstance(error, FillError) else FillFailed(f"failed: {error!r}")
-            say(f"{entry.label}: {failure}")
-            return json_line({**failure.body(), **entry.origin}, self._ascii_only), None
-        if not self._args.quiet:
-            found = sum(answer.value is not None for answer in response.fields.values())
-            seconds = response.usage.seconds
-            say(f"{entry.label}: {found} of {len(response.fields)} filled in {seconds:.1f} s")
-        return line, response
+            body = {**response.to_dict(), **entry.origin}
+            if outcome.explanation is not None:
+                body["explanation"] = outcome.explanation
+            return _Answered(entry, json_line(body, self._ascii_only), response)
+        except Exception as error:
+            return self._failed(entry, error)
+
+    def _failed(self, entry: Entry, error: Exception) -> _Answered:
+        failure = error if isinstance(error, FillError) else FillFailed(f"failed: {error!r}")
+        line = json_line({**failure.body(), **entry.origin}, self._ascii_only)
+        return _Answered(entry, line, failure)
 
     def _with_defaults(self, body: Any) -> Any:
         if not isinstance(body, dict):
@@ -127,17 +162,13 @@ class _Filler:
             body["options"] = self._options | (own or {})
         return body
 
-    def _fill(self, label: str, request: FillRequest, pins: tuple[Pin, ...]) -> Response:
-        if self._engine is None:
-            self._show(label, Progress("Starting", None))
-            self._engine = engines.load(self._args)
-        with closing(self._engine.run(request, pins)) as events:
-            for event in events:
-                if isinstance(event, Finished):
-                    return event.response
-                if isinstance(event, Progress):
-                    self._show(label, event)
-        raise FillFailed("the fill ended without a result")
+    def _fill(self, label: str, task: Task) -> Outcome:
+        # Nothing that a library prints may come between the lines of JSON.
+        with redirect_stdout(sys.stderr):
+            if self._engine is None:
+                self._show(label, Progress("Starting", None))
+                self._engine = engines.load(self._args)
+            return task(self._engine, partial(self._show, label))
 
     def _show(self, label: str, progress: Progress) -> None:
         if not self._args.quiet:
@@ -168,6 +199,6 @@ def _check_usage(args: argparse.Namespace) -> None:
     flags.check_model(args.model)
 
 
-def _write_traces(path: Path, traces: dict[str, Trace]) -> None:
-    by_id = {key: trace.to_dict() for key, trace in traces.items()}
+def _write_traces(path: Path, traces: list[dict[str, Trace]]) -> None:
+    by_id = {key: trace.to_dict() for key, trace in merge_traces(traces).items()}
     path.write_text(json_line({"version": TRACE_VERSION, "traces": by_id}), encoding="utf-8")

@@ -14,7 +14,7 @@ from typing import Any
 from deg.api import FillError, FillFailed, FillOptions, FillRequest, RequestError
 from deg.api.events import Event, Progress
 from deg.api.pins import Pin
-from deg.cli import engines, flags, inputs
+from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
 from deg.exchange import ExchangeError, import_files, import_table, is_table, read_table
@@ -46,7 +46,11 @@ def run(args: argparse.Namespace) -> int:
         with Project.open(args.project, create=source is not None) as project:
             _set_up(project, source, args.model, options)
             items = _import(project, args)
-            return _fill(project, items, _LazyEngine(engines.recipe(args)), args.quiet)
+            with workers.cluster_for(args) as cluster:
+                engine: Filler = _LazyEngine(engines.recipe(args))
+                if cluster is not None:
+                    engine = workers.Prefetcher(cluster, project)
+                return _fill(project, items, engine, args.quiet)
     except (ProjectError, RequestError) as error:
         raise UsageError(str(error)) from None
     except FillError as error:
@@ -65,8 +69,8 @@ class _LazyEngine:
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    for flag in ("requests", "pins", "trace"):
-        if getattr(args, flag) is not None:
+    for flag in ("requests", "pins", "trace", "explain"):
+        if getattr(args, flag) not in (None, False):
             raise UsageError(f"--{flag} cannot be used with --project")
     if STDIN in (args.schema, *args.files):
         raise UsageError("--project takes files and folders, not standard input")
@@ -140,7 +144,10 @@ def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
 def _fill(project: Project, items: list[_Item], engine: Filler, quiet: bool) -> int:
     """Prints a line for each item, in order, as soon as those before it are settled."""
     job = FillAll(project, engine, documents=[item for item in items if isinstance(item, int)])
-    due, waiting, failures = set(job.remaining()), deque(items), 0
+    remaining = job.remaining()
+    if isinstance(engine, workers.Prefetcher):
+        engine.upcoming += remaining
+    due, waiting, failures = set(remaining), deque(items), 0
     out, ascii_only = sys.stdout, not stdout_is_utf8()
     if not quiet and (kept := len({item for item in items if isinstance(item, int)} - due)):
         say(f"{kept:,} filled already, {len(due):,} to go")

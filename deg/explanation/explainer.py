@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
@@ -135,14 +135,19 @@ def explain(
     return Explainer((yield from engine.work(request, pins)), request, pins)
 
 
-def finish(working: Generator[object, None, _T]) -> _T:
-    """What a generator returns, for a caller with no use for its progress."""
+def finish(
+    working: Generator[Progress | Draft, None, _T],
+    on_progress: Callable[[Progress], object] = lambda _: None,
+) -> _T:
+    """Runs a fill to its end, for a caller that will not cancel it."""
     while True:
         try:
-            next(working)
+            event = next(working)
         except StopIteration as stop:
             value: _T = stop.value
             return value
+        if isinstance(event, Progress):
+            on_progress(event)
 
 
 def _branches(branch: Branch) -> Iterator[Branch]:

@@ -19,6 +19,8 @@ from deg.cli import downloads, engines, inputs
 from deg.cli.main import main
 from deg.registry import RegistryError
 
+from ..explanation.scripted import PollingEngine
+
 SCHEMA = {"type": "object", "properties": {"total": {"type": "number"}}}
 COMMAND = [sys.executable, "-c", "import sys; from deg.cli.main import main; sys.exit(main())"]
 
@@ -240,3 +242,12 @@ def test_help_and_version(capsys, flag, words):
     with pytest.raises(SystemExit, match="0"):
         main(["fill", flag])
     assert words in capsys.readouterr().out
+
+
+def test_explain_adds_the_facts_and_the_trace(deg, monkeypatch):
+    monkeypatch.setattr(engines, "recipe", lambda args: PollingEngine)
+    status, (line,), _ = deg("--requests", "-", "--explain", stdin=request("total: 5\nsub: 4"))
+    told = line["explanation"]
+    assert (status, line["result"]) == (0, {"total": 5})
+    assert [each["value"] for each in told["fields"]["/total"]["contenders"]] == [5, 4]
+    assert told["trace"]["block_states"] == {"": "committed"}
