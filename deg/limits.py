@@ -59,3 +59,6 @@ MAX_BODY_BYTES = 32 * 2**20
 
 MAX_WORKERS = 256
 """Processes that `--workers` starts."""
+
+QUEUE_SIZE = 16
+"""Requests that the server holds at once, the one being filled included."""

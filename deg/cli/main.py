@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
-from deg.cli import evaluate, export, fill, models, read, teach, train
+from deg.cli import evaluate, export, fill, models, read, serve, teach, train
 from deg.cli.console import UsageError, say
 
 
@@ -27,6 +27,7 @@ COMMANDS: dict[str, Command] = {
     "eval": evaluate,
     "export": export,
     "read": read,
+    "serve": serve,
     "teach": teach,
     "models": models,
     "train": train,

@@ -1,0 +1,1 @@
+"""The fill over HTTP. Its modules need the `serve` extra."""
