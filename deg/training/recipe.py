@@ -17,10 +17,11 @@ from deg.training.reader import ReaderTraining
 from deg.training.shelf import Shelf
 
 READER_STEPS = 1250
-_POINTER_STEPS = 900
+_POINTER_STEPS = 780
 
 _RANKER_CASES = {
-    "corpus": 1000, "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
+    "hard": 1000, "corpus": 240,
+    "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 4, "cuad": 4, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
