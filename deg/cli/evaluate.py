@@ -57,13 +57,20 @@ def run(args: argparse.Namespace) -> int:
     if args.save is not None:
         check_output("--save", args.save, (args.source, args.schema, args.against))
     try:
-        cases, model, earlier = _gather(args)
-        if args.against is not None:
-            earlier = read_run(args.against, cases)
-        if args.responses is None:
-            cards = _fill(cases, args.model or model, options, args)
-        elif len(cards := read_run(args.responses, cases)) < len(cases):
-            raise UsageError(f"{args.responses} answers {len(cards):,} of {len(cases):,} cases.")
+        with ExitStack() as stack:
+            project = None
+            if args.source.suffix.lower() == SUFFIX:
+                project = stack.enter_context(Project.open(args.source, read_only=True))
+            cases = _cases(project, args)
+            if args.against is not None:
+                earlier = read_run(args.against, cases)
+            else:
+                earlier = list(as_reviewed(project, cases)) if project else []
+            if args.responses is None:
+                cards = _fill(cases, project, options, args)
+            elif len(cards := read_run(args.responses, cases)) < len(cases):
+                answered = f"{len(cards):,} of the {len(cases):,} cases"
+                raise UsageError(f"{args.responses} answers only {answered}.")
     except (CaseError, ProjectError, FillError) as error:
         raise UsageError(str(error)) from None
     report = Report.of(cards, earlier)
@@ -78,19 +85,17 @@ def run(args: argparse.Namespace) -> int:
     return int(report.figures.errors > 0)
 
 
-def _gather(args: argparse.Namespace) -> tuple[list[Case], str, list[Scorecard]]:
-    """The cases, the model that they are meant for, and the marks of any answers kept with them."""
+def _cases(project: Project | None, args: argparse.Namespace) -> list[Case]:
     plan = None if args.schema is None else _plan(args.schema)
-    if args.source.suffix.lower() != SUFFIX:
-        cases = read_cases(args.source)[: args.limit]
-        if not cases:
-            raise UsageError(f"{args.source} holds no cases.")
-        return [replace(c, schema=plan.schema) if plan else c for c in cases], DEFAULT_MODEL, []
-    with Project.open(args.source, read_only=True) as project:
+    if project:
         cases = list(islice(project_cases(project, plan=plan), args.limit))
-        if not cases:
-            raise UsageError(f"{args.source} has no confirmed or corrected field to measure by.")
-        return cases, project.settings.model, list(as_reviewed(project, cases))
+    else:
+        cases = read_cases(args.source)[: args.limit]
+        cases = [replace(case, schema=plan.schema) if plan else case for case in cases]
+    if not cases:
+        lack = "has no confirmed or corrected field to measure by" if project else "holds no cases"
+        raise UsageError(f"{args.source} {lack}.")
+    return cases
 
 
 def _plan(path: str) -> FillPlan:
@@ -100,12 +105,15 @@ def _plan(path: str) -> FillPlan:
 
 
 def _fill(
-    cases: list[Case], model: str, options: dict[str, Any], args: argparse.Namespace
+    cases: list[Case], project: Project | None, options: dict[str, Any], args: argparse.Namespace
 ) -> list[Scorecard]:
     cards: list[Scorecard] = []
+    model = args.model or (project.settings.model if project else DEFAULT_MODEL)
+    original = (lambda case: project.original(int(case.id))) if project else None
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))
-        steps = stack.enter_context(closing(run_cases(cases, engines.load(args), model, options)))
+        steps = run_cases(cases, engines.load(args), model, options, original)
+        stack.enter_context(closing(steps))
         saved = None
         for step in steps:
             case = cases[len(cards)]

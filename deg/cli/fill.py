@@ -6,7 +6,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,7 @@ from deg.cli.console import (
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
 from deg.cli.tasks import Outcome, Task
+from deg.registry import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from deg.cluster.cluster import Cluster
@@ -112,6 +113,8 @@ class _Batch:
             if isinstance(entry.body, RequestError):
                 raise entry.body
             request = parse_fill_request(self._with_defaults(entry.body))
+            if request.model != DEFAULT_MODEL:  # which reads only the text
+                request = replace(request, document=entry.document)
             task = Task(request, check_pins(self._pins, request), self._args.explain)
         except Exception as error:
             return partial(self._failed, entry, error)

@@ -1,7 +1,7 @@
 """A run: every case filled with no pins, or the saved responses of an earlier one."""
 
 from collections import defaultdict, deque
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from deg.api import FillFailed, RequestError
 from deg.api.events import Finished, Progress
+from deg.documents import Document
 from deg.evaluation.cases import Case, CaseError, read_records
 from deg.evaluation.marks import Scorecard, mark
 from deg.jobs import Filler
@@ -27,17 +28,22 @@ def run_cases(
     engine: Filler,
     model: str = DEFAULT_MODEL,
     options: Mapping[str, Any] | None = None,
+    document_of: Callable[[Case], Document] | None = None,
 ) -> Generator[Progress | Marked, None, None]:
     """Each case's progress, then its marks. Closing the generator cancels the run.
 
     `options` overrule the cases' own. A case that fails is marked as an empty fill, but
-    `ModelUnavailable`, which would fail them all, is raised.
+    `ModelUnavailable`, which would fail them all, is raised. `document_of` gives the file that a
+    case was read from, for a model that can look at its pages.
     """
     for case in cases:
         body = FillFailed("the fill ended without a result").body()
         try:
             asked = replace(case, options=case.options | dict(options or {}))
-            with closing(engine.run(replace(asked.request, model=model), ())) as events:
+            request = replace(asked.request, model=model)
+            if document_of and model != DEFAULT_MODEL:  # which reads only the text
+                request = replace(request, document=document_of(case))
+            with closing(engine.run(request, ())) as events:
                 for event in events:
                     if isinstance(event, Finished):
                         body = event.response.to_dict()

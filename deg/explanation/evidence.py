@@ -4,17 +4,23 @@ import re
 from functools import cache
 
 SETTLED = "what the other fields have taken"
+TAUGHT = "what was learned from corrections about the words in and around it"
 
 # The first pattern that matches the start of a column's name wins. None marks what describes the
 # field or the document, and is evidence for no answer.
 _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"is (value|cell|item|boolean|multi-select)$|wants |has a (pattern|description)$", None),
-    (r"(windows|in a row|choices|long document|question asked)$", None),
+    (r"(windows|in a row|choices|long document|conversation|question asked)$", None),
     (r"reader on the column", "the reader's score for the rest of its column"),
     (r"reader", "the reader's score"),
     (r"question", "the question model's score"),
     (r"writer", "the language model's score"),
-    (r"(label|above|own) ", "the label beside or above it"),
+    (r"another field wants", "how much another field wants the same text"),
+    (r"rivals (earlier|later)", "whether other values come before or after it"),
+    (r".*\brange\b", "which end of a range it is"),
+    (r".* the (whole )?entry", "how well it fills the space beside the field's label"),
+    (r"carries on|is carried on", "whether it is part of a wrapped line"),
+    (r"(label|above|own|header) ", "the label beside or above it"),
     (r"heading ", "the heading that it stands under"),
     (r"(name|description|parent) (just|in the) ", "the nearness of the field's own words"),
     (r"repeats the name", "whether it repeats the field's name"),
@@ -28,9 +34,9 @@ _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"crosses ", "whether it runs over a cell, line or sentence"),
     (r"under a header|in prose|(first|last) in its line", "its place in a line or table"),
     (r"near the top|position$", "its place in the document"),
-    (r"(words|one character|digits|capitalised)$", "its shape"),
+    (r"(words|lines|one character|digits|capitalised)$", "its shape"),
     (r"cuts |fragment|unbalanced", "whether it is a piece of something longer"),
-    (r"holds |starts with ", "the wording inside it"),
+    (r"holds |starts with |ends like ", "the wording inside it"),
     (r"placeholder", "whether it is a placeholder, such as N/A"),
     (r"money|percentage", "the currency or percent sign beside it"),
     (r"incomplete|has another reading|borrows", "how clearly it reads as a value"),

@@ -21,7 +21,7 @@ from deg.explanation.facts import ArrayExplanation, FieldExplanation, WhyNot
 from deg.explanation.fields import explain_field
 from deg.explanation.replay import Replay
 from deg.explanation.why_not import why_not_item, why_not_value
-from deg.schema.plan import Kind, Leaf
+from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span
 
 FORMAT_VERSION = 1
@@ -34,7 +34,7 @@ class Explainer:
     unknown one is a `KeyError`.
 
     `field` and `array` never run a model. `why_not` and `redecide` may, over a few words, so they
-    belong on the engine's thread.
+    belong on the engine's thread, and hold only until it is given another model.
     """
 
     def __init__(self, workings: Workings, request: FillRequest, pins: Iterable[Pin] = ()) -> None:
@@ -108,11 +108,13 @@ class Explainer:
         pins, old = check_pins(self._pins, request), self.response
         workings = finish(run_fill(request, options, pins, self._replay, self._workings.ranker))
         new = workings.response
-        engines_own = tuple(w for w in old.warnings if w.loc in (("device",), ("model",)))
+        # Only what was said of an array's cap can have stopped being true.
+        capped = {node.loc for node in walk(request.plan.root) if isinstance(node, Array)}
+        lasting = tuple(warning for warning in old.warnings if warning.loc not in capped)
         response = replace(
             new,
             binding=old.binding,
-            warnings=tuple(dict.fromkeys(new.warnings + engines_own)),
+            warnings=tuple(dict.fromkeys(new.warnings + lasting)),
             usage=replace(old.usage, seconds=round(time.perf_counter() - started, 3)),
         )
         return Explainer(replace(workings, response=response), request, pins)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from deg.engine.ballot import Ballot, Candidate, Evidence
 from deg.engine.ranker import Ranker
-from deg.explanation.evidence import SETTLED, plain_name
+from deg.explanation.evidence import SETTLED, TAUGHT, plain_name
 from deg.explanation.facts import Factor
 from deg.explanation.wording import NULL, quoted
 
@@ -38,6 +38,9 @@ def factors(
         else:
             changed = _levelled(ballot, columns, ahead, behind)
         weights.append((name, own - lead(ranker.rank(changed).logits), columns))
+    if any(side and side.cues for side in (ahead, behind)):
+        plain = replace(ballot, candidates=[replace(each, cues=()) for each in ballot.candidates])
+        weights.append((TAUGHT, own - lead(ranker.rank(plain).logits), ()))
     weights = [each for each in weights if abs(each[1]) >= _FAINTEST]
     weights.sort(key=lambda each: -abs(each[1]))
     return tuple(

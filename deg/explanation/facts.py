@@ -180,7 +180,7 @@ class Standing(StrEnum):
     NOT_PROPOSED = "not proposed"
     """Valid, but no model or layout rule put it forward; a field's is scored as if one had."""
     UNREADABLE = "unreadable"
-    """It does not parse to the field's type."""
+    """It does not parse to the field's type, or it marks a blank, as N/A does."""
     REJECTED = "rejected"
     OUT_OF_REACH = "out of reach"
     """Outside the row that the field is in."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from deg.api.response import Answer
 from deg.engine.ballot import Ballot, Candidate
+from deg.engine.candidates import is_valid
 from deg.engine.choices import is_open
 from deg.engine.filling import Workings
 from deg.engine.poll import Poll
@@ -83,7 +84,10 @@ def _read(pointer: str, leaf: Leaf, span: Span, poll: Poll) -> Reading | WhyNot:
     faults = [rejection(leaf, reading, poll.page.text) for reading in readings]
     fault = faults[0]
     if fault is None or None in faults:
-        return readings[faults.index(None)]
+        if is_valid(leaf, reading := readings[faults.index(None)]):
+            return reading
+        sentence = f"{quoted(words)} only marks a blank, and is never taken for a value."
+        return _found(pointer, unread, Standing.UNREADABLE, sentence)
     found = _found(pointer, readings[0], Standing.REJECTED, fault.sentence)
     return replace(found, keyword=fault.keyword)
 

@@ -251,3 +251,10 @@ def test_explain_adds_the_facts_and_the_trace(deg, monkeypatch):
     assert (status, line["result"]) == (0, {"total": 5})
     assert [each["value"] for each in told["fields"]["/total"]["contenders"]] == [5, 4]
     assert told["trace"]["block_states"] == {"": "committed"}
+
+
+def test_a_model_that_can_look_at_pages_is_given_the_document(deg, monkeypatch):
+    given, run = [], EchoEngine.run
+    monkeypatch.setattr(EchoEngine, "run", lambda *args: given.append(args[1]) or run(*args))
+    deg("--schema", "schema.json", "a.txt", "--model", "deg-qwen3.5-0.8b-0.1")
+    assert given[0].document.name == "a.txt"
