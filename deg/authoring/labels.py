@@ -17,7 +17,7 @@ _LABELLED = re.compile(
     r"([^:：]{1,40}?)\s*(?::\s+|：\s*|\.{3,}\s*|(?<=[^\W\d]):(?!//))(\S.*)", re.S
 )
 _ASIDE = re.compile(r"\(.*?\)|(?:\b(?:at|@)\s*)?\d[\d.,]*\s*%")
-_FIGURE = re.compile(r"\s+(?=[$£€¥₹]?\s?\d)")
+_FIGURE = re.compile(r"\s+(?=[$£€¥₹]?\s?\d|[A-Z]+[/-]\d)")
 _LINKS = {"is", "was", "are", "of", "the", "a", "an", "on", "at", "by", "in", "for", "our", "your"}
 _LONGEST_LABEL = 4
 """In words."""
@@ -25,13 +25,14 @@ _READ = 60_000
 """Characters. A long document has shown its labels by then."""
 _AROUND = 3_000
 _MOST = 150
+_ROWS_WITHIN = 30
 
 
 def from_document(text: str) -> Proposal:
     if text.lstrip().startswith(("{", "[")):
         with suppress(AuthoringError):
             return from_example(text)
-    page, found = Page(text[:_READ]), dict[object, Proposal]()
+    page, found = _page(text[:_READ]), dict[object, Proposal]()
     for line in page.lines:
         if line.is_header:
             # A table that runs over pages repeats its header.
@@ -60,7 +61,7 @@ def from_selection(text: str, span: Span) -> Proposal:
         raise AuthoringError("Select a value or a label in the document first.")
     start = text.rfind("\n", 0, max(0, span[0] - _AROUND)) + 1
     start = max(start, span[0] - 2 * _AROUND)
-    page = Page(text[start : span[0] + 2 * _AROUND])
+    page = _page(text[start : span[0] + 2 * _AROUND])
     at = text.index(chosen, span[0]) - start
     cell, line = page.cell_at(at), page.line_at(at)
     if line.is_header and at + len(chosen) > cell.span[1]:
@@ -78,6 +79,21 @@ def from_selection(text: str, span: Span) -> Proposal:
     sort = guess_sort(label, [chosen])
     name = _name(label) or (NEW_NAME if sort is Sort.TEXT else _name(str(FieldType(sort))))
     return Proposal(name, FieldType(sort), chosen)
+
+
+def _page(text: str) -> Page:
+    """With the tables too whose rows start only after a blank line or a section's heading."""
+    page = Page(text)
+    for number, line in enumerate(page.lines):
+        words = [page[cell.span] for cell in line.cells]
+        is_free = not line.is_header and not any(cell.header for cell in line.cells)
+        if is_free and len(words) > 2 and all(_is_label(w) and ":" not in w for w in words):
+            for row in page.lines[number + 1 : number + _ROWS_WITHIN]:
+                if len(row.cells) == len(words) and not (row.is_header or row.cells[0].header):
+                    line.is_header = True
+                    for cell, header in zip(row.cells, line.cells, strict=True):
+                        cell.header = header
+    return page
 
 
 def _under_header(page: Page, header: Line) -> Iterator[Proposal]:
@@ -147,12 +163,16 @@ def _column(page: Page, header: Cell) -> list[Cell]:
 
 
 def _is_figure(words: str, line: Line) -> bool:
-    is_typed = guess_sort("", [words]) is not Sort.TEXT
-    return is_typed or (len(line.cells) > 1 and " " not in words)
+    """Alone on a line, a word and plain digits are more often a town and its postcode."""
+    if " " not in words and not words.endswith((".", ",")):
+        return len(line.cells) > 1 or not words.isdigit()
+    return guess_sort("", [words]) is not Sort.TEXT
 
 
 def _is_label(words: str) -> bool:
     words = _ASIDE.sub("", words).strip(" *_#")
+    if words.lower() == "page":
+        return False
     is_short = len(words) <= 40 and len(words.split()) <= _LONGEST_LABEL
     return is_short and words[:1].isalpha() and not re.search(r"\d|[,;!@]|\w{4}\. ", words)
 

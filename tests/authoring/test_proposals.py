@@ -118,6 +118,11 @@ def test_a_documents_labels_and_tables_become_fields():
         "line_items": {"quantity": "Whole number", "description": "Text", "price": "Number"},
         "paid": "Number",
     }
+    sectioned = "Dover 19901\nOrder PO-17\nPart  Size  Weight\n\nIron\nNut  4  0.5\nPin  2  0.1"
+    assert types(from_document(sectioned)) == {
+        "order": "Text",
+        "rows": {"part": "Text", "size": "Whole number", "weight": "Number"},
+    }
     with pytest.raises(AuthoringError, match="No labels"):
         from_document("Nothing here is laid out, and that is all.")
 

@@ -184,12 +184,26 @@ def large_document(window, separator):
 def open_window(state, backend):
     os.environ["DEG_DESK_STATE"] = folder = str(Path(state) / type(backend).__name__)
     window = Window(Desk(Store(Path(folder) / "session.json"), backend))
+    window.desk.apply(replace(window.desk.workspace.preferences, refill_on_edit=False))
     window.desk.indexer.start()
     window.resize(1280, 800)
     window.show()
     QTest.qWaitForWindowExposed(window)
     longest_stall(window.desk, [lambda: None])
     return window
+
+
+def large_schema(window):
+    desk, fields = window.desk, window.schema.fields
+    described = {"type": "string", "description": "What it is"}
+    schema = {"properties": {f"value_{number}": described for number in range(300)}}
+    operations.new_document(desk.workspace)
+    operations.replace_schema(desk.workspace, json.dumps(schema, indent=2))
+    window.schema.show_tab(fields)
+    longest_stall(desk, [])
+    edits = [partial(fields.cells.setData, fields.cells.index(n, 0), f"v{n}") for n in range(5)]
+    print(f"renaming in a table of 300 fields: stall {longest_stall(desk, edits)}")
+    window.schema.show_tab(window.schema.editor)
 
 
 def main():
@@ -216,6 +230,7 @@ def main():
         operations.replace_schema(windows[0].desk.workspace, SCHEMA)
         for separator in ("\r\n", " "):
             large_document(windows[0], separator)
+        large_schema(windows[0])
         print_pace()
         large_project(windows[0], large)
         print_pace()

@@ -75,6 +75,9 @@ def test_a_mails_attachment_is_offered_and_shown_as_pages(clerk, tmp_path, make_
     clerk.press("Return")
     assert clerk.field("/po") == ("Ada", "corrected")
     text = clerk.text
+    pane.pages.view.select_span((text.index("5.00"), text.index("5.00") + 4))
+    clerk.press("Ctrl+D", "Esc")
+    assert clerk.window.schema.fields.field.name == "carriage"
     clerk.press("F4", "Ctrl+1", "x")
     assert clerk.view.isVisible()
     assert clerk.text == text
