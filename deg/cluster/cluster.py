@@ -146,6 +146,7 @@ def local_cluster(workers: int, recipe: Callable[[], Any]) -> Iterator[Cluster]:
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                 memory_limit=0,  # with a limit, Dask pauses workers and spills results to disk
                 silence_logs=logging.CRITICAL,
+                preload=["deg.cluster.preload"],
             )
             stack.enter_context(local)
             client = stack.enter_context(Client(local, set_as_default=False))
