@@ -1,8 +1,11 @@
 """What is likely to make a valid schema fill badly, and how to mend it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from deg import pointers
 from deg.authoring import edits
@@ -10,11 +13,12 @@ from deg.authoring.absences import FEWEST_DOCUMENTS, Absences
 from deg.authoring.guessing import sort_by_name
 from deg.authoring.sites import Edited
 from deg.authoring.sorts import FieldType, Sort
-from deg.engine.questions import queries_of
 from deg.layout.words import spelled_out, split_name
-from deg.model.query import Query
 from deg.parsers.reading import Form
 from deg.schema.plan import FillPlan, Kind, Leaf, Node, walk
+
+if TYPE_CHECKING:
+    from deg.model.query import Query
 
 _OFTEN = 0.3
 _LONGEST_QUESTION = 30
@@ -57,6 +61,8 @@ class Advice:
 
 def advise(plan: FillPlan, absences: Absences | None = None) -> list[Advice]:
     """In the schema's order."""
+    from deg.engine.questions import queries_of  # Its NumPy would hold up the window's launch.
+
     queries, nodes = queries_of(plan), list(walk(plan.root))
     found = list(_repeats({node: queries[node] for node in nodes if isinstance(node, Leaf)}))
     for node in nodes:

@@ -70,3 +70,9 @@ def test_the_models_need_no_qt(tmp_path):
     modules = "deg_app.state.store, deg_app.state.reviewer, deg_app.results.sections"
     done = _run(tmp_path, "-c", f"import sys, {modules}; print('PySide6' in sys.modules)")
     assert done.stdout.strip() == "False"
+
+
+def test_nothing_slow_is_imported_with_the_window():
+    script = "import sys, deg_app.window; print(*{'numpy', 'dateutil'} & {*sys.modules})"
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not ran.stdout.strip()
