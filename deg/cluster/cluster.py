@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import threading
 import time
 import uuid
@@ -124,7 +123,7 @@ class Pending(Generic[_T]):
 @contextmanager
 def local_cluster(workers: int, recipe: Callable[[], Any]) -> Iterator[Cluster]:
     """Processes of this machine, which share its cores. One that dies is replaced."""
-    threads = os.environ.get("OMP_NUM_THREADS") or max(CPU_COUNT // workers, 1)
+    threads = max(CPU_COUNT // workers, 1)  # Dask lets the user's own variables overrule it
     environ = {f"{library}_NUM_THREADS": threads for library in ("OMP", "MKL", "OPENBLAS")}
     settings = {
         "distributed.nanny.pre-spawn-environ": environ,

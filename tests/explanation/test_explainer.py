@@ -5,11 +5,14 @@ import sys
 import pytest
 
 from deg.api import RequestError, parse_fill_request
+from deg.engine.ballot import Ballot, Candidate, Contest
+from deg.explanation.evidence import TAUGHT
 from deg.explanation.explainer import explain, finish
+from deg.explanation.factors import factors
 from deg.explanation.facts import Standing
 
 from ..project.scripted import span_of
-from .scripted import PollingEngine, explained
+from .scripted import LinearRanker, PollingEngine, explained
 
 TEXT = """Sent by Ada, who has paid.
 subtotal: 90.00
@@ -70,6 +73,18 @@ def test_what_the_rounds_moved_is_a_factor_and_a_step():
     assert told.value is None
     assert "what the other fields have taken" in [factor.name for factor in told.factors]
     assert told.rounds[-1].after > told.rounds[-1].before
+
+
+def test_what_was_taught_about_words_is_a_factor():
+    class TaughtRanker(LinearRanker):
+        def rank(self, ballot):
+            super().rank(ballot).logits[:-2] += [2 * len(c.cues) for c in ballot.candidates]
+            return ballot
+
+    one, other = Candidate(1, (0, 1), cues=["after total"]), Candidate(2, (2, 3))
+    ballot = TaughtRanker().rank(Ballot(Contest.SPAN, [one, other]))
+    (taught,) = factors(ballot, ballot.logits, TaughtRanker(), one, other)
+    assert (taught.name, taught.weight) == (TAUGHT, 2)
 
 
 def test_rejected_text_names_its_keyword(explainer):
