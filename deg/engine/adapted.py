@@ -21,5 +21,5 @@ class AdaptedPoll(ReaderPoll):
     def write(
         self, slot: Slot, options: FillOptions, place: RowPlace | None
     ) -> Generator[Leaf, None, Answer]:
-        query, within = self.queries[slot.leaf], place and place.passage
+        query, within = self.queries[slot.leaf], place.passage if place else None
         return write(self._study, slot, query, options, within, self._writer)

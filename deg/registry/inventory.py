@@ -43,7 +43,7 @@ def _byte_level(folder: Path) -> Tokenizer:
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
     config, specials = (
-        json.loads(path.read_bytes()) if path.is_file() else {}
+        json.loads(path.read_bytes() if path.is_file() else "{}")
         for path in (folder / "tokenizer_config.json", folder / "special_tokens_map.json")
     )
     for _, added in sorted(config.get("added_tokens_decoder", {}).items(), key=lambda p: int(p[0])):

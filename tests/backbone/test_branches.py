@@ -39,7 +39,7 @@ def assert_branches_are_fresh(network, prefix, document, opening=None):
     ids = network.lexicon.ids
     for question in ("What is the total?", "x", "What is the total?", "List all the items"):
         branch, before = prefix.then(ids(question)), document + ids(question)
-        rows = [ids(reply) for reply in ("12.50", "n", "Oak shelf and hook")]
+        rows = [ids(reply) for reply in ("12.50", "n", "Oak shelf and hook", "12 n")]
         for row, scores in zip(rows, branch.follow(rows), strict=True):
             expected = fresh(network, before + row, opening)[len(before) - 1 :]
             torch.testing.assert_close(scores, expected, atol=2e-4, rtol=0)
@@ -81,7 +81,7 @@ def test_a_gguf_file_scores_as_its_source_does(load, llama, llama_gguf):
 
 
 def test_the_search_finds_the_span_that_scoring_every_one_finds(load, llama, monkeypatch):
-    monkeypatch.setattr(copying, "_PASSES", 50)
+    monkeypatch.setattr(copying, "_WIDTHS", [3] * 50)
     network = load(llama).reader
     lexicon, data = network.lexicon, "é 7 € 39 x7".encode()
     branch = finish(network.read(lexicon.ids('{"total": "')))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from torch import Tensor
 
-from deg.documents import Document, DocumentError, render_page
+from deg.documents import Document, DocumentError, Raster, render_page
 from deg.engine.backbone import prompts
 from deg.engine.backbone.prompts import Prompt
 from deg.engine.backbone.quotable import Quotable
@@ -134,7 +134,7 @@ class Sitting:
             return None
         start, end = window.span
         last = len(self.page.text)
-        drawn = {}
+        drawn: dict[int, Raster] = {}
         for number, page in enumerate(self._document.pages, 1):
             if overlap(page.span, window.span) or start <= min(page.span[0], last - 1) < end:
                 try:

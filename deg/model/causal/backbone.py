@@ -98,11 +98,12 @@ class Backbone:
         from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, GgufConfig
 
         loader: Any = AutoModelForImageTextToText if self._processor else AutoModelForCausalLM
-        # Packed GGUF weights would need a kernel from the hub, which is downloaded code.
-        packing = {"quantization_config": GgufConfig(dequantize=True)} if self._part.gguf else {}
+        packing: dict[str, Any] = {"use_safetensors": True}
+        if self._part.gguf:  # left packed, it would need a kernel, which is downloaded code
+            packing = {"quantization_config": GgufConfig(dequantize=True)}
         model, report = loader.from_pretrained(
             **self._where,
-            **(packing or {"use_safetensors": True}),
+            **packing,
             dtype=_precision(self.device),
             output_loading_info=True,
         )

@@ -14,6 +14,7 @@ from deg.model.causal.lexicon import Lexicon
 from deg.registry import RegistryError
 
 _CHUNK = 256  # tokens read between two chances to cancel
+_PACKED_ROWS = 24
 _ROWS = 8
 _COPIED_TOKENS = 16_384  # each row of a batch has its own copy of the cache
 
@@ -67,21 +68,44 @@ class Branch:
 
     def follow(self, rows: Sequence[Sequence[int]]) -> Generator[Tensor, None, None]:
         """For each row, [length + 1, vocabulary]: what is expected before and after each token."""
-        size = max(1, min(_ROWS, _COPIED_TOKENS // self.length))
+        is_packed = _can_pack(self.network.model, self.cache)
+        size = _PACKED_ROWS if is_packed else max(1, min(_ROWS, _COPIED_TOKENS // self.length))
         for start in range(0, len(rows), size):
-            batch = rows[start : start + size]
-            fed = list(dict.fromkeys(tuple(row) for row in batch if row))
-            # Padding comes last, where it can change nothing before it; the cache is thrown away.
-            width = max(map(len, fed), default=0)
-            padded = torch.tensor([row + row[-1:] * (width - len(row)) for row in fed])
-            scores = (
-                dict(zip(fed, self._run({"input_ids": padded}, width)[1], strict=True))
-                if fed
-                else {}
-            )
+            batch = [tuple(row) for row in rows[start : start + size]]
+            fed = list(dict.fromkeys(filter(None, batch)))
+            found = (self._packed if is_packed else self._padded)(fed) if fed else []
+            scores = dict(zip(fed, found, strict=True))
             for row in batch:
-                after = [scores[tuple(row)][: len(row)]] if row else []
-                yield torch.cat([self.scores[-1:], *after])
+                yield torch.cat([self.scores[-1:], scores[row]]) if row else self.scores[-1:]
+
+    def _padded(self, rows: Sequence[tuple[int, ...]]) -> list[Tensor]:
+        """As a batch. Padding comes last, where it changes nothing before it."""
+        width = max(map(len, rows))
+        ids = torch.tensor([row + row[-1:] * (width - len(row)) for row in rows])
+        _, scores, _ = self._run({"input_ids": ids}, width)
+        return [each[: len(row)] for each, row in zip(scores, rows, strict=True)]
+
+    def _packed(self, rows: Sequence[tuple[int, ...]]) -> list[Tensor]:
+        """As one sequence, where a token sees only the cache and its own row's earlier tokens.
+
+        Rows share their common beginnings and the one copy of the cache.
+        """
+        nodes: dict[tuple[int, ...], int] = {}
+        paths = [
+            [nodes.setdefault(row[: n + 1], len(nodes)) for n in range(len(row))] for row in rows
+        ]
+        seen = torch.zeros(len(nodes), self.length + len(nodes), dtype=torch.bool)
+        seen[:, : self.length] = True
+        for path in paths:
+            for depth, node in enumerate(path):
+                seen[path[depth:], self.length + node] = True
+        inputs = {
+            "input_ids": torch.tensor([[node[-1] for node in nodes]]),
+            "position_ids": torch.tensor([[self.length + len(node) - 1 for node in nodes]]),
+            "attention_mask": seen[None, None],
+        }
+        _, scores, _ = self._run(inputs, len(nodes))
+        return [scores[0, path] for path in paths]
 
     def weigh(self, rows: Sequence[Sequence[int]]) -> list[float]:
         """The log probability of each row as what comes next."""
@@ -112,6 +136,18 @@ class Branch:
         logits = out.logits[:, -keep:, : len(self.network.lexicon.inventory)]
         drift = model.base_model.rope_deltas if drifts else None
         return out.cache, logits.float().log_softmax(-1).cpu(), drift
+
+
+def _can_pack(model: Any, cache: Any) -> bool:
+    """Whether every layer is plain attention, which obeys a mask and given positions."""
+    from transformers.cache_utils import DynamicLayer
+
+    return (
+        getattr(model, "_supports_attention_backend", False)
+        and model.config._attn_implementation == "sdpa"
+        and not hasattr(model.base_model, "rope_deltas")
+        and {type(layer) for layer in getattr(cache, "layers", ())} == {DynamicLayer}
+    )
 
 
 def _forked(cache: Any) -> Any:

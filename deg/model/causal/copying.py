@@ -16,10 +16,11 @@ from torch import Tensor
 
 from deg.model.causal.branches import Branch
 
-_WIDTH = 3  # prefixes followed in one pass
-_AHEAD = 6  # tokens, doubled as a copy grows
-_PASSES = 8
-_HORIZON = 4.0  # nats below the best copy at which a prefix is given up
+_WIDTHS = (4, 2, 1, 1, 1, 1)
+"""How many prefixes each pass may follow. The first finds the rivals, the rest finish long ones."""
+_HORIZON = 4.0  # nats below the likeliest prefix at which one is not worth a place in a pass
+_AHEAD = 8  # tokens, doubled as a copy grows
+_AHEAD_OF_RIVALS = 4
 
 Stretch = tuple[int, int]
 """Byte offsets."""
@@ -65,28 +66,30 @@ class _Search:
             _Prefix(0.0, (), 0, list(self._text.reach)), self._branch.scores[-1]
         ):
             heapq.heappush(self._open, child)
-        for _ in range(_PASSES):
-            if not (prefixes := self._best()):
+        for width in _WIDTHS:
+            if not (prefixes := self._best(width)):
                 break
-            rows = [self._ahead(prefix) for prefix in prefixes]
+            rows = [self._ahead(prefix, prefix is prefixes[0]) for prefix in prefixes]
             for prefix, row, scores in zip(prefixes, rows, self._branch.follow(rows), strict=True):
                 self._walk(prefix, row, scores)
         copies = [Copy(stretches, score) for stretches, score in self._found.items()]
         return sorted(copies, key=lambda copy: (-copy.score, copy.stretches))
 
-    def _best(self) -> list[_Prefix]:
-        floor = max(self._found.values(), default=-math.inf) - _HORIZON
+    def _best(self, width: int) -> list[_Prefix]:
+        """The likeliest prefixes, of those that could still end better than the best copy."""
+        floor = max(self._found.values(), default=-math.inf)
         prefixes: list[_Prefix] = []
-        while self._open and len(prefixes) < _WIDTH and -self._open[0].cost > floor:
+        while self._open and len(prefixes) < width and -self._open[0].cost > floor:
             prefix = heapq.heappop(self._open)
             if len(prefix.ids) <= self._branch.room:
                 prefixes.append(prefix)
-                floor = max(floor, -prefix.cost - _HORIZON) if self._found else floor
+                floor = max(floor, -prefix.cost - _HORIZON)
         return prefixes
 
-    def _ahead(self, prefix: _Prefix) -> tuple[int, ...]:
+    def _ahead(self, prefix: _Prefix, leads: bool) -> tuple[int, ...]:
         """The prefix, and the tokenizer's own spelling of what follows it at its first place."""
-        start, count = prefix.starts[0], max(_AHEAD, len(prefix.ids))
+        start = prefix.starts[0]
+        count = max(_AHEAD, len(prefix.ids)) if leads else _AHEAD_OF_RIVALS
         rest = self._text.data[start + prefix.size : self._text.reach[start]][: 16 * count]
         if rest and 0x80 <= rest[0] < 0xC0:  # within a character, which the tokenizer cannot take
             ids = list(self._lexicon.heads(rest, 0, 1))[:1]
