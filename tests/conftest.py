@@ -124,5 +124,5 @@ def engine(models, monkeypatch):
     """A new engine on those networks."""
     from deg.engine import engine
 
-    monkeypatch.setattr(engine, "Models", lambda locate, device: models)
+    monkeypatch.setattr(engine, "Models", lambda locate, device, fp32: models)
     return engine.Engine(device="cpu")

@@ -28,6 +28,7 @@ class Recipe:
     generate: GenerateMode | None
     null_margin: float
     offline: bool
+    fp32: bool = False
 
     def __call__(self) -> Engine:
         from deg.engine.engine import Engine  # loads torch
@@ -36,6 +37,7 @@ class Recipe:
             device=self.device,
             generate=self.generate,
             null_margin=self.null_margin,
+            fp32=self.fp32,
             download=partial(_in_turn, Downloader(self.offline), self.offline),
         )
 
@@ -51,7 +53,7 @@ def _in_turn(download: Downloader, offline: bool, parts: Sequence[Part]) -> None
 
 def recipe(args: argparse.Namespace) -> Recipe:
     offline = args.offline or hub_is_offline()
-    return Recipe(args.device, args.generate, args.null_margin or 0.0, offline)
+    return Recipe(args.device, args.generate, args.null_margin or 0.0, offline, args.fp32)
 
 
 def load(args: argparse.Namespace) -> Engine:

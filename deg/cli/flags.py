@@ -61,6 +61,7 @@ def add_engine_flags(parser: argparse.ArgumentParser) -> None:
 def add_device_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("running the model").add_argument
     add("--device", type=_device, default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
+    add("--fp32", action="store_true", help="run the default model in full precision: slower")
     add("--offline", action="store_true", help="never download a model (as HF_HUB_OFFLINE=1)")
 
 

@@ -45,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
             Downloader(args.offline)(missing)
     except (OSError, ValueError, DeviceError, FillError) as error:
         raise UsageError(str(error)) from None
-    models = Models(lambda role: registry.locate(spec.part(role)), device, args.out)
+    # Gradients need more than half precision.
+    fp32 = args.fp32 or device.type != "cpu"
+    models = Models(lambda role: registry.locate(spec.part(role)), device, args.out, fp32)
     for report in recipe.train(sources, models, args.work, args.steps or recipe.READER_STEPS):
         _show(report.stage, report.done, report.total, report.remark)
     return 0

@@ -54,6 +54,7 @@ class Engine:
 
     `download` is given the parts of a model that are not on this machine, and fetches them;
     without it, a missing part is `ModelUnavailable`. `null_margin` serves requests that set none.
+    `fp32` keeps the default model out of int8 and half precision.
     """
 
     def __init__(
@@ -62,9 +63,10 @@ class Engine:
         device: str = "auto",
         generate: GenerateMode | None = None,
         null_margin: float = 0.0,
+        fp32: bool = False,
         download: Callable[[list[registry.Part]], None] | None = None,
     ) -> None:
-        self._device, self._generate = device, generate
+        self._device, self._generate, self._fp32 = device, generate, fp32
         self._null_margin, self._download = null_margin, download
         self._fell_back = False
         self._taught: registry.Taught | None = None
@@ -194,7 +196,9 @@ class Engine:
             check_binding(self._lora, spec.part("writer"))
         if spec.parts not in self._models:
             device = self._torch_device()
-            self._models[spec.parts] = Models(lambda role: registry.locate(spec.part(role)), device)
+            self._models[spec.parts] = Models(
+                lambda role: registry.locate(spec.part(role)), device, fp32=self._fp32
+            )
         models = self._models[spec.parts]
         tuning = spec.taught_file(READER) or SHIPPED / READER
         digest = file_digest(tuning)

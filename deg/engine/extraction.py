@@ -18,6 +18,7 @@ from deg.engine.shapes import Shapes
 from deg.engine.study import Study
 from deg.engine.values import canonical
 from deg.layout.lines import Cell
+from deg.layout.words import stems
 from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.tokens import WINDOW
@@ -28,6 +29,7 @@ from deg.spans import Span, overlap
 _KEPT = {Role.VALUE: 12, Role.CELL: 9, Role.ITEM: 4}
 _KEPT_FOR_LABELS = 2
 _FAINTEST_ITEM = -4.5
+_MOST_COMPARED = 20
 
 
 class Extractor:
@@ -85,12 +87,19 @@ class Extractor:
                 groups.append([reading])
                 owners |= dict.fromkeys(range(*reading.span), groups[-1])
         ballots, seen = [], set()
+        worded: list[frozenset[str]] = []
         for rank, group in enumerate(groups):
             ballot = self.ballot(leaf, query, group[: _KEPT[Role.ITEM]])
             value = canonical(group[0].value)
             ballot.shared |= {"repeats an item": value in seen, "best item": rank == 0}
             ballot.shared["next to an item"] = self._neighbour(query, group[0].span, owners)
+            words = stems(self.study.page[group[0].span])
+            ballot.shared["part of an item"] = any(
+                words < other for other in worded[:_MOST_COMPARED]
+            )
+            ballot.shared["stronger items"] = math.log1p(rank) / 2
             seen.add(value)
+            worded.append(words)
             ballots.append(ballot)
         return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
 

@@ -79,7 +79,7 @@ class Shapes:
         page, (start, end) = self._page, span
         text = page[span]
         before, after = page.text[max(start - 20, 0) : start], page.text[end : end + 20]
-        words = text.split() or [text]
+        words, line = text.split() or [text], page.text[max(start - 60, 0) : start]
         left, right = _WORD_BEFORE.search(before), _WORD_AFTER.match(after)
         return {
             "words": math.log(len(words)),
@@ -102,6 +102,8 @@ class Shapes:
             "cuts a firm's ending": _FIRM.match(after.split("\n")[0]) is not None,
             "holds a bracket": "(" in text,
             "holds an and": " and " in text,
+            "in quotes": before[-1:] in tuple('"“‘') and after[:1] in tuple('"”’'),
+            "in brackets": line.count("(") > line.count(")"),
             "unbalanced": text.count("(") != text.count(")") or text.count('"') % 2,
             "placeholder": _PLACEHOLDER.fullmatch(text) is not None,
             "starts with an honorific": _HONORIFIC.match(text) is not None,

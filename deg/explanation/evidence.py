@@ -27,7 +27,8 @@ _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"mentions$", "how often the value appears"),
     (r"few candidates", "how few candidates there are"),
     (
-        r"(starts|ends) a cell|follows a separator|fills its place|is a phrase|before punctuation",
+        r"(starts|ends) a cell|follows a separator|fills its place|is a phrase|before punctuation"
+        r"|in quotes|in brackets",
         "how punctuation and gaps set it off",
     ),
     (r"before a colon|in a header", "whether it is itself a label"),
@@ -44,7 +45,10 @@ _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"(magnitude|zero|negative|like a year|largest amount)$", "the size of the number"),
     (r"sum of two amounts|part of a sum", "how the amounts add up"),
     (r"(in|runs past) the row|.* the anchor", "its place in the row"),
-    (r"repeats an item|best item|next to an item", "its place among the other items"),
+    (
+        r"repeats an item|best item|part of an item|stronger items|next to an item",
+        "its place among the other items",
+    ),
     (r"says yes", "how common yes and no are"),
     (r"negation |assent |negative name|mention is negated", "a word of yes or no nearby"),
     (r"mention is ticked", "a tick beside it"),

@@ -5,6 +5,7 @@ A few of a transformer's dimensions are many times the rest and would take all t
 inputs and weights are first turned by the same rotation, which spreads them and cancels out.
 """
 
+import math
 import platform
 from functools import cache
 
@@ -30,7 +31,7 @@ def _hadamard() -> Tensor:
     pair, matrix = torch.tensor([[1.0, 1.0], [1.0, -1.0]]), torch.ones(1, 1)
     while len(matrix) < BLOCK:
         matrix = torch.kron(pair, matrix)
-    return matrix / BLOCK**0.5
+    return matrix / math.sqrt(BLOCK)
 
 
 def _levelled(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:

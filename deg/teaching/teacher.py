@@ -16,6 +16,7 @@ from deg.engine.filling import Workings
 from deg.engine.ranker import Ranker
 from deg.engine.reader_poll import ReaderPoll
 from deg.evaluation.cases import Case
+from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_tuning
 from deg.teaching.habits import Lessons
 from deg.teaching.outcome import Grade, Outcome, TeachingError, grade
@@ -120,7 +121,10 @@ class _Teacher:
     def _tune(self, cases: Sequence[Case], start: float, end: float) -> Iterator[Progress]:
         assert isinstance(self._last.poll, ReaderPoll)
         models, chance = self._last.poll.models, random.Random(0)
-        training = ReaderTraining(models.encoder, models.vocabulary, models.embedder)
+        # Gradients need more than a GPU's half precision.
+        on_cpu = models.device.type == "cpu"
+        encoder = (models if on_cpu else Models(models.locate, models.device, fp32=True)).encoder
+        training = ReaderTraining(encoder, models.vocabulary, models.embedder)
         training.tuning.load_state_dict(models.reader.tuning.state_dict())
         steps = min(max(_EPOCHS * len(cases) // BATCH, _FEWEST_STEPS), _MOST_STEPS)
         drawn: list[Case] = []

@@ -15,8 +15,8 @@ _PUBLIC = {
 
 SOURCES = tuple(_PUBLIC)
 
-_PUBLIC_ONLY = 0.096
-_FIRST_COURSE = 0.64
+_PUBLIC_ONLY = 0.104
+_FIRST_COURSE = 0.696
 """Shares of all the steps. The second course, at a lower rate, dwells on the hard documents."""
 _FIRST_SHARES = {"corpus": 59}
 _SECOND_SHARES = {"corpus": 22, "hard": 90, "cord": 16, "synthetic-scalars": 3}

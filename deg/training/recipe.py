@@ -16,17 +16,17 @@ from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
 from deg.training.shelf import Shelf
 
-READER_STEPS = 1250
-_POINTER_STEPS = 780
+READER_STEPS = 1150
+_POINTER_STEPS = 740
 
 _RANKER_CASES = {
-    "hard": 1000, "corpus": 240,
+    "hard": 1000, "corpus": 200,
     "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
-    "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 4, "cuad": 4, "ssla-defendants": 4,
+    "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 6, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
 _FORMS = 70
-_LONGEST_RANKER_CASE = 14_000  # characters
+_LONGEST_RANKER_CASE = 24_000  # characters
 
 
 @dataclass(frozen=True)

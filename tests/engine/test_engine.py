@@ -205,7 +205,7 @@ def test_a_cancelled_fill_leaves_the_engine_sound(engine):
 
 
 def test_a_gpu_out_of_memory_falls_back_to_the_cpu_and_says_so(models, monkeypatch):
-    def on(locate, device):
+    def on(locate, device, fp32):
         if device.type == "cuda":
             raise torch.OutOfMemoryError("CUDA out of memory")
         return models
