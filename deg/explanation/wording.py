@@ -3,21 +3,10 @@
 import json
 
 from deg.parsers.reading import Form
+from deg.project.values import FORM_NOUNS
 
 NULL = "“not found”"
 _LONGEST = 60
-_FORMS = {
-    Form.STRING: "text",
-    Form.NUMBER: "a number",
-    Form.INTEGER: "a whole number",
-    Form.BOOLEAN: "yes or no",
-    Form.DATE: "a date",
-    Form.TIME: "a time",
-    Form.DATE_TIME: "a date and time",
-    Form.DURATION: "a duration",
-    Form.EMAIL: "an email address",
-    Form.URI: "a link",
-}
 
 
 def quoted(value: object) -> str:
@@ -39,7 +28,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def form_words(forms: tuple[Form, ...]) -> str:
-    return " or ".join(_FORMS.get(form, form.value) for form in forms)
+    return " or ".join(FORM_NOUNS[form] for form in forms)
 
 
 def _cut(text: str) -> str:

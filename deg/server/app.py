@@ -1,4 +1,4 @@
-"""The routes. What is logged is a request's status and size, and never anything that it held."""
+"""The routes. What is logged is a fill's status and duration, and never anything that it held."""
 
 import asyncio
 import json
