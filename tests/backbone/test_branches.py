@@ -6,6 +6,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from deg.documents import Raster
 from deg.model.causal import copying
+from deg.model.causal.branches import follow
 from deg.model.causal.copying import Copyable, likely_copies
 from deg.model.causal.lexicon import Lexicon
 from deg.registry import RegistryError
@@ -37,15 +38,18 @@ def fresh(network, ids, opening=None):
 
 def assert_branches_are_fresh(network, prefix, document, opening=None):
     ids = network.lexicon.ids
-    for question in ("What is the total?", "x", "What is the total?", "List all the items"):
-        branch, before = prefix.then(ids(question)), document + ids(question)
-        rows = [ids(reply) for reply in ("12.50", "n", "Oak shelf and hook", "12 n")]
-        for row, scores in zip(rows, branch.follow(rows), strict=True):
-            expected = fresh(network, before + row, opening)[len(before) - 1 :]
-            torch.testing.assert_close(scores, expected, atol=2e-4, rtol=0)
-        whole = fresh(network, before + rows[0], opening)[len(before) - 1 : -1]
-        weight = float(whole[range(len(rows[0])), rows[0]].sum())
-        assert branch.weigh(rows)[0] == pytest.approx(weight, abs=1e-3)
+    questions = [ids(text) for text in ("What is the total?", "x", "What is the date?", "List all")]
+    replies = [tuple(ids(text)) for text in ("12.50", "n", "Oak shelf and hook", "12 n")]
+    branches = dict(zip(prefix.then_each(questions, 1), questions, strict=True))
+    branches[prefix.then(questions[0])] = questions[0]
+    branches[next(iter(branches)).then(questions[1])] = questions[0] + questions[1]
+    rows = [(branch, reply) for branch in branches for reply in replies]
+    for (branch, reply), scores in zip(rows, follow(rows), strict=True):
+        before = document + branches[branch]
+        expected = fresh(network, [*before, *reply], opening)[len(before) - 1 :]
+        torch.testing.assert_close(scores, expected, atol=2e-4, rtol=0)
+    weight = float(expected[range(len(reply)), reply].sum())
+    assert branch.weigh(replies)[-1] == pytest.approx(weight, abs=1e-3)
 
 
 @pytest.mark.parametrize("architecture", ["llama", "qwen"])
@@ -53,7 +57,9 @@ def test_branched_scores_equal_a_fresh_pass(architecture, load, request):
     network = load(request.getfixturevalue(architecture)).reader
     document = network.lexicon.ids(DOCUMENT)
     assert len(list(network.read(document))) > 1  # in more than one chunk
-    assert_branches_are_fresh(network, finish(network.read(document)), document)
+    prefix = finish(network.read(document))
+    assert prefix.can_pack == (architecture == "llama")
+    assert_branches_are_fresh(network, prefix, document)
 
 
 def test_so_do_those_after_pictures_whatever_was_read_in_between(load, qwen):
@@ -86,7 +92,9 @@ def test_the_search_finds_the_span_that_scoring_every_one_finds(load, llama, mon
     lexicon, data = network.lexicon, "é 7 € 39 x7".encode()
     branch = finish(network.read(lexicon.ids('{"total": "')))
     wanted = [(0, 2), (3, 4), (5, 8), (9, 11), (5, 11), (13, 14)]
-    copies = likely_copies(branch, Copyable(data, dict(sorted(wanted)), wanted.__contains__))
+    text = Copyable(data, dict(sorted(wanted)), wanted.__contains__, hints=((5, 11),))
+    (copies,) = likely_copies([(branch, text)])
+    assert ((5, 11),) in [copy.stretches for copy in copies]
 
     def score(stretch):
         ids = lexicon.ids(data[slice(*stretch)].decode())

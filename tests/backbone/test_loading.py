@@ -13,10 +13,12 @@ from deg.api import ModelUnavailable
 from deg.cli.main import main
 from deg.documents import read_document
 from deg.engine.engine import Engine
+from deg.engine.slots import slots_of
 from deg.model import parse_generate
 from deg.model.causal.branches import Branch
 
 from . import tiny
+from .test_branches import finish
 
 TEXT = {"type": ["string", "null"]}
 NOTE = {"type": "string", "x-deg-mode": "generate"}
@@ -53,6 +55,16 @@ def test_random_weights_can_still_give_only_the_documents_words(qwen, ask, monke
     for answer in response.fields.values():
         assert answer.span is None or text[slice(*answer.span)] == answer.text
     assert engine().fill(request).fields == response.fields
+
+
+def test_a_field_has_the_same_answer_alone_as_among_others(llama, ask):
+    registry.add_model("tiny", llama)
+    fields = {"shelf": TEXT, "total": {"type": "number"}, "name": TEXT}
+    together = finish(engine().work(ask(BILL, fields)))
+    one = engine()
+    for slot, name in zip(slots_of(together.root), fields, strict=True):
+        (alone,) = slots_of(finish(one.work(ask(BILL, {name: fields[name]}))).root)
+        assert alone.ballot.logits == pytest.approx(slot.ballot.logits, abs=1e-3)
 
 
 def test_a_backbone_that_takes_images_is_shown_the_pages(qwen, ask, make_pdf):

@@ -3,7 +3,7 @@
     python tests/benchmarks/prefix.py [--model NAME] [--repeats N] [--device DEVICE]
 
 Without --model it downloads SmolLM2-135M-Instruct. Both ways
-ask the same questions and search the same spans, so they must give the same scores. Times are the
+ask the same questions and search the same spans, so they must give the same answers. Times are the
 process's own processor seconds as well as the clock's, for a machine that is busy with other work.
 """
 
@@ -40,21 +40,19 @@ def documents():
     return texts[0], "\n\n".join(texts[:3])
 
 
-def poll_of(backbone, request):
-    sitting = Sitting(request.context_text, request.options.conventions, backbone, None)
-    poll = BackbonePoll(sitting, request.plan)
+def best_spans(backbone, text, fields):
+    """From one reading of the text."""
+    request = parse_fill_request({"context": text, "schema": {"properties": fields}})
+    poll = BackbonePoll(Sitting(text, request.options.conventions, backbone, None), request.plan)
     for _ in poll.read():
         pass
-    return poll
+    return [[c.span for c in poll.leaf(leaf, None).candidates[:1]] for leaf in request.plan.leaves]
 
 
-def timed(backbone, request, cached):
+def timed(backbone, text, groups):
     clock, processor = time.perf_counter(), time.process_time()
-    poll, scores = None, []
-    for leaf in request.plan.leaves:
-        poll = poll if cached and poll else poll_of(backbone, request)
-        scores.append([(c.span, c.evidence["reader"]) for c in poll.leaf(leaf, None).candidates])
-    return time.perf_counter() - clock, time.process_time() - processor, scores, poll
+    spans = [span for fields in groups for span in best_spans(backbone, text, fields)]
+    return time.perf_counter() - clock, time.process_time() - processor, spans
 
 
 def measure(args):
@@ -64,16 +62,15 @@ def measure(args):
         part = pins.backbone(SOURCE, Source(SOURCE))
         registry.download([part])
     backbone = Backbone(pins.as_pinned(part), choose_device(args.device), None)
-    timed(backbone, parse_fill_request({"context": "Total: 5", "schema": NUMBER}), True)  # warms up
+    best_spans(backbone, "Total: 5", {"total": NUMBER})  # warms up
     for text in documents():
-        request = parse_fill_request({"context": text, "schema": {"properties": FIELDS}})
         cached, fresh = (
-            min((timed(backbone, request, way) for _ in range(args.repeats)), key=lambda r: r[1])
-            for way in (True, False)
+            min((timed(backbone, text, groups) for _ in range(args.repeats)), key=lambda r: r[1])
+            for groups in ([FIELDS], [{name: field} for name, field in FIELDS.items()])
         )
         assert cached[2] == fresh[2], "the two ways disagree"
         print(
-            f"{cached[3].context_tokens} tokens, {len(FIELDS)} fields: "
+            f"{len(backbone.reader.lexicon.ids(text))} tokens, {len(FIELDS)} fields: "
             f"cached {cached[0]:.1f} s, fresh {fresh[0]:.1f} s, {fresh[0] / cached[0]:.1f}x; "
             f"processor {cached[1]:.1f} s and {fresh[1]:.1f} s, {fresh[1] / cached[1]:.1f}x",
             flush=True,

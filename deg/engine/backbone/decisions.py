@@ -110,7 +110,7 @@ class Decision:
         def work() -> Span | None:
             text = sitting.quotable(region)
             copyable = text.anything(lambda span: any(map(str.isalnum, sitting.page[span])))
-            copies = likely_copies(sitting.ask(window, self._prompt, lead), copyable)
+            (copies,) = likely_copies([(sitting.ask(window, self._prompt, lead), copyable)])
             return text.span(copies[0].stretches[0]) if copies else None
 
         return sitting.remember(("grounds", window, self._prompt, lead, region), work)

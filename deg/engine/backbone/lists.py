@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from deg.engine.backbone import prompts
-from deg.engine.backbone.prompts import Prompt
-from deg.engine.backbone.sitting import Sitting, Window, fork
-from deg.engine.backbone.spans import key_of, quote
+from deg.engine.backbone.quotes import Question, offers, otherwise, quote
+from deg.engine.backbone.sitting import Sitting, Window
 from deg.engine.ballot import Ballot, Candidate, Contest, scaled, sigmoid
 from deg.layout.page import Page
+from deg.model.causal.forks import Fork, take
 from deg.parsers.reading import Form, Reading
 from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span, overlap
@@ -41,14 +41,12 @@ def key_leaf(array: Array) -> Leaf:
     )
 
 
-def entries(
-    sitting: Sitting, window: Window, prompt: Prompt, leaf: Leaf, region: Span, at_least: int
-) -> Iterator[Entry]:
+def entries(sitting: Sitting, window: Window, question: Question, at_least: int) -> Iterator[Entry]:
     """Up to and including the first that is less likely than the list's end."""
-    key = "list", at_least, key_of(window, prompt, leaf, region)
+    key = "list", at_least, question.key(window)
     found = []
     if not sitting.knows(key):
-        for entry in _entries(sitting, window, prompt, leaf, region, at_least):
+        for entry in _entries(sitting, window, question, at_least):
             found.append(entry)
             yield entry
         sitting.remember(key, lambda: found)
@@ -57,24 +55,20 @@ def entries(
 
 
 def _entries(
-    sitting: Sitting, window: Window, prompt: Prompt, leaf: Leaf, region: Span, at_least: int
+    sitting: Sitting, window: Window, question: Question, at_least: int
 ) -> Iterator[Entry]:
+    prompt, region = question.prompt, question.region
     taken = bytearray(region[1] - region[0])
 
     def is_free(span: Span) -> bool:
         return not any(taken[span[0] - region[0] : span[1] - region[0]])
 
-    lead = prompt.lead
-    start, more, stop = fork(
-        sitting.prefix(window),
-        sitting.question_ids(prompt),
-        lead + prompts.FIRST_ITEM,
-        lead + prompts.NO_ITEM,
-    )
+    ways = prompt.lead + prompts.FIRST_ITEM, prompt.lead + prompts.NO_ITEM
+    start, _, stop = take(sitting.prefix(window), [Fork(sitting.question_ids(prompt), *ways)])[0]
     # Models open a list in several ways, and leave it empty in one.
-    branch, more = start, math.log(max(-math.expm1(stop), 1e-12))
+    branch, more = start, otherwise(stop)
     cursor, count = region[0], 0
-    while quotes := quote(sitting, branch, leaf, region, is_free):
+    while quotes := quote([(branch, offers(sitting, question, is_free))])[0]:
         mentions = quotes[0].readings
         reading = next((r for r in mentions if r.span[0] >= cursor), mentions[0])
         rivals: dict[Reading, float] = {}
@@ -95,7 +89,8 @@ def _entries(
         # A list that outgrows the model goes on from its last item alone.
         if branch.room < len(sitting.lexicon.ids(words)) + _ROOM:
             branch, words = start, words[: start.room // 8]
-        branch, more, stop = fork(branch, [], words + prompts.NEXT_ITEM, words + prompts.LAST_ITEM)
+        fork = Fork([], words + prompts.NEXT_ITEM, words + prompts.LAST_ITEM)
+        branch, more, stop = take(branch, [fork])[0]
 
 
 def presence(entry: Entry) -> float:

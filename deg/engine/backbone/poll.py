@@ -8,8 +8,9 @@ from deg.api.response import Answer
 from deg.engine.backbone import prompts
 from deg.engine.backbone.decisions import Decision
 from deg.engine.backbone.lists import Entry, anchor_ballot, entries, key_leaf
+from deg.engine.backbone.quotes import Question
 from deg.engine.backbone.sitting import Sitting, Window
-from deg.engine.backbone.spans import MODEL, Extraction, clipped, quotes_for
+from deg.engine.backbone.spans import MODEL, Extraction, clipped
 from deg.engine.ballot import Asked, Ballot
 from deg.engine.choices import is_open
 from deg.engine.places import RowPlace
@@ -19,7 +20,7 @@ from deg.engine.written import answer_from, seed_of
 from deg.layout.words import share, stems
 from deg.model.causal.composing import compose
 from deg.parsers.reading import Reading
-from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, children
+from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, children, walk
 from deg.spans import Span
 
 _PARTIAL = "Written from the part of the document that seems to bear on it most."
@@ -27,10 +28,13 @@ _PARTIAL = "Written from the part of the document that seems to bear on it most.
 
 class BackbonePoll:
     def __init__(self, sitting: Sitting, plan: FillPlan) -> None:
-        self._sitting, self._extraction = sitting, Extraction(sitting)
+        self._sitting = sitting
         self._outer = list(_outside_items(plan.root))
         self.page, self.scanner = sitting.page, sitting.scanner
         self.queries = queries_of(plan)
+        self._extraction = Extraction(sitting, self.queries)
+        scopes = [plan.root, *(node.item for node in walk(plan.root) if isinstance(node, Array))]
+        self._fellows = {leaf: leaves for leaves in map(_extracted, scopes) for leaf in leaves}
         self.context_tokens = sum(window.tokens for window in sitting.windows)
         self.device = str(sitting.backbone.device)
 
@@ -65,12 +69,17 @@ class BackbonePoll:
         elif isinstance(node, Array):
             yield from self._entries(node, window, window.span, "")
         elif isinstance(node, Leaf) and node.kind is Kind.EXTRACT:
-            quotes_for(self._sitting, window, prompts.value(query, ""), node, window.span)
+            self._extraction.quotes(self._from(node), window, None)
 
     def leaf(self, leaf: Leaf, place: RowPlace | None, also: Sequence[Reading] = ()) -> Ballot:
         if leaf.kind is Kind.DECIDE:
             return Decision(self._sitting, leaf, self.queries[leaf], place).ballots()[0]
-        return self._extraction.value(leaf, self.queries[leaf], place, also)
+        return self._extraction.value(self._from(leaf), place, also)
+
+    def _from(self, leaf: Leaf) -> list[Leaf]:
+        """The leaf, and those after it that are looked for in the same place."""
+        fellows = self._fellows.get(leaf, [leaf])
+        return fellows[fellows.index(leaf) :]
 
     def listing(self, array: Array, row: str) -> prompts.Prompt:
         key = None if isinstance(array.item, Leaf) else self.queries.get(key_leaf(array))
@@ -79,7 +88,9 @@ class BackbonePoll:
     def _entries(self, array: Array, window: Window, region: Span, row: str) -> Iterator[Entry]:
         leaf, prompt = key_leaf(array), self.listing(array, row)
         if leaf.kind is Kind.EXTRACT:
-            yield from entries(self._sitting, window, prompt, leaf, region, array.min_items)
+            yield from entries(
+                self._sitting, window, Question(prompt, leaf, region), array.min_items
+            )
 
     def items(self, array: Array, region: Span, place: RowPlace | None) -> list[Ballot]:
         item, query = array.item, self.queries[array]
@@ -129,3 +140,7 @@ def _outside_items(node: Node) -> Iterator[Node]:
     else:
         for below in children(node):
             yield from _outside_items(below)
+
+
+def _extracted(node: Node) -> list[Leaf]:
+    return [n for n in _outside_items(node) if isinstance(n, Leaf) and n.kind is Kind.EXTRACT]

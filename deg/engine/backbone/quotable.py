@@ -34,12 +34,12 @@ class Quotable:
     def span(self, stretch: Stretch) -> Span:
         return self._origin[stretch[0]], self._origin[stretch[1] - 1] + 1
 
-    def _stretch(self, span: Span) -> Stretch:
+    def stretch(self, span: Span) -> Stretch:
         return bisect_left(self._origin, span[0]), bisect_left(self._origin, span[1])
 
     @cached_property
     def _atoms(self) -> tuple[list[int], set[int]]:
-        found = (self._stretch(atom.span()) for atom in _ATOM.finditer(self._text, *self._region))
+        found = (self.stretch(atom.span()) for atom in _ATOM.finditer(self._text, *self._region))
         atoms = [(start, end) for start, end in found if self.data[start:end].strip()]
         return [start for start, _ in atoms], {end for _, end in atoms}
 
@@ -50,7 +50,7 @@ class Quotable:
 
     def only(self, spans: Iterable[Span], typed: bool) -> tuple[Copyable, dict[Stretch, Span]]:
         """Those spans, and which each copy stands for. A `typed` one may have its unit round it."""
-        meant = {self._stretch(span): span for span in spans}
+        meant = {self.stretch(span): span for span in spans}
         meant = {stretch: span for stretch, span in meant.items() if stretch[0] < stretch[1]}
         starts, _ = self._atoms
         for (start, end), span in list(meant.items()) if typed else ():

@@ -1,6 +1,6 @@
 """One document before one backbone: its windows, read once, and the answers given so far."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -151,30 +151,3 @@ class Sitting:
                 return inputs
             self.unseen[drawn.popitem()[0]] = "it had no room"
         return None
-
-
-def _parting(one: Sequence[int], other: Sequence[int]) -> int:
-    """The first place where they differ, or else the last that both have."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)) - 1)
-
-
-def fork(branch: Branch, before: list[int], taken: str, other: str) -> tuple[Branch, float, float]:
-    """Goes on with the ids and then `taken`, in one pass.
-
-    Also returns the log probabilities of `taken` and of `other` at the token where they part.
-    """
-    ids, rival = (before + branch.network.lexicon.ids(text) for text in (taken, other))
-    at = _parting(ids, rival)
-    onward = branch.then(ids, keep=min(len(ids) - at + 1, len(ids)))
-    scores = onward.scores[0] if at else branch.scores[-1]
-    lexicon = branch.network.lexicon
-    spelled = lexicon.spell(ids[at:]), lexicon.spell(rival[at:])
-    telling = _parting(*spelled) + 1
-
-    def chance(token: int, data: bytes) -> float:
-        """A vocabulary has many tokens that go the same way, such as `"]`, `"],` and `"]}`."""
-        tokens = {token, *lexicon.starting_with(data[:telling]).tolist()}
-        return min(float(scores[sorted(tokens)].logsumexp(0)), 0.0)
-
-    return onward, chance(ids[at], spelled[0]), chance(rival[at], spelled[1])

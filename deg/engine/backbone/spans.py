@@ -1,116 +1,36 @@
-"""Extraction: the valid spans that a backbone would copy for a leaf, and their ballot."""
+"""Ballots of spans, from what a backbone would copy."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
 from deg.engine.backbone import prompts
-from deg.engine.backbone.prompts import Prompt
-from deg.engine.backbone.sitting import Sitting, Window, fork
+from deg.engine.backbone.quotes import Question, Quote, among, answer, offers
+from deg.engine.backbone.sitting import Sitting, Window
 from deg.engine.ballot import Asked, Ballot, Candidate, Contest, log_softmax, scaled
-from deg.engine.candidates import is_valid, tidy, valid_readings
+from deg.engine.candidates import valid_readings
 from deg.engine.places import RowPlace
 from deg.engine.shapes import Shapes
 from deg.engine.values import canonical
 from deg.layout.words import share, stems
-from deg.model.causal.branches import Branch
-from deg.model.causal.copying import likely_copies
 from deg.model.query import Query
 from deg.parsers.reading import Form, Reading
-from deg.schema.plan import Leaf
-from deg.spans import Span
+from deg.schema.plan import Leaf, Node
+from deg.spans import Span, contains
 
 MODEL = "language model"
 
+_TOGETHER = 10  # fields
 _KEPT = 8
+_HINTS = 2
+_LABELLED = 0.5  # of the name's words
 _MENTIONS = 3
 _LABEL_PULL = 3.0  # nats, among the mentions of one text
 _ROW_PULL = 4.0
-
-
-@dataclass(frozen=True)
-class Quote:
-    readings: tuple[Reading, ...]
-    """Each place where the same words stand."""
-    score: float
-    """A log probability; or, once `quotes_for` has set it against null's, log odds."""
-
-
-def quote(
-    sitting: Sitting,
-    branch: Branch,
-    leaf: Leaf,
-    region: Span,
-    is_free: Callable[[Span], bool] = lambda span: True,
-) -> list[Quote]:
-    """The valid spans of the region that the branch would copy, best first."""
-    page, scanner = sitting.page, sitting.scanner
-    is_text = Form.STRING in leaf.forms
-    if is_text and not (leaf.constraints.patterns or leaf.choices):
-
-        def read(span: Span) -> Reading | None:
-            for form in leaf.forms:
-                reading = scanner.parse(span, form)
-                if (
-                    reading
-                    and is_valid(leaf, reading)
-                    and (form is Form.STRING or reading.span == span)
-                ):
-                    return reading
-            return None
-
-        text = sitting.quotable(region)
-        copyable = text.anything(lambda s: is_free(s) and tidy(page, s) == s and bool(read(s)))
-        if copies := likely_copies(branch, copyable):
-            return [
-                Quote(tuple(filter(None, (read(text.span(s)) for s in copy.stretches))), copy.score)
-                for copy in copies
-            ]
-    spans: list[Span] = []
-    if is_text:
-        spans += [span for cell in page.cells_in(region) for span in page.values(cell)]
-        spans += [*page.phrases(region), *page.words(region)]
-    readings = [r for r in valid_readings(sitting, leaf, region, spans) if is_free(r.span)]
-    return quote_among(sitting, branch, readings, typed=not is_text)
-
-
-def quote_among(
-    sitting: Sitting, branch: Branch, readings: Sequence[Reading], typed: bool
-) -> list[Quote]:
-    if not readings:
-        return []
-    by_span = {reading.span: reading for reading in readings}
-    around = max(min(by_span)[0] - 8, 0), max(end for _, end in by_span)
-    copyable, meant = sitting.quotable(around).only(by_span, typed)
-    return [
-        Quote(tuple(by_span[meant[stretch]] for stretch in copy.stretches), copy.score)
-        for copy in likely_copies(branch, copyable)
-    ]
-
-
-def _opened(sitting: Sitting, window: Window, prompt: Prompt) -> tuple[Branch, float]:
-    """The reply up to its opening quotation mark, and the log odds of that against null."""
-    taken, other = prompt.lead + prompts.QUOTE, prompt.lead + prompts.NULL
-    branch, _, null = fork(sitting.prefix(window), sitting.question_ids(prompt), taken, other)
-    # A model that would have left a number unquoted still means that there is one.
-    return branch, math.log(max(-math.expm1(null), 1e-12)) - null
-
-
-def quotes_for(
-    sitting: Sitting, window: Window, prompt: Prompt, leaf: Leaf, region: Span
-) -> list[Quote]:
-    def work() -> list[Quote]:
-        branch, odds = _opened(sitting, window, prompt)
-        return [Quote(q.readings, q.score + odds) for q in quote(sitting, branch, leaf, region)]
-
-    return sitting.remember(key_of(window, prompt, leaf, region), work)
-
-
-def key_of(window: Window, prompt: Prompt, leaf: Leaf, region: Span) -> Hashable:
-    return window, prompt, region, leaf.forms, repr((leaf.constraints, leaf.choices))
 
 
 def clipped(region: Span, window: Window) -> Span:
@@ -118,36 +38,69 @@ def clipped(region: Span, window: Window) -> Span:
 
 
 class Extraction:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._page = sitting, sitting.page
+    def __init__(self, sitting: Sitting, queries: Mapping[Node, Query]) -> None:
+        self._sitting, self._page, self._queries = sitting, sitting.page, queries
         self._shapes = Shapes(sitting.page, sitting.scanner)
 
-    def value(
-        self, leaf: Leaf, query: Query, row: RowPlace | None, also: Sequence[Reading]
-    ) -> Ballot:
+    def _question(self, leaf: Leaf, window: Window, row: RowPlace | None) -> Question:
+        prompt = prompts.value(self._queries[leaf], self._page[row.passage] if row else "")
+        return Question(prompt, leaf, clipped(row.reach, window) if row else window.span)
+
+    def _hinted(self, question: Question, row: RowPlace | None) -> Question:
+        """With the values whose label has the field's name, which a taught ranker may prefer."""
+        page, query = self._page, self._queries[question.leaf]
+        spans = (page.values(cell)[-1:] for cell in page.cells_in(question.region))
+        readings = valid_readings(self._sitting, question.leaf, question.region, chain(*spans))
+        fits = {
+            r.span: max(self._labels(query, r.span))
+            for r in readings
+            if not r.fragment
+            and contains(question.region, r.span)
+            and (not row or row.holds(r.span))
+        }
+        best = sorted(fits, key=lambda span: -fits[span])[:_HINTS]
+        return replace(question, hints=tuple(span for span in best if fits[span] >= _LABELLED))
+
+    def quotes(self, leaves: Sequence[Leaf], window: Window, row: RowPlace | None) -> list[Quote]:
+        """Of the first leaf. Those after it share its passes, if the model allows."""
         sitting = self._sitting
-        prompt = prompts.value(query, self._page[row.passage] if row else "")
-        region = row.reach if row else (0, len(self._page.text))
+        key = self._question(leaves[0], window, row).key(window)
+        if not sitting.knows(key):
+            questions = (self._question(leaf, window, row) for leaf in leaves)
+            new = (question for question in questions if not sitting.knows(question.key(window)))
+            count = _TOGETHER if sitting.prefix(window).can_pack else 1
+            asked = [self._hinted(question, row) for question in islice(new, count)]
+            found = answer(sitting, window, [(q.prompt, offers(sitting, q)) for q in asked])
+            for question, quotes in zip(asked, found, strict=True):
+                sitting.remember(question.key(window), quotes.copy)
+            return found[0]
+        return sitting.remember(key, list)
+
+    def value(
+        self, leaves: Sequence[Leaf], row: RowPlace | None, also: Sequence[Reading]
+    ) -> Ballot:
+        """For the first leaf; the others are those that will be wanted next."""
+        sitting, leaf, query = self._sitting, leaves[0], self._queries[leaves[0]]
         windows = [sitting.window_of(row.anchor)] if row else sitting.windows
-        quotes = [
-            found
-            for window in windows
-            for found in quotes_for(sitting, window, prompt, leaf, clipped(region, window))
-        ]
+        quotes = [found for window in windows for found in self.quotes(leaves, window, row)]
         odds = self._mentions(query, quotes, row)
-        kept = dict(sorted(odds.items(), key=lambda pair: (-pair[1], pair[0].span))[:_KEPT])
+        ranked = sorted(odds, key=lambda reading: (-odds[reading], reading.span))
+        labelled = [r for r in ranked[_KEPT:] if max(self._labels(query, r.span)) >= _LABELLED]
+        kept = {reading: odds[reading] for reading in ranked[:_KEPT] + labelled[:_KEPT]}
         for reading in also:
             if all(reading.span != other.span for other in kept):
-                kept[reading] = odds.get(reading) or self._odds_of(reading, leaf, prompt)
+                kept[reading] = odds.get(reading) or self._odds_of(reading, leaf, row)
         ballot = self.ballot(leaf, query, kept, row)
-        shown = tuple(window.span for window in windows)
-        ballot.asked.append(Asked(MODEL, prompt.question, shown))
+        question = self._question(leaf, windows[0], row).prompt.question
+        ballot.asked.append(Asked(MODEL, question, tuple(window.span for window in windows)))
         return ballot
 
-    def _odds_of(self, reading: Reading, leaf: Leaf, prompt: Prompt) -> float:
-        branch, odds = _opened(self._sitting, self._sitting.window_of(reading.span), prompt)
-        found = quote_among(self._sitting, branch, [reading], Form.STRING not in leaf.forms)
-        return odds + float(np.logaddexp.reduce([-99.0, *(each.score for each in found)]))
+    def _odds_of(self, reading: Reading, leaf: Leaf, row: RowPlace | None) -> float:
+        sitting, window = self._sitting, self._sitting.window_of(reading.span)
+        question = replace(self._question(leaf, window, row), hints=(reading.span,))
+        only = iter([among(sitting, question, [reading])])
+        (found,) = answer(sitting, window, [(question.prompt, only)])
+        return float(np.logaddexp.reduce([-99.0, *(each.score for each in found)]))
 
     def _mentions(
         self, query: Query, quotes: Sequence[Quote], row: RowPlace | None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -14,7 +15,7 @@ from deg.model.causal.lexicon import Lexicon
 from deg.registry import RegistryError
 
 _CHUNK = 256  # tokens read between two chances to cancel
-_PACKED_ROWS = 24
+_PACKED_ROWS = 32
 _ROWS = 8
 _COPIED_TOKENS = 16_384  # each row of a batch has its own copy of the cache
 
@@ -53,70 +54,55 @@ class Branch:
     """[K, vocabulary]: the log probabilities of what follows each of its last K tokens."""
     drift: Tensor | None
     """How far images have moved the positions from the token count, in Qwen's models."""
+    sees: Tensor | None = None
+    """Where it shares its cache with its siblings, which of the cached tokens are its own."""
 
     @property
     def room(self) -> int:
         return self.network.limit - self.length
 
+    @property
+    def can_pack(self) -> bool:
+        """Whether every layer is plain attention, which obeys a mask and given positions."""
+        from transformers.cache_utils import DynamicLayer
+
+        model = self.network.model
+        return (
+            {type(layer) for layer in getattr(self.cache, "layers", ())} == {DynamicLayer}
+            and getattr(model, "_supports_attention_backend", False)
+            and model.config._attn_implementation == "sdpa"
+            and not hasattr(model.base_model, "rope_deltas")
+        )
+
     def then(self, ids: Sequence[int], keep: int = 1) -> Branch:
+        if self.sees is not None:
+            return _packed([(self, tuple(ids))], keep)[0]
         return self.fed({"input_ids": torch.tensor([ids])}, keep)
+
+    def then_each(self, rows: Sequence[Sequence[int]], keep: int) -> list[Branch]:
+        """Siblings, which `follow` can take in the same passes."""
+        if len(rows) > 1 and self.can_pack:
+            return _packed([(self, tuple(row)) for row in rows], keep)
+        return [self.then(row, min(keep, len(row))) for row in rows]
 
     def fed(self, inputs: Mapping[str, Tensor], keep: int) -> Branch:
         cache, scores, drift = self._run(inputs, keep)
         length = self.length + inputs["input_ids"].shape[1]
         return replace(self, cache=cache, length=length, scores=scores[0], drift=drift)
 
-    def follow(self, rows: Sequence[Sequence[int]]) -> Generator[Tensor, None, None]:
-        """For each row, [length + 1, vocabulary]: what is expected before and after each token."""
-        is_packed = _can_pack(self.network.model, self.cache)
-        size = _PACKED_ROWS if is_packed else max(1, min(_ROWS, _COPIED_TOKENS // self.length))
-        for start in range(0, len(rows), size):
-            batch = [tuple(row) for row in rows[start : start + size]]
-            fed = list(dict.fromkeys(filter(None, batch)))
-            found = (self._packed if is_packed else self._padded)(fed) if fed else []
-            scores = dict(zip(fed, found, strict=True))
-            for row in batch:
-                yield torch.cat([self.scores[-1:], scores[row]]) if row else self.scores[-1:]
-
-    def _padded(self, rows: Sequence[tuple[int, ...]]) -> list[Tensor]:
-        """As a batch. Padding comes last, where it changes nothing before it."""
-        width = max(map(len, rows))
-        ids = torch.tensor([row + row[-1:] * (width - len(row)) for row in rows])
-        _, scores, _ = self._run({"input_ids": ids}, width)
-        return [each[: len(row)] for each, row in zip(scores, rows, strict=True)]
-
-    def _packed(self, rows: Sequence[tuple[int, ...]]) -> list[Tensor]:
-        """As one sequence, where a token sees only the cache and its own row's earlier tokens.
-
-        Rows share their common beginnings and the one copy of the cache.
-        """
-        nodes: dict[tuple[int, ...], int] = {}
-        paths = [
-            [nodes.setdefault(row[: n + 1], len(nodes)) for n in range(len(row))] for row in rows
-        ]
-        seen = torch.zeros(len(nodes), self.length + len(nodes), dtype=torch.bool)
-        seen[:, : self.length] = True
-        for path in paths:
-            for depth, node in enumerate(path):
-                seen[path[depth:], self.length + node] = True
-        inputs = {
-            "input_ids": torch.tensor([[node[-1] for node in nodes]]),
-            "position_ids": torch.tensor([[self.length + len(node) - 1 for node in nodes]]),
-            "attention_mask": seen[None, None],
-        }
-        _, scores, _ = self._run(inputs, len(nodes))
-        return [scores[0, path] for path in paths]
-
     def weigh(self, rows: Sequence[Sequence[int]]) -> list[float]:
         """The log probability of each row as what comes next."""
-        followed = self.follow([row[:-1] for row in rows])
+        followed = follow([(self, tuple(row[:-1])) for row in rows])
         return [
             float(scores[range(len(row)), list(row)].sum())
             for row, scores in zip(rows, followed, strict=True)
         ]
 
     @torch.no_grad()
-    def _run(self, inputs: Mapping[str, Tensor], keep: int) -> tuple[Any, Tensor, Tensor | None]:
+    def _run(
+        self, inputs: Mapping[str, Tensor], keep: int | Tensor
+    ) -> tuple[Any, Tensor, Tensor | None]:
+        """`keep` is how many of the last tokens, or which tokens, to have the scores after."""
         model, rows = self.network.model, len(inputs["input_ids"])
         self.network.prepare()
         cache = _forked(self.cache)
@@ -129,25 +115,80 @@ class Branch:
             name: tensor.to(model.device, model.dtype if tensor.is_floating_point() else None)
             for name, tensor in inputs.items()
         }
+        count, keep = (keep, keep) if isinstance(keep, int) else (len(keep), keep.to(model.device))
         out = model(**moved, cache=cache, use_cache=True, logits_to_keep=keep)
         if getattr(out, "cache", None) is None:
             raise RegistryError(f"{type(model).__name__} keeps no cache, so it cannot be used.")
         # An output layer is often padded beyond the last token.
-        logits = out.logits[:, -keep:, : len(self.network.lexicon.inventory)]
+        logits = out.logits[:, -count:, : len(self.network.lexicon.inventory)]
         drift = model.base_model.rope_deltas if drifts else None
         return out.cache, logits.float().log_softmax(-1).cpu(), drift
 
 
-def _can_pack(model: Any, cache: Any) -> bool:
-    """Whether every layer is plain attention, which obeys a mask and given positions."""
-    from transformers.cache_utils import DynamicLayer
+Row = tuple[Branch, tuple[int, ...]]
 
-    return (
-        getattr(model, "_supports_attention_backend", False)
-        and model.config._attn_implementation == "sdpa"
-        and not hasattr(model.base_model, "rope_deltas")
-        and {type(layer) for layer in getattr(cache, "layers", ())} == {DynamicLayer}
-    )
+
+def follow(rows: Sequence[Row]) -> Iterator[Tensor]:
+    """For each row, [length + 1, vocabulary]: what is expected before and after each token."""
+    for _, group in groupby(rows, lambda row: id(row[0].cache)):
+        kin = list(group)
+        is_packed = kin[0][0].can_pack
+        size = _PACKED_ROWS if is_packed else max(1, min(_ROWS, _COPIED_TOKENS // kin[0][0].length))
+        for batch in (kin[start : start + size] for start in range(0, len(kin), size)):
+            fed = list(dict.fromkeys(row for row in batch if row[1]))
+            if is_packed and fed:
+                found = [branch.scores for branch in _packed(fed, None)]
+            else:
+                found = _padded(fed) if fed else []
+            scores = dict(zip(fed, found, strict=True))
+            for branch, ids in batch:
+                before = branch.scores[-1:]
+                yield torch.cat([before, scores[branch, ids]]) if ids else before
+
+
+def _padded(rows: Sequence[Row]) -> list[Tensor]:
+    """One branch's rows as a batch. Padding comes last, where it changes nothing before it."""
+    width = max(len(ids) for _, ids in rows)
+    batch = torch.tensor([ids + ids[-1:] * (width - len(ids)) for _, ids in rows])
+    _, scores, _ = rows[0][0]._run({"input_ids": batch}, width)
+    return [each[: len(ids)] for each, (_, ids) in zip(scores, rows, strict=True)]
+
+
+def _packed(rows: Sequence[Row], keep: int | None) -> list[Branch]:
+    """Rows on one cache as one sequence, where a token sees only its own branch and row.
+
+    They share their common beginnings, one copy of the cache, and one reading of the weights.
+    """
+    nodes: dict[Row, int] = {}
+    paths = [
+        [nodes.setdefault((branch, ids[: n + 1]), len(nodes)) for n in range(len(ids))]
+        for branch, ids in rows
+    ]
+    first = rows[0][0]
+    cached = first.length if first.sees is None else len(first.sees)
+    seen = torch.zeros(len(nodes), cached + len(nodes), dtype=torch.bool)
+    for (branch, _), path in zip(rows, paths, strict=True):
+        seen[path, :cached] = True if branch.sees is None else branch.sees
+        for depth, node in enumerate(path):
+            seen[path[depth:], cached + node] = True
+    inputs = {
+        "input_ids": torch.tensor([[ids[-1] for _, ids in nodes]]),
+        "position_ids": torch.tensor([[branch.length + len(ids) - 1 for branch, ids in nodes]]),
+        "attention_mask": seen[None, None],
+    }
+    tails = [path[-keep:] if keep else path for path in paths]
+    kept = {node: at for at, node in enumerate(sorted({node for tail in tails for node in tail}))}
+    cache, scores, _ = first._run(inputs, torch.tensor(list(kept)))
+    return [
+        replace(
+            branch,
+            cache=cache,
+            length=branch.length + len(ids),
+            scores=scores[0, [kept[node] for node in tail]],
+            sees=seen[tail[-1]],
+        )
+        for (branch, ids), tail in zip(rows, tails, strict=True)
+    ]
 
 
 def _forked(cache: Any) -> Any:

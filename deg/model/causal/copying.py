@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from deg.model.causal.branches import Branch
+from deg.model.causal.branches import Branch, follow
 
 _WIDTHS = (4, 2, 1, 1, 1, 1)
 """How many prefixes each pass may follow. The first finds the rivals, the rest finish long ones."""
@@ -36,6 +36,8 @@ class Copyable:
     accepts: Callable[[Stretch], bool]
     closers: tuple[bytes, ...] = (b'"',)
     """A copy ends when the model goes on with one of these."""
+    hints: tuple[Stretch, ...] = ()
+    """These are scored, however unlikely their first tokens."""
 
 
 @dataclass(frozen=True)
@@ -56,24 +58,26 @@ class _Prefix:
 
 class _Search:
     def __init__(self, branch: Branch, text: Copyable) -> None:
-        self._branch, self._text, self._lexicon = branch, text, branch.network.lexicon
+        self.branch, self._text, self._lexicon = branch, text, branch.network.lexicon
         self._closers = self._lexicon.starting_with(*text.closers)
+        self._waiting: dict[tuple[int, ...], _Prefix] = {(): _Prefix(0.0, (), 0, list(text.reach))}
         self._open: list[_Prefix] = []
         self._found: dict[tuple[Stretch, ...], float] = {}
+        self._hints = text.hints
+        self.walk((), branch.scores[-1:])
 
-    def run(self) -> list[Copy]:
-        for child in self._children(
-            _Prefix(0.0, (), 0, list(self._text.reach)), self._branch.scores[-1]
-        ):
-            heapq.heappush(self._open, child)
-        for width in _WIDTHS:
-            if not (prefixes := self._best(width)):
-                break
-            rows = [self._ahead(prefix, prefix is prefixes[0]) for prefix in prefixes]
-            for prefix, row, scores in zip(prefixes, rows, self._branch.follow(rows), strict=True):
-                self._walk(prefix, row, scores)
+    @property
+    def copies(self) -> list[Copy]:
         copies = [Copy(stretches, score) for stretches, score in self._found.items()]
         return sorted(copies, key=lambda copy: (-copy.score, copy.stretches))
+
+    def rows(self, width: int) -> list[tuple[int, ...]]:
+        """What to follow in the next pass."""
+        rows = [self._ahead(prefix, n == 0) for n, prefix in enumerate(self._best(width))]
+        hinted = (self._text.data[start:end].decode() for start, end in self._hints)
+        rows += [tuple(self._lexicon.ids(words)[: self.branch.room]) for words in hinted]
+        self._hints = ()
+        return rows
 
     def _best(self, width: int) -> list[_Prefix]:
         """The likeliest prefixes, of those that could still end better than the best copy."""
@@ -81,7 +85,7 @@ class _Search:
         prefixes: list[_Prefix] = []
         while self._open and len(prefixes) < width and -self._open[0].cost > floor:
             prefix = heapq.heappop(self._open)
-            if len(prefix.ids) <= self._branch.room:
+            if prefix.ids in self._waiting and len(prefix.ids) <= self.branch.room:
                 prefixes.append(prefix)
                 floor = max(floor, -prefix.cost - _HORIZON)
         return prefixes
@@ -95,24 +99,21 @@ class _Search:
             ids = list(self._lexicon.heads(rest, 0, 1))[:1]
         else:
             ids = self._lexicon.ids(rest.decode(errors="ignore"))[:count]
-        return (*prefix.ids, *ids)[: self._branch.room]
+        return (*prefix.ids, *ids)[: self.branch.room]
 
-    def _walk(self, prefix: _Prefix, row: Sequence[int], scores: Tensor) -> None:
+    def walk(self, row: tuple[int, ...], scores: Tensor) -> None:
         """Along the row for as long as it copies, noting each ending and each turning off it."""
-        onward: _Prefix | None = prefix
-        while onward:
-            prefix, onward = onward, None
-            depth = len(prefix.ids)
-            stretches = ((start, start + prefix.size) for start in prefix.starts)
+        for depth in range(len(row) + 1):
+            if (prefix := self._waiting.pop(row[:depth], None)) is None:
+                continue
+            stretches = ((start, start + prefix.size) for start in prefix.starts if depth)
             if accepted := tuple(filter(self._text.accepts, stretches)):
                 score = float(torch.logsumexp(scores[depth, self._closers], 0)) - prefix.cost
                 before = self._found.get(accepted, -math.inf)
                 self._found[accepted] = float(np.logaddexp(before, score))
             for child in self._children(prefix, scores[depth]):
-                if depth < len(row) and child.ids[-1] == row[depth]:
-                    onward = child
-                else:
-                    heapq.heappush(self._open, child)
+                self._waiting[child.ids] = child
+                heapq.heappush(self._open, child)
 
     def _children(self, prefix: _Prefix, scores: Tensor) -> list[_Prefix]:
         places: dict[int, list[int]] = defaultdict(list)
@@ -128,6 +129,12 @@ class _Search:
         ]
 
 
-def likely_copies(branch: Branch, text: Copyable) -> list[Copy]:
-    """Best first. The branch has just opened a quotation."""
-    return _Search(branch, text).run()
+def likely_copies(asked: Sequence[tuple[Branch, Copyable]]) -> list[list[Copy]]:
+    """For each branch, which has just opened a quotation, its copies from the best down."""
+    searches = [_Search(branch, text) for branch, text in asked]
+    for width in _WIDTHS:
+        rows = [(search, row) for search in searches for row in search.rows(width)]
+        followed = follow([(search.branch, row) for search, row in rows])
+        for (search, row), scores in zip(rows, followed, strict=True):
+            search.walk(row, scores)
+    return [search.copies for search in searches]
