@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from deg import registry
 from deg.api import FillRequest
-from deg.api.events import Event, Progress
+from deg.api.events import Draft, Event, Progress
 from deg.api.pins import Pin
 from deg.registry import Part
 
@@ -14,6 +14,7 @@ from .warmup import import_engine
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
+    from deg.explanation.explainer import Explainer
 
 
 class Backend(Protocol):
@@ -31,6 +32,10 @@ class Backend(Protocol):
     def run(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Event, None, None]: ...
+
+    def explain(
+        self, request: FillRequest, device: str, pins: tuple[Pin, ...]
+    ) -> Generator[Progress | Draft, None, "Explainer"]: ...
 
 
 class LocalBackend:
@@ -59,10 +64,22 @@ class LocalBackend:
     def run(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Event, None, None]:
+        engine = yield from self._start(request, device)
+        yield from engine.run(request, pins)
+
+    def explain(
+        self, request: FillRequest, device: str, pins: tuple[Pin, ...]
+    ) -> Generator[Progress | Draft, None, "Explainer"]:
+        engine = yield from self._start(request, device)
+        from deg.explanation.explainer import explain
+
+        return (yield from explain(engine, request, pins))
+
+    def _start(self, request: FillRequest, device: str) -> Generator[Progress, None, "Engine"]:
         if self._engine is None or self._engine[0] != device:
             yield Progress("Starting the engine", None)
             import_engine()
             from deg.engine.engine import Engine
 
             self._engine = device, Engine(device=device)
-        yield from self._engine[1].run(request, pins)
+        return self._engine[1]
