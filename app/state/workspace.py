@@ -149,7 +149,7 @@ class Workspace:
             self._checked = self.schema.text, check_source(self.schema.text)
         if not self.is_saved:
             try:
-                ops.edit_schema(self.project, self.schema.text)
+                ops.edit_schema(self.project, self.schema.text, self._checked[1])
                 self._source = self.schema.text
             except ProjectError as error:
                 self.complain(error)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from deg.api.errors import RequestError
@@ -27,6 +28,8 @@ class FillRequest:
     model: str
     document: Document | None = field(default=None, repr=False, compare=False)
     """The file that the context was read from, for a model that can look at its pages."""
+    taught: Path | None = None
+    """A taught folder to lay over the model. A project sets it; no payload can."""
 
 
 def render_context(context: object) -> str:

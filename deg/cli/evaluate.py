@@ -112,7 +112,10 @@ def _fill(
     original = (lambda case: project.original(int(case.id))) if project else None
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))
-        steps = run_cases(cases, engines.load(args), model, options, original)
+        engine = engines.load(args)
+        if project and (taught := _taught_folder(project, model, cases)):
+            engine.use_taught(taught)
+        steps = run_cases(cases, engine, model, options, original)
         stack.enter_context(closing(steps))
         saved = None
         for step in steps:
@@ -131,6 +134,16 @@ def _fill(
                 saved.write(json_line(step.body))
     show_status("")
     return cards
+
+
+def _taught_folder(project: Project, model: str, cases: list[Case]) -> Path | None:
+    if (lesson := project.lesson) is None:
+        return None
+    if obstacle := lesson.obstacle(model):
+        say(f"deg: {obstacle}")
+    elif seen := sum(int(case.id) in lesson.sources for case in cases):
+        say(f"deg: the model was taught on {seen:,} of these documents, so the figures flatter it")
+    return project.taught_folder(model)
 
 
 def _share(text: str) -> float:

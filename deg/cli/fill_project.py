@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         with Project.open(args.project, create=source is not None) as project:
             _set_up(project, source, args.model, options)
+            _check_lesson(project, args)
             items = _import(project, args)
             with workers.cluster_for(args) as cluster:
                 engine: Filler = _LazyEngine(engines.recipe(args))
@@ -99,6 +100,18 @@ def _set_up(
         if project.plan is None:
             raise UsageError(f"{project.path.name} has no schema yet; give --schema")
         operations.change_settings(project, replace(old, model=model or old.model, options=merged))
+
+
+def _check_lesson(project: Project, args: argparse.Namespace) -> None:
+    if project.lesson is None:
+        return
+    if obstacle := project.lesson.obstacle(project.settings.model):
+        say(f"deg: {obstacle}")
+    elif args.scheduler is not None:
+        raise UsageError(
+            "--scheduler: its workers do not have what this project learned; export that, add it "
+            "as a model on each machine, and name it with --model"
+        )
 
 
 def _import(project: Project, args: argparse.Namespace) -> list[_Item]:

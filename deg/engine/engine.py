@@ -121,11 +121,11 @@ class Engine:
             yield Progress("The GPU is out of memory; moving to the CPU", None)
 
     def _attempt(self, request: FillRequest, pins: tuple[Pin, ...]) -> Working:
-        spec = self._spec(request.model)
+        spec = self._spec(request.model, request.taught)
         check_mode(spec, self._generate)
         lora = self._lora
         if spec.is_backbone and not self._hosts(spec) and self._fetch(spec, registry.BACKBONE):
-            spec = self._spec(request.model)  # the download has pinned its files
+            spec = self._spec(request.model, request.taught)  # the download has pinned its files
         load = self._load_backbone if spec.is_backbone else self._load_reader
         open_poll = yield from load(spec, request)
         binding, ranker = self._binding(spec), self._ranker(spec)
@@ -158,8 +158,10 @@ class Engine:
         own = registry.model_binding(spec)
         return composite_binding([own, self._lora.digest]) if self._lora else own
 
-    def _spec(self, name: str) -> registry.ModelSpec:
+    def _spec(self, name: str, taught: Path | None = None) -> registry.ModelSpec:
         spec = registry.find_model(name)
+        if taught:
+            return registry.with_taught(spec, registry.read_taught(taught))
         if self._taught and self._taught.base == name:
             return registry.with_taught(spec, registry.read_taught(self._taught.folder))
         return spec

@@ -14,6 +14,8 @@ from deg.project.errors import (
     Refused,
 )
 from deg.project.grid import Cell
+from deg.project.lessons import Gain, Lesson
+from deg.project.measurements import Measurement
 from deg.project.project import Project
 from deg.project.results import Question
 from deg.project.review import DocumentStatus, Review, ReviewedArray, ReviewedField, State
@@ -29,6 +31,9 @@ __all__ = [
     "DocumentStatus",
     "Doubt",
     "Entry",
+    "Gain",
+    "Lesson",
+    "Measurement",
     "NoSuchDocument",
     "Order",
     "Project",

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from deg.project import dossier, setup
+from deg.project import dossier, lessons, setup
 from deg.project.annotations import Annotation, Key
 from deg.project.errors import NoSuchDocument, Refused
 from deg.project.setup import Settings
 from deg.project.store import Store
 from deg.project.timeline import TextEdit
-from deg.schema.source import check_source
+from deg.schema.source import SourceCheck, check_source
 
 
 class Step(Protocol):
@@ -112,9 +112,10 @@ class Redraft:
     source: str
     in_use: int | None = None
     """The revision to go back to if the source does not compile."""
+    check: SourceCheck | None = None
 
     def take(self, store: Store) -> Step:
-        check = check_source(self.source)
+        check = self.check or check_source(self.source)
         with store.writing() as connection:
             old = store.setup
             setup.set_property(connection, "schema", self.source)
@@ -122,7 +123,8 @@ class Redraft:
                 setup.adopt_schema(connection, self.source, check.plan.schema)
             elif self.in_use is not None:
                 setup.readopt_schema(connection, self.in_use)
-            store.reload_setup()
+            is_same = self.in_use in (None, old.schema)
+            store.reload_setup(check.plan or (old.plan if is_same else None))
         return Redraft(old.source, old.schema)
 
 
@@ -134,5 +136,25 @@ class Configure:
         with store.writing() as connection:
             old = store.setup.settings
             setup.save_settings(connection, self.settings)
-            store.reload_setup()
+            store.reload_setup(store.setup.plan)
         return Configure(old)
+
+
+@dataclass(frozen=True)
+class Learn:
+    lesson: lessons.Lesson | None
+    files: lessons.Files = field(repr=False)
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            old, new = store.setup.lesson, self.lesson
+            inverse = Learn(old, lessons.load_files(connection))
+            if new and new.sources & store.forgotten:
+                new = None
+            lessons.save(connection, new, self.files)
+            if old and not old.obstacle(old.model):
+                setup.save_binding(connection, old.model, old.base_binding)
+            if new and not new.obstacle(new.model):
+                setup.save_binding(connection, new.model, new.binding)
+            store.reload_setup(store.setup.plan)
+        return inverse

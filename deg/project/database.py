@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from deg.project import tables
+from deg.project import setup, tables
 from deg.project.errors import (
     DiskFull,
     ProjectDamaged,
@@ -70,6 +70,8 @@ class Database:
         if version < len(tables.MIGRATIONS):
             connection.execute("BEGIN")
             tables.migrate(connection, version)
+            with decoding(self.path):  # a file that is going to be refused stays as it was
+                setup.load_setup(connection)
             connection.execute("COMMIT")
         connection.execute("PRAGMA foreign_keys = ON")
 

@@ -13,15 +13,18 @@ from typing import Any, Self
 from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
-from deg.project import dossier, grid, pages, setup, shelf
+from deg.project import dossier, grid, lessons, pages, setup, shelf
 from deg.project.catalogue import Catalogue
+from deg.project.changes import Learn
 from deg.project.database import Database, decoding, explained, journal_of
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
+from deg.project.measurements import Measurements
 from deg.project.results import Provenance, Question, Result
 from deg.project.review import Review
 from deg.project.setup import SchemaRevision, Settings
 from deg.project.store import Listener, Store
+from deg.project.unpacked import Unpacked
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan
 from deg.spans import Span
@@ -40,6 +43,8 @@ class Project:
             database.close()
             raise
         self.catalogue = Catalogue(self.store)
+        self.measurements = Measurements(self.store)
+        self._unpacked = Unpacked(database.path, is_sole_holder=not database.read_only)
 
     @classmethod
     def open(
@@ -104,10 +109,12 @@ class Project:
                 has_any = connection.execute("SELECT 1 FROM documents").fetchone()
                 is_empty = not has_any and not self.schema_source.strip() and self.plan is None
             _release(self.store.database, delete=is_empty and self.is_untitled)
+            self._unpacked.clear()
 
     def discard(self) -> None:
         """Close, and delete the project if it is untitled."""
         _release(self.store.database, delete=self.is_untitled)
+        self._unpacked.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -140,6 +147,22 @@ class Project:
     def settings(self) -> Settings:
         return self.store.setup.settings
 
+    @property
+    def lesson(self) -> lessons.Lesson | None:
+        """What a model has learned from the project."""
+        return self.store.setup.lesson
+
+    def lesson_files(self) -> lessons.Files:
+        with self.store.reading() as connection:
+            return lessons.load_files(connection)
+
+    def taught_folder(self, model: str) -> Path | None:
+        """The lesson, if that model can use it. The folder lasts until the project is closed."""
+        with self.store.reading():
+            if self.lesson is None or self.lesson.obstacle(model):
+                return None
+            return self._unpacked.folder(self.lesson, self.lesson_files)
+
     def schema_revisions(self) -> list[SchemaRevision]:
         """Newest first. `edit_schema` with one's source goes back to it."""
         with self.store.reading() as connection:
@@ -147,9 +170,7 @@ class Project:
 
     def expect_binding(self, model: str, binding: str) -> None:
         """Results that this model gave under another binding become stale."""
-        with self.store.writing() as connection:
-            if setup.save_binding(connection, model, binding):
-                self.store.reload_setup()
+        self.store.expect_binding(model, binding)
 
     def recall(self, name: str, default: Any = None) -> Any:
         with self.store.reading() as connection, decoding(self.path):
@@ -199,6 +220,7 @@ class Project:
         """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
         with self.store.reading():
             review, asked = self.review(document), self.store.setup
+            taught = self.taught_folder(asked.settings.model)
         request = parse_fill_request(
             {
                 "context": review.text,
@@ -212,7 +234,8 @@ class Project:
         assert asked.schema is not None
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}
-        return Question(document, request, review.pins, review.revision, asked.schema, own)
+        request, pins = replace(request, taught=taught), review.pins
+        return Question(document, request, pins, review.revision, asked.schema, own, asked.lesson)
 
     def save_result(self, question: Question, response: Response) -> None:
         """Whatever was edited, annotated or erased while the model ran stays so."""
@@ -227,7 +250,7 @@ class Project:
             original = self.original(held.id, with_source=False)
             back = held.timeline.until(question.revision).since(0).reversed
             result = Result.of(provenance, question, pages.weighed(response, original, back))
-            self.expect_binding(request.model, response.binding)
+            self.store.note_answer(question, response.binding)
             self.store.put(dossier.save_result(connection, held, result))
 
     def save_failure(self, document: int, message: str) -> None:
@@ -238,12 +261,20 @@ class Project:
             connection.execute(query, (pack(message), document))
             self.store.touch(document)
 
-    def erase(self, *documents: int) -> None:
-        """For good: nothing of them stays in the file, and undo steps for them do nothing."""
+    def erase(self, *documents: int, keep_lesson: bool = False) -> None:
+        """For good: nothing of them stays in the file, and undo steps for them do nothing.
+
+        A lesson that was learned from them may hold their words, so it goes too unless it is kept.
+        """
         with self.store.writing() as connection:
             for document in documents:
                 connection.execute("DELETE FROM documents WHERE id = ?", (document,))
                 self.store.touch(document)
+            if not keep_lesson and self.lesson and self.lesson.sources.intersection(documents):
+                Learn(None, {}).take(self.store)
+        with self.store.reading():
+            self.store.forgotten.update(() if keep_lesson else documents)
+            self._unpacked.clear(but=self.lesson)
         # Deleting has overwritten them; this clears what moving rows about may have left behind.
         with suppress(DiskFull), self.store.reading() as connection:
             if not connection.in_transaction:

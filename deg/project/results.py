@@ -13,6 +13,7 @@ from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status,
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Key, ids_of
 from deg.project.encoding import rows_from, rows_to, span_from
+from deg.project.lessons import Lesson
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
 
@@ -27,6 +28,8 @@ class Question:
     schema: int
     suggestions: Mapping[Key, Answer] = field(repr=False)
     """The model's earlier answers for the pinned fields, which it will not give again."""
+    lesson: Lesson | None
+    """The project's when it was asked, whether or not it is used."""
 
 
 @dataclass(frozen=True)

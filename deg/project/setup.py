@@ -9,6 +9,7 @@ from typing import Any
 
 from deg.api import FillOptions
 from deg.pointers import ANY_ITEM
+from deg.project import lessons
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
@@ -44,6 +45,7 @@ class Setup:
     settings: Settings
     binding: str | None
     """Of the chosen model, as last seen."""
+    lesson: lessons.Lesson | None
 
     @cached_property
     def options(self) -> bytes:
@@ -62,7 +64,7 @@ class Setup:
         return [each for each in above if (each, True) in self.nodes]
 
 
-def _chosen(options: FillOptions) -> dict[str, Any]:
+def chosen(options: FillOptions) -> dict[str, Any]:
     """Without the defaults, so that an option of a later release makes no result stale."""
     defaults = FillOptions().to_dict()
     return {name: value for name, value in options.to_dict().items() if value != defaults[name]}
@@ -70,7 +72,7 @@ def _chosen(options: FillOptions) -> dict[str, Any]:
 
 def options_key(options: FillOptions) -> bytes:
     """The date order is left out: dates are read again from their text, with no model."""
-    return pack_json({k: v for k, v in sorted(_chosen(options).items()) if k != "date_order"})
+    return pack_json({k: v for k, v in sorted(chosen(options).items()) if k != "date_order"})
 
 
 def get_property(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -83,14 +85,15 @@ def set_property(connection: sqlite3.Connection, name: str, value: object) -> No
 
 
 @lru_cache(maxsize=4)
-def _plan(body: bytes) -> FillPlan | None:
+def plan_of(body: bytes) -> FillPlan | None:
     try:
         return compile_schema(unpack_json(body))
     except SchemaError:
         return None
 
 
-def load_setup(connection: sqlite3.Connection) -> Setup:
+def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Setup:
+    """`plan` is that of the schema in use, if the caller has it."""
     latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
     settings = Settings()
     if saved := get_property(connection, "settings"):
@@ -98,14 +101,15 @@ def load_setup(connection: sqlite3.Connection) -> Setup:
     return Setup(
         get_property(connection, "schema", ""),
         latest and latest[0],
-        latest and _plan(latest[1]),
+        plan or (latest and plan_of(latest[1])),
         settings,
         get_property(connection, "bindings", {}).get(settings.model),
+        lessons.load(connection),
     )
 
 
 def save_settings(connection: sqlite3.Connection, settings: Settings) -> None:
-    options = _chosen(settings.options)
+    options = chosen(settings.options)
     saved = {"model": settings.model, "options": options, "threshold": settings.threshold}
     set_property(connection, "settings", saved)
 
@@ -144,6 +148,7 @@ def schema_revisions(connection: sqlite3.Connection) -> list[SchemaRevision]:
             FROM schemas
         ) WHERE days IS NULL OR days * 86400 >= :fleeting
         OR id IN (SELECT schema FROM results) OR id IN (SELECT schema FROM annotations)
+        OR id IN (SELECT schema FROM measurements)
         ORDER BY turn DESC""",
         {"fleeting": _FLEETING},
     )

@@ -4,12 +4,14 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from deg.project import dossier, standings
+from deg.project import dossier, setup, standings
 from deg.project.database import Database, decoding
 from deg.project.dossier import Dossier
 from deg.project.overlay import Overlay
+from deg.project.results import Question
 from deg.project.review import Review
 from deg.project.setup import Setup, load_setup
+from deg.schema import FillPlan
 
 Listener = Callable[[frozenset[int] | None], None]
 """Is given the documents that changed, or None when any may have."""
@@ -23,6 +25,8 @@ class Store:
         self.listeners: list[Listener] = []
         self.unlisted: set[int] = set()
         """Documents that have changed since the catalogue last looked."""
+        self.forgotten: set[int] = set()
+        """Erased documents, whose lessons not even Undo may bring back."""
         self._dossiers: dict[int, Dossier] = {}
         self._reviews: dict[int, Review] = {}
         self._overlay: Overlay | None = None
@@ -99,9 +103,20 @@ class Store:
         self._dossiers.pop(document, None)
         self._reviews.pop(document, None)
 
-    def reload_setup(self) -> None:
+    def expect_binding(self, model: str, binding: str) -> None:
         with self.writing() as connection:
-            old, self.setup = self.setup, load_setup(connection)
+            if setup.save_binding(connection, model, binding):
+                self.reload_setup(self.setup.plan)
+
+    def note_answer(self, question: Question, binding: str) -> None:
+        """A fill that began before the lesson changed says nothing of the model as it is now."""
+        if question.lesson == self.setup.lesson:
+            self.expect_binding(question.request.model, binding)
+
+    def reload_setup(self, plan: FillPlan | None) -> None:
+        """`plan` is that of the schema that is now in use; with None, it is compiled."""
+        with self.writing() as connection:
+            old, self.setup = self.setup, load_setup(connection, plan)
             self._reviews.clear()
             for document in standings.affected(connection, old, self.setup):
                 self.put(self.dossier(document))

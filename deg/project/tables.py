@@ -86,15 +86,47 @@ CREATE TABLE standings ( -- derived from the tables above, for queries across do
 CREATE INDEX standings_by_doubt ON standings (standing, confidence, field);
 """
 
+_VERSION_2 = """
+CREATE TABLE lesson (body BLOB NOT NULL); -- one row at most
+CREATE TABLE lesson_files (name TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE measurements (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    schema INTEGER NOT NULL REFERENCES schemas,
+    model BLOB NOT NULL,
+    binding TEXT NOT NULL,
+    options BLOB NOT NULL, -- those that are not the default
+    taught INTEGER NOT NULL,
+    finished TEXT,
+    turn INTEGER NOT NULL DEFAULT 0, -- highest for the last to be finished
+    UNIQUE (schema, model, binding, options)
+);
+CREATE TABLE measured (
+    measurement INTEGER NOT NULL REFERENCES measurements ON DELETE CASCADE,
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    digest BLOB NOT NULL, -- of the text that was filled
+    body BLOB NOT NULL,
+    PRIMARY KEY (measurement, document)
+);
+CREATE INDEX measured_by_document ON measured (document);
+"""
+
+
+def _run(connection: sqlite3.Connection, script: str) -> None:
+    # Not `executescript`, which would commit the transaction that a migration runs in.
+    for statement in script.split(";"):
+        connection.execute(statement)
+
 
 def _to_version_1(connection: sqlite3.Connection) -> None:
-    # Not `executescript`, which would commit the transaction that a migration runs in.
-    for statement in _VERSION_1.split(";"):
-        connection.execute(statement)
+    _run(connection, _VERSION_1)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_1]
+def _to_version_2(connection: sqlite3.Connection) -> None:
+    _run(connection, _VERSION_2)
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_1, _to_version_2]
 """Item N takes a file from version N to N + 1. All that a file needs run in one transaction."""
 
 

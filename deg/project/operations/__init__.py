@@ -24,6 +24,7 @@ from deg.project.operations.fields import (
     move_span,
 )
 from deg.project.operations.findings import Finding, adopt_findings
+from deg.project.operations.learning import forget_lesson, learn
 from deg.project.operations.lists import add_row, move_row, remove_row
 from deg.project.operations.schemas import (
     Orphan,
@@ -53,7 +54,9 @@ __all__ = [
     "discard_orphans",
     "edit_schema",
     "edit_text",
+    "forget_lesson",
     "joined",
+    "learn",
     "mark_absent",
     "move_row",
     "move_span",

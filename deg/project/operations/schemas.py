@@ -13,6 +13,7 @@ from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.setup import Settings
 from deg.schema.plan import Array, Leaf, walk
+from deg.schema.source import SourceCheck
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,12 @@ class Orphan:
     """The paths that could take them, likeliest first."""
 
 
-def edit_schema(project: Project, source: str) -> Change:
-    """Save the schema's text. If it compiles, it also becomes the revision in use."""
-    steps = () if source == project.schema_source else (Redraft(source),)
+def edit_schema(project: Project, source: str, check: SourceCheck | None = None) -> Change:
+    """Save the schema's text. If it compiles, it also becomes the revision in use.
+
+    `check` is the verdict on that text, if the caller has it.
+    """
+    steps = () if source == project.schema_source else (Redraft(source, check=check),)
     return Change(project.store, "Edit Schema", steps).apply()
 
 

@@ -1,0 +1,129 @@
+"""Fills of the reviewed documents without their pins, kept for each setup that was measured.
+
+The responses are kept and not their scores, since the right answers grow as reviewing goes on.
+"""
+
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from deg.api import FillOptions
+from deg.api.response import Response
+from deg.project import setup
+from deg.project.database import decoding
+from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
+from deg.project.results import Question
+from deg.project.store import Store
+from deg.schema import FillPlan
+
+_KEPT = 20
+_ASKED = "(schema, model, binding, options) = (?, ?, ?, ?)"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    id: int
+    schema: int
+    model: str
+    binding: str
+    options: Mapping[str, Any]
+    """Those that are not the default."""
+    is_taught: bool
+    finished: str | None
+    """When it last came to an end, in ISO 8601."""
+    is_current: bool
+    """It is of today's schema, model and options."""
+
+
+class Measurements:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def all(self) -> list[Measurement]:
+        """The last to be finished first, and an unfinished one after them all."""
+        with self._store.reading() as connection, decoding(self._store.database.path):
+            current = self._current(connection)
+            found = connection.execute(
+                """SELECT id, schema, model, binding, options, taught, finished
+                FROM measurements ORDER BY turn DESC"""
+            )
+            return [
+                Measurement(
+                    *(number, schema, unpack(model), binding, unpack_json(options)),
+                    *(bool(taught), finished, number == current),
+                )
+                for number, schema, model, binding, options, taught, finished in found
+            ]
+
+    def plan(self, measurement: Measurement) -> FillPlan | None:
+        with self._store.reading() as connection:
+            query = "SELECT body FROM schemas WHERE id = ?"
+            (body,) = connection.execute(query, (measurement.schema,)).fetchone()
+        with decoding(self._store.database.path):
+            return setup.plan_of(body)
+
+    def responses(self, measurement: Measurement) -> dict[int, Any]:
+        """By document, as much of each as scoring needs; not those whose text has changed."""
+        with self._store.reading() as connection:
+            found = connection.execute(
+                """SELECT document, body FROM measured m JOIN documents d ON d.id = m.document
+                WHERE measurement = ? AND m.digest = d.digest""",
+                (measurement.id,),
+            ).fetchall()
+        with decoding(self._store.database.path):
+            return {document: unpack_json(body) for document, body in found}
+
+    def save(self, question: Question, response: Response) -> None:
+        """`question` was run without its pins. An unfinished measurement of another setup goes."""
+        request, store = question.request, self._store
+        asked = _asked(question.schema, request.model, response.binding, request.options)
+        text = digest(pack(request.context_text))
+        with store.writing() as connection:
+            store.note_answer(question, response.binding)
+            connection.execute(f"DELETE FROM measurements WHERE turn = 0 AND NOT {_ASKED}", asked)
+            connection.execute(
+                """INSERT OR IGNORE INTO measurements (schema, model, binding, options, taught)
+                VALUES (?, ?, ?, ?, ?)""",
+                (*asked, request.taught is not None),
+            )
+            connection.execute(
+                f"""REPLACE INTO measured SELECT m.id, d.id, ?, ? FROM measurements m, documents d
+                WHERE d.id = ? AND {_ASKED}""",
+                (text, pack_json(_scorable(response)), question.document, *asked),
+            )
+
+    def finish(self, measurement: Measurement) -> None:
+        """It becomes the one that the next is compared with, and the oldest makes way."""
+        with self._store.writing() as connection:
+            connection.execute(
+                """UPDATE measurements
+                SET finished = ?, turn = (SELECT max(turn) + 1 FROM measurements) WHERE id = ?""",
+                (now(), measurement.id),
+            )
+            connection.execute(
+                """DELETE FROM measurements WHERE id IN
+                (SELECT id FROM measurements ORDER BY turn DESC LIMIT -1 OFFSET ?)""",
+                (_KEPT,),
+            )
+
+    def _current(self, connection: sqlite3.Connection) -> int | None:
+        today = self._store.setup
+        asked = _asked(today.schema, today.settings.model, today.binding, today.settings.options)
+        found = connection.execute(f"SELECT id FROM measurements WHERE {_ASKED}", asked)
+        return next((int(number) for (number,) in found), None)
+
+
+def _asked(
+    schema: int | None, model: str, binding: str | None, options: FillOptions
+) -> tuple[object, ...]:
+    return schema, pack(model), binding, pack_json(dict(sorted(setup.chosen(options).items())))
+
+
+def _scorable(response: Response) -> dict[str, Any]:
+    fields = response.fields.items()
+    return {
+        "result": response.result,
+        "fields": {at: {"confidence": a.confidence, "span": a.span} for at, a in fields},
+        "arrays": response.to_dict()["arrays"],
+    }

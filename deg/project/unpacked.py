@@ -1,0 +1,49 @@
+"""A project's lessons as folders for the engine. They are private, and go when it is closed."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from deg.project.encoding import digest
+from deg.project.errors import ProjectError
+from deg.project.lessons import Files, Lesson, write_folder
+
+
+class Unpacked:
+    """A folder outlasts its lesson, since a fill that began with it may still be running."""
+
+    def __init__(self, project: Path, is_sole_holder: bool) -> None:
+        self._home = platformdirs.user_cache_path("deg-desk", appauthor=False) / "lessons"
+        self._prefix = f"{digest(os.fsencode(project)).hex()}-"
+        self._folders: dict[Lesson, Path] = {}
+        if is_sole_holder:
+            with suppress(OSError):
+                for left_by_a_crash in self._home.glob(f"{self._prefix}*"):
+                    shutil.rmtree(left_by_a_crash, ignore_errors=True)
+
+    def folder(self, lesson: Lesson, files: Callable[[], Files]) -> Path:
+        if (folder := self._folders.get(lesson)) and (folder / "taught.json").exists():
+            return folder
+        self._remove(lesson)
+        try:
+            self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._folders[lesson] = Path(tempfile.mkdtemp(prefix=self._prefix, dir=self._home))
+            write_folder(self._folders[lesson], files())
+        except OSError as error:
+            self._remove(lesson)
+            place = f"{self._home} ({error.strerror})"
+            raise ProjectError(f"What this project learned cannot be put in {place}.") from error
+        return self._folders[lesson]
+
+    def clear(self, but: Lesson | None = None) -> None:
+        for lesson in self._folders.keys() - {but}:
+            self._remove(lesson)
+
+    def _remove(self, lesson: Lesson) -> None:
+        if folder := self._folders.pop(lesson, None):
+            shutil.rmtree(folder, ignore_errors=True)

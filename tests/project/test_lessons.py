@@ -1,0 +1,130 @@
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from deg.cli import engines
+from deg.cli.main import main
+from deg.project import Project, Refused, lessons
+from deg.project import operations as ops
+from deg.project.unpacked import Unpacked
+
+from .lessons import WORDS, binding_of, report, write_lesson
+from .scripted import INVOICE, ScriptedEngine, populate, schema
+
+
+def answer(project, document):
+    question = project.question(document)
+    return question, ScriptedEngine(binding_of(question.request)).fill(question.request)
+
+
+@pytest.fixture
+def learned(project, document, tmp_path):
+    project.save_result(*answer(project, document))
+    return lessons.read_folder(write_lesson(tmp_path / "taught", report()), [document])
+
+
+def test_learning_makes_results_stale_and_undoing_it_makes_them_current(project, document, learned):
+    early = answer(project, document)
+    undo = ops.learn(project, *learned)
+    project.save_result(*early)  # a fill that was running meanwhile
+    assert project.review(document).stale == "The model"
+    redo = undo.apply()
+    assert (project.review(document).stale, project.lesson) == (None, None)
+    assert project.question(document).request.taught is None
+    redo.apply()
+    project.save_result(*answer(project, document))
+    assert project.review(document).stale is None
+    ops.forget_lesson(project)
+    assert project.review(document).stale == "The model"
+
+
+def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, learned):
+    path = shutil.copyfile(Path(__file__).with_name("version-1.deg"), tmp_path / "old.deg")
+    with Project.open(path) as project:
+        assert project.lesson is None and project.measurements.all() == []
+        ops.learn(project, *learned)
+    with Project.open(path, read_only=True) as project:
+        assert project.lesson == learned[0]
+        shutil.rmtree(project.question(1).request.taught)  # as a cache cleaner might
+        folder = project.question(1).request.taught
+        assert (folder / "ranker.safetensors").read_bytes() == WORDS
+    assert not folder.exists()
+    left = Unpacked(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
+    Project.open(path).close()
+    assert not left.exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [({"base_binding": "0" * 64}, "another version of"), ({"model": "mine"}, "taught on mine")],
+)
+def test_a_lesson_is_not_used_with_another_model(project, document, learned, changes, words):
+    ops.learn(project, replace(learned[0], **changes), learned[1])
+    assert words in project.lesson.obstacle(project.settings.model)
+    assert project.question(document).request.taught is None
+    assert project.review(document).stale is None
+
+
+def test_only_a_taught_folders_files_are_unpacked(project, document, learned):
+    ops.learn(project, learned[0], learned[1] | {"../notes.safetensors": b""})
+    assert sorted(project.lesson_files()) == ["ranker.safetensors", "taught.json"]
+
+
+def test_erasing_a_document_takes_what_was_learned_from_it_past_undoing(project, document, learned):
+    ops.learn(project, *learned)
+    folder = project.question(document).request.taught
+    project.measurements.save(*answer(project, document))
+    undo = ops.learn(project, *learned)
+    project.erase(document)
+    undo.apply()
+    with pytest.raises(Refused, match="has been erased"):
+        ops.learn(project, *learned)
+    assert project.lesson is None and not folder.exists()
+    project.close()
+    assert not any(words in project.path.read_bytes() for words in (WORDS, b"Washers"))
+
+
+def test_a_lesson_survives_erasing_if_it_is_kept_or_is_from_others(project, document, learned):
+    ops.learn(project, *learned)
+    project.erase(*populate(project, "total: 1", filled=False))
+    project.erase(document, keep_lesson=True)
+    ops.forget_lesson(project).apply()
+    assert project.lesson == learned[0]
+
+
+def test_the_commands_use_the_lesson(project, document, learned, monkeypatch, capsys):
+    used = []
+
+    class Engine(ScriptedEngine):
+        def use_taught(self, folder):
+            self.taught = folder
+
+        def run(self, request, pins=()):
+            used.append(((request.taught or self.taught) / "ranker.safetensors").read_bytes())
+            return super().run(request, pins)
+
+    monkeypatch.setattr(engines, "recipe", lambda args: Engine)
+    ops.confirm(project, document, "/total")
+    ops.learn(project, *learned)
+    project.close()
+    assert main(["fill", "--project", str(project.path)]) == 0
+    assert main(["eval", str(project.path)]) == 0
+    assert used == [WORDS, WORDS] and "taught on 1 of these" in capsys.readouterr().err
+
+
+def test_measurements_outlast_refills_but_not_edits_of_the_text(project, document):
+    measurements = project.measurements
+    for number in range(23):
+        ops.edit_schema(project, schema(note={"type": "string", "maxLength": 50 + number}))
+        measurements.save(*answer(project, document))
+        if number != 21:
+            measurements.finish(next(each for each in measurements.all() if each.is_current))
+    kept = measurements.all()
+    assert [each.is_current for each in kept] == [True] + [False] * 19
+    assert measurements.plan(kept[1]).schema["properties"]["note"]["maxLength"] == 70
+    assert {each.schema for each in kept} <= {each.id for each in project.schema_revisions()}
+    assert measurements.responses(kept[-1])[document]["result"]["total"] == 108
+    ops.edit_text(project, document, len(INVOICE), "", "P.S.")
+    assert measurements.responses(kept[-1]) == {}
