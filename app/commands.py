@@ -80,6 +80,8 @@ class Commands(QObject):
         self.toggle_queue = make("&Queue, Worst First", None, "F7")
         self.toggle_grid = make("&Grid", None, "Ctrl+G", picture="grid")
         self.toggle_pages = make("Text or &Page", None, "F4")
+        self.inspect = make("Why This &Value?", None, "Ctrl+I")
+        self.why_not = make("Wh&y Not This?", None, "Ctrl+Shift+I")
         self.go_to_list = make("Go to L&ist", None, "Ctrl+4")
 
         self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 
 from deg.project import SUFFIX
 
+from .inspector.inspection import Inspection
 from .state import projects
 from .state.examples import example_with_text
 from .state.notices import Notice
@@ -42,6 +43,7 @@ class Desk:
         engine, reader, writer, lister, author = self._workers
         self.supplies = Supplies(workspace, engine)
         self.filler = filler = Filler(workspace, engine, self.supplies)
+        self.inspection = Inspection(workspace, engine, filler)
         self.intake = Intake(workspace, reader, filler)
         self.exporter = Exporter(workspace, writer)
         self.indexer = Indexer(workspace, lister)

@@ -68,6 +68,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
         ],
         "&Schema": [
             [inner("&Start From", schema.starts), schema.add_field, schema.field_from_selection],
+            [do.inspect, do.why_not],
             [schema.complete, do.tidy_schema, schema.restore_advice],
         ],
         "Fi&ll": [[do.fill, do.cancel], [do.fill_all, do.pause]],

@@ -10,6 +10,7 @@ from .document.pane import DocumentPane
 from .editing.clipboard import local_files
 from .form.pane import FormPane
 from .grid.pane import GridPane
+from .inspector.pane import InspectorPane
 from .library.pane import LibraryPane
 from .look.icons import icon
 from .look.styling import dress
@@ -32,6 +33,8 @@ class Window(QMainWindow):
         self.grid = GridPane(desk, NoticeStrip(desk.workspace.notices))
         self.result = FormPane(desk, commands)
         self.schema = SchemaPane(desk, commands)
+        self.inspector = InspectorPane(desk, commands)
+        self.schema.add_tab("Inspector", self.inspector)
         self.status = StatusBar(desk)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
         self._desktop = _splitter(Qt.Orientation.Horizontal, {self.document: 790, side: 455})
@@ -50,11 +53,13 @@ class Window(QMainWindow):
         commands.pane_wanted.connect(self._focus_pane)
         commands.schema.field_wanted.connect(self._leave_grid)
         self.schema.room_wanted.connect(self._make_room)
+        commands.inspect.triggered.connect(self._inspect)
         commands.toggle_grid.triggered.connect(self._toggle_grid)
         for signal in (
             self.document.form_wanted,
             self.library.form_wanted,
             self.grid.left,
+            self.inspector.view.left,
             commands.review.confirm.triggered,
             commands.review.absent.triggered,
             commands.review.next.triggered,
@@ -116,6 +121,10 @@ class Window(QMainWindow):
             self.schema.show_tab(self.schema.editor)
         else:
             {"Text": self.document, "Form": self.result}[name].setFocus()
+
+    def _inspect(self) -> None:
+        self._faces.setCurrentWidget(self._desktop)
+        self.schema.show_tab(self.inspector)
 
     def _leave_grid(self) -> None:
         if self.grid.isVisible():

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from deg.spans import Span
@@ -26,6 +27,7 @@ from ..look.widgets import (
 )
 from ..notices.banner import Banner
 from ..results.wording import one_line
+from ..state.notices import Notice
 from ..state.preferences import runnable_models
 from .finder import Finder
 from .view import DocumentView
@@ -44,6 +46,7 @@ class DocumentPane(QWidget):
     def __init__(self, desk: Desk, commands: Commands, notices: QWidget) -> None:
         super().__init__()
         self._desk, self._authoring = desk, commands.schema
+        self._for_selection = [commands.why_not, commands.schema.field_from_selection]
         workspace = desk.workspace
         self.view = DocumentView(workspace)
         self.finder = Finder(workspace)
@@ -95,7 +98,7 @@ class DocumentPane(QWidget):
         pages = PagedDocument(self._desk.workspace)
         pages.span_taken.connect(self._use_selection)
         pages.left.connect(self.form_wanted)
-        pages.view.addAction(self._authoring.field_from_selection)
+        pages.view.addActions(self._for_selection)
         pages.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._faces.addWidget(pages)
         return pages
@@ -129,7 +132,9 @@ class DocumentPane(QWidget):
             self.finder.taken,
         ):
             signal.connect(self._use_selection)
-        self.view.addAction(commands.schema.field_from_selection)
+        self.view.addActions(self._for_selection)
+        commands.why_not.triggered.connect(lambda: self._ask_why_not(commands.inspect))
+        desk.inspection.lit_changed.listen(self._light)
         commands.schema.field_from_selection.triggered.connect(self._make_field)
         self.view.span_moved.connect(self._move_span)
         self.view.left.connect(self.form_wanted)
@@ -196,6 +201,25 @@ class DocumentPane(QWidget):
     def _make_field(self) -> None:
         if self._authoring.add_field_for(self._selected_span):
             self._select(None)
+
+    def _ask_why_not(self, inspect: QAction) -> None:
+        notices, (start, end) = self._desk.workspace.notices, self._selected_span
+        if start == end:
+            text = "Select some of the document's text, and then ask why it is not the value."
+            notices.post(Notice("why-not", text))
+        else:
+            notices.withdraw("why-not")
+            self._desk.inspection.ask_why_not((start, end))
+            self._select(None)
+            inspect.trigger()
+
+    def _light(self) -> None:
+        lit, view = self._desk.inspection.lit, self.pages.view if self.shows_pages else self.view
+        for each in (self.view, self.pages.view) if self._faces.count() > 1 else (self.view,):
+            each.lit = lit
+            each.viewport().update()
+        if lit and lit[0] != (0, len(self._desk.workspace.current.text)):
+            view.reveal(lit[0])
 
     def _use_selection(self) -> None:
         reviewer = self._desk.reviewer

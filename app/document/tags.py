@@ -14,6 +14,7 @@ from ..results.verdict import Verdict, verdict_of
 _PAD = 5.0
 _SPACE = 4.0
 _FLAG, _FLAG_INK = QColor("#ffc94d"), QColor("#3d2900")
+_LIGHT, _LIGHT_EDGE = QColor(255, 221, 51, 70), QColor(214, 170, 0, 170)
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _OUTLINES = {Verdict.DOUBTFUL: Qt.PenStyle.DashLine, Verdict.UNPARSED: Qt.PenStyle.DotLine}
 
@@ -87,6 +88,13 @@ def paint_stem(painter: QPainter, mark: Mark, tag: QRectF, box: QRectF) -> None:
     x = max(tag.left(), box.left()) + 4.5
     painter.setPen(QPen(theme().hue(mark.entry.hue), 1))
     painter.drawLine(QPointF(x, tag.bottom()), QPointF(x, box.top()))
+
+
+def paint_light(painter: QPainter, box: QRectF) -> None:
+    """A marker pen's yellow, which is no field's colour, and shows on paper and in the dark."""
+    painter.setPen(QPen(_LIGHT_EDGE, 1))
+    painter.setBrush(_LIGHT)
+    painter.drawRoundedRect(box.adjusted(-1, -1, 1, 1), 3, 3)
 
 
 def paint_outline(painter: QPainter, box: QRectF, hue: int, *, strong: bool) -> None:

@@ -51,6 +51,8 @@ class DocumentView(Editor):
         paper.setDocumentMargin(18)
         super().__init__(page=paper)
         self.page, self._workspace = page, workspace
+        self.lit: tuple[Span, ...] = ()
+        """What the inspector points at."""
         self._zoom: int | None = None
         self._marked: Outcome | None = None
         self._anchor: int | None = None
@@ -156,6 +158,7 @@ class DocumentView(Editor):
         shown = [e for e in self.on_screen() if any(map(area.intersects, e.boxes))]
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_lit(painter)
             painter.setOpacity(_STALE_OPACITY if workspace.stale_reason else 1)
             for each in shown:
                 for box in each.boxes:
@@ -229,6 +232,12 @@ class DocumentView(Editor):
 
     def _is_selected(self, placed: Placed) -> bool:
         return placed.mark.pointer == self._workspace.selection
+
+    def _paint_lit(self, painter: QPainter) -> None:
+        for block, corner in self._visible() if self.lit else ():
+            for span in self.lit:
+                for _, box in self.page.boxes(block, span):
+                    tags.paint_light(painter, box.translated(corner))
 
     def _paint_related(self, painter: QPainter) -> None:
         workspace = self._workspace

@@ -50,11 +50,13 @@ class EvidenceStrip(QFrame):
             "Absent": do.absent,
             "Add Row": do.add_row,
             "Revert": do.revert,
+            "Why?": commands.inspect,
         }
         buttons = (KeyButton(action, words) for words, action in offers.items())
         self._keys.setLayout(row(*buttons, None, spacing=2, margins=(17, 2, 0, 0)))
         in_text = (
             KeyButton(do.use_selection, "Use the Selected Text", "Enter"),
+            KeyButton(commands.why_not, "Why Not This?"),
             KeyButton(do.leave_text, "Back to the Form", "Esc"),
         )
         self._text_keys.setLayout(row(*in_text, None, spacing=2, margins=(17, 2, 0, 0)))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip
 from deg.documents import Document
 from deg.spans import Span
 
-from ..document.tags import TagStyle
+from ..document.tags import TagStyle, paint_light
 from ..look.fonts import text_font
 from ..look.theme import theme
 from ..look.widgets import tip
@@ -28,6 +28,8 @@ class PageView(Selector):
     def __init__(self) -> None:
         super().__init__()
         self.shows_tags = True
+        self.lit: tuple[Span, ...] = ()
+        """What the inspector points at."""
         self._marks, self._stale = Marks(), False
         self._selection: str | None = None
         self._support: tuple[Span, ...] = ()
@@ -110,6 +112,9 @@ class PageView(Selector):
             self._paint_pages(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_selection(painter)
+            for span in self.lit:
+                for rect in self._visible_rects(span):
+                    paint_light(painter, rect)
             painter.setOpacity(_STALE_OPACITY if self._stale else 1)
             self._paint_related(painter)
             painter.resetTransform()

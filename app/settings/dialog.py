@@ -12,7 +12,7 @@ from ..desk import Desk
 from ..look.fonts import text_font
 from ..look.widgets import Label, column, heading, restyle, row
 from ..state.preferences import Appearance, Preferences
-from .entries import GROUPS, Choice, Entry, Typed
+from .entries import GROUPS, SETTINGS, Choice, Entry, Typed
 
 _Buttons = QDialogButtonBox.StandardButton
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "mps": "Apple GPU", "cuda": "NVIDIA GPU"}
@@ -71,7 +71,7 @@ class SettingsDialog(QDialog):
         except RequestError as error:
             problem = error.problems[0]
             option = str(problem.loc[-1])
-            self.complaint.setText(f"{_LABELS[option]}{problem.msg.removeprefix(option)}.")
+            self.complaint.setText(f"{SETTINGS[option].label}{problem.msg.removeprefix(option)}.")
             self.options[option].setFocus()
             return
         preferences = replace(
@@ -105,9 +105,6 @@ class SettingsDialog(QDialog):
         for name in (*(self._desk.supplies.devices or ()), self._desk.workspace.preferences.device):
             kind, _, number = name.partition(":")
             self.device.offer(name, f"{_DEVICES.get(kind, kind)} {number}".strip())
-
-
-_LABELS = {setting.option: setting.label for group in GROUPS.values() for setting in group}
 
 
 class _Grid(QGridLayout):

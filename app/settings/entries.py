@@ -75,6 +75,7 @@ GROUPS = {
         Setting("seed", "Seed", "Needed when the temperature is above 0.", when_blank="None"),
     ),
 }
+SETTINGS = {setting.option: setting for group in GROUPS.values() for setting in group}
 
 
 class Choice(QComboBox):

@@ -1,0 +1,1 @@
+"""Why the selected field got its value."""

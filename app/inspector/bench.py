@@ -1,0 +1,131 @@
+"""The worker's side of the inspector: a stored result filled again, and questioned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from deg.api import ArrayDecode, FillOptions
+from deg.api.events import Progress
+from deg.api.pins import Pin
+from deg.project import Project, Review
+from deg.project.annotations import Key, ids_of
+from deg.spans import Span
+
+from ..results.legend import pointer_words
+from ..work.jobs import Errand
+from .changes import change_lines, same_place
+from .lines import Form, Line, array_lines, field_lines, why_not_lines
+
+if TYPE_CHECKING:
+    from deg.explanation.explainer import Explainer
+
+_OWN_VIEW = "You have checked this value. What follows is the model's own view of the field."
+_NO_ROW = "The model has no such row, so it weighed nothing here."
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The options that can be changed without reading the document again."""
+
+    null_margin: float
+    array_decode: ArrayDecode
+
+    @classmethod
+    def of(cls, options: FillOptions) -> Trial:
+        return cls(options.null_margin or 0.0, options.array_decode)
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    review: Review
+    pointer: str | None
+    trial: Trial | None
+    span: Span | None
+    """Of "Why not this?"."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    inquiry: Inquiry
+    lines: tuple[Line, ...]
+    changes: int
+    """How many fields and arrays the trial would change."""
+
+
+class Bench:
+    """For one stored result. Only the engine's thread works it."""
+
+    def __init__(self, project: Project, device: str) -> None:
+        self._project, self._device = project, device
+        self._filled: tuple[tuple[Pin, ...], Explainer] | None = None
+        self._tried: tuple[Trial, Explainer] | None = None
+
+    def examine(self, inquiry: Inquiry, errand: Errand) -> None:
+        if (filled := self._fill(inquiry, errand)) is None:
+            return
+        shown, changes = filled, []
+        if trial := inquiry.trial:
+            if self._tried is None or self._tried[0] != trial:
+                margin, decode = trial.null_margin, trial.array_decode
+                self._tried = trial, filled.redecide(null_margin=margin, array_decode=decode)
+            shown = self._tried[1]
+            changes = list(change_lines(inquiry.review, filled.response, shown.response))
+        lines = list(_told(inquiry, shown))
+        if changes:
+            lines = [Line(Form.HEADING, "With these options"), *changes, *lines]
+        errand.report(Findings(inquiry, tuple(lines), len(changes)))
+
+    def _fill(self, inquiry: Inquiry, errand: Errand) -> Explainer | None:
+        """None if it was cancelled, or the document has changed meanwhile."""
+        pins = _pins(inquiry)
+        if self._filled and self._filled[0] == pins:
+            return self._filled[1]
+        request = self._project.question(inquiry.review.document).request
+        if request.context_text != inquiry.review.text:
+            return None
+        with closing(errand.backend.explain(request, self._device, pins)) as working:
+            try:
+                while not errand.cancelled.is_set():
+                    if isinstance(event := next(working), Progress):
+                        errand.report(event)
+            except StopIteration as done:
+                self._filled, self._tried = (pins, done.value), None
+                return self._filled[1]
+        return None
+
+
+def _pins(inquiry: Inquiry) -> tuple[Pin, ...]:
+    """Those that the result was scored around, but the selected field's: a pin has no reasons."""
+    review = inquiry.review
+    own = review.fields.get(inquiry.pointer) if inquiry.pointer is not None else None
+    keys = set(review.stored.pinned if review.stored else ()) - {own and own.key}
+    return tuple(pin for pin in review.pins if Key(pin.field, ids_of(pin.rows)) in keys)
+
+
+def _told(inquiry: Inquiry, explainer: Explainer) -> Iterator[Line]:
+    review, response = inquiry.review, explainer.response
+    if inquiry.pointer is None:
+        return
+    entry = review.entries[inquiry.pointer]
+    pointer = same_place(inquiry.pointer, review.array_answers, response.arrays)
+    is_array = inquiry.pointer in review.arrays
+    if pointer is None or pointer not in (response.arrays if is_array else response.fields):
+        yield Line(Form.HEADING, _name(inquiry.pointer, review))
+        yield Line(Form.SENTENCE, _NO_ROW)
+        return
+    if span := inquiry.span:
+        yield from why_not_lines(explainer.why_not(pointer, span), review.text[slice(*span)])
+    yield Line(Form.HEADING, _name(inquiry.pointer, review))
+    if is_array:
+        yield from array_lines(explainer.array(pointer), review.text)
+        return
+    if entry.state.is_checked:
+        yield Line(Form.ASIDE, _OWN_VIEW)
+    yield from field_lines(explainer.field(pointer), review.text)
+
+
+def _name(pointer: str, review: Review) -> str:
+    return pointer_words(pointer, review.entries[pointer].key.field)
