@@ -3,13 +3,12 @@
 import gc
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
 
 from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable
@@ -19,18 +18,17 @@ from deg.api.response import UNCALIBRATED, Response
 from deg.engine.adapted import AdaptedPoll
 from deg.engine.backbone.host import Host
 from deg.engine.backbone.poll import BackbonePoll
-from deg.engine.backbone.ranking import untaught_ranker
 from deg.engine.choices import is_open
 from deg.engine.filling import Workings, run_fill
 from deg.engine.poll import Poll
-from deg.engine.ranker import Ranker
 from deg.engine.reader_poll import ReaderPoll
 from deg.engine.study import Study
+from deg.engine.weights import fitting, ranker_of
 from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
 from deg.model.devices import DeviceError, choose_device, is_out_of_memory
 from deg.model.generate import GenerateMode, check_mode
 from deg.model.models import Models
-from deg.model.weights import RANKER, READER, SHIPPED
+from deg.model.weights import READER, SHIPPED
 from deg.model.writer import Writer
 from deg.parsers.reading import Conventions
 from deg.registry.binding import composite_binding, file_digest
@@ -38,7 +36,6 @@ from deg.schema.formats import format_checker
 from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
 
 _KEPT_STUDIES = 2
-_KEPT_RANKERS = 4
 _FELL_BACK = Problem(("device",), "the GPU ran out of memory, so this was filled on the CPU")
 _UNBOUND = Problem(
     ("generate",), "the adapter has no binding.json, so it may have been trained on another model"
@@ -73,7 +70,6 @@ class Engine:
         self._models: dict[tuple[registry.Part, ...], Models] = {}
         self._host: Host | None = None
         self._adapted: Writer | None = None
-        self._rankers: dict[str, Ranker] = {}
         self._reader = ""
         """The digest of the reader's tuning that is in use."""
         self._studies: dict[tuple[str, str, Conventions], Study] = {}
@@ -128,7 +124,7 @@ class Engine:
             spec = self._spec(request.model, request.taught)  # the download has pinned its files
         load = self._load_backbone if spec.is_backbone else self._load_reader
         open_poll = yield from load(spec, request)
-        binding, ranker = self._binding(spec), self._ranker(spec)
+        binding, ranker = self._binding(spec), ranker_of(spec)
         format_checker()  # its first call imports jsonschema, which is no part of this request
         started = time.perf_counter()
         options = request.options
@@ -212,7 +208,7 @@ class Engine:
         self._fetch(spec, *roles)
         for role in roles:
             yield Progress("Loading the model", None)
-            with _readable(tuning) if role == "reader" and spec.taught else nullcontext():
+            with fitting(tuning) if role == "reader" and spec.taught else nullcontext():
                 models.load(role)
         if self._lora is None:
             return lambda: ReaderPoll(self._study(request, models), request.plan)
@@ -223,16 +219,6 @@ class Engine:
             writer = Writer(folder, models.device, adapt=partial(merged, adapter=self._lora))
             self._adapted = writer
         return lambda: AdaptedPoll(self._study(request, models), request.plan, writer)
-
-    def _ranker(self, spec: registry.ModelSpec) -> Ranker:
-        if not spec.is_calibrated:
-            return untaught_ranker()
-        path = spec.taught_file(RANKER) or SHIPPED / RANKER
-        digest = file_digest(path)
-        with _readable(path):
-            ranker = self._rankers.pop(digest, None) or Ranker.load(path)
-        self._rankers = dict([*self._rankers.items(), (digest, ranker)][-_KEPT_RANKERS:])
-        return ranker
 
     def _torch_device(self) -> torch.device:
         return choose_device("cpu" if self._fell_back else self._device)
@@ -252,16 +238,6 @@ class Engine:
         self._host = self._adapted = None
         gc.collect()
         torch.get_device_module(device).empty_cache()
-
-
-@contextmanager
-def _readable(weights: Path) -> Iterator[None]:
-    try:
-        yield
-    except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        if is_out_of_memory(error):
-            raise
-        raise ModelUnavailable(f"{weights} is damaged, or is not for this model.") from error
 
 
 def _needs_writer(plan: FillPlan) -> bool:

@@ -58,8 +58,14 @@ def test_branched_scores_equal_a_fresh_pass(architecture, load, request):
     document = network.lexicon.ids(DOCUMENT)
     assert len(list(network.read(document))) > 1  # in more than one chunk
     prefix = finish(network.read(document))
-    assert prefix.can_pack == (architecture == "llama")
+    assert prefix.can_pack == (architecture == "llama") and not network.is_stepwise
     assert_branches_are_fresh(network, prefix, document)
+
+
+def test_so_do_those_of_a_model_that_must_be_fed_token_by_token(load, tmp_path):
+    network = load(tiny.mamba(tmp_path)).reader
+    document = network.lexicon.ids("Total 12.50")
+    assert_branches_are_fresh(network, finish(network.read(document)), document)
 
 
 def test_so_do_those_after_pictures_whatever_was_read_in_between(load, qwen):

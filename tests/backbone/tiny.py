@@ -63,6 +63,13 @@ def llama(folder, seed=0):
     return _save(folder, lambda n: LlamaForCausalLM(LlamaConfig(vocab_size=n, **_SHAPE)), seed)
 
 
+def mamba(folder):
+    from transformers import MambaConfig, MambaForCausalLM
+
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.2}
+    return _save(folder, lambda n: MambaForCausalLM(MambaConfig(vocab_size=n, **shape)), 0)
+
+
 def qwen(folder):
     """A recurrent layer, then one of attention, and a vision tower."""
     from transformers import Qwen3_5Config, Qwen3_5ForConditionalGeneration

@@ -92,7 +92,7 @@ class Backbone:
         stated = model.generation_config.eos_token_id
         stops = {tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])}
         self.chat = Chat(tokenizer, self._processor, lexicon, stops - {None})
-        return Network(model, lexicon, limit)
+        return Network(model, lexicon, limit).probed()
 
     def _model(self) -> Any:
         from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, GgufConfig

@@ -15,6 +15,7 @@ from deg.model.causal.lexicon import Lexicon
 from deg.registry import RegistryError
 
 _CHUNK = 256  # tokens read between two chances to cancel
+_PROBE = "The total on this invoice is 12.50"
 _PACKED_ROWS = 32
 _ROWS = 8
 _COPIED_TOKENS = 16_384  # each row of a batch has its own copy of the cache
@@ -29,6 +30,18 @@ class Network:
     limit: int
     """How many tokens it can hold."""
     prepare: Callable[[], None] = lambda: None
+    is_stepwise: bool = False
+    """Whether it forgets its cache unless it is fed a token at a time, as Mamba does."""
+
+    def probed(self) -> Network:
+        """Itself, or its stepwise self if only that goes on from a cache as a fresh pass would."""
+        ids, root = self.lexicon.ids(_PROBE), Branch(self, None, 0, torch.empty(0, 0), None)
+        start = root.then(ids[:-2])
+        if start.can_pack:
+            return self
+        fresh, ways = root.then(ids), (start.then(ids[-2:]), start.then(ids[-2:-1]).then(ids[-1:]))
+        at_once, by_steps = (float((way.scores - fresh.scores).abs().mean()) for way in ways)
+        return replace(self, is_stepwise=at_once > 4 * by_steps + 1e-3)
 
     def read(
         self, ids: Sequence[int], opening: Mapping[str, Tensor] | None = None
@@ -37,9 +50,10 @@ class Network:
         branch = Branch(self, None, 0, torch.empty(0, 0), None)
         if opening is not None:
             branch = branch.fed(opening, 1)
-        for start in range(0, len(ids), _CHUNK):
+        size = len(ids) if self.is_stepwise else _CHUNK
+        for start in range(0, len(ids), size):
             yield start / len(ids)
-            branch = branch.then(ids[start : start + _CHUNK])
+            branch = branch.then(ids[start : start + size])
         return branch
 
 
@@ -116,11 +130,15 @@ class Branch:
             for name, tensor in inputs.items()
         }
         count, keep = (keep, keep) if isinstance(keep, int) else (len(keep), keep.to(model.device))
-        out = model(**moved, cache=cache, use_cache=True, logits_to_keep=keep)
-        if getattr(out, "cache", None) is None:
+        steps = [moved]
+        if self.network.is_stepwise and cache is not None:
+            steps = [{"input_ids": ids} for ids in moved["input_ids"].split(1, 1)]
+        outs = [model(**step, cache=cache, use_cache=True, logits_to_keep=keep) for step in steps]
+        if getattr(out := outs[-1], "cache", None) is None:
             raise RegistryError(f"{type(model).__name__} keeps no cache, so it cannot be used.")
         # An output layer is often padded beyond the last token.
-        logits = out.logits[:, -count:, : len(self.network.lexicon.inventory)]
+        logits = torch.cat([each.logits for each in outs], 1)
+        logits = logits[:, -count:, : len(self.network.lexicon.inventory)]
         drift = model.base_model.rope_deltas if drifts else None
         return out.cache, logits.float().log_softmax(-1).cpu(), drift
 
