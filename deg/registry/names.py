@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from deg.registry.catalogue import BUILT_IN, DEFAULT_MODEL
+from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import RegistryError
 from deg.registry.pins import as_pinned, backbone, with_pin
 from deg.registry.roster import own_folder, read_roster, roster_path
@@ -32,7 +32,7 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
         return ModelSpec(name, tuple(map(as_pinned, BUILT_IN[name].parts)))
     match read_roster().get(name):
         case None:
-            raise RegistryError(f"There is no model named {name!r}; use {DEFAULT_MODEL}.")
+            raise RegistryError(f"There is no model named {name!r}; `deg models` lists them.")
         case {"kind": "hub", "source": str(text)} if source := Source.parse(text):
             return ModelSpec(name, (as_pinned(backbone(source.repo, source)),))
         case {"kind": "local", "id": str(model_id), "folder": str(folder), "pin": pin} as entry:
