@@ -48,7 +48,7 @@ class ReaderPoll:
     def leaf(self, leaf: Leaf, place: RowPlace | None, also: Sequence[Reading] = ()) -> Ballot:
         query = self.queries[leaf]
         if leaf.kind is Kind.DECIDE:
-            return Decision(self._study, leaf, query, place and place.passage).ballots()[0]
+            return Decision(self._study, leaf, query, _passage(place)).ballots()[0]
         ballot = self._extractor.value(leaf, query, place, also)
         if is_doubtful(ballot, self.page, place):
             return consult(self._extractor, leaf, query, ballot, place)
@@ -59,13 +59,17 @@ class ReaderPoll:
         if not isinstance(item, Leaf):
             return anchor_ballots(self._study, query, columns_of(array, self.queries), region)
         if item.kind is Kind.DECIDE and item.choices:
-            return Decision(self._study, item, query, place and place.passage).ballots()
+            return Decision(self._study, item, query, _passage(place)).ballots()
         return self._extractor.items(item, query, region) if item.kind is Kind.EXTRACT else []
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowPlace | None
     ) -> Generator[Leaf, None, Answer]:
-        return write(self._study, slot, self.queries[slot.leaf], options, place and place.passage)
+        return write(self._study, slot, self.queries[slot.leaf], options, _passage(place))
+
+
+def _passage(place: RowPlace | None) -> Span | None:
+    return place.passage if place else None
 
 
 def _is_asked(leaf: Leaf, query: Query) -> bool:
