@@ -19,6 +19,7 @@ from .editing.editor import Editor
 from .editing.indenting import reindented
 from .exchange.commands import FileCommands
 from .gallery.dialog import GalleryDialog
+from .models.dialog import ModelsDialog
 from .results.wording import json_text
 from .review.commands import ReviewCommands
 from .schema.commands import SchemaCommands
@@ -54,6 +55,7 @@ class Commands(QObject):
         self.open_schema = make("Open Sc&hema…", self._open_schema, "Ctrl+Shift+O")
         self.save_schema = make("Save Schema &As…", self._save_schema, "Ctrl+Shift+S")
         self.save_json = make("Sa&ve JSON As…", self._save_json, "Ctrl+J")
+        self.models = make("&Models…", lambda: ModelsDialog(desk, window).open(), "Ctrl+Shift+M")
         self.settings = make("Se&ttings…", self.show_setting, "Ctrl+,", picture="settings")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
         self.quit = make("&Quit", window.close, "Ctrl+Q")

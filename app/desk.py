@@ -6,8 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from deg.project import SUFFIX
+from deg.schema.plan import Kind
 
 from .inspector.inspection import Inspection
+from .models.stock import Stock
+from .models.watch import ModelWatch
 from .state import projects
 from .state.examples import example_with_text
 from .state.notices import Notice
@@ -42,6 +45,9 @@ class Desk:
         self._workers = [Worker(backend) for _ in range(5)]
         engine, reader, writer, lister, author = self._workers
         self.supplies = Supplies(workspace, engine)
+        self._workers.append(keeper := Worker(backend))
+        self.stock = Stock(keeper)
+        self._watch = ModelWatch(workspace, engine, self.supplies, self.stock)
         self.filler = filler = Filler(workspace, engine, self.supplies)
         self.inspection = Inspection(workspace, engine, filler)
         self.intake = Intake(workspace, reader, filler)
@@ -66,7 +72,7 @@ class Desk:
         workspace = self.workspace
         workspace.check_schema()
         self.indexer.start()
-        self.supplies.check()
+        self._watch.start()
         self.filler.resume_interrupted()
         self._save_soon()
         if self._paths:
@@ -79,9 +85,11 @@ class Desk:
         """Change the settings, and bring a result that depended on them up to date."""
         before = self.workspace.preferences
         self.workspace.set_preferences(preferences)
-        if preferences.model != before.model:
-            self.supplies.check()
-        if (preferences.model, preferences.options) != (before.model, before.options):
+        plan = self.workspace.project.plan
+        is_written = plan and any(leaf.kind is Kind.GENERATE for leaf in plan.leaves)
+        if preferences.writers != before.writers and is_written:
+            self.filler.fill_if_wanted(even_if_current=True)
+        elif (preferences.model, preferences.options) != (before.model, before.options):
             self.filler.fill_if_wanted()
 
     def save(self) -> bool:

@@ -47,7 +47,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
             [files.import_table, files.import_label_studio, files.export, do.save_json],
             [files.new_project, files.open_project, recent.menuAction(), files.save_project],
             [do.open_schema, earlier.menuAction(), do.save_schema],
-            [do.settings, do.quit],
+            [do.models, do.settings, do.quit],
         ],
         "&Edit": [
             [do.undo, do.redo],

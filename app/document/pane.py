@@ -1,12 +1,11 @@
 """The document, the bar of main actions above it and the evidence below."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from deg.spans import Span
 
@@ -14,7 +13,6 @@ from ..commands import Commands
 from ..desk import Desk
 from ..evidence.strip import EvidenceStrip
 from ..look.widgets import (
-    Button,
     Line,
     Placeholder,
     action_button,
@@ -25,10 +23,10 @@ from ..look.widgets import (
     tab_bar,
     tip,
 )
+from ..models.button import ModelButton
 from ..notices.banner import Banner
 from ..results.wording import one_line
 from ..state.notices import Notice
-from ..state.preferences import runnable_models
 from .finder import Finder
 from .view import DocumentView
 
@@ -61,12 +59,7 @@ class DocumentPane(QWidget):
         self._examples = action_button(commands.examples, "Examples")
         self._title = Line(tone="muted")
         self._title.setContentsMargins(10, 0, 10, 0)
-        self._model = Button("", kind="menu")
-        self._model.setAccessibleName("Model")
-        self._model.setToolTip("The model that reads the document")
-        self._models = QMenu(self)
-        self._models.aboutToShow.connect(self._list_models)
-        self._model.setMenu(self._models)
+        self._model = ModelButton(desk, commands.models)
         self._empty = Placeholder(
             "Paste a document",
             f"Press {keys_of(commands.paste)}, or drop files or a folder here. "
@@ -116,7 +109,6 @@ class DocumentPane(QWidget):
         for notifier in (
             workspace.switched,
             workspace.text_edited,
-            workspace.preferences_changed,
             workspace.listed,
             desk.filler.changed,
         ):
@@ -152,7 +144,6 @@ class DocumentPane(QWidget):
         self._title.setText(document.title)
         self._title.setToolTip(tip(document.origin) if document.origin else "")
         self._empty.setVisible(not document.text and not document.original.pages)
-        self._model.setText(workspace.preferences.model)
         self._examples.setVisible(workspace.listing.total < 2 and not document.has_pages)
         self.tabs.setVisible(document.has_pages)
         is_paged = document.has_pages and self.tabs.currentIndex() == _PAGE
@@ -236,13 +227,3 @@ class DocumentPane(QWidget):
     def _leave_typist(self, had_focus: bool) -> None:
         if had_focus:
             self.form_wanted.emit()
-
-    def _list_models(self) -> None:
-        self._models.clear()
-        for name in runnable_models():
-            action = self._models.addAction(name, partial(self._choose_model, name))
-            action.setCheckable(True)
-            action.setChecked(name == self._desk.workspace.preferences.model)
-
-    def _choose_model(self, name: str) -> None:
-        self._desk.apply(replace(self._desk.workspace.preferences, model=name))

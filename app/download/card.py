@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
-from deg.registry import Part
+from deg.registry import DEFAULT_MODEL, Part
 
 from ..look.fonts import text_font
 from ..look.widgets import Button, Label, Line, clear, column, heading, restyle, row
@@ -11,8 +11,8 @@ from ..results.wording import size_words
 from ..work.supplies import Stage, Supplies
 
 _TITLES = {
-    Stage.ASKING: "Download the model to get started",
-    Stage.DOWNLOADING: "Downloading the model",
+    Stage.ASKING: "Download {} to get started",
+    Stage.DOWNLOADING: "Downloading {}",
     Stage.FAILED: "The download did not finish",
 }
 
@@ -54,9 +54,10 @@ class DownloadCard(QFrame):
         if stage is Stage.QUIET:
             return
         restyle(self, "part", "error" if stage is Stage.FAILED else "info")
-        self._title.setText(_TITLES[stage])
+        model = "the model" if supplies.model == DEFAULT_MODEL else supplies.model
+        self._title.setText(_TITLES[stage].format(model))
         self._list(supplies.missing if stage is Stage.ASKING else ())
-        size, moved = size_words(sum(part.size for part in supplies.missing)), supplies.transferred
+        moved = supplies.transferred
         if stage is Stage.ASKING:
             self._words.setText(
                 "It comes once from Hugging Face. After that DEG Desk works offline, "
@@ -67,7 +68,9 @@ class DownloadCard(QFrame):
         else:
             self._words.setText(f"{size_words(moved.done)} of {size_words(moved.total)}")
             self.bar.setValue(1000 * moved.done // max(1, moved.total))
-        self.go.setText("Retry" if stage is Stage.FAILED else f"Download {size}")
+        self.go.setText(
+            "Retry" if stage is Stage.FAILED else f"Download {_size(*supplies.missing)}".strip()
+        )
         for widget in (self.go, self.later, self.bar, self.stop):
             widget.setVisible((stage is Stage.DOWNLOADING) == (widget in (self.bar, self.stop)))
 
@@ -82,6 +85,13 @@ class DownloadCard(QFrame):
             source.setContentsMargins(0, 0, 0, 5)
             purpose = part.purpose[:1].upper() + part.purpose[1:]
             self._parts.addWidget(Line(purpose), 2 * number, 0)
-            size = Label(size_words(part.size))
+            size = Label(_size(part))
             self._parts.addWidget(size, 2 * number, 1, Qt.AlignmentFlag.AlignRight)
             self._parts.addWidget(source, 2 * number + 1, 0, 1, 2)
+
+
+def _size(*parts: Part) -> str:
+    """A language model's files are not known until the hub has been asked."""
+    size = sum(part.size for part in parts)
+    about = "" if all(part.files for part in parts) else "about "
+    return about + size_words(size) if size else ""

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from deg import pointers
+from deg.api.response import UNCALIBRATED
 from deg.parsers.reading import DateOrder
 from deg.project import DocumentStatus
 from deg.schema.plan import Problem
@@ -13,6 +14,7 @@ from deg.schema.plan import Problem
 from ..commands import Commands
 from ..desk import Desk
 from ..look.widgets import clear, column
+from ..models.wording import UNCALIBRATED_WORDS
 from ..notices.banner import Banner
 from ..results.legend import pointer_words
 from ..results.wording import day_words, one_line
@@ -87,8 +89,10 @@ class Remarks(QWidget):
         elif response:
             if problems := [_plainly(each, outcome) for each in response.problems]:
                 yield _listed("error", problems, "Not valid. ")
-            if response.warnings:
-                yield _listed("warning", [_sentence(each) for each in response.warnings])
+            if not response.calibrated:
+                yield "warning", UNCALIBRATED_WORDS, ""
+            if warnings := [each for each in response.warnings if each.loc != UNCALIBRATED.loc]:
+                yield _listed("warning", [_sentence(each) for each in warnings])
 
 
 def _listed(tone: str, sentences: Sequence[str], lead: str = "") -> _Remark:

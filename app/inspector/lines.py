@@ -4,10 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from deg.explanation.facts import ArrayExplanation, Factor, FieldExplanation, Question, WhyNot
+from deg.explanation.facts import (
+    Anchor,
+    ArrayExplanation,
+    Factor,
+    FieldExplanation,
+    Question,
+    WhyNot,
+)
 from deg.spans import Span
 
-from ..results.wording import counted, one_line, percent, value_words
+from ..results.wording import as_printed, counted, one_line, percent, value_words
 
 
 class Form(Enum):
@@ -59,7 +66,7 @@ def array_lines(told: ArrayExplanation, text: str) -> Iterator[Line]:
         yield Line(Form.ASIDE, f"The predicted count is {likely}.")
     anchors = (
         _chance(
-            value_words(anchor.text if anchor.value is None else anchor.value),
+            _opening(anchor, text) if anchor.value is None else _value(anchor.value, anchor.text),
             anchor.probability,
             anchor.span,
             anchor.row is not None,
@@ -92,7 +99,7 @@ def why_not_lines(told: WhyNot, selected: str) -> Iterator[Line]:
 def _candidates(told: FieldExplanation) -> Iterator[Line]:
     lines = [
         _chance(
-            value_words(each.text if each.value is None else each.value),
+            _value(each.value, each.text),
             each.probability,
             each.span,
             each.is_chosen,
@@ -107,6 +114,16 @@ def _candidates(told: FieldExplanation) -> Iterator[Line]:
     yield from sorted(lines, key=lambda line: -(line.share or 0))
     if null:
         yield Line(Form.ASIDE, null.sentence)
+
+
+def _value(value: object, text: str | None) -> str:
+    return as_printed(value, text or "") or value_words(text if value is None else value)
+
+
+def _opening(anchor: Anchor, text: str) -> str:
+    """A row's anchor is only its first word, which says little without the rest of the line."""
+    start = anchor.span[0] if anchor.span else len(text)
+    return one_line("".join(text[start : start + 200].splitlines()[:1]))
 
 
 def _chance(words: str, chance: float, span: Span | None, chosen: bool, detail: str = "") -> Line:

@@ -13,6 +13,7 @@ from ..look.fonts import text_font
 from ..look.widgets import Label, column, heading, restyle, row
 from ..state.preferences import Appearance, Preferences
 from .entries import GROUPS, SETTINGS, Choice, Entry, Typed
+from .writer import WriterEntry
 
 _Buttons = QDialogButtonBox.StandardButton
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "mps": "Apple GPU", "cuda": "NVIDIA GPU"}
@@ -29,6 +30,7 @@ class SettingsDialog(QDialog):
         self.appearance = Choice({"system": "Same as the system", "light": "Light", "dark": "Dark"})
         self.fill_on_arrival = QCheckBox("Fill as soon as a document is opened or pasted")
         self.refill_on_edit = QCheckBox("Fill again as the schema is changed")
+        self.writer = WriterEntry(desk.workspace.preferences.model)
         self.complaint = Label(tone="error", wrap=True)
 
         grids = [_Grid(), _Grid()]
@@ -39,6 +41,7 @@ class SettingsDialog(QDialog):
                 self.options[setting.option] = entry
                 entry.setToolTip(f"The option {setting.option}")
                 grids[grid].add(setting.label, entry, setting.advice)
+        grids[1].add("Written by", self.writer, "For this model, on this computer.")
         grids[1].add_title("Application")
         grids[1].add("Run on", self.device, "Automatic takes a GPU if there is one.")
         grids[1].add("Theme", self.appearance, "")
@@ -74,8 +77,14 @@ class SettingsDialog(QDialog):
             self.complaint.setText(f"{SETTINGS[option].label}{problem.msg.removeprefix(option)}.")
             self.options[option].setFocus()
             return
+        try:
+            before = self._desk.workspace.preferences.with_writer(self.writer.value())
+        except ValueError as error:
+            self.complaint.setText(str(error))
+            self.writer.folder.setFocus()
+            return
         preferences = replace(
-            self._desk.workspace.preferences,
+            before,
             options=options,
             device=self.device.value(),
             appearance=Appearance(self.appearance.value()),
@@ -95,6 +104,7 @@ class SettingsDialog(QDialog):
     def _show(self, preferences: Preferences) -> None:
         for name, value in preferences.options.to_dict().items():
             self.options[name].show_value(value)
+        self.writer.show_value(preferences.writer)
         self.device.show_value(preferences.device)
         self.appearance.show_value(preferences.appearance.value)
         self.fill_on_arrival.setChecked(preferences.fill_on_arrival)

@@ -1,11 +1,11 @@
 """What the settings dialog sets."""
 
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from deg.api import FillOptions
-from deg.registry import DEFAULT_MODEL, RegistryError, find_model, model_names
+from deg.registry import DEFAULT_MODEL
 
 ZOOM_STEPS = range(-4, 17)
 
@@ -28,12 +28,14 @@ class Preferences:
     """Fill the document on screen again as the schema is changed."""
     zoom: int = 0
     """Points added to the document's font."""
+    writers: Mapping[str, str] = field(default_factory=dict)
+    """By model, who writes its generated fields, as `--generate` spells it."""
 
+    @property
+    def writer(self) -> str:
+        """Empty for the model's own choice."""
+        return self.writers.get(self.model, "")
 
-def runnable_models() -> list[str]:
-    """A request may also name models that this release cannot run; those are not offered."""
-    names = []
-    for name in model_names():
-        with suppress(RegistryError):
-            names.append(find_model(name).name)
-    return names
+    def with_writer(self, writer: str) -> "Preferences":
+        writers = {**self.writers, self.model: writer}
+        return replace(self, writers={model: mode for model, mode in writers.items() if mode})

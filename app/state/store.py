@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from deg.model import parse_generate
+
 from .files import write_atomically
 from .preferences import ZOOM_STEPS, Appearance, Preferences
 
@@ -53,6 +55,7 @@ def _encode(session: Session) -> dict[str, Any]:
         "fill_on_arrival": preferences.fill_on_arrival,
         "refill_on_edit": preferences.refill_on_edit,
         "zoom": preferences.zoom,
+        "writers": dict(preferences.writers),
         "layout": session.layout,
     }
 
@@ -64,6 +67,10 @@ def _decode(saved: Any) -> Session:
         fill_on_arrival=_as(bool, saved["fill_on_arrival"]),
         refill_on_edit=_as(bool, saved.get("refill_on_edit", True)),
         zoom=_as(int, saved["zoom"]) if saved["zoom"] in ZOOM_STEPS else 0,
+        writers={
+            model: str(parse_generate(_as(str, mode)))
+            for model, mode in _as(dict, saved.get("writers", {})).items()
+        },
     )
     layout = {key: _as(str, value) for key, value in _as(dict, saved["layout"]).items()}
     return Session(preferences, Path(saved["project"]) if saved["project"] else None, layout)

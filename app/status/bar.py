@@ -4,11 +4,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from deg.api.events import Progress
+from deg.api.response import UNCALIBRATED
 
 from ..desk import Desk
 from ..look.widgets import Button, Label, Line, row
+from ..models.dialog import ModelsDialog
 from ..results.verdict import tally
 from ..results.wording import counted
+from ..state.notices import Notice
+from ..work.jobs import Failed
 
 _FLASH_MS = 2500
 
@@ -21,6 +25,7 @@ class StatusBar(QStatusBar):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(160)
         self.progress.setAccessibleName("Fill progress")
+        self._chore = Line(tone="muted")
         self.flashed = Label(tone="good")
         self._validity = Label()
         self.stop = Button("Cancel", self._cancel, "link")
@@ -33,6 +38,7 @@ class StatusBar(QStatusBar):
                 self.summary,
                 self.stop,
                 None,
+                self._chore,
                 self.flashed,
                 self._validity,
                 spacing=14,
@@ -52,15 +58,27 @@ class StatusBar(QStatusBar):
             desk.filler.changed,
             desk.intake.changed,
             desk.exporter.changed,
+            desk.stock.changed,
         ):
             notifier.listen(self._refresh)
         for said in (desk.reviewer.said, desk.intake.said, desk.filler.batch.said):
             said.listen(self.flash)
+        desk.stock.settled.listen(self._tell_of_chore)
         self._refresh()
 
     def flash(self, words: str) -> None:
         self.flashed.setText(words)
         self._fade.start()
+
+    def _tell_of_chore(self) -> None:
+        """One that ended after the Models dialog was closed."""
+        ending = self._desk.stock.ending
+        if ending is None or self.window().findChild(ModelsDialog):
+            return
+        if isinstance(ending, Failed):
+            self._desk.workspace.notices.post(Notice("chore", ending.message, is_error=True))
+        else:
+            self.flash(ending.words)
 
     def _cancel(self) -> None:
         (self._desk.exporter if self._desk.exporter.running else self._desk.intake).cancel()
@@ -70,6 +88,9 @@ class StatusBar(QStatusBar):
         self.progress.setVisible(busy is not None)
         self.stop.setVisible(bool(self._desk.exporter.running or self._desk.intake.running))
         self._validity.hide()
+        chore, moved = self._desk.stock.chore, self._desk.stock.transferred
+        share = f" {moved.done / max(1, moved.total):.0%}" if moved else ""
+        self._chore.setText(f"{chore.doing}…{share}" if chore else "")
         if busy:
             words, fraction = busy
             self.progress.setRange(0, 0 if fraction is None else 1000)
@@ -79,7 +100,9 @@ class StatusBar(QStatusBar):
             count, usage = tally(document.outcome), stored.usage
             parts = [f"{count.filled:,} of {count.total:,} filled"]
             parts += [f"{count.to_review:,} to review"] if count.to_review else []
-            parts += [counted(len(stored.warnings), "warning")] if stored.warnings else []
+            warnings = sum(each.loc != UNCALIBRATED.loc for each in stored.warnings)
+            parts += ["uncalibrated"] if warnings < len(stored.warnings) else []
+            parts += [counted(warnings, "warning")] if warnings else []
             parts += [f"{usage.seconds:.1f} s", usage.device.upper()]
             run = self._desk.filler.run
             parts += ["rescoring…"] if run and run.document == document.id else []

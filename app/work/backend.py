@@ -1,13 +1,15 @@
 """The window's door to the engine and the model registry. It is called on the worker thread."""
 
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from deg import registry
 from deg.api import FillRequest
 from deg.api.events import Draft, Event, Progress
 from deg.api.pins import Pin
+from deg.model.generate import GenerateMode, parse_generate
 from deg.registry import Part
 
 from .warmup import import_engine
@@ -29,6 +31,12 @@ class Backend(Protocol):
 
     def devices(self) -> Sequence[str]: ...
 
+    def use_writers(self, writers: Mapping[str, str]) -> None:
+        """Each model's generate mode, from the next fill on. Any thread may call this."""
+
+    def binding(self, model: str, taught: Path | None) -> str | None:
+        """What a response would carry now; None if that is not known until it is downloaded."""
+
     def run(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Event, None, None]: ...
@@ -42,7 +50,9 @@ class LocalBackend:
     """Imports torch only when it is first needed, and never downloads unless told to."""
 
     def __init__(self) -> None:
-        self._engine: tuple[str, Engine] | None = None
+        self._engine: tuple[tuple[str, GenerateMode | None], Engine] | None = None
+        self._writers: Mapping[str, str] = {}
+        self._downloading = threading.Lock()
 
     def missing_parts(self, model: str) -> Sequence[Part]:
         return registry.missing_parts(registry.find_model(model))
@@ -53,7 +63,30 @@ class LocalBackend:
         on_progress: Callable[[int, int], None],
         cancelled: threading.Event,
     ) -> None:
-        registry.download(list(parts), on_progress, cancelled)
+        # The download card and the Models dialog may both want the same files.
+        while not self._downloading.acquire(timeout=0.1):
+            if cancelled.is_set():
+                raise registry.DownloadCancelled
+        try:
+            registry.download(list(parts), on_progress, cancelled)
+        finally:
+            self._downloading.release()
+
+    def use_writers(self, writers: Mapping[str, str]) -> None:
+        self._writers = writers
+
+    def binding(self, model: str, taught: Path | None) -> str | None:
+        spec, mode = registry.find_model(model), self._mode(model)
+        if not spec.parts[0].digest:
+            return None
+        if mode and mode.adapter:
+            import_engine()
+            from deg.engine.engine import Engine
+
+            return Engine(generate=mode).binding(model, taught)
+        if taught:
+            spec = registry.with_taught(spec, registry.read_taught(taught))
+        return registry.model_binding(spec)
 
     def devices(self) -> Sequence[str]:
         import_engine()
@@ -76,10 +109,15 @@ class LocalBackend:
         return (yield from explain(engine, request, pins))
 
     def _start(self, request: FillRequest, device: str) -> Generator[Progress, None, "Engine"]:
-        if self._engine is None or self._engine[0] != device:
+        wanted = device, self._mode(request.model)
+        if self._engine is None or self._engine[0] != wanted:
             yield Progress("Starting the engine", None)
             import_engine()
             from deg.engine.engine import Engine
 
-            self._engine = device, Engine(device=device)
+            self._engine = wanted, Engine(device=device, generate=wanted[1])
         return self._engine[1]
+
+    def _mode(self, model: str) -> GenerateMode | None:
+        mode = self._writers.get(model)
+        return parse_generate(mode) if mode else None

@@ -91,11 +91,11 @@ class Filler:
         else:
             self.batch.start()
 
-    def fill_if_wanted(self) -> None:
+    def fill_if_wanted(self, *, even_if_current: bool = False) -> None:
         """Fill without being asked, if that is the setting and there is something new to learn."""
         review = self._workspace.current.review
-        is_wanted = self._is_wanted() and review and not review.failure and self._is_due()
-        if is_wanted and not self._obstacle_in_text():
+        is_wanted = self._is_wanted() and review and not review.failure
+        if is_wanted and (even_if_current or self._is_due()) and not self._obstacle_in_text():
             self.fill()
 
     def fill_all_if_wanted(self) -> None:

@@ -24,6 +24,8 @@ class Supplies:
 
     def __init__(self, workspace: Workspace, worker: Worker) -> None:
         self.stage = Stage.QUIET
+        self.model = workspace.preferences.model
+        """What is being asked for or downloaded."""
         self.missing: tuple[Part, ...] = ()
         self.transferred = jobs.Transferred(0, 0)
         self.error = ""
@@ -36,10 +38,12 @@ class Supplies:
 
     def check(self) -> None:
         if self.stage is not Stage.DOWNLOADING:
-            self._submit(partial(jobs.look_for_parts, self._workspace.preferences.model))
+            if self.model != self._workspace.preferences.model:
+                self.ask(())
+            self._submit(partial(jobs.look_for_parts, self.model))
 
     def ask(self, missing: tuple[Part, ...]) -> None:
-        self.missing = missing
+        self.model, self.missing = self._workspace.preferences.model, missing
         self._enter(Stage.ASKING if missing else Stage.QUIET)
 
     def decline(self) -> None:
@@ -48,7 +52,7 @@ class Supplies:
     def download(self) -> None:
         self.transferred = jobs.Transferred(0, sum(part.size for part in self.missing))
         self._enter(Stage.DOWNLOADING)
-        self._submit(partial(jobs.download, self._workspace.preferences.model, self.missing))
+        self._submit(partial(jobs.download, self.model, self.missing))
 
     def cancel(self) -> None:
         self._enter(Stage.ASKING)
@@ -72,7 +76,8 @@ class Supplies:
                 self.transferred = report
                 self.changed()
             case jobs.Missing(parts):
-                fetched = self.stage is Stage.DOWNLOADING and not parts
+                # While it was being asked for, the Models dialog may have brought it.
+                fetched = self.stage is not Stage.QUIET and not parts
                 self.ask(parts)
                 if fetched:
                     self.completed()

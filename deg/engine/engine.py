@@ -87,9 +87,9 @@ class Engine:
             raise ModelUnavailable(f"What was taught cannot be used. {error}") from error
         self._taught = taught
 
-    def binding(self, model: str) -> str:
+    def binding(self, model: str, taught: Path | None = None) -> str:
         """What a response from that model would carry now. It loads nothing."""
-        return self._binding(self._spec(model))
+        return self._binding(self._spec(model, taught))
 
     def fill(self, request: FillRequest, pins: Iterable[Pin] = ()) -> Response:
         return next(e.response for e in self.run(request, pins) if isinstance(e, Finished))

@@ -80,6 +80,12 @@ class ScriptedBackend:
     def missing_parts(self, model):
         return self.missing
 
+    def use_writers(self, writers):
+        self.writers = writers
+
+    def binding(self, model, taught):
+        return None
+
     def devices(self):
         return ["cpu", "cuda:0"]
 

@@ -140,7 +140,7 @@ def test_runners_up_and_passages_are_lit_by_the_keyboard_and_the_pointer(author)
 def test_an_array_has_its_anchors_its_count_and_its_rows(author):
     told = inspect(author, "/items")
     assert "The predicted count is 2" in told
-    assert "Bolts 90%\nNuts 45%\nPins 45%" in told
+    assert "Bolts qty: 4 90%\nNuts qty: 6 45%\nPins qty: 8 45%" in told
     assert "1.  Bolts qty: 4" in told
 
 
