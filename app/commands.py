@@ -28,6 +28,7 @@ from .state import operations
 from .state.buffer import Edit
 from .state.history import Place
 from .state.preferences import ZOOM_STEPS
+from .teach.commands import TeachCommands
 
 _Key = QKeySequence.StandardKey
 _JSON_FILES = "JSON (*.json);;All files (*)"
@@ -46,6 +47,8 @@ class Commands(QObject):
         self.files = FileCommands(desk, window, self)
         self.review = ReviewCommands(desk, self)
         self.schema = SchemaCommands(desk, window, self)
+        self.teach = TeachCommands(desk, window, self)
+        self.teach.done.connect(self.done)
         make = partial(make_action, self)
 
         self.new_document = make(
@@ -84,6 +87,7 @@ class Commands(QObject):
         self.toggle_pages = make("Text or &Page", None, "F4")
         self.inspect = make("Why This &Value?", None, "Ctrl+I")
         self.why_not = make("Wh&y Not This?", None, "Ctrl+Shift+I")
+        self.measure = make("&Measure", None, "F9")
         self.go_to_list = make("Go to L&ist", None, "Ctrl+4")
 
         self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")

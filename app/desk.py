@@ -9,6 +9,7 @@ from deg.project import SUFFIX
 from deg.schema.plan import Kind
 
 from .inspector.inspection import Inspection
+from .measure.measurer import Measurer
 from .models.stock import Stock
 from .models.watch import ModelWatch
 from .state import projects
@@ -18,6 +19,7 @@ from .state.preferences import Preferences
 from .state.reviewer import Reviewer
 from .state.store import Store
 from .state.workspace import Workspace
+from .teach.tutor import Tutor
 from .work.adviser import Adviser
 from .work.backend import Backend
 from .work.exporter import Exporter
@@ -55,6 +57,10 @@ class Desk:
         self.indexer = Indexer(workspace, lister)
         self.adviser = Adviser(workspace, author)
         self.reviewer = Reviewer(workspace, lambda: filler.is_filling_current)
+        surveyor, teacher = Worker(backend), Worker(backend)
+        self._workers += [surveyor, teacher]
+        self.measurer = Measurer(workspace, engine, surveyor, self.supplies)
+        self.tutor = Tutor(workspace, engine, teacher, self.supplies, filler)
         self._saver = QTimer(singleShot=True, interval=_SAVE_AFTER_MS)
         self._saver.timeout.connect(self.save)
         self._is_stopped = False
@@ -115,6 +121,7 @@ class Desk:
         self._is_stopped = True
         self.filler.rest.stop()
         self.filler.pause.stop()
+        self.measurer.rest.stop()
         self.intake.cancel()
         self.exporter.cancel()
         self.indexer.stop()

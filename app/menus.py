@@ -82,6 +82,11 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
             ],
             [do.set_threshold],
         ],
+        "&Improve": [
+            [do.measure, do.teach.show],
+            [do.teach.learn, do.teach.learn_deeply, do.teach.cancel],
+            [do.teach.export, do.teach.name, do.teach.forget],
+        ],
         "&Help": [[keys, about]],
     }
     for title, groups in menus.items():

@@ -14,6 +14,7 @@ from .inspector.pane import InspectorPane
 from .library.pane import LibraryPane
 from .look.icons import icon
 from .look.styling import dress
+from .measure.bench import Bench
 from .menus import build_menus
 from .notices.strip import NoticeStrip
 from .results.wording import one_line
@@ -37,7 +38,9 @@ class Window(QMainWindow):
         self.schema.add_tab("Inspector", self.inspector)
         self.status = StatusBar(desk)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
-        self._desktop = _splitter(Qt.Orientation.Horizontal, {self.document: 790, side: 455})
+        self.bench = Bench(desk, commands)
+        middle = _splitter(Qt.Orientation.Vertical, {self.document: 400, self.bench: 345})
+        self._desktop = _splitter(Qt.Orientation.Horizontal, {middle: 790, side: 455})
         self._desktop.setStretchFactor(0, 1)
         self._faces = QStackedWidget()
         self._faces.addWidget(self._desktop)
@@ -54,11 +57,13 @@ class Window(QMainWindow):
         commands.schema.field_wanted.connect(self._leave_grid)
         self.schema.room_wanted.connect(self._make_room)
         commands.inspect.triggered.connect(self._inspect)
+        self.bench.wanted.connect(lambda: self._faces.setCurrentWidget(self._desktop))
         commands.toggle_grid.triggered.connect(self._toggle_grid)
         for signal in (
             self.document.form_wanted,
             self.library.form_wanted,
             self.grid.left,
+            self.bench.left,
             self.inspector.view.left,
             commands.review.confirm.triggered,
             commands.review.absent.triggered,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from deg.documents import SUFFIXES
 from deg.exchange import TABLE_SUFFIXES, Table
@@ -29,6 +29,7 @@ _FOR_GOOD = (
     "The text, results and annotations are wiped from the project's file, and Undo cannot "
     "bring them back. Files that were imported or exported are not touched."
 )
+_FORGET = "Also forget what the model learned, which may hold these words"
 
 
 class FileCommands(QObject):
@@ -128,5 +129,14 @@ class FileCommands(QObject):
         self._ask_to_erase(documents, counted(len(documents), "removed document"))
 
     def _ask_to_erase(self, documents: list[int], named: str) -> None:
-        erase = partial(operations.erase_documents, self._workspace, documents)
-        ask_to_be_sure(self._window, f"Erase {named} for good?", _FOR_GOOD, "Erase", erase)
+        lesson, choices = self._workspace.project.lesson, []
+        if lesson and lesson.sources.intersection(documents):
+            choices.append(QCheckBox(_FORGET))
+            choices[0].setChecked(True)
+
+        def erase() -> None:
+            keep_lesson = any(not each.isChecked() for each in choices)
+            operations.erase_documents(self._workspace, documents, keep_lesson)
+
+        question = f"Erase {named} for good?"
+        ask_to_be_sure(self._window, question, _FOR_GOOD, "Erase", erase, *choices)

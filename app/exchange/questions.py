@@ -44,11 +44,16 @@ def ask_for_text(
 
 
 def ask_to_be_sure(
-    parent: QWidget, question: str, words: str, verb: str, act: Callable[[], object]
+    parent: QWidget,
+    question: str,
+    words: str,
+    verb: str,
+    act: Callable[[], object],
+    *choices: QWidget,
 ) -> None:
     """For what cannot be undone, so Enter is Cancel."""
     dialog = Question(parent, verb, verb)
-    dialog.arrange(heading(question, 1.5), Label(words, wrap=True))
+    dialog.arrange(heading(question, 1.5), Label(words, wrap=True), *choices)
     dialog.go.setProperty("kind", "danger")
     dialog.cancel.setDefault(True)
     dialog.cancel.setFocus()

@@ -37,6 +37,8 @@ class Listing:
     removed: Sequence[int] = ()
     rows: Mapping[int, int] = field(default_factory=dict)
     """Each listed document's place."""
+    reviewed: int = 0
+    """How many documents have something checked."""
 
     def onward(self, document: int, step: int = 1) -> list[Entry]:
         """The other documents, from this one's neighbour round the end of the list."""
@@ -62,4 +64,5 @@ def make_listing(project: Project, query: Query) -> Listing:
         orphans(project),
         sorted(catalogue.removed().keys() - set(untouched(project))),
         {entry.id: row for row, entry in enumerate(entries)},
+        sum(entry.checked > 0 for entry in everything),
     )

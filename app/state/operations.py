@@ -63,10 +63,12 @@ def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
         workspace.notices.withdraw("closed")
 
 
-def erase_documents(workspace: Workspace, documents: Sequence[int]) -> None:
+def erase_documents(
+    workspace: Workspace, documents: Sequence[int], keep_lesson: bool = False
+) -> None:
     """The one thing that cannot be undone."""
     try:
-        workspace.project.erase(*documents)
+        workspace.project.erase(*documents, keep_lesson=keep_lesson)
     except ProjectError as error:
         workspace.complain(error)
     workspace.notices.withdraw("closed")

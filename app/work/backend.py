@@ -3,19 +3,21 @@
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from deg import registry
 from deg.api import FillRequest
 from deg.api.events import Draft, Event, Progress
 from deg.api.pins import Pin
 from deg.model.generate import GenerateMode, parse_generate
+from deg.project import Refused
 from deg.registry import Part
 
 from .warmup import import_engine
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
+    from deg.evaluation.cases import Case
     from deg.explanation.explainer import Explainer
 
 
@@ -44,6 +46,10 @@ class Backend(Protocol):
     def explain(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Progress | Draft, None, "Explainer"]: ...
+
+    def teach(
+        self, cases: Sequence["Case"], folder: Path, model: str, deep: bool, device: str
+    ) -> Generator[Progress, None, dict[str, Any]]: ...
 
 
 class LocalBackend:
@@ -97,19 +103,32 @@ class LocalBackend:
     def run(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Event, None, None]:
-        engine = yield from self._start(request, device)
+        engine = yield from self._start(request.model, device)
         yield from engine.run(request, pins)
 
     def explain(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
     ) -> Generator[Progress | Draft, None, "Explainer"]:
-        engine = yield from self._start(request, device)
+        engine = yield from self._start(request.model, device)
         from deg.explanation.explainer import explain
 
         return (yield from explain(engine, request, pins))
 
-    def _start(self, request: FillRequest, device: str) -> Generator[Progress, None, "Engine"]:
-        wanted = device, self._mode(request.model)
+    def teach(
+        self, cases: Sequence["Case"], folder: Path, model: str, deep: bool, device: str
+    ) -> Generator[Progress, None, dict[str, Any]]:
+        """Returns the outcome. Deep teaching has its own engine, so any thread may run it."""
+        engine = yield from (LocalBackend() if deep else self)._start(model, device)
+        from deg.teaching.outcome import TeachingError
+        from deg.teaching.teacher import teach
+
+        try:
+            return (yield from teach(engine, cases, folder, model, deep)).to_dict()
+        except TeachingError as error:
+            raise Refused(str(error)) from error
+
+    def _start(self, model: str, device: str) -> Generator[Progress, None, "Engine"]:
+        wanted = device, self._mode(model)
         if self._engine is None or self._engine[0] != wanted:
             yield Progress("Starting the engine", None)
             import_engine()

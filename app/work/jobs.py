@@ -81,7 +81,7 @@ def fill(project: Project, document: int, device: str, errand: Errand) -> None:
                     project.save_result(question, event.response)
                 errand.report(event)
 
-    _with_model(question.request.model, run, errand)
+    with_model(question.request.model, run, errand)
 
 
 def fill_next(model: str, reports: Generator[Report, None, None], errand: Errand) -> None:
@@ -97,10 +97,10 @@ def fill_next(model: str, reports: Generator[Report, None, None], errand: Errand
                 return
         errand.report(Ended())
 
-    _with_model(model, run, errand)
+    with_model(model, run, errand)
 
 
-def _with_model(model: str, run: Callable[[], None], errand: Errand) -> None:
+def with_model(model: str, run: Callable[[], None], errand: Errand) -> None:
     missing = tuple(errand.backend.missing_parts(model))
     # Many schemas never need the writer, so its absence alone is left for the engine to judge.
     if any(part.role != "writer" for part in missing):

@@ -5,7 +5,7 @@ The responses are kept and not their scores, since the right answers grow as rev
 
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from deg.api import FillOptions
@@ -27,7 +27,7 @@ class Measurement:
     schema: int
     model: str
     binding: str
-    options: Mapping[str, Any]
+    options: Mapping[str, Any] = field(hash=False)
     """Those that are not the default."""
     is_taught: bool
     finished: str | None

@@ -20,14 +20,10 @@ from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_tuning
 from deg.teaching.habits import Lessons
 from deg.teaching.outcome import Grade, Outcome, TeachingError, grade
+from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP, MOST_CASES
 from deg.training.curriculum import course
 from deg.training.examples import Example, examples_of
 from deg.training.reader import BATCH, ReaderTraining
-
-FEWEST_CASES = 3
-FEWEST_CASES_FOR_DEEP = 12
-MOST_CASES = 300
-"""Of more, the last so many are used."""
 
 _FOLDS = 4
 _MOST_BALLOTS = 5_000

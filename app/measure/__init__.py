@@ -1,0 +1,1 @@
+"""Measuring a schema or a model on the reviewed documents."""

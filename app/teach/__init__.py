@@ -1,0 +1,1 @@
+"""Teaching the model from the reviewed documents."""

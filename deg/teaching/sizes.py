@@ -1,0 +1,6 @@
+"""How many documents teaching takes. The window reads these without loading torch."""
+
+FEWEST_CASES = 3
+FEWEST_CASES_FOR_DEEP = 12
+MOST_CASES = 300
+"""Of more, the last so many are used."""
