@@ -26,6 +26,7 @@ from .work.exporter import Exporter
 from .work.filler import Filler
 from .work.indexer import Indexer
 from .work.intake import Intake
+from .work.opener import Opener
 from .work.supplies import Supplies
 from .work.worker import Worker
 
@@ -52,7 +53,9 @@ class Desk:
         self._watch = ModelWatch(workspace, engine, self.supplies, self.stock)
         self.filler = filler = Filler(workspace, engine, self.supplies)
         self.inspection = Inspection(workspace, engine, filler)
-        self.intake = Intake(workspace, reader, filler)
+        self._workers.append(porter := Worker(backend))
+        self.opener = Opener(workspace, porter)
+        self.intake = Intake(workspace, reader, filler, self.opener)
         self.exporter = Exporter(workspace, writer)
         self.indexer = Indexer(workspace, lister)
         self.adviser = Adviser(workspace, author)

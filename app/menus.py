@@ -17,7 +17,7 @@ from .commands import Commands
 from .desk import Desk
 from .look.widgets import keys_of
 from .results.wording import one_line
-from .state import operations, projects
+from .state import operations
 from .state.preferences import Appearance
 from .state.workspace import Workspace
 
@@ -32,7 +32,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
     keys.setShortcut("F1")
     keys.triggered.connect(lambda: _shortcuts(window, do))
     recent = QMenu("Re&cent Projects", window)
-    recent.aboutToShow.connect(partial(_list_recent_projects, recent, desk.workspace))
+    recent.aboutToShow.connect(partial(_list_recent_projects, recent, desk))
     files, review, schema = do.files, do.review, do.schema
 
     def inner(title: str, actions: list[QAction]) -> QAction:
@@ -126,7 +126,7 @@ def _list_earlier_schemas(menu: QMenu, workspace: Workspace) -> None:
         menu.addAction("None has been replaced").setEnabled(False)
 
 
-def _list_recent_projects(menu: QMenu, workspace: Workspace) -> None:
+def _list_recent_projects(menu: QMenu, desk: Desk) -> None:
     menu.clear()
     named = {path: f"{path.stem}  —  {path.parent}" for path in recent_projects()}
     for path in untitled_projects():
@@ -134,8 +134,8 @@ def _list_recent_projects(menu: QMenu, workspace: Workspace) -> None:
             changed = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
             named[path] = f"Untitled  —  {changed.day} {changed:%b %Y, %H:%M}"
     for path, words in named.items():
-        if not workspace.project.is_at(path):
-            opened = partial(projects.open_project, workspace, path)
+        if not desk.workspace.project.is_at(path):
+            opened = partial(desk.opener.open, path)
             menu.addAction(one_line(words, 90).replace("&", "&&"), opened)
     if menu.isEmpty():
         menu.addAction("No other project").setEnabled(False)

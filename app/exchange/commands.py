@@ -45,7 +45,7 @@ class FileCommands(QObject):
         )
         self.open_project = make(
             "Open Pro&ject…",
-            self._opener("Open a Project", _PROJECTS, partial(projects.open_project, workspace)),
+            self._opener("Open a Project", _PROJECTS, desk.opener.open),
             "Ctrl+Shift+P",
         )
         self.save_project = make("&Save Project As…", self._save_project, _Key.Save)

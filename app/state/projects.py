@@ -29,7 +29,7 @@ def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list
     notices = []
     if path := wanted or last:
         try:
-            project = _opened(path)
+            project = opened(path)
         except ProjectError as error:
             # A second window is expected to find the last project taken.
             is_expected = isinstance(error, ProjectLocked) or _was_empty(path)
@@ -56,18 +56,18 @@ def new_project(workspace: Workspace) -> None:
     except ProjectError as error:
         workspace.complain(error)
     else:
-        _move(workspace, project)
+        move_to(workspace, project)
 
 
 def open_project(workspace: Workspace, path: Path) -> None:
     if workspace.project.is_at(path):
         return
     try:
-        project = _opened(path)
+        project = opened(path)
     except ProjectError as error:
         workspace.notices.post(Notice("open-project", str(error), is_error=True))
     else:
-        _move(workspace, project)
+        move_to(workspace, project)
 
 
 def save_project_as(workspace: Workspace, path: Path) -> bool:
@@ -92,7 +92,7 @@ def note_place(workspace: Workspace) -> None:
             project.remember("current", workspace.current.id)
 
 
-def _opened(path: Path) -> Project:
+def opened(path: Path) -> Project:
     try:
         project = Project.open(path)
     except ProjectReadOnly:
@@ -127,7 +127,7 @@ def _holds_work(workspace: Workspace) -> bool:
         return True
 
 
-def _move(workspace: Workspace, project: Project) -> None:
+def move_to(workspace: Workspace, project: Project) -> None:
     workspace.check_schema()
     note_place(workspace)
     old = workspace.project

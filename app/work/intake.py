@@ -11,7 +11,7 @@ from deg.exchange import Table, is_table, read_table
 from deg.project import SUFFIX
 
 from ..results.wording import counted, one_line
-from ..state import operations, projects
+from ..state import operations
 from ..state.history import Place, Step
 from ..state.notices import Notice, Remedy
 from ..state.notifier import Notifier
@@ -19,6 +19,7 @@ from ..state.workspace import Workspace
 from . import reading
 from .filler import Filler
 from .jobs import Ended, Errand, Failed
+from .opener import Opener
 from .reading import Arrival, Source
 from .transfers import Transfer, Transfers
 from .worker import Worker
@@ -40,14 +41,16 @@ class _Import:
 class Intake(Transfers):
     """An import is one step on the undo stack, which grows as its documents arrive."""
 
-    def __init__(self, workspace: Workspace, worker: Worker, filler: Filler) -> None:
+    def __init__(
+        self, workspace: Workspace, worker: Worker, filler: Filler, opener: Opener
+    ) -> None:
         super().__init__(workspace, worker)
         self.table_read: Notifier[[Table]] = Notifier()
         """The user is to choose its column of texts."""
         self.password_wanted: Notifier[[str, Callable[[str], None]]] = Notifier()
         """With a sentence that asks for it, and what takes the answer."""
         self.several_arrived: Notifier[[]] = Notifier()
-        self._filler = filler
+        self._filler, self._opener = filler, opener
         self._attachments: list[Attachment] = []
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -55,7 +58,7 @@ class Intake(Transfers):
         for topic in ("open", "import-notes"):
             self._workspace.notices.withdraw(topic)
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
-            projects.open_project(self._workspace, paths[0])
+            self._opener.open(paths[0])
         elif len(paths) == 1 and is_table(paths[0]):
             self.look_at_table(paths[0])
         else:

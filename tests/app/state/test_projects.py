@@ -36,6 +36,7 @@ def test_work_comes_back_before_and_after_the_project_has_a_name(reviewing, laun
     user.settle()
     assert user.field("/po") == (None, "corrected")
     _recent(user)["Untitled"].trigger()
+    user.settle()
     assert user.text == invoice(9)
     assert [path.name for path in tmp_path.glob("March*")] == ["March.deg"]
 
