@@ -1,6 +1,6 @@
 """One document and all that the models have said about it, kept for the next fill."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from deg.engine.itinerary import READ_WHOLE, Journey, is_searched, plan_visits
 from deg.engine.passages import Passages
@@ -11,6 +11,7 @@ from deg.model.models import Models
 from deg.model.query import Query, Scores
 from deg.model.reader import Context
 from deg.model.tokens import WINDOW, Tokens, Window
+from deg.model.writer import Written
 from deg.parsers.reading import Conventions
 from deg.parsers.scanner import Scanner
 from deg.spans import Span
@@ -35,6 +36,8 @@ class Study:
         self._queries_at_once = _QUERIES_AT_ONCE if on_cpu else _QUERIES_AT_ONCE_ON_A_GPU
         self.scores: dict[Query, Scores] = {}
         """The reader's scores over the whole document, for each query that `read` was given."""
+        self.written: dict[Hashable, list[Written]] = {}
+        """For each generated field that was finished, its last state, if it had any."""
         self._contexts: dict[Window, Context] = {}
         self._local: dict[tuple[Span, Query], Scores] = {}
         self._pointed: dict[tuple[str, tuple[int, ...], tuple[str, ...]], Scores] = {}
@@ -72,7 +75,7 @@ class Study:
     def _forget_all_but(self, queries: Sequence[Query]) -> None:
         if len(self.scores) > 2 * len(queries) + 20:
             self.scores = {query: self.scores[query] for query in queries if query in self.scores}
-        for answers in (self._local, self._pointed, self._weighed):
+        for answers in (self._local, self._pointed, self._weighed, self.written):
             if len(answers) > _KEPT_ANSWERS:
                 answers.clear()
 

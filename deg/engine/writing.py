@@ -1,6 +1,6 @@
 """Generated fields, as the default model is asked for them."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 from deg.api import FillOptions
 from deg.api.response import Answer
@@ -8,7 +8,7 @@ from deg.engine.slots import Slot
 from deg.engine.study import Study
 from deg.engine.written import answer_from, seed_of
 from deg.model.query import Query
-from deg.model.writer import Writer
+from deg.model.writer import Writer, Written
 from deg.schema.plan import Leaf
 from deg.spans import Span
 
@@ -34,11 +34,20 @@ def write(
     within: Span | None,
     writer: Writer | None = None,
 ) -> Generator[Leaf, None, Answer]:
-    """Yields the leaf after each token."""
-    stream = (writer or study.models.writer).write(
-        _prompt(study, query, within),
-        options.max_new_tokens,
-        options.temperature,
-        seed_of(slot, options),
-    )
-    return answer_from(stream, slot, options)
+    """Yields the leaf after each token. A greedy answer is written only once for a study."""
+    chosen, prompt = writer or study.models.writer, _prompt(study, query, within)
+    key = chosen, prompt, options.max_new_tokens, slot.leaf.constraints.max_length
+    if not options.temperature and key in study.written:
+        return (yield from answer_from(study.written[key], slot, options))
+    last: list[Written] = []
+
+    def stream() -> Iterator[Written]:
+        seed = seed_of(slot, options)
+        for written in chosen.write(prompt, options.max_new_tokens, options.temperature, seed):
+            last[:] = [written]
+            yield written
+
+    answer = yield from answer_from(stream(), slot, options)
+    if not options.temperature:
+        study.written[key] = last
+    return answer

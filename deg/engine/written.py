@@ -15,8 +15,11 @@ _WRITTEN = "Written by a language model, not found in the document; its confiden
 
 
 def seed_of(slot: Slot, options: FillOptions) -> int:
-    """Each field has a stream of its own, so that adding a field changes no other."""
-    return (options.seed or 0) * 2**32 + zlib.crc32(ascii(slot.pointer).encode())
+    """Each field has a stream of its own, so that adding a field changes no other.
+
+    Torch's generator keeps only the low 32 bits of a seed, so both parts are mixed into those.
+    """
+    return zlib.crc32(f"{options.seed or 0:x} {slot.pointer!a}".encode())
 
 
 def answer_from(

@@ -145,7 +145,7 @@ def test_choices(engine):
     assert {other.value for other in method.alternatives} == {"cash", "cheque", None}
 
 
-def test_generated_fields_heed_their_options(engine):
+def test_generated_fields_heed_their_options(engine, models, monkeypatch):
     def written(keywords=None, **options):
         field = {"type": "string", "x-deg-mode": "generate", "description": "A short summary"}
         text = "The boiler in flat 4 has been leaking since Monday and the floor is now damaged."
@@ -160,6 +160,8 @@ def test_generated_fields_heed_their_options(engine):
     assert 0 < len(written({"maxLength": 10}).value) <= 10
     sampled = [written(temperature=3, seed=seed).value for seed in (1, 1, -(10**30))]
     assert sampled[0] == sampled[1] != sampled[2]
+    monkeypatch.setattr(models.writer, "write", None)  # A refill does not write it again.
+    assert written() == greedy
 
 
 @pytest.mark.parametrize(
