@@ -7,8 +7,12 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
+
+if TYPE_CHECKING:
+    from .window import Window
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,6 +24,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "files", metavar="FILE", nargs="*", type=Path, help="documents, folders or a project"
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument(
+        "--self-test",
+        action="store_true",
+        help="fill an example and read a PDF and an image in the window; exit with 0 if all worked",
+    )
     options = parser.parse_args(arguments)
     if options.version:
         from importlib.metadata import version
@@ -29,7 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if _has_no_screen():
         print("deg-desk: there is no display to open a window on; try `deg fill`.", file=sys.stderr)
         return 1
-    return _run(options.files)
+    if options.self_test:
+        return _test_self()
+    from .trouble.log import logging_to
+
+    with logging_to(state_folder()):
+        return _run(options.files)
 
 
 def state_folder() -> Path:
@@ -37,12 +51,10 @@ def state_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
 
 
-def _run(files: Sequence[Path]) -> int:
-    from PySide6.QtCore import QTimer
+def _open_window(files: Sequence[Path]) -> "Window":
     from PySide6.QtWidgets import QApplication
 
     from .desk import Desk
-    from .editing import clipboard
     from .state.store import Store
     from .window import Window
     from .work.backend import LocalBackend
@@ -54,18 +66,60 @@ def _run(files: Sequence[Path]) -> int:
     window = Window(desk)
     window.show()
     application.processEvents()
-    desk.start()
+    return window
+
+
+def _run(files: Sequence[Path]) -> int:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from .editing import clipboard
+    from .trouble.alarm import showing_errors
+
+    window = _open_window(files)
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: QTimer.singleShot(0, application.quit))
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, QApplication.quit))
     # Python handles a signal only while it runs, and Qt's loop may leave it idle for ever.
     pulse = QTimer(interval=250)
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    status = application.exec()
-    clipboard.hand_over()
-    desk.save()
-    desk.close()
+    try:
+        with showing_errors(window.desk, window, state_folder()):
+            QTimer.singleShot(0, window.desk.start)
+            status = QApplication.exec()
+        clipboard.hand_over()
+        window.desk.save()
+    finally:
+        window.desk.close()
     return status
+
+
+def _test_self() -> int:
+    """In a folder of its own, so that the user's projects and settings are left alone."""
+    from dataclasses import replace
+    from tempfile import TemporaryDirectory
+
+    from .trouble.self_test import self_test
+
+    uncaught: list[object] = []
+
+    def note(*error: Any) -> None:
+        uncaught.append(error[0])
+        sys.__excepthook__(*error)
+
+    sys.excepthook = note
+    with TemporaryDirectory(prefix="deg-desk-", ignore_cleanup_errors=True) as folder:
+        os.environ["DEG_DESK_STATE"] = folder
+        window = _open_window(())
+        desk = window.desk
+        try:
+            desk.apply(replace(desk.workspace.preferences, fill_on_arrival=False))
+            desk.start()
+            has_passed = self_test(window, Path(folder))
+        finally:
+            window.close()
+            desk.close()
+    return 0 if has_passed and not uncaught else 1
 
 
 def prepare_process() -> None:

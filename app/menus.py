@@ -20,6 +20,7 @@ from .results.wording import one_line
 from .state import operations
 from .state.preferences import Appearance
 from .state.workspace import Workspace
+from .trouble.about import AboutDialog
 
 
 def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
@@ -27,7 +28,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
     earlier.aboutToShow.connect(partial(_list_earlier_schemas, earlier, desk.workspace))
     about = QAction("&About DEG Desk", window)
     about.setMenuRole(QAction.MenuRole.AboutRole)
-    about.triggered.connect(lambda: _about(window))
+    about.triggered.connect(lambda: AboutDialog(desk, window).open())
     keys = QAction("&Keyboard Shortcuts", window)
     keys.setShortcut("F1")
     keys.triggered.connect(lambda: _shortcuts(window, do))
@@ -150,13 +151,6 @@ def _gist(source: str) -> str:
         return str(schema.get("title") or ", ".join(schema["properties"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return source
-
-
-def _about(window: QMainWindow) -> None:
-    from importlib.metadata import version  # It is slow to import.
-
-    words = "Fills a JSON Schema from a document, on this computer, and shows its evidence."
-    _tell(window, "About DEG Desk", f"<h3>DEG Desk {version('deg-desk')}</h3><p>{words}</p>")
 
 
 def _name(action: QAction) -> str:

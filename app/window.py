@@ -12,6 +12,7 @@ from .form.pane import FormPane
 from .grid.pane import GridPane
 from .inspector.pane import InspectorPane
 from .library.pane import LibraryPane
+from .look.fonts import set_zoom, zoom
 from .look.icons import icon
 from .look.styling import dress
 from .measure.bench import Bench
@@ -26,6 +27,7 @@ from .status.bar import StatusBar
 class Window(QMainWindow):
     def __init__(self, desk: Desk) -> None:
         dress(desk.workspace.preferences.appearance)
+        set_zoom(desk.workspace.preferences.zoom)
         super().__init__()
         self.desk = desk
         self.commands = commands = Commands(desk, self)
@@ -83,6 +85,7 @@ class Window(QMainWindow):
         desk.workspace.listed.listen(self._retitle)
         desk.workspace.project_changed.listen(self._retitle)
         desk.workspace.preferences_changed.listen(self._dress)
+        desk.workspace.preferences_changed.listen(self._zoom)
         QGuiApplication.styleHints().colorSchemeChanged.connect(
             self._dress, Qt.ConnectionType.QueuedConnection
         )
@@ -163,6 +166,14 @@ class Window(QMainWindow):
         names = [self.desk.workspace.current.title] + [project.title] * (not project.is_untitled)
         title = " — ".join(one_line(name, 80) for name in names).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} — DEG Desk")
+
+    def _zoom(self) -> None:
+        before = zoom()
+        set_zoom(self.desk.workspace.preferences.zoom)
+        if zoom() != before:
+            self.result.follow_zoom()
+            self.schema.editor.follow_zoom()
+            self.inspector.view.doItemsLayout()
 
     def _dress(self) -> None:
         dress(self.desk.workspace.preferences.appearance)

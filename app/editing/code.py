@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from deg.schema.source import SourceProblem
 
-from ..look.fonts import code_font
+from ..look.fonts import code_font, zoom
 from ..look.theme import theme
 from ..state.buffer import Edit
 from .editor import Editor
@@ -37,12 +37,15 @@ class CodeEditor(Editor):
         self._flagged: dict[int, bool] = {}
         """For each paragraph with a problem, whether it is an error."""
         self._gutter = _Gutter(self)
-        self.setFont(code_font())
         self.setLineWrapMode(Editor.LineWrapMode.NoWrap)
-        self.setTabStopDistance(self.fontMetrics().horizontalAdvance(INDENT))
         self.document().setDocumentMargin(8)
         self.blockCountChanged.connect(self._fit_gutter)
         self.updateRequest.connect(self._refresh_gutter)
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        self.setFont(code_font(zoom() - 0.5))
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance(INDENT))
         self._fit_gutter()
 
     def mark_problems(self, problems: Sequence[SourceProblem]) -> None:

@@ -116,10 +116,10 @@ class SectionView(QTableView):
             header.hide()
             header.setMinimumSectionSize(1)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(rows.row_height())
 
     def show_section(self, section: Section, name_width: int) -> None:
         self.name_width = name_width
+        self.verticalHeader().setDefaultSectionSize(rows.row_height())
         self.cells.show(section)
         self._natural = rows.column_widths(section) if isinstance(section, Table) else [0]
         self._fit()

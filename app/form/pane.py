@@ -105,6 +105,11 @@ class FormPane(QWidget):
             and self._pages.currentWidget() is self.form
         )
 
+    def follow_zoom(self) -> None:
+        self.json.follow_zoom()
+        self._form_of = None
+        self._refresh()
+
     def show_form(self) -> None:
         self.tabs.setCurrentIndex(_FORM)
         self.setFocus()

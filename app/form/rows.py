@@ -10,7 +10,7 @@ from deg.parsers.reading import Form
 from deg.project import ReviewedField, State
 from deg.schema.plan import Kind
 
-from ..look.fonts import text_font
+from ..look.fonts import reading_font
 from ..look.symbols import paint_state, paint_symbol, state_colour, verdict_colour
 from ..look.theme import theme
 from ..results.sections import Cell, Fields, Heading, Section, Table
@@ -29,20 +29,20 @@ _BADGED = (Verdict.DOUBTFUL, Verdict.UNPARSED, Verdict.MISSING)
 
 
 def row_height() -> int:
-    return QFontMetrics(text_font()).height() + 9
+    return QFontMetrics(reading_font()).height() + 9
 
 
 def name_width(sections: Sequence[Section]) -> int:
     """One width for all, so that values line up down the whole form."""
     lines = [line for each in sections if isinstance(each, Fields) for line in each.lines]
     longest = sorted(lines, key=lambda line: len(line.label) + 2 * line.depth)[-12:]
-    measure = QFontMetrics(text_font()).horizontalAdvance
+    measure = QFontMetrics(reading_font()).horizontalAdvance
     widths = (measure(e.label) + e.depth * _INDENT for e in longest if isinstance(e, Cell))
     return max(widths, default=0)
 
 
 def column_widths(table: Table) -> list[int]:
-    body, small = QFontMetrics(text_font()), QFontMetrics(text_font(-1))
+    body, small = QFontMetrics(reading_font()), QFontMetrics(reading_font(-1))
     widths = [_EDGE + small.horizontalAdvance(max(table.labels, key=len, default="1")) + _PAD]
     for number, top in enumerate(table.columns):
         fields = [row[number].field for row in table.rows[:_MEASURED_ROWS]]
@@ -81,9 +81,9 @@ def paint_field(painter: QPainter, box: QRectF, cell: Cell, names: int, selected
     paint_symbol(painter, QPointF(left + 5, box.center().y()), verdict, look.hue(cell.hue))
     split = box.left() + _EDGE + _SYMBOL + min(names + 2, box.width() * 0.4)
     name_ink = look.text if selected else look.muted
-    _write(painter, _between(box, left + _SYMBOL, split), cell.label, name_ink, text_font())
+    _write(painter, _between(box, left + _SYMBOL, split), cell.label, name_ink, reading_font())
     if answer is None or field is None or verdict is None:
-        _write(painter, _between(box, split + _EDGE, box.right()), "—", look.line, text_font())
+        _write(painter, _between(box, split + _EDGE, box.right()), "—", look.line, reading_font())
         return
     right = box.right() - _EDGE
     if field.flag:
@@ -98,7 +98,7 @@ def paint_field(painter: QPainter, box: QRectF, cell: Cell, names: int, selected
 
 
 def paint_heading(painter: QPainter, box: QRectF, heading: Heading, selected: bool) -> None:
-    look, font = theme(), text_font(0, QFont.Weight.DemiBold)
+    look, font = theme(), reading_font(0, QFont.Weight.DemiBold)
     if selected:
         _fill(painter, box.adjusted(6, 3, -6, 0), look.wash(look.accent, 1.3))
     box = box.adjusted(_EDGE + heading.depth * _INDENT, 3, -_EDGE, 0)
@@ -106,13 +106,13 @@ def paint_heading(painter: QPainter, box: QRectF, heading: Heading, selected: bo
         box.setRight(_standing(painter, box, heading.state, heading.confidence))
     _write(painter, box, heading.label, look.text, font)
     after = box.left() + QFontMetrics(font).horizontalAdvance(heading.label) + 10
-    _write(painter, _between(box, after, box.right()), heading.count, look.muted, text_font())
+    _write(painter, _between(box, after, box.right()), heading.count, look.muted, reading_font())
 
 
 def paint_table_cell(
     painter: QPainter, box: QRectF, table: Table, row: int, column: int, selected: bool
 ) -> None:
-    look, small = theme(), text_font(-1)
+    look, small = theme(), reading_font(-1)
     last = column == len(table.columns) + 1
     rule = box.adjusted(0 if column else _EDGE, box.height() - 1, -_EDGE if last else 0, 0)
     painter.fillRect(rule, look.line)
@@ -135,7 +135,7 @@ def paint_table_cell(
     if selected:
         _fill(painter, box.adjusted(1, 1, -1, -2), look.wash(look.hue(cell.hue), 1.6))
     if cell.answer is None or cell.field is None:
-        _write(painter, inside, "—", look.faint, text_font(), _RIGHT if numeric else _LEFT)
+        _write(painter, inside, "—", look.faint, reading_font(), _RIGHT if numeric else _LEFT)
     else:
         centre = QPointF(inside.left() + 5, box.center().y())
         if cell.field.needs_review:
@@ -154,7 +154,7 @@ def paint_table_cell(
 
 
 def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFlag) -> None:
-    font, is_value = text_font(), answer.status in (Status.FILLED, Status.DOUBTFUL)
+    font, is_value = reading_font(), answer.status in (Status.FILLED, Status.DOUBTFUL)
     font.setItalic(not is_value)
     ink = theme().text if is_value else theme().muted
     _write(painter, box, answer_words(answer), ink, font, align)
@@ -165,7 +165,7 @@ def _standing(painter: QPainter, box: QRectF, state: State, confidence: float) -
     if not state.is_checked:
         _confidence(painter, box, confidence, state is State.MODEL)
         return box.right() - _confidence_width()
-    font = text_font(-1)
+    font = reading_font(-1)
     _write(painter, box, state.value, state_colour(state), font, _RIGHT)
     left = box.right() - QFontMetrics(font).horizontalAdvance(state.value)
     paint_state(painter, QPointF(left - 9, box.center().y()), state)
@@ -180,18 +180,18 @@ def _row_standing(painter: QPainter, box: QRectF, fields: Sequence[ReviewedField
 
 
 def _confidence(painter: QPainter, box: QRectF, confidence: float, flagged: bool) -> None:
-    font = text_font(-1, QFont.Weight.DemiBold if flagged else QFont.Weight.Normal)
+    font = reading_font(-1, QFont.Weight.DemiBold if flagged else QFont.Weight.Normal)
     words = ("! " if flagged else "") + percent(confidence)
     _write(painter, box, words, theme().warning if flagged else theme().muted, font, _RIGHT)
 
 
 def _confidence_width() -> int:
-    return QFontMetrics(text_font(-1, QFont.Weight.DemiBold)).horizontalAdvance("! 100%") + 2
+    return QFontMetrics(reading_font(-1, QFont.Weight.DemiBold)).horizontalAdvance("! 100%") + 2
 
 
 def _badge(painter: QPainter, box: QRectF, right: float, word: str, colour: QColor) -> float:
     """Returns its left edge, less a gap."""
-    font = text_font(-1.5)
+    font = reading_font(-1.5)
     left = right - QFontMetrics(font).horizontalAdvance(word) - 14
     badge = _between(box, left, right).adjusted(0, 5, 0, -5)
     _fill(painter, badge, theme().wash(colour, 1.1), badge.height() / 2)

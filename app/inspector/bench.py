@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 from deg.api import ArrayDecode, FillOptions
 from deg.api.events import Progress
 from deg.api.pins import Pin
+from deg.api.response import Answer
+from deg.explanation.facts import FieldExplanation
 from deg.project import Project, Review
 from deg.project.annotations import Key, ids_of
 from deg.spans import Span
 
 from ..results.legend import pointer_words
+from ..results.wording import percent
 from ..work.jobs import Errand
 from .changes import change_lines, same_place
 from .lines import Form, Line, array_lines, field_lines, why_not_lines
@@ -122,9 +125,21 @@ def _told(inquiry: Inquiry, explainer: Explainer) -> Iterator[Line]:
     if is_array:
         yield from array_lines(explainer.array(pointer), review.text)
         return
+    told, saved = explainer.field(pointer), review.answers[inquiry.pointer]
     if entry.state.is_checked:
         yield Line(Form.ASIDE, _OWN_VIEW)
-    yield from field_lines(explainer.field(pointer), review.text)
+    elif inquiry.trial is None and (words := _difference(told, saved)):
+        yield Line(Form.ASIDE, " ".join((words, *saved.notes)))
+    yield from field_lines(told, review.text)
+
+
+def _difference(told: FieldExplanation, saved: Answer) -> str:
+    """A scan's doubts are added after the fill, and another device may round another way."""
+    if told.value != saved.value:
+        return "The saved result has another value. What follows is the answer of a new fill."
+    if abs(told.confidence - saved.confidence) > 0.02:
+        return f"The saved result has {percent(saved.confidence)}."
+    return ""
 
 
 def _name(pointer: str, review: Review) -> str:

@@ -6,13 +6,13 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QS
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ..look.fonts import text_font
+from ..look.fonts import reading_font
 from ..look.theme import mix, theme
 from ..results.wording import showable
 from .lines import Form, Line
 
 _LEFT, _RIGHT, _PAD, _ABOVE_HEADING = 16, 8, 3, 9
-_BAR, _FIGURE, _GAP = 64, 40, 10
+_BAR, _GAP = 64, 10
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 _PROSE = (Form.SENTENCE, Form.ASIDE)
 _Index = QModelIndex | QPersistentModelIndex
@@ -46,14 +46,15 @@ class LineDelegate(QStyledItemDelegate):
             painter.setBrush(look.wash(look.accent) if line.spans else look.surface)
             painter.drawRoundedRect(whole.adjusted(_LEFT - 7.5, 0.5, -1.5, -0.5), 5, 5)
         painter.setFont(_font(line))
+        column = QFontMetrics(reading_font()).horizontalAdvance("−10.0") + 2
         if line.share is not None:
-            bar = QRectF(box.right() - _FIGURE - _BAR, box.center().y() - 3, _BAR, 6)
+            bar = QRectF(box.right() - column - _BAR, box.center().y() - 3, _BAR, 6)
             self._paint_bar(painter, bar, line, line.share)
         if line.figure:
             painter.setPen(look.text if line.is_chosen else look.muted)
             painter.drawText(box, Qt.AlignmentFlag.AlignRight, line.figure)
             figure = painter.fontMetrics().horizontalAdvance(line.figure)
-            box.adjust(0, 0, -_GAP - (figure if line.share is None else _FIGURE + _BAR), 0)
+            box.adjust(0, 0, -_GAP - (figure if line.share is None else column + _BAR), 0)
         painter.setPen(look.muted if line.form is Form.ASIDE else look.text)
         words = showable(line.text)
         if line.form not in _PROSE:
@@ -81,4 +82,4 @@ class LineDelegate(QStyledItemDelegate):
 def _font(line: Line) -> QFont:
     is_bold = line.is_chosen or line.form is Form.HEADING
     weight = QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal
-    return text_font(0 if line.form is Form.HEADING else -0.5, weight)
+    return reading_font(0 if line.form is Form.HEADING else -0.5, weight)

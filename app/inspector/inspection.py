@@ -104,7 +104,7 @@ class Inspection:
         """A question that was asked with no field selected waits for one."""
         before, self._pointer = self._pointer, self._workspace.selection
         if before not in (None, self._pointer):
-            self.span = None
+            self.span, self.failure = None, ""
         self._update()
 
     def _update(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..commands import Commands
 from ..desk import Desk
-from ..look.widgets import Button, Placeholder, action_button, column, keys_of
+from ..look.widgets import Button, Placeholder, column, keys_of
 from ..results.legend import legend
 from ..results.wording import one_line, percent
 from .bench import Findings
@@ -25,7 +25,7 @@ class InspectorPane(QWidget):
         self._shown: Findings | None = None
         self.view = LineView()
         self.knobs = Knobs(desk.workspace, desk.inspection)
-        self._fill = action_button(commands.fill, "Fill", "")
+        self._fill = Button("Fill", commands.fill.trigger)
         self._retry = Button("Try Again", desk.inspection.retry)
         self._empty = Placeholder("", "", self._fill, self._retry)
         self._empty.cover(self.view.viewport())

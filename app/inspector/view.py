@@ -59,13 +59,12 @@ class LineView(QListView):
         self.painter = LineDelegate(self, lambda: self.lines)
         self.setModel(self._model)
         self.setItemDelegate(self.painter)
+        self.setProperty("part", "lines")
         self.setAccessibleName("Explanation")
         self.setFrameShape(QListView.Shape.NoFrame)
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # Or the bar's coming would wrap the sentences anew, and perhaps send it away again.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(12)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -84,6 +83,11 @@ class LineView(QListView):
         self._model.beginResetModel()
         self._model.lines, self._hovered = lines, None
         self._model.endResetModel()
+        # Or the bar's coming would wrap the sentences anew, and perhaps send it away again.
+        bars = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            bars.ScrollBarAlwaysOn if lines else bars.ScrollBarAlwaysOff
+        )
         self.doItemsLayout()
         if self.hasFocus():
             self.setCurrentIndex(self._model.index(max(current, 0) if keep_place else 0))

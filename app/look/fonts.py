@@ -5,6 +5,10 @@ from functools import cache
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 _CODE_FAMILIES = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono")
+_MOST_ZOOM = 8
+"""Beyond this, nothing would fit in the panes beside the document."""
+
+_zoom = 0
 
 
 def text_font(points: float = 0, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
@@ -13,6 +17,20 @@ def text_font(points: float = 0, weight: QFont.Weight = QFont.Weight.Normal) -> 
     font.setPointSizeF(font.pointSizeF() + points)
     font.setWeight(weight)
     return font
+
+
+def set_zoom(points: int) -> None:
+    global _zoom
+    _zoom = min(points, _MOST_ZOOM)
+
+
+def zoom() -> int:
+    """Points added to what is read beside the document: the form, JSON and explanations."""
+    return _zoom
+
+
+def reading_font(points: float = 0, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+    return text_font(points + _zoom, weight)
 
 
 def code_font(points: float = -0.5) -> QFont:

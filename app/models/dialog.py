@@ -94,7 +94,7 @@ class ModelsDialog(QDialog):
         foot, close = frame("footer"), Button("Close", self.reject)
         foot.setLayout(row(self._add, self._import, None, close, margins=(20, 10, 20, 10)))
         self.setLayout(column(body, foot))
-        self.resize(680, 480)
+        self.resize(680, 440)
 
     def _refresh(self) -> None:
         self._list()

@@ -12,11 +12,10 @@ from ..desk import Desk
 from ..look.fonts import text_font
 from ..look.widgets import Label, column, heading, restyle, row
 from ..state.preferences import Appearance, Preferences
-from .entries import GROUPS, SETTINGS, Choice, Entry, Typed
+from .entries import GROUPS, SETTINGS, Choice, Entry, Typed, device_words
 from .writer import WriterEntry
 
 _Buttons = QDialogButtonBox.StandardButton
-_DEVICES = {"auto": "Automatic", "cpu": "CPU", "mps": "Apple GPU", "cuda": "NVIDIA GPU"}
 
 
 class SettingsDialog(QDialog):
@@ -26,7 +25,7 @@ class SettingsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._desk = desk
         self.options: dict[str, Entry] = {}
-        self.device = Choice({"auto": _DEVICES["auto"], "cpu": _DEVICES["cpu"]})
+        self.device = Choice({name: device_words(name) for name in ("auto", "cpu")})
         self.appearance = Choice({"system": "Same as the system", "light": "Light", "dark": "Dark"})
         self.fill_on_arrival = QCheckBox("Fill as soon as a document is opened or pasted")
         self.refill_on_edit = QCheckBox("Fill again as the schema is changed")
@@ -113,8 +112,7 @@ class SettingsDialog(QDialog):
 
     def _list_devices(self) -> None:
         for name in (*(self._desk.supplies.devices or ()), self._desk.workspace.preferences.device):
-            kind, _, number = name.partition(":")
-            self.device.offer(name, f"{_DEVICES.get(kind, kind)} {number}".strip())
+            self.device.offer(name, device_words(name))
 
 
 class _Grid(QGridLayout):
@@ -134,6 +132,8 @@ class _Grid(QGridLayout):
         hint.setContentsMargins(2, 0, 0, 8 if advice else 0)
         entry.setAccessibleName(name)
         entry.setAccessibleDescription(advice)
-        self.addWidget(Label(name), number, 0)
+        label = Label(name)
+        label.setMinimumHeight((entry.focusProxy() or entry).sizeHint().height() + 4)
+        self.addWidget(label, number, 0, Qt.AlignmentFlag.AlignTop)
         self.addWidget(entry, number, 1)
         self.addWidget(hint, number + 1, 1)

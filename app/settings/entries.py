@@ -76,6 +76,12 @@ GROUPS = {
     ),
 }
 SETTINGS = {setting.option: setting for group in GROUPS.values() for setting in group}
+_DEVICES = {"auto": "Automatic", "cpu": "CPU", "mps": "Apple GPU", "cuda": "NVIDIA GPU"}
+
+
+def device_words(name: str) -> str:
+    kind, _, number = name.partition(":")
+    return f"{_DEVICES.get(kind, kind)} {number}".strip()
 
 
 class Choice(QComboBox):

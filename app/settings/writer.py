@@ -15,8 +15,8 @@ from .entries import Choice
 _ADAPTED = "base+lora"
 _MODES = {
     "self": "The model that reads",
-    "base": "A second, plain model",
-    _ADAPTED: "That one, with a LoRA adapter",
+    "base": "A plain writer",
+    _ADAPTED: "A writer with a LoRA adapter",
     "moe": "The model's writer experts",
 }
 
@@ -33,7 +33,7 @@ class WriterEntry(QWidget):
             with suppress(RegistryError):
                 check_mode(find_model(model), parse_generate(name + ":." * (name == _ADAPTED)))
                 self.mode.offer(name, words)
-        self.folder = QLineEdit(placeholderText="The adapter's folder")
+        self.folder = QLineEdit(placeholderText="Its folder")
         self.folder.setAccessibleName("The adapter's folder")
         self._adapter = QWidget()
         self._adapter.setLayout(row(self.folder, Button("Choose…", self._choose), spacing=4))

@@ -9,7 +9,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QThread, Signal, Slot
 
-from deg.api.errors import FillError
+from deg.api.errors import FillError, FillFailed
 from deg.exchange import ExchangeError
 from deg.project import ProjectError, Refused
 from deg.registry import DownloadCancelled, RegistryError
@@ -73,6 +73,8 @@ class Worker(QThread):
             except DownloadCancelled:
                 pass
             except (FillError, RegistryError, ProjectError, ExchangeError, Refused) as error:
+                if isinstance(error, FillFailed) and error.__cause__:
+                    _log.exception("The engine failed")
                 report(Failed(str(error)))
             except Exception as error:  # The thread must outlive any one job.
                 _log.exception("A background job failed")

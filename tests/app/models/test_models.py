@@ -223,7 +223,7 @@ def test_the_writer_is_set_for_one_model_and_kept(user, launch, tmp_path):
     writer = user.dialog(SettingsDialog).writer
     offered = [writer.mode.itemText(n) for n in range(writer.mode.count())]
     assert "The model that reads" not in offered
-    writer.mode.setCurrentText("That one, with a LoRA adapter")
+    writer.mode.setCurrentText("A writer with a LoRA adapter")
     user.click("OK")
     assert "Choose the folder that holds the adapter." in user.words()
     writer.folder.setText(str(tmp_path))

@@ -1,0 +1,1 @@
+"""Unexpected errors, and what someone who reports one needs to know."""
