@@ -36,6 +36,7 @@ class Remarks(QWidget):
         self._remedies: dict[str, Callable[[], object]] = {
             "Fill Again": commands.fill.trigger,
             "Show All": show_all,
+            "Teach…": commands.teach.show.trigger,
             "Save a Copy…": commands.files.save_project.trigger,
         }
         self._shown: list[_Remark] = []
@@ -90,7 +91,7 @@ class Remarks(QWidget):
             if problems := [_plainly(each, outcome) for each in response.problems]:
                 yield _listed("error", problems, "Not valid. ")
             if not response.calibrated:
-                yield "warning", UNCALIBRATED_WORDS, ""
+                yield "warning", UNCALIBRATED_WORDS, "Teach…"
             if warnings := [each for each in response.warnings if each.loc != UNCALIBRATED.loc]:
                 yield _listed("warning", [_sentence(each) for each in warnings])
 

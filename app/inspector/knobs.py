@@ -25,7 +25,8 @@ class Knobs(QFrame):
         self.setProperty("part", "footer")
         self._workspace, self._inspection = workspace, inspection
         margin, decode = SETTINGS["null_margin"], SETTINGS["array_decode"]
-        self.margin = QSlider(Qt.Orientation.Horizontal, pageStep=_STEPS)
+        self.margin = QSlider(Qt.Orientation.Horizontal)
+        self.margin.setPageStep(_STEPS)
         self.margin.setRange(-_REACH * _STEPS, _REACH * _STEPS)
         self.margin.setProperty("part", "centred")
         self.margin.setAccessibleName(margin.label)

@@ -77,7 +77,7 @@ class InspectorPane(QWidget):
             )
 
     def _show(self, found: Findings) -> None:
-        before, now = self._shown and self._shown.inquiry, found.inquiry
+        before, now = self._shown.inquiry if self._shown else None, found.inquiry
         if found is self._shown:
             return
         self._patience.stop()

@@ -47,6 +47,7 @@ class AboutDialog(Question):
         top = row(logo, title, None, spacing=12, margins=(0, 0, 0, 8))
         self.arrange(top, grid, aside=Button("Copy", self._copy))
         self.cancel.hide()
+        self.go.setFocus()
         self._show_device()
         desk.supplies.devices_listed.listen(self._show_device)
         desk.supplies.list_devices()
