@@ -102,7 +102,9 @@ class Measurer:
         self.rest.stop()
         if self.run is None:
             self._surveyor.cancel(self._surveying)
-            survey = partial(make_survey, self._project, dict(self._failures), self._against)
+            survey = partial(
+                make_survey, self._project, dict(self._failures), self._against, self.survey
+            )
             self._surveying = self._surveyor.submit(partial(_report, survey), self._hear_survey)
 
     def _hear_survey(self, report: object) -> None:

@@ -44,9 +44,13 @@ class Survey:
     """The documents that are not yet measured with today's schema, model and options."""
     scores: Scores | None
     versions: Sequence[Version]
+    runs: Mapping[Measurement, Sequence[Scorecard]]
+    """The marks of each finished measurement, which the next survey need not make again."""
 
 
-def make_survey(project: Project, failures: Mapping[int, str], against: int | None) -> Survey:
+def make_survey(
+    project: Project, failures: Mapping[int, str], against: int | None, last: Survey | None
+) -> Survey:
     """Finishes today's measurement if it lacks nothing. `against` is the one to compare it with."""
     checked = [entry.id for entry in project.catalogue.documents() if entry.checked]
     cases = list(project_cases(project, checked[-MOST_DOCUMENTS:]))
@@ -60,14 +64,17 @@ def make_survey(project: Project, failures: Mapping[int, str], against: int | No
         project.measurements.finish(today)
         measurements = project.measurements.all()
     cards = _marked(cases, responses)
+    made = (
+        {each.id: found for each, found in last.runs.items() if not each.is_current} if last else {}
+    )
     runs = {
-        each: cards if each.is_current else _earlier(project, each, cases)
+        each: cards if each.is_current else _earlier(project, each, cases, made.get(each.id, ()))
         for each in measurements
         if each.finished
     }
     scores = _scores(project, cards, runs, against) if cards else None
     totals = {each: figures(found) for each, found in runs.items() if found}
-    return Survey(len(cases), due, scores, list_versions(project.schema_revisions(), totals))
+    return Survey(len(cases), due, scores, list_versions(project.schema_revisions(), totals), runs)
 
 
 def _scores(
@@ -103,10 +110,15 @@ def _marked(cases: Sequence[Case], responses: Mapping[int, Any]) -> list[Scoreca
     return [mark(case, responses[int(case.id)]) for case in cases if int(case.id) in responses]
 
 
-def _earlier(project: Project, measurement: Measurement, cases: Sequence[Case]) -> list[Scorecard]:
-    was_asked = _asked_by(project, measurement)
-    cards = _marked(cases, project.measurements.responses(measurement))
-    return [_only(card, was_asked) for card in cards]
+def _earlier(
+    project: Project, measurement: Measurement, cases: Sequence[Case], made: Sequence[Scorecard]
+) -> list[Scorecard]:
+    by_id, was_asked = {case.id: case for case in cases}, _asked_by(project, measurement)
+    cards = {card.case.id: card for card in made if card.case == by_id.get(card.case.id)}
+    changed = [case for case in cases if case.id not in cards]
+    for card in _marked(changed, project.measurements.responses(measurement)):
+        cards[card.case.id] = _only(card, was_asked)
+    return [cards[case.id] for case in cases if case.id in cards]
 
 
 def _asked_by(project: Project, measurement: Measurement) -> _Filter:

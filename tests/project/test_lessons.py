@@ -56,6 +56,17 @@ def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, le
     assert not left.exists()
 
 
+def test_version_2_opens(tmp_path):
+    """The fixture is never made again: every release must open this very file."""
+    path = shutil.copyfile(Path(__file__).with_name("version-2.deg"), tmp_path / "old.deg")
+    with Project.open(path) as project:
+        assert (project.lesson.gain.after, project.lesson.sources) == (0.9, {1, 2})
+        assert project.lesson_files()["ranker.safetensors"] == WORDS
+        [measurement] = project.measurements.all()
+        assert measurement.is_taught and measurement.options == {"date_order": "DMY"}
+        assert project.measurements.responses(measurement)[1]["result"]["total"] == 108
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [({"base_binding": "0" * 64}, "another version of"), ({"model": "mine"}, "taught on mine")],

@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 
 from deg.api import FillFailed
 from deg.authoring import edits
+from deg.project import operations as ops
 from deg_app.state.authoring import change_schema
 
 from .. import invoices
@@ -9,7 +10,7 @@ from ..learning import DESCRIBED, Pupil
 
 
 def see(user, words):
-    user.until(lambda: words in user.words(), 8)
+    user.until(lambda: words in user.words())
     user.settle()
 
 
@@ -44,7 +45,11 @@ def test_an_edit_is_measured_without_pins_and_each_change_leads_to_its_field(aut
     assert (author.workspace.current.name, author.workspace.selection) == ("2.txt", "/number")
     author.press("End", "Return")
     assert (author.workspace.current.name, author.workspace.selection) == ("3.txt", "/total")
-    assert author.field("/total") == (1003.5, "corrected")
+    # Earlier measurements are scored by what is known now.
+    author.workspace.perform(
+        lambda: ops.correct_to_value(author.workspace.project, 3, "/total", 75)
+    )
+    see(author, "Fixed 2, broke 2")
 
 
 def test_an_earlier_schema_keeps_its_score_and_comes_back_undoably(author, launch):
@@ -87,6 +92,17 @@ def test_a_renamed_field_has_not_been_fixed(author):
     change_schema(author.workspace, "Rename", lambda t: edits.rename(t, "/total", "sum"), "/total")
     see(author, "Fixed 0, broke 0")
     assert cells(author.window.bench.measure.fields)[1].startswith("sum | 3 of 3")
+
+
+def test_a_chosen_version_is_compared_with(author):
+    pane = describe(author)
+    author.paste_over(author.editor, DESCRIBED.replace("gross", "with tax"))
+    see(author, "Fixed 0, broke 0")
+    author.window.bench.tabs.setCurrentIndex(3)
+    pane.versions.setFocus()
+    author.press("End")
+    author.click("Compare with This")
+    see(author, "Fixed 3, broke 1")
 
 
 def test_with_nothing_reviewed_it_says_what_to_do(user):

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from deg.project import Project
 from deg.project.errors import DiskFull
+from deg.schema import FillPlan, compiler
+from deg_app.state import operations
 
 from ..invoices import invoice, read
 from ..scripted import ScriptedBackend
@@ -109,3 +111,11 @@ def test_an_erased_document_is_gone_from_the_file(reviewing, is_removed_first):
     assert user.names() == ["2.txt", "3.txt"]
     user.close()
     assert b"X-1" not in user.workspace.project.path.read_bytes()
+
+
+def test_a_schema_change_is_compiled_once(clerk, monkeypatch):
+    compiled = []
+    monkeypatch.setattr(compiler, "FillPlan", lambda *a: compiled.append(a) or FillPlan(*a))
+    operations.replace_schema(clerk.workspace, '{"properties": {"once": {"type": "string"}}}')
+    assert [leaf.name for leaf in clerk.workspace.project.plan.leaves] == ["once"]
+    assert len(compiled) == 1
