@@ -1,31 +1,12 @@
 """A text that can be edited. The Python string is the truth; editors only show it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from deg.project.timeline import TextEdit
 
 from .notifier import Notifier
 
-
-@dataclass(frozen=True)
-class Edit:
-    """`old`, which stands at `start`, becomes `new`."""
-
-    start: int
-    old: str
-    new: str
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.old)
-
-    @property
-    def inverse(self) -> Edit:
-        return Edit(self.start, self.new, self.old)
-
-    def applied_to(self, text: str) -> str:
-        return text[: self.start] + self.new + text[self.end :]
+Edit = TextEdit
 
 
 def difference(old: str, new: str) -> Edit:
