@@ -16,7 +16,7 @@ from deg.registry.names import find_model, model_names
 from deg.registry.pins import pin_path
 from deg.registry.roster import changing_roster, read_roster
 from deg.registry.spec import Part
-from deg.registry.store import hub_cache, locate, missing_parts, snapshot
+from deg.registry.store import bundled, hub_cache, locate, missing_parts, snapshot
 
 OnProgress = Callable[[int, int], object]
 """Takes the bytes done and the bytes in all."""
@@ -122,6 +122,8 @@ def remove_model(name: str, *, keep_files: bool = False) -> None:
     if name not in BUILT_IN and name not in read_roster():
         find_model(name)
     parts = _untaught_parts(name)
+    if name in BUILT_IN and any(map(bundled, parts)):
+        raise RegistryError(f"{name} was installed with DEG Desk, and is removed only with it.")
     if name not in BUILT_IN:
         with changing_roster() as roster:
             check_unneeded(name)
@@ -130,7 +132,7 @@ def remove_model(name: str, *, keep_files: bool = False) -> None:
     others = (part for other in model_names() if other != name for part in _untaught_parts(other))
     needed = set(_paths(*others))
     for part in parts:
-        if part.folder is None and not keep_files:
+        if part.folder is None and not keep_files and not bundled(part):
             _delete_download(part, needed, unpin=name not in BUILT_IN)
 
 

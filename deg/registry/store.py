@@ -2,12 +2,16 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from deg.registry.checkpoints import files_in
 from deg.registry.errors import RegistryError
 from deg.registry.hashes import hash_of, known_hash
 from deg.registry.spec import ModelSpec, Part, PartFile
+
+BUNDLED_MODELS = "models"
+"""In an offline installer's files: a folder for each part, named by its revision."""
 
 
 def hub_cache() -> Path:
@@ -18,15 +22,27 @@ def hub_cache() -> Path:
     return Path(os.path.expandvars(cache or f"{home}/hub")).expanduser()
 
 
+def bundled(part: Part) -> Path | None:
+    """The copy that came with the installer. Once found damaged, it gives way to a download."""
+    bundle = getattr(sys, "_MEIPASS", None)  # set by PyInstaller
+    if bundle is None or not part.files:
+        return None
+    folder = Path(bundle, BUNDLED_MODELS, part.revision)
+    return folder if all(_matches(folder / f.name, f, read=False) for f in part.files) else None
+
+
 def snapshot(part: Part) -> Path:
     """Where its files are, or would be."""
     repository = hub_cache() / f"models--{part.repo.replace('/', '--')}"
-    return part.folder or repository / "snapshots" / part.revision
+    return part.folder or bundled(part) or repository / "snapshots" / part.revision
 
 
 def is_sound(part: Part, file: PartFile, *, read: bool) -> bool:
     """Without `read`, a file of the right size that was never hashed is taken on trust."""
-    path = snapshot(part) / file.name
+    return _matches(snapshot(part) / file.name, file, read=read)
+
+
+def _matches(path: Path, file: PartFile, *, read: bool) -> bool:
     try:
         if path.stat().st_size != file.size:
             return False
@@ -49,7 +65,7 @@ def missing_parts(spec: ModelSpec) -> list[Part]:
 def locate(part: Part, *, read: bool = True) -> Path:
     """The part's folder, once every file matches its pinned hash. It uses no network."""
     folder = snapshot(part)
-    unsound = [file.name for file in part.files if not is_sound(part, file, read=read)]
+    unsound = [f.name for f in part.files if not _matches(folder / f.name, f, read=read)]
     if part.folder and not unsound and not part.gguf:
         # transformers would load a file that has appeared since.
         unsound = sorted({*files_in(folder)} - {file.name for file in part.files})
