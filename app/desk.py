@@ -13,6 +13,7 @@ from .measure.measurer import Measurer
 from .models.stock import Stock
 from .models.watch import ModelWatch
 from .state import projects
+from .state.edition import unused_card_notice
 from .state.examples import example_with_text
 from .state.notices import Notice
 from .state.preferences import Preferences
@@ -84,6 +85,8 @@ class Desk:
         self._watch.start()
         self.filler.resume_interrupted()
         self._save_soon()
+        if not self.session.knows_of_cuda and (notice := unused_card_notice(self._silence_cuda)):
+            workspace.notices.post(notice)
         if self._paths:
             self.intake.open(self._paths)
         elif example_with_text(workspace.current.text):
@@ -137,6 +140,10 @@ class Desk:
         self.workspace.project.close()
         for worker in self._workers:
             worker.wait()
+
+    def _silence_cuda(self) -> None:
+        self.session.knows_of_cuda = True
+        self._save_soon()
 
     def _save_soon(self) -> None:
         # Not restarted, so that unbroken typing is still saved as it goes.

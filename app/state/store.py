@@ -21,6 +21,8 @@ class Session:
     project: Path | None = None
     layout: dict[str, str] = field(default_factory=dict)
     """The sizes of the window and its panes, which only the window understands."""
+    knows_of_cuda: bool = False
+    """The user has asked to hear no more of the edition for NVIDIA cards."""
 
 
 class Store:
@@ -57,6 +59,7 @@ def _encode(session: Session) -> dict[str, Any]:
         "zoom": preferences.zoom,
         "writers": dict(preferences.writers),
         "layout": session.layout,
+        "knows_of_cuda": session.knows_of_cuda,
     }
 
 
@@ -73,7 +76,8 @@ def _decode(saved: Any) -> Session:
         },
     )
     layout = {key: _as(str, value) for key, value in _as(dict, saved["layout"]).items()}
-    return Session(preferences, Path(saved["project"]) if saved["project"] else None, layout)
+    project = Path(saved["project"]) if saved["project"] else None
+    return Session(preferences, project, layout, _as(bool, saved.get("knows_of_cuda", False)))
 
 
 def _as(kind: type[T], value: object) -> T:
