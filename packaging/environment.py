@@ -14,7 +14,7 @@ MINIMUM_PYTHON = (3, 11)
 _STAMP_FORMAT = "1"
 
 
-def _succeeds(*command: str | Path) -> bool:
+def succeeds(*command: str | Path) -> bool:
     try:
         return subprocess.run([*map(str, command)], capture_output=True).returncode == 0
     except OSError:
@@ -22,7 +22,7 @@ def _succeeds(*command: str | Path) -> bool:
 
 
 def _is_new_enough(python: str | Path) -> bool:
-    return _succeeds(python, "-c", f"import sys; sys.exit(sys.version_info < {MINIMUM_PYTHON})")
+    return succeeds(python, "-c", f"import sys; sys.exit(sys.version_info < {MINIMUM_PYTHON})")
 
 
 def _base_python() -> str:
@@ -38,7 +38,7 @@ def _create(venv: Path) -> None:
     if venv.is_dir() and any(venv.iterdir()) and not (venv / "pyvenv.cfg").exists():
         sys.exit(f"{venv} is not a virtual environment; move it away and run this again.")
     python = _base_python()
-    if not _succeeds(python, "-c", "import ensurepip, venv"):
+    if not succeeds(python, "-c", "import ensurepip, venv"):
         sys.exit(
             "Python's venv module is missing. On Debian or Ubuntu: sudo apt install python3-venv"
         )
@@ -47,20 +47,31 @@ def _create(venv: Path) -> None:
         sys.exit(f"{venv} could not be made; see the message above.")
 
 
+def _python_in(venv: Path) -> Path:
+    return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def ensure(venv: Path) -> Path:
+    """Its Python, once that runs and has pip."""
+    python = _python_in(venv)
+    if not _is_new_enough(python):
+        _create(venv)
+    elif not succeeds(python, "-m", "pip", "--version"):
+        succeeds(python, "-m", "ensurepip")  # an interrupted first run, or another tool's venv
+    return python
+
+
 def prepare(*, dev: bool, root: Path = ROOT) -> Path:
     """The environment's Python, with the project installed, and its test tools if `dev`."""
     venv = root / ".venv"
-    python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    python = _python_in(venv)
     # An editable install remembers its folder, so a moved checkout is installed again.
     inputs = hashlib.sha256(os.fsencode(root) + (root / "pyproject.toml").read_bytes()).hexdigest()
     stamps = [f"{_STAMP_FORMAT} {inputs} {extent}" for extent in ("dev", "dev" if dev else "app")]
     stamp = venv / "deg-desk.stamp"
     if shutil.which(str(python)) and stamp.exists() and stamp.read_text() in stamps:
         return python
-    if not _is_new_enough(python):
-        _create(venv)
-    elif not _succeeds(python, "-m", "pip", "--version"):
-        _succeeds(python, "-m", "ensurepip")  # an interrupted first run, or another tool's venv
+    ensure(venv)
     print("Installing DEG Desk and its libraries; the first time takes some minutes.", flush=True)
     install = [str(python), "-m", "pip", "install", "--editable", ".[ocr,dev]" if dev else ".[ocr]"]
     if subprocess.run(install, cwd=root).returncode:

@@ -1,0 +1,1 @@
+"""Freezes the installed wheel with PyInstaller, and wraps it for this system."""
