@@ -17,8 +17,8 @@ from deg.schema.plan import Leaf
 from deg.spans import Span
 
 _LONGEST = 70  # tokens
-_LEADING = ' \t\r\n"“”‘’*|:,;=>'
-_TRAILING = ' \t\r\n"“”*|:,;=<'
+_LEADING = ' \t\r\n"“”‘’*`|:,;=>'
+_TRAILING = ' \t\r\n"“”*`|:,;=<'
 _BLANK = regex.compile(r"(?i)[\p{P}\p{C}\s|=]*(?:n/a|tb[acd]|null)?[\p{P}\p{C}\s|=]*")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -47,6 +47,7 @@ def tidy(page: Page, span: Span) -> Span:
     """Drop punctuation that a token glued on, and close or shed a bracket that is left open."""
     start, end = trim(page.text, span, _LEADING)[0], span[1]
     end = start + len(page.text[start:end].rstrip(_TRAILING))
+    start -= "/" in page.text[start:end] and page.text[max(start - 2, 0) : start].strip(' "') == "/"
     for opening, closing in _PAIRS.items():
         text = page.text[start:end]
         surplus = text.count(opening) - text.count(closing)

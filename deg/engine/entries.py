@@ -56,6 +56,7 @@ class Entries:
             "label is printed": entries[0].firmness,
             "label is printed again": len(entries) > 1,
             "label is left blank": entries[0].firmness * (not entries[0].values),
+            "label is in a header": self._page.line_at(entries[0].label[0]).is_header,
             "label has nothing beside it": entries[0].firmness * entries[0].is_below,
         }
 
@@ -113,7 +114,7 @@ class Entries:
                     rest = page.text[span[1] : page.cell_at(span[1] - 1).span[1]][:40]
                     closes = has_colon or not any(map(str.isalnum, rest))
                     in_table = cell.header and page.lines[cell.header.line].is_header
-                    if has_colon or (opens and not in_table):
+                    if has_colon or (opens and (closes or not in_table)):
                         found[span] = 0.3 * opens + 0.3 * closes + 0.4 * (opens and closes)
         return found
 

@@ -14,7 +14,7 @@ from deg.engine.habits import Habits, nudges
 from deg.model.weights import save_weights
 
 MEMBERS = 5
-_HIDDEN = 32
+_HIDDEN = 64
 _IS_NULL = "is null"
 
 

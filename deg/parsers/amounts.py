@@ -31,6 +31,8 @@ _MAGNITUDE = regex.compile(
     rf"(?P<gap>-|{GAP})(?P<word>\L<words>)(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
     words=list(_MAGNITUDES),
 )
+_EXTENT_AFTER = regex.compile(r" ?[x×] ?[0-9]| (?:wide|long|high|tall|deep|away|by [0-9])")
+_EXTENT_BEFORE = regex.compile(r"(?r)[0-9] ?m? ?(?:[x×]|by) ?")
 _UP_TO = regex.compile(rf"(?: ?- ?| to | and ){CURRENCY}?(?P<high>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?)")
 _PENCE = regex.compile(r"(?:p|¢| cents?| pence)(?!\w|\.m)")
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
@@ -91,7 +93,11 @@ def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
         return
     word = match["word"]
     sure = word not in _MAY_BE_UNITS or bool(source.before(_PRICED, start))
-    if not sure and (word in ("t", "mm") or (match["gap"] and len(word) == 1 and word != "k")):
+    is_length = source.after(_EXTENT_AFTER, match.end()) or source.before(_EXTENT_BEFORE, start)
+    is_unit = word in ("t", "mm") or (
+        len(word) == 1 and word != "k" and (match["gap"] or is_length)
+    )
+    if is_unit and not sure:
         yield bare
         return
     factor = _MAGNITUDES[word]

@@ -17,7 +17,7 @@ from deg.engine.claims import MEASURES, Claims, claim_of
 from deg.engine.ranker import MEMBERS, Network, Ranker, evidence_names
 from deg.training.examples import Example, Examples
 
-_EPOCHS = 12
+_EPOCHS = 16
 _FEWEST_STEPS = 200
 _BATCH = 64
 _DROPOUT = 0.25

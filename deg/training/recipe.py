@@ -14,6 +14,7 @@ from deg.training.forms import generate_forms
 from deg.training.pointer import PointerTraining
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
+from deg.training.sheets import generate_sheets
 from deg.training.shelf import Shelf
 
 READER_STEPS = 1150
@@ -25,7 +26,7 @@ _RANKER_CASES = {
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 6, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
-_FORMS = 70
+_FORMS, _SHEETS = 70, 60
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
@@ -43,7 +44,7 @@ def read_sources(data: Path) -> dict[str, list[Case]]:
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
-    chosen = generate_forms(_FORMS)
+    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
         chosen += [case for case in held_out if len(case.context) <= _LONGEST_RANKER_CASE][:most]

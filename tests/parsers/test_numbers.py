@@ -116,6 +116,11 @@ def test_pieces_of_tokens_are_fragments(text, piece):
     assert piece not in [value for _, value in found(text)]
 
 
+@pytest.mark.parametrize("text", ["2.5m x 1.5m", "1.5m by 2.5m", "2.5m long and 1.5m wide"])
+def test_metres_in_a_measurement_are_not_millions(text):
+    assert {value for _, value in found(text)} == {1.5, 2.5}
+
+
 @pytest.mark.parametrize(
     ("others", "value"),
     [
