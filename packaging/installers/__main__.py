@@ -36,7 +36,6 @@ if __name__ == "__main__":
     try:
         products = build(Recipe.from_json(sys.argv[1]))
     except subprocess.CalledProcessError as error:
-        # Not the whole command, which may hold a signing password.
         sys.exit(f"{Path(error.cmd[0]).name} failed; see its message above.")
     for product in products:
         print(f"{product}  {product.stat().st_size / 1e6:,.0f} MB")

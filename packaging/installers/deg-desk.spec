@@ -23,7 +23,7 @@ analysis = Analysis(
     [str(HERE / "launchers/command.py"), str(HERE / "launchers/window.py")],
     binaries=[(str(path), str(PurePosixPath(name).parent)) for name, path in native.items()],
     hiddenimports=libraries.own_modules() + libraries.standard_modules(),
-    excludes=libraries.untraced_modules(copied),
+    excludes=libraries.untraced_modules(copied) + ["PySide6.QtNetwork"],
 )
 binaries, datas = analysis.binaries, analysis.datas
 from_system = []
@@ -32,7 +32,7 @@ if sys.platform == "linux":
     binaries, packages = shared_objects.prune(binaries)
     datas = shared_objects.without_broken_links(datas + links, binaries)
     (recipe.work / DEPENDS).write_text("\n".join(sorted(packages)))
-    from_system = [Path(source) for name, source, _ in binaries if "/" not in name]
+    from_system = [Path(source) for _, source, _ in binaries if not source.startswith(sys.prefix)]
 
 files = {name: path for name, path in copied.items() if name not in native}
 files |= libraries.bytecode(copied, recipe.work / "bytecode")

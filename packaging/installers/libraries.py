@@ -25,6 +25,7 @@ _TRACED = re.compile(r"(deg|deg_app|PySide6|shiboken6)/")
 _DEAD_WEIGHT = re.compile(
     r"""\.\./ | .*/(tests|__pycache__)/ | .*\.(a|c|cmake|cpp|cuh|h|hpp|lib|pxd|pyx)$
     | .*\.dist-info/direct_url\.json
+    | .*\.dist-info/licenses/  # They are in the notices, and some paths are too long for Windows.
     | torch/(include/ | test/ | bin/(?!torch_shm_manager) | lib/.*(test|_compiler|custom_ops))
     | onnxruntime/capi/libonnxruntime\.so  # its Python module has a copy built in
     """,
