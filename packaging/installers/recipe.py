@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -24,6 +25,12 @@ class Recipe:
     @property
     def name(self) -> str:
         return "deg-desk" + "-cuda" * self.cuda + "-offline" * self.with_models
+
+    @property
+    def other_names(self) -> list[str]:
+        choices = product((False, True), repeat=2)
+        editions = [replace(self, cuda=cuda, with_models=models) for cuda, models in choices]
+        return [edition.name for edition in editions if edition != self]
 
     @property
     def frozen(self) -> Path:

@@ -67,6 +67,16 @@ def test_the_deb_has_commands_a_menu_entry_and_dependencies(recipe, tmp_path):
     assert len([*share.glob("icons/hicolor/*/apps/deg-desk.*")]) == 2
 
 
+@needs("dpkg")
+def test_one_edition_takes_the_place_of_another(recipe, tmp_path):
+    dpkg = ["dpkg", f"--root={tmp_path}", f"--log={tmp_path}/log"]
+    (tmp_path / "var/lib/dpkg").mkdir(parents=True)
+    for edition in (recipe, replace(recipe, cuda=True)):
+        forces = "--force-depends,not-root,bad-path"
+        output(*dpkg, forces, "--install", linux.deb(edition, "1.2.3"))
+    assert output(*dpkg, "--get-selections").split() == ["deg-desk-cuda", "install"]
+
+
 @needs("tar", "zstd")
 def test_the_archive_unpacks_to_one_folder_that_runs(recipe, tmp_path):
     output("tar", "-xf", linux.archive(recipe, "1.2.3"), "-C", tmp_path)

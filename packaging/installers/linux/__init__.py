@@ -92,8 +92,8 @@ def _control(recipe: Recipe, version: str, architecture: str, kibibytes: int) ->
         "Installed-Size": kibibytes,
         "Depends": ", ".join([glibc, *libraries, "ca-certificates", "fonts-dejavu-core"]),
         "Recommends": "desktop-file-utils, hicolor-icon-theme, shared-mime-info",
-        # Installing one edition takes the place of another.
-        **dict.fromkeys(("Provides", "Conflicts", "Replaces"), "deg-desk-edition"),
+        # One edition takes the place of another. dpkg would not do that for a virtual package.
+        **dict.fromkeys(("Conflicts", "Replaces"), ", ".join(recipe.other_names)),
         "Section": "text",
         "Priority": "optional",
         "Homepage": recipe.homepage,
