@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
+from deg.wording import counted
 
 from ..commands import Commands
 from ..desk import Desk
@@ -19,7 +20,7 @@ from ..look.widgets import Button, Label, Line, clear, column, heading, row, sho
 from ..pacing import Paced
 from ..results.legend import legend, pointer_words
 from ..results.verdict import Verdict, answer_words, verdict_of
-from ..results.wording import counted, percent
+from ..results.wording import percent
 from ..review.typist import Typist
 from ..state.outcome import Outcome, is_answered
 from .facts import Facts

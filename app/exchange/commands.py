@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from deg.documents import SUFFIXES
 from deg.exchange import TABLE_SUFFIXES, Table
 from deg.project import SUFFIX
+from deg.wording import counted
 
 from ..actions import make_action
 from ..choosers import ask_for_files, ask_for_folder, ask_where_to_save
 from ..desk import Desk
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state import operations, projects
 from .export import ExportDialog
 from .questions import ask_for_text, ask_to_be_sure

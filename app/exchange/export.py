@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from deg.exchange import Format
 from deg.project import ProjectError
+from deg.wording import counted
 
 from ..choosers import ask_where_to_save
 from ..desk import Desk
 from ..look.widgets import Label, column, heading, row
-from ..results.wording import counted
 from .questions import Question
 
 _LAST = "export-format"

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
 from deg.exchange import Table
+from deg.wording import counted
 
 from ..look.widgets import Button, Label, heading
-from ..results.wording import counted, one_line, showable
+from ..results.wording import one_line, showable
 from ..work.intake import Intake
 from .questions import Question
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from deg import pointers
 from deg.project import Cell, State
+from deg.wording import counted
 
 from ..desk import Desk
 from ..library.lists import STATUSES
@@ -13,7 +14,7 @@ from ..look.icons import icon
 from ..look.theme import theme
 from ..look.widgets import tip
 from ..results.verdict import STATE_WORDS
-from ..results.wording import counted, one_line, percent, value_words
+from ..results.wording import one_line, percent, value_words
 from ..state.history import Place
 
 _Index = QModelIndex | QPersistentModelIndex

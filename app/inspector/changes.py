@@ -6,9 +6,10 @@ from deg import pointers
 from deg.api.response import Answer, ArrayAnswer, Response
 from deg.project import Review
 from deg.project.annotations import Key, ids_of
+from deg.wording import counted
 
 from ..results.legend import pointer_words
-from ..results.wording import counted, value_words
+from ..results.wording import value_words
 from .lines import Form, Line
 
 

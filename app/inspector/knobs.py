@@ -6,9 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QSlider, QWidget
 
 from deg.api import ArrayDecode
+from deg.wording import counted
 
 from ..look.widgets import Button, Label, Line, column, row
-from ..results.wording import counted
 from ..settings.entries import SETTINGS, Choice
 from ..state.workspace import Workspace
 from .bench import Trial

@@ -13,8 +13,9 @@ from deg.explanation.facts import (
     WhyNot,
 )
 from deg.spans import Span
+from deg.wording import counted
 
-from ..results.wording import as_printed, counted, one_line, percent, value_words
+from ..results.wording import as_printed, one_line, percent, value_words
 
 
 class Form(Enum):

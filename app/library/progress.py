@@ -2,11 +2,13 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from deg.wording import counted
+
 from ..commands import Commands
 from ..desk import Desk
 from ..look.fonts import text_font
 from ..look.widgets import Line, action_button, column, row
-from ..results.wording import counted, time_left_words
+from ..results.wording import time_left_words
 
 
 class BatchControl(QWidget):

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from deg.project import Statistics
+from deg.wording import counted
 
 from ..look.fonts import text_font
 from ..look.widgets import Label, column, heading, row
-from ..results.wording import counted
 from ..state import operations
 from ..state.workspace import Workspace
 

@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from deg.evaluation.figures import Bin
+from deg.wording import counted
 
 from ..look.fonts import text_font
 from ..look.theme import mix, theme
-from ..results.wording import counted
 
 _Align = Qt.AlignmentFlag
 _MARKS = (0.0, 0.5, 1.0)

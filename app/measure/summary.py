@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from deg.wording import counted
+
 from ..look.widgets import Button, Label, column, heading, row
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state.workspace import Workspace
 from .measurer import Measurer
 from .survey import Scores

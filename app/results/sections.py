@@ -13,10 +13,11 @@ from deg import pointers
 from deg.api.response import Answer
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Array, FillPlan, Leaf, Node, children, walk
+from deg.wording import counted
 
 from ..state.outcome import Outcome, is_answered
 from .legend import legend
-from .wording import counted, one_line
+from .wording import one_line
 
 
 class Cell(NamedTuple):

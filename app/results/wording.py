@@ -46,10 +46,6 @@ def percent(confidence: float) -> str:
     return f"{min(round(confidence * 100), 100 if confidence >= 1 else 99)}%"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def size_words(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 999.5e6 else f"{size / 1e6:.0f} MB"
 

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from deg import pointers
 from deg.project.operations import Orphan
+from deg.wording import counted
 
 from ..look.widgets import clear, column
 from ..notices.banner import Banner
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state import operations
 from ..state.notices import Remedy
 from ..state.workspace import Workspace

@@ -12,6 +12,7 @@ from deg.schema.jsontext import read_json
 from deg.schema.source import SourceProblem, span_of
 from deg.schema.yamltext import is_yaml, read_yaml
 from deg.spans import Span
+from deg.wording import counted
 
 from ..commands import Commands
 from ..desk import Desk
@@ -30,7 +31,7 @@ from ..look.widgets import (
     tip,
 )
 from ..notices.banner import Banner
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state import operations
 from ..state.buffer import Buffer, Edit
 from ..state.notices import Remedy

@@ -8,8 +8,8 @@ from pathlib import Path
 from deg.documents import Document, DocumentError, read_document
 from deg.project import Change, ProjectError, Refused
 from deg.project import operations as ops
+from deg.wording import counted
 
-from ..results.wording import counted
 from .buffer import Edit
 from .examples import Example, is_example_schema
 from .files import write_atomically

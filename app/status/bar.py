@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from deg.api.events import Progress
 from deg.api.response import UNCALIBRATED
+from deg.wording import counted
 
 from ..desk import Desk
 from ..look.widgets import Button, Label, Line, row
 from ..models.dialog import ModelsDialog
 from ..results.verdict import tally
-from ..results.wording import counted
 from ..state.notices import Notice
 from ..work.jobs import Failed
 

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
 
 from deg.project import Lesson
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
+from deg.wording import counted
 
 from ..desk import Desk
 from ..look.widgets import Button, Label, Line, action_button, column, frame, heading, row
 from ..measure.wording import time_words
-from ..results.wording import counted, time_left_words
+from ..results.wording import time_left_words
 from .commands import TeachCommands
 from .tutor import Run, gain_words
 

@@ -7,8 +7,8 @@ from functools import partial
 from deg.api.events import Progress
 from deg.project import Gain, Refused
 from deg.project import operations as ops
+from deg.wording import counted
 
-from ..results.wording import counted
 from ..state.notices import Notice, Remedy
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace

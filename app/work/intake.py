@@ -9,8 +9,9 @@ from pathlib import Path
 from deg.documents import Attachment
 from deg.exchange import Table, is_table, read_table
 from deg.project import SUFFIX
+from deg.wording import counted
 
-from ..results.wording import counted, one_line
+from ..results.wording import one_line
 from ..state import operations
 from ..state.history import Place, Step
 from ..state.notices import Notice, Remedy

@@ -1,9 +1,12 @@
 """What a running fill reports. It is cancelled by closing the iterator between two events."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from deg.api.response import Answer, ArrayAnswer, Response
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -28,3 +31,18 @@ class Finished:
 
 
 Event = Progress | Draft | Finished
+
+
+def finish(
+    working: Generator[Progress | Draft, None, _T],
+    on_progress: Callable[[Progress], object] = lambda _: None,
+) -> _T:
+    """Runs a fill or a teaching to its end, for a caller that will not cancel it."""
+    while True:
+        try:
+            event = next(working)
+        except StopIteration as stop:
+            value: _T = stop.value
+            return value
+        if isinstance(event, Progress):
+            on_progress(event)

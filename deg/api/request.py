@@ -31,6 +31,11 @@ class FillRequest:
     taught: Path | None = None
     """A taught folder to lay over the model. A project sets it; no payload can."""
 
+    @property
+    def may_use_pages(self) -> bool:
+        """Whether `document` is worth giving: the default model reads only the text."""
+        return self.model != DEFAULT_MODEL
+
 
 def render_context(context: object) -> str:
     """A string as it is, and any other JSON value as JSON text."""

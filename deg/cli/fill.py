@@ -31,7 +31,6 @@ from deg.cli.console import (
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
 from deg.cli.tasks import Outcome, Task
-from deg.registry import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from deg.cluster.cluster import Cluster
@@ -113,7 +112,7 @@ class _Batch:
             if isinstance(entry.body, RequestError):
                 raise entry.body
             request = parse_fill_request(self._with_defaults(entry.body))
-            if request.model != DEFAULT_MODEL:  # which reads only the text
+            if request.may_use_pages:
                 request = replace(request, document=entry.document)
             task = Task(request, check_pins(self._pins, request), self._args.explain)
         except Exception as error:

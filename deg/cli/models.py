@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deg import registry
 from deg.api import ModelUnavailable
-from deg.cli.console import UsageError, emit, json_line, say, show_status, stdout_is_utf8
+from deg.cli.console import UsageError, emit, emit_text, json_line, say, show_status, stdout_is_utf8
 from deg.cli.downloads import Downloader, megabytes
 from deg.registry import Holding, RegistryError, State
 
@@ -60,7 +60,7 @@ def _list(args: argparse.Namespace) -> None:
     rows = [("NAME", "STATE", "ON DISK", "FROM"), *map(_row, holdings)]
     name, state, size = (max(len(row[column]) for row in rows) for column in range(3))
     for row in rows:
-        _print(f"{row[0]:<{name}}  {row[1]:<{state}}  {row[2]:>{size}}  {row[3]}")
+        emit_text(f"{row[0]:<{name}}  {row[1]:<{state}}  {row[2]:>{size}}  {row[3]}")
 
 
 def _row(holding: Holding) -> tuple[str, str, str, str]:
@@ -70,10 +70,6 @@ def _row(holding: Holding) -> tuple[str, str, str, str]:
     elif holding.state is State.READY and not holding.calibrated:
         state += ", uncalibrated"
     return holding.name, state, megabytes(holding.size_on_disk), holding.problem or holding.origin
-
-
-def _print(line: str) -> None:
-    emit((line if stdout_is_utf8() else line.encode("ascii", "backslashreplace").decode()) + "\n")
 
 
 def _download(args: argparse.Namespace) -> None:
@@ -103,7 +99,7 @@ def _verify(args: argparse.Namespace) -> int:
             faults += 1
         else:
             show_status("")
-            _print(f"{binding}  {name}")
+            emit_text(f"{binding}  {name}")
     if not names:
         say("No model is on this machine yet.")
     return int(faults > 0)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from deg.api import FillFailed, FillRequest
-from deg.api.events import Finished, Progress
+from deg.api.events import Finished, Progress, finish
 from deg.api.pins import Pin
 from deg.api.response import Response
 
@@ -32,7 +32,7 @@ class Task:
         self, engine: Engine, on_progress: Callable[[Progress], object] = lambda _: None
     ) -> Outcome:
         if self.explain:
-            from deg.explanation.explainer import explain, finish  # loads torch
+            from deg.explanation.explainer import explain  # loads torch
 
             explainer = finish(explain(engine, self.request, self.pins), on_progress)
             return Outcome(explainer.response, explainer.to_dict())

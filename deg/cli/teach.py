@@ -1,14 +1,12 @@
 """`deg teach`: fits a model to labelled cases, and registers the result under a name."""
 
 import argparse
-from collections.abc import Generator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from deg import registry
 from deg.api import FillError
-from deg.api.events import Progress
+from deg.api.events import Progress, finish
 from deg.cli import engines, flags
 from deg.cli.console import UsageError, emit_text, say, show_status
 from deg.evaluation.cases import Case, CaseError, read_cases
@@ -16,8 +14,6 @@ from deg.evaluation.reviewed import project_cases
 from deg.project import SUFFIX, Project, ProjectError
 
 SUMMARY = "Teach a model from labelled cases or a project's reviewed documents, and name it."
-
-_T = TypeVar("_T")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,9 +54,12 @@ def _teach(cases: list[Case], model: str, args: argparse.Namespace) -> int:
 
     with TemporaryDirectory() as folder:
         try:
-            outcome = _shown(teach(engines.load(args), cases, Path(folder), model, args.deep))
+            steps = teach(engines.load(args), cases, Path(folder), model, args.deep)
+            outcome = finish(steps, _show)
         except TeachingError as error:
             raise UsageError(str(error)) from None
+        finally:
+            show_status("")
         emit_text(str(outcome))
         if not outcome.is_better:
             say(f"deg: that is no better than {model}, so nothing was kept")
@@ -70,13 +69,5 @@ def _teach(cases: list[Case], model: str, args: argparse.Namespace) -> int:
     return 0
 
 
-def _shown(steps: Generator[Progress, None, _T]) -> _T:
-    try:
-        while True:
-            step = next(steps)
-            show_status(f"{step.stage} ({step.fraction or 0:.0%})")
-    except StopIteration as stop:
-        result: _T = stop.value
-        return result
-    finally:
-        show_status("")
+def _show(step: Progress) -> None:
+    show_status(f"{step.stage} ({step.fraction or 0:.0%})")

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, metavar="DIR", help="the folder of training sets")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write the weights")
     add("--work", type=Path, metavar="DIR", help="checkpoints; reuse it to resume")
-    add("--steps", type=_positive, metavar="N", help="of the reader, or of each expert")
+    add("--steps", type=flags.positive, metavar="N", help="of the reader, or of each expert")
     add(
         "--experts",
         metavar="MODEL",
@@ -86,9 +86,3 @@ def _show(stage: str, done: int, total: int, remark: str) -> None:
     line = f"{stage} {done}/{total} {remark}".strip()
     if done == total or (not show_status(line) and done % _LINE_EVERY == 0):
         say(line)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("must be a whole number above 0")
-    return int(text)

@@ -58,13 +58,6 @@ class Document:
     def words_on(self, page: int) -> tuple[Word, ...]:
         return self.words_in(self.pages[page - 1].span) if 0 < page <= len(self.pages) else ()
 
-    def page_of(self, offset: int) -> int | None:
-        """The number of the page that holds the offset, or of the next one with text."""
-        if not self.pages:
-            return None
-        index = bisect_right(self.pages, offset, key=lambda page: page.span[1])
-        return min(index + 1, len(self.pages))
-
     def boxes(self, span: Span) -> tuple[Box, ...]:
         """A box for each line or table cell that the span covers."""
         boxes: list[Box] = []

@@ -8,6 +8,7 @@ from typing import Any
 from deg.evaluation.comparison import Comparison, Difference, compare
 from deg.evaluation.figures import Bin, FieldFigures, Figures, by_field, figures, reliability
 from deg.evaluation.marks import Scorecard
+from deg.wording import counted
 
 FORMAT_VERSION = 1
 
@@ -54,7 +55,7 @@ class Report:
         """For a terminal. Long lists are cut, and the worst fields come first."""
         found = self.figures
         failed = f", {found.errors:,} of which failed" if found.errors else ""
-        yield f"{found.cases:,} case{'s' * (found.cases != 1)}{failed}"
+        yield counted(found.cases, "case") + failed
         yield f"F1 {found.f1:.3f}   precision {found.precision:.3f}   recall {found.recall:.3f}"
         yield f"invented {found.invented:.3f}   ece {found.ece:.3f}   auto {found.auto:.3f}"
         yield ""

@@ -10,6 +10,7 @@ from deg.evaluation.cases import Case
 from deg.evaluation.marks import Scorecard, mark
 from deg.project import Project, Review, ReviewedArray, ReviewedField
 from deg.project.overlay import Overlay
+from deg.project.setup import chosen
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Record
 
 
@@ -54,13 +55,12 @@ def review_case(review: Review, options: FillOptions) -> Case | None:
     value = gold.value(review.plan.root, "")
     if not gold.known:
         return None
-    defaults = FillOptions().to_dict()
     return Case(
         id=str(review.document),
         context=review.text,
         schema=review.plan.schema,
         gold=value,
-        options={name: v for name, v in options.to_dict().items() if v != defaults[name]},
+        options=chosen(options),
         spans=gold.spans,
         known=frozenset(gold.known),
         anchors=gold.anchors,

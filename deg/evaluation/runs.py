@@ -41,7 +41,7 @@ def run_cases(
         try:
             asked = replace(case, options=case.options | dict(options or {}))
             request = replace(asked.request, model=model)
-            if document_of and model != DEFAULT_MODEL:  # which reads only the text
+            if document_of and request.may_use_pages:
                 request = replace(request, document=document_of(case))
             with closing(engine.run(request, ())) as events:
                 for event in events:

@@ -24,6 +24,7 @@ from deg.exchange.tables import Table
 from deg.exchange.wording import some_of
 from deg.limits import MAX_ATTACHMENTS, MAX_CONTEXT
 from deg.project import SUFFIX, Change, Project, operations
+from deg.wording import natural_key
 
 _CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
 _BATCH = 500
@@ -181,7 +182,7 @@ def _files(path: Path, passed_over: list[str]) -> list[_File]:
 def _walk(folder: Path, top: Path, passed_over: list[str]) -> Iterator[_File]:
     """Names are from the top folder, so that 2024/1.pdf and 2025/1.pdf stay apart."""
     try:
-        entries = sorted(folder.iterdir(), key=_natural)
+        entries = sorted(folder.iterdir(), key=lambda path: natural_key(path.name))
     except OSError as error:
         yield _File(folder, folder.name, f"{folder} cannot be opened ({error.strerror}).")
         return
@@ -198,8 +199,3 @@ def _walk(folder: Path, top: Path, passed_over: list[str]) -> Iterator[_File]:
                 passed_over.append(name)
         except OSError as error:
             yield _File(path, name, f"{name} cannot be opened ({error.strerror}).")
-
-
-def _natural(path: Path) -> str:
-    """scan-2 comes before scan-10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold())

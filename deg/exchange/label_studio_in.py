@@ -14,9 +14,10 @@ from deg.exchange.importing import Imported, unfit
 from deg.exchange.json_lines import read_values
 from deg.exchange.regions import Labelling, Region, regions_of
 from deg.exchange.tables import decoded, read_bytes
-from deg.exchange.wording import counted, some_of
+from deg.exchange.wording import some_of
 from deg.project import Project, operations
 from deg.project.changes import Change
+from deg.wording import counted
 
 
 @dataclass

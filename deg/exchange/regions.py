@@ -11,7 +11,7 @@ from deg import pointers
 from deg.api import RequestError
 from deg.api.pins import Pin, Row
 from deg.exchange.label_studio_out import META_VERSION
-from deg.exchange.wording import counted, labels, some_of
+from deg.exchange.wording import labels, some_of
 from deg.parsers.reading import Conventions
 from deg.project import Refused, values
 from deg.project.annotations import ADDED_ROW
@@ -19,6 +19,7 @@ from deg.project.operations import Finding
 from deg.schema import FillPlan
 from deg.schema.plan import Leaf
 from deg.spans import Span
+from deg.wording import counted
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from itertools import pairwise
 from deg.api.response import Status
 from deg.exchange.batch import Batch, has_answers, spoken
 from deg.exchange.drafts import Drafts
-from deg.exchange.wording import as_text, counted
+from deg.exchange.wording import as_text
 from deg.project import Review, ReviewedField, State
+from deg.wording import counted
 
 # The window's palette, which colour-blind people can tell apart.
 _HUES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6554c8", "#b5a900")

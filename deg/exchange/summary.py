@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deg.exchange.wording import counted
 from deg.project import Review, State
+from deg.wording import counted
 
 
 @dataclass

@@ -37,10 +37,6 @@ def labels(plan: FillPlan) -> dict[str, str]:
     return dict(zip(paths, distinct(map(dotted, paths)), strict=True))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def some_of(things: Sequence[object]) -> str:
     more = len(things) - _SPELLED_OUT
     return ", ".join(map(str, things[:_SPELLED_OUT])) + f" and {more:,} more" * (more > 0)

@@ -14,9 +14,10 @@ from deg.exchange.batch import Batch
 from deg.exchange.drafts import Drafts
 from deg.exchange.errors import ExchangeError
 from deg.exchange.sheets import Sheet, Value, tabulate
-from deg.exchange.wording import as_text, counted, distinct, encodable
+from deg.exchange.wording import as_text, distinct, encodable
 from deg.parsers.reading import Form
 from deg.schema.plan import Leaf
+from deg.wording import counted
 
 # Excel's own limits.
 _MOST_ROWS = 1_048_575

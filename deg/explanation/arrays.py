@@ -11,9 +11,10 @@ from deg.engine.items import choice_row_id, select_items
 from deg.engine.slots import Branch, Group, Listing, slots_of
 from deg.explanation.facts import Anchor, ArrayExplanation, RowSource
 from deg.explanation.fields import questions
-from deg.explanation.wording import counted, percent, quoted
+from deg.explanation.wording import percent, quoted
 from deg.schema.plan import Leaf
 from deg.spans import overlap
+from deg.wording import counted
 
 
 def explain_array(

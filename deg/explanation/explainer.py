@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from deg.api import ArrayDecode, FillRequest
-from deg.api.events import Draft, Progress
+from deg.api.events import Draft, Progress, finish
 from deg.api.pins import Pin, check_pins
 from deg.api.trace import Proposal
 from deg.engine.engine import Engine
@@ -25,8 +25,6 @@ from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span
 
 FORMAT_VERSION = 1
-
-_T = TypeVar("_T")
 
 
 class Explainer:
@@ -135,21 +133,6 @@ def explain(
     """A fill, as `Engine.work` makes it, that returns its explainer."""
     pins = tuple(pins)
     return Explainer((yield from engine.work(request, pins)), request, pins)
-
-
-def finish(
-    working: Generator[Progress | Draft, None, _T],
-    on_progress: Callable[[Progress], object] = lambda _: None,
-) -> _T:
-    """Runs a fill to its end, for a caller that will not cancel it."""
-    while True:
-        try:
-            event = next(working)
-        except StopIteration as stop:
-            value: _T = stop.value
-            return value
-        if isinstance(event, Progress):
-            on_progress(event)
 
 
 def _branches(branch: Branch) -> Iterator[Branch]:

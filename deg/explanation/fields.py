@@ -23,8 +23,10 @@ from deg.explanation.facts import (
     Step,
 )
 from deg.explanation.rejections import rejections
-from deg.explanation.wording import NULL, counted, form_words, percent, quoted
+from deg.explanation.wording import NULL, percent, quoted
+from deg.project.values import form_words
 from deg.schema.plan import Kind, Leaf
+from deg.wording import counted
 
 _MOST_CONTENDERS = 8
 _LEAST = 1e-30  # as the engine has it, so that a log is finite

@@ -15,8 +15,9 @@ from deg.explanation.factors import called, factors
 from deg.explanation.facts import ArrayExplanation, Standing, WhyNot
 from deg.explanation.fields import chosen_side, settled_logits
 from deg.explanation.rejections import rejection
-from deg.explanation.wording import form_words, percent, quoted
+from deg.explanation.wording import percent, quoted
 from deg.parsers.reading import Form, Reading
+from deg.project.values import form_words
 from deg.schema.plan import Kind, Leaf
 from deg.spans import Span, overlap
 

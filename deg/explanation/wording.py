@@ -1,9 +1,6 @@
-"""Values, types and probabilities as a sentence has them."""
+"""Values and probabilities as a sentence has them."""
 
 import json
-
-from deg.parsers.reading import Form
-from deg.project.values import FORM_NOUNS
 
 NULL = "“not found”"
 _LONGEST = 60
@@ -21,14 +18,6 @@ def percent(chance: float) -> str:
     if chance < 0.01:
         return "under 1%"
     return "over 99%" if chance > 0.99 else f"{chance:.0%}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def form_words(forms: tuple[Form, ...]) -> str:
-    return " or ".join(FORM_NOUNS[form] for form in forms)
 
 
 def _cut(text: str) -> str:

@@ -1,6 +1,5 @@
 """Questions across all of a project's documents."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,9 +13,9 @@ from deg.project.overlay import stale_reason
 from deg.project.review import DocumentStatus, status_of
 from deg.project.standings import Standing, field_number
 from deg.project.store import Store
+from deg.wording import natural_key
 
 _BATCH, _MOST_UNLISTED = 300, 1_000
-_DIGITS = re.compile(r"\d+")
 _CHECKED = f"standing IN ({Standing.RIGHT}, {Standing.WRONG}, {Standing.SUPPLIED})"
 _STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
 
@@ -101,8 +100,8 @@ class Catalogue:
             found = self._search(words)
             entries = [entry for entry in entries if entry.id in found]
         entries.sort(key=lambda entry: entry.id)
-        if order is Order.NAME:  # scan-2 before scan-10
-            entries.sort(key=lambda e: _DIGITS.sub(lambda n: n[0].zfill(20), e.name.casefold()))
+        if order is Order.NAME:
+            entries.sort(key=lambda entry: natural_key(entry.name))
         elif order is Order.DOUBT:
             entries.sort(key=lambda entry: (-entry.doubt, -entry.to_review))
         elif order is Order.STATUS:
@@ -137,15 +136,15 @@ class Catalogue:
             found = connection.execute("SELECT id, name FROM documents WHERE removed")
             return {document: unpack(name) for document, name in found}
 
-    def queue(self, limit: int = 200, offset: int = 0) -> list[Doubt]:
+    def queue(self, limit: int = 200) -> list[Doubt]:
         """What needs review across the documents, worst first."""
         with self._store.reading() as connection:
             entries, (flagged, _) = self._current(), self._conditions()
             found = connection.execute(
                 f"""SELECT document, pointer, confidence, {flagged} AS flagged FROM standings
                 WHERE {self._pending()} ORDER BY flagged DESC, confidence, document, pointer
-                LIMIT :limit OFFSET :offset""",
-                {"threshold": self._threshold, "limit": limit, "offset": offset},
+                LIMIT :limit""",
+                {"threshold": self._threshold, "limit": limit},
             )
             return [
                 Doubt(d, entries[d].name, unpack(at), p, bool(flag)) for d, at, p, flag in found

@@ -25,9 +25,7 @@ from deg.project.review import Review
 from deg.project.setup import SchemaRevision, Settings
 from deg.project.store import Listener, Store
 from deg.project.unpacked import Unpacked
-from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan
-from deg.spans import Span
 
 
 class Project:
@@ -191,15 +189,6 @@ class Project:
         with self.store.reading() as connection, decoding(self.path):
             return dossier.load_original(connection, self.store.dossier(document), with_source)
 
-    def from_original(self, document: int, span: Span) -> Span | None:
-        """Where a span of the original text is today; None if it has been edited."""
-        with self.store.reading():
-            return self.store.dossier(document).timeline.since(0).span(span)
-
-    def to_original(self, document: int, span: Span) -> Span | None:
-        with self.store.reading():
-            return self.store.dossier(document).timeline.since(0).reversed.span(span)
-
     def placed_response(self, document: int) -> Response:
         """The reviewed response, with pages and boxes if the document has any."""
         with self.store.reading():
@@ -229,7 +218,7 @@ class Project:
                 "options": asked.settings.options.to_dict(),
             }
         )
-        if request.model != DEFAULT_MODEL:  # which reads only the text
+        if request.may_use_pages:
             request = replace(request, document=self.original(document))
         assert asked.schema is not None
         fields = review.fields.values()

@@ -143,13 +143,6 @@ class Review:
         """The pointers of what needs review, in order."""
         return tuple(pointer for pointer, each in self.entries.items() if each.needs_review)
 
-    def next_pending(self, after: str | None = None) -> str | None:
-        """The next that needs review, going round to the top; never `after` itself."""
-        order = list(self.entries)
-        at = order.index(after) if after is not None and after in self.entries else -1
-        around = order[at + 1 :] + order[: max(at, 0)]
-        return next((pointer for pointer in around if self.entries[pointer].needs_review), None)
-
     @property
     def provenance(self) -> Provenance | None:
         return self.stored.provenance if self.stored else None

@@ -21,7 +21,7 @@ _AROUND = 1_500
 """Code points on each side that a selection is read among; a whole long text takes seconds."""
 _TWO_NUMBERS = re.compile(r"(?<!\d)\d{1,2}\s?[^\w:]\s?\d{1,2}\s?[^\w:]\s?\d{2}")
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
-FORM_NOUNS = {
+_FORM_NOUNS = {
     Form.STRING: "text",
     Form.NUMBER: "a number",
     Form.INTEGER: "a whole number",
@@ -33,6 +33,10 @@ FORM_NOUNS = {
     Form.EMAIL: "an email address",
     Form.URI: "a web address",
 }
+
+
+def form_words(forms: tuple[Form, ...]) -> str:
+    return " or ".join(_FORM_NOUNS[form] for form in forms)
 
 
 def misfit(leaf: Leaf, value: Any) -> str | None:
@@ -89,8 +93,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tu
                 return reading.value, place
             else:
                 reason = reason or fault
-    nouns = " or ".join(FORM_NOUNS[form] for form in leaf.forms)
-    raise Refused(reason or f"{shown(quote.strip())} cannot be read as {nouns}.")
+    raise Refused(reason or f"{shown(quote.strip())} cannot be read as {form_words(leaf.forms)}.")
 
 
 def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:

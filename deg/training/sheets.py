@@ -56,9 +56,8 @@ def _sheet(chance: random.Random, name: str) -> Case:
     entries = {label: _entry(chance) * (chance.random() > 0.13) for label in sorted(labels)}
     waiting = chance.sample(list(entries), len(entries))
     case, colon = chance.choice((str, str.upper)), chance.choice((0, 0, 0.5, 1))
-    lines = [
-        f"{chance.choice(_QUALIFIERS.split(','))} {chance.choice(('RECORD', 'REQUEST', 'SHEET'))}".upper()
-    ]
+    title = chance.choice(_QUALIFIERS.split(",")), chance.choice(("RECORD", "REQUEST", "SHEET"))
+    lines = [" ".join(title).upper()]
     while waiting:
         row = [waiting.pop() for _ in range(min(chance.choice((1, 1, 2, 2, 3)), len(waiting)))]
         printed = [case(label) + ":" * (chance.random() < colon) for label in row]

@@ -11,12 +11,13 @@ from collections import defaultdict
 import numpy as np
 
 from deg.api import parse_fill_request
+from deg.api.events import finish
 from deg.api.pins import check_pins
 from deg.api.response import Answer, Status
 from deg.engine.ballot import Asked, Ballot, Candidate, Contest
 from deg.engine.filling import run_fill
 from deg.engine.questions import queries_of
-from deg.explanation.explainer import explain, finish
+from deg.explanation.explainer import explain
 from deg.layout.page import Page
 from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner

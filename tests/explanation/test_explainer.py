@@ -5,9 +5,10 @@ import sys
 import pytest
 
 from deg.api import RequestError, parse_fill_request
+from deg.api.events import finish
 from deg.engine.ballot import Ballot, Candidate, Contest
 from deg.explanation.evidence import TAUGHT
-from deg.explanation.explainer import explain, finish
+from deg.explanation.explainer import explain
 from deg.explanation.factors import factors
 from deg.explanation.facts import Standing
 

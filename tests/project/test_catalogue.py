@@ -34,7 +34,7 @@ def test_the_list(catalogue):
 def test_the_queue_is_worst_first(catalogue):
     queue = [(doubt.document, doubt.pointer) for doubt in catalogue.queue()]
     assert queue == [(3, "/date"), (2, "/total"), (3, "/number")]
-    assert catalogue.queue(1, 1) == catalogue.queue()[1:2]
+    assert catalogue.queue(1) == catalogue.queue()[:1]
 
 
 def test_the_threshold(project, catalogue):

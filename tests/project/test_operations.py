@@ -26,7 +26,6 @@ def test_an_untouched_review_is_the_models_response(project, document):
     assert review.response.to_dict() == ScriptedEngine().fill(project.question(1).request).to_dict()
     assert review.pending == ("/total",)
     assert review.fields["/number"].state is State.ACCEPTED
-    assert (review.next_pending("/paid"), review.next_pending("/total")) == ("/total", None)
 
 
 OPERATIONS = {

@@ -209,10 +209,6 @@ def test_a_scan_keeps_its_geometry_through_edits(project):
     ops.edit_text(project, 1, 0, "", "Hi\n")
     assert refill(project, 1).answers["/total"].confidence == 0.95 * 0.5
     assert project.original(1) == scan()
-    assert (project.from_original(1, (7, 8)), project.to_original(1, (10, 11))) == (
-        (10, 11),
-        (7, 8),
-    )
     assert project.placed_response(1).fields["/total"].boxes == (scan().words[0].box,)
 
 

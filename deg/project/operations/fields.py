@@ -84,15 +84,10 @@ def correct_to_typed(project: Project, document: int, pointer: str, typed: str) 
         return correct_to_value(project, document, pointer, value)
 
 
-def correct_to_value(
-    project: Project, document: int, pointer: str, value: Any, span: Span | None = None
-) -> Change:
+def correct_to_value(project: Project, document: int, pointer: str, value: Any) -> Change:
     """A JSON value, as from a list of choices. If the model had it too, it takes that span."""
 
     def choose(review: Review, field: ReviewedField) -> _Choice:
-        if span is not None:
-            check_span(review, span)
-            return value, span
         answer = field.answer
         known = [(answer.value, answer.span), *((a.value, a.span) for a in answer.alternatives)]
         same = (place for other, place in known if identity(other) == identity(value))

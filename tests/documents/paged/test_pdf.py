@@ -50,7 +50,7 @@ def test_pages_and_lookups(pdf):
     assert [(page.width, page.height) for page in document.pages] == [(595, 842)] * 3
     amount = span_of(document, "€12.50")
     (box,) = document.boxes(amount)
-    assert (box.page, document.page_of(amount[0]), document.confidence(amount)) == (3, 3, None)
+    assert (box.page, document.confidence(amount)) == (3, None)
     assert document.span_at(3, 310 / 595, 397 / 842) == amount
     assert document.span_at(3, 0.9, 0.9) is None
     assert document.span_at(2, 310 / 595, 397 / 842) is None
