@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+import platformdirs
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 
@@ -43,4 +44,8 @@ def ask_where_to_save(
 def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt goes back to the last folder used, or else to wherever the program was started.
+    if dialog.directory() == QDir.current():
+        documents = platformdirs.user_documents_path()
+        dialog.setDirectory(str(documents if documents.is_dir() else Path.home()))
     return dialog

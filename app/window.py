@@ -1,6 +1,6 @@
 """The main window, which only arranges the panes."""
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -22,6 +22,10 @@ from .results.wording import one_line
 from .schema.pane import SchemaPane
 from .state.notices import Notice
 from .status.bar import StatusBar
+
+_FIRST_SIZE = QSize(1280, 800)
+_FRAME = QMargins(4, 40, 4, 8)
+"""Room for the title bar and borders, whose size is not known until the window is shown."""
 
 
 class Window(QMainWindow):
@@ -76,7 +80,6 @@ class Window(QMainWindow):
         desk.intake.several_arrived.listen(self._begin_review)
         self.setWindowIcon(icon("deg-desk"))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         self._restore_layout()
         self.library.refresh()
         self.document.setFocus()
@@ -116,6 +119,8 @@ class Window(QMainWindow):
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:
+        room = self.screen().availableSize().shrunkBy(_FRAME)
+        self.resize(room.boundedTo(_FIRST_SIZE))
         for name, state in self.desk.session.layout.items():
             saved = QByteArray.fromHex(state.encode("ascii", "ignore"))
             if name == "window":

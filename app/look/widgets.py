@@ -56,6 +56,14 @@ class Line(Label):
             painter.drawText(box, self.alignment() | Qt.AlignmentFlag.AlignAbsolute, text)
 
 
+class Aside(Line):
+    """A few words that can be done without, and are left out where they would be cut."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.fontMetrics().horizontalAdvance(self.text()) <= self.contentsRect().width() + 1:
+            super().paintEvent(event)
+
+
 def heading(text: str, points: float = 0) -> Line:
     label = Line(text)
     label.setFont(text_font(points, QFont.Weight.DemiBold))

@@ -20,8 +20,8 @@ from ..editing.clipboard import local_files
 from ..fields.model import Column
 from ..fields.pane import FieldsPane
 from ..look.widgets import (
+    Aside,
     Button,
-    Line,
     Placeholder,
     action_button,
     clear,
@@ -56,7 +56,7 @@ class SchemaPane(QWidget):
         self.editor.show_buffer(workspace.schema)
         self.editor.edit_wanted.connect(self._edit)
         self.fields = FieldsPane(workspace, do)
-        self.summary = Line(tone="muted")
+        self.summary = Aside(tone="muted")
         self.summary.setContentsMargins(0, 0, 8, 0)
         self._problems = column()
         self.advice = AdviceStrip(desk)
