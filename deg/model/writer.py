@@ -52,6 +52,9 @@ class Writer:
                     setattr(module, name, FrozenLinear(part.weight.detach(), None))
         if int8:
             quantise(model, keep_floats=False)
+            # The few floats that are left would keep the whole of their mapped file in memory.
+            for weights in model.parameters():
+                weights.data = weights.data.clone()
         # On a GPU it stays in fp32: its states overflow half precision.
         self._model, self._device = model.eval().to(device), device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
