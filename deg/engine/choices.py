@@ -134,6 +134,13 @@ class Decision:
             "name in the sentence": share(stems(query.name), sentence),
             "choices mentioned": math.log1p(sum(map(bool, mentions))),
         }
+        # What all rows share cancels out of the ranker's direct weights, and these speak of null.
+        finds, is_long = shared["reader finds words"], shared["long document"]
+        null |= {
+            "null though words are found": finds,
+            "null in a long document": is_long,
+            "null though words are found in a long document": finds * is_long,
+        }
         groups = [[c] for c in candidates] if query.role is Role.CHOICES else [candidates]
         questions = [
             Asked("reader", query.text, (self._region,)),

@@ -23,7 +23,7 @@ _POINTER_STEPS = 740
 _RANKER_CASES = {
     "hard": 1000, "corpus": 200,
     "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
-    "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 6, "cuad": 8, "ssla-defendants": 4,
+    "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 17, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
 _FORMS, _SHEETS = 70, 60
