@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
-from deg.exchange import Format
+from deg.exchange import ExchangeError, Format
 from deg.project import ProjectError
 from deg.wording import counted
 
@@ -26,6 +26,15 @@ _ABOUT = {
     Format.DOCCANO: "Texts with their labelled spans, to import into doccano.",
     Format.LANGEXTRACT: "Annotated documents in LangExtract's layout.",
 }
+
+
+def _meant(chosen: Format, path: Path) -> Format:
+    """Who types out.xlsx wants a workbook, though CSV was left chosen; a kind of JSON is kept."""
+    try:
+        named = Format.of(path)
+    except ExchangeError:
+        return chosen
+    return chosen if {named.suffix, chosen.suffix} <= {".json", ".jsonl"} else named
 
 
 class ExportDialog(Question):
@@ -75,7 +84,7 @@ class ExportDialog(Question):
             project.remember(_LAST, chosen.value)
 
         def write(path: Path) -> None:
-            desk.exporter.export(path, chosen, documents)
+            desk.exporter.export(path, _meant(chosen, path), documents)
 
         name = f"{'results' if project.is_untitled else project.title}{chosen.suffix}"
         kinds = f"{chosen.title} (*{chosen.suffix});;All files (*)"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from deg.exchange import ExportCancelled, Format, Summary, export
+from deg.exchange.wording import some_of
 
 from ..state.notices import Notice
 from .jobs import Errand, Failed
@@ -31,7 +32,8 @@ class Exporter(Transfers):
 
         def hear(report: object) -> None:
             if isinstance(report, Summary):
-                notices.post(Notice("export", str(report)))
+                names = some_of([file.name for file in report.files])
+                notices.post(Notice("export", f"{report} Written to {names}."))
             elif isinstance(report, Failed):
                 text = f"Nothing was exported. {report.message}"
                 notices.post(Notice("export", text, is_error=True))

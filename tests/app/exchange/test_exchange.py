@@ -1,4 +1,5 @@
 import threading
+import zipfile
 from email.message import EmailMessage
 
 from PySide6.QtGui import QImage
@@ -108,6 +109,15 @@ def test_a_table_is_imported_by_the_column_that_is_chosen(clerk, tmp_path):
     clerk.press("Down", "Return")
     clerk.come_back()
     assert (clerk.names(), clerk.text) == (["1a", "2a"], "Short 1")
+
+
+def test_a_typed_suffix_overrules_the_format_that_was_left_chosen(reviewing, tmp_path):
+    reviewing.press("Ctrl+Shift+E")
+    reviewing.dialog(ExportDialog)
+    reviewing.press("Return")
+    reviewing.name_file(tmp_path / "out.xlsx")
+    assert zipfile.is_zipfile(tmp_path / "out.xlsx")
+    assert "Written to out.xlsx." in reviewing.words()
 
 
 def test_every_format_is_exported_and_label_studio_comes_back(reviewing, tmp_path):
