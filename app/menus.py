@@ -6,17 +6,16 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from deg.project import clear_recent_projects, recent_projects
 from deg.project.shelf import untitled_projects
 
 from .commands import Commands
 from .desk import Desk
-from .look.widgets import keys_of
 from .results.wording import one_line
+from .shortcuts import ShortcutsDialog
 from .state import operations
 from .state.preferences import Appearance
 from .state.workspace import Workspace
@@ -31,7 +30,7 @@ def build_menus(window: QMainWindow, desk: Desk, do: Commands) -> None:
     about.triggered.connect(lambda: AboutDialog(desk, window).open())
     keys = QAction("&Keyboard Shortcuts", window)
     keys.setShortcut("F1")
-    keys.triggered.connect(lambda: _shortcuts(window, do))
+    keys.triggered.connect(lambda: ShortcutsDialog(do, window).open())
     recent = QMenu("Re&cent Projects", window)
     recent.aboutToShow.connect(partial(_list_recent_projects, recent, desk))
     files, review, schema = do.files, do.review, do.schema
@@ -151,38 +150,3 @@ def _gist(source: str) -> str:
         return str(schema.get("title") or ", ".join(schema["properties"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return source
-
-
-def _name(action: QAction) -> str:
-    """Without the step that Undo or Redo would take."""
-    words = action.iconText()
-    return words[:4] if words.startswith(("Undo", "Redo")) else words
-
-
-def _shortcuts(window: QMainWindow, commands: Commands) -> None:
-    def table(title: str, actions: list[QAction], extra: dict[str, str]) -> str:
-        keys = {_name(each): keys_of(each) for each in actions if keys_of(each)} | extra
-        rows = (f"<tr><td>{a}</td><td width=20></td><td>{b}</td></tr>" for a, b in keys.items())
-        return f"<td><b>{title}</b><table>{''.join(rows)}</table></td>"
-
-    review = commands.review
-    in_form = [each for each in review.in_form if each not in review.runners_up]
-    others = [each for each in commands.findChildren(QAction) if each not in review.in_form]
-    others = [each for each in others if keys_of(each)]
-    half = (len(others) + 1) // 2
-    tables = (
-        table("In the form", in_form, {"Take a Runner-up": "1 to 9"}),
-        table("Anywhere", others[:half], {}),
-        table("&nbsp;", others[half:], {}),
-    )
-    columns = "<td width=36></td>".join(tables)
-    _tell(
-        window, "Keyboard Shortcuts", f"<table style='white-space:pre'><tr>{columns}</tr></table>"
-    )
-
-
-def _tell(window: QMainWindow, title: str, html: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, html, parent=window)
-    box.setTextFormat(Qt.TextFormat.RichText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()

@@ -1,6 +1,6 @@
 """The main window, which only arranges the panes."""
 
-from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -15,6 +15,7 @@ from .library.pane import LibraryPane
 from .look.fonts import set_zoom, zoom
 from .look.icons import icon
 from .look.styling import dress
+from .look.widgets import fit_to_screen
 from .measure.bench import Bench
 from .menus import build_menus
 from .notices.strip import NoticeStrip
@@ -22,10 +23,6 @@ from .results.wording import one_line
 from .schema.pane import SchemaPane
 from .state.notices import Notice
 from .status.bar import StatusBar
-
-_FIRST_SIZE = QSize(1280, 800)
-_FRAME = QMargins(4, 40, 4, 8)
-"""Room for the title bar and borders, whose size is not known until the window is shown."""
 
 
 class Window(QMainWindow):
@@ -119,8 +116,7 @@ class Window(QMainWindow):
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:
-        room = self.screen().availableSize().shrunkBy(_FRAME)
-        self.resize(room.boundedTo(_FIRST_SIZE))
+        fit_to_screen(self, QSize(1280, 800))
         for name, state in self.desk.session.layout.items():
             saved = QByteArray.fromHex(state.encode("ascii", "ignore"))
             if name == "window":

@@ -119,6 +119,7 @@ class SectionView(QTableView):
 
     def show_section(self, section: Section, name_width: int) -> None:
         self.name_width = name_width
+        self.setAccessibleName("Rows of a list" if isinstance(section, Table) else "Fields")
         self.verticalHeader().setDefaultSectionSize(rows.row_height())
         self.cells.show(section)
         self._natural = rows.column_widths(section) if isinstance(section, Table) else [0]

@@ -1,10 +1,10 @@
 """A list of the examples, with a look at each before it is opened."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 
 from ..look.fonts import code_font
-from ..look.widgets import Button, Label, column, frame, heading, row
+from ..look.widgets import Button, Label, column, fit_to_screen, frame, heading, row
 from ..state import operations
 from ..state.examples import examples
 from ..state.workspace import Workspace
@@ -40,7 +40,7 @@ class GalleryDialog(QDialog):
         cancel = Button("Cancel", self.reject)
         foot.setLayout(row(kept, None, cancel, self.open_button, margins=(16, 10, 16, 10)))
         self.setLayout(column(row(self.list, page, spacing=0), foot))
-        self.resize(860, 540)
+        fit_to_screen(self, QSize(860, 540))
         self.list.currentRowChanged.connect(self._show)
         self.list.itemDoubleClicked.connect(self.accept)
         self.list.setCurrentRow(0)

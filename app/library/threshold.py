@@ -72,6 +72,6 @@ def _error_words(counts: Statistics) -> str:
     overall = f"Wrong: {counts.wrong:,} of {counts.judged:,} checked"
     overall += f" ({counts.wrong / counts.judged:.0%})"
     if counts.error_rate is None:
-        return f"{overall}\nNone checked is this confident"
+        return f"{overall}\nNo accepted field checked yet"
     above = f"{counts.wrong_above:,} of {counts.judged_above:,} ({counts.error_rate:.0%})"
     return f"{overall}\nFrom {counts.threshold:.0%} up: {above}"

@@ -3,13 +3,14 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QTabBar,
     QVBoxLayout,
@@ -79,6 +80,15 @@ class Button(QPushButton):
         if act:
             self.clicked.connect(lambda: act())
 
+    def setMenu(self, menu: QMenu) -> None:
+        super().setMenu(menu)
+        menu.aboutToHide.connect(self._let_go)
+
+    def _let_go(self) -> None:
+        """The pointer leaves while the menu has it, so Qt would go on drawing a hover."""
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        self.update()
+
 
 def action_button(action: QAction, text: str, kind: str = "quiet") -> Button:
     has_both = text and not action.icon().isNull()  # Qt leaves no room between the two.
@@ -97,6 +107,12 @@ def tab_bar(*titles: str) -> QTabBar:
     for title in titles:
         bar.addTab(title)
     return bar
+
+
+def fit_to_screen(window: QWidget, wanted: QSize) -> None:
+    """With room for a title bar and borders, whose size is not known until it is shown."""
+    room = window.screen().availableSize().shrunkBy(QMargins(4, 40, 4, 8))
+    window.resize(room.boundedTo(wanted))
 
 
 def restyle(widget: QWidget, name: str, value: str) -> None:

@@ -23,6 +23,7 @@ class Bench(QFrame):
         self.setProperty("part", "surface")
         self.tabs, self._panes = tab_bar(*PAGES, "Teach"), QStackedWidget()
         self.tabs.setAccessibleName("Measuring and teaching")
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         close = Button("", self._close, "quiet")
         close.setIcon(icon("close"))
         close.setAccessibleName("Close this panel")

@@ -4,7 +4,7 @@ from dataclasses import fields
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu
 
 from deg.api import FillOptions
 from deg_app.editing import clipboard
@@ -201,7 +201,7 @@ def test_no_two_actions_share_a_key_and_help_lists_them(user):
     assert len(keys) == len(set(keys))
     assert not user.window.windowIcon().pixmap(32).isNull()
     user.press("F1")
-    assert "Copy JSON" in user.window.findChild(QMessageBox).text()
+    assert "Copy JSON" in user.dialog().sheet.toPlainText()
 
 
 @pytest.mark.models
