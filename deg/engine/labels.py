@@ -8,7 +8,7 @@ import numpy as np
 
 from deg.engine.ballot import Candidate, Evidence
 from deg.engine.study import Study
-from deg.layout.words import share, split_name, stems
+from deg.layout.words import in_english, share, stems
 from deg.model.query import Query, Role
 from deg.spans import Span
 
@@ -60,7 +60,7 @@ class Labels:
         page = self._page
         found = {"label": page.label(span[0]), "above": page.above(span[0])}
         found["heading"] = page.heading(span[0])
-        return {where: split_name(words) for where, words in found.items()}
+        return {where: in_english(words) for where, words in found.items()}
 
     def add_evidence(self, query: Query, candidates: Sequence[Candidate]) -> None:
         spans = [(c, c.span, self._printed(c.span)) for c in candidates if c.span]
@@ -76,9 +76,10 @@ class Labels:
                 candidate.evidence[f"own {name}"] = candidate.evidence.get(f"{names} {name}", 0.0)
 
     def _match(self, query: Query, words: str) -> Evidence:
-        label, name, about = self._embedder.phrases([words, query.name, query.description])
+        asked = [words, in_english(query.name), query.description]
+        label, name, about = self._embedder.phrases(asked)
         found = _stems(words)
-        rivals = sorted(self._families[_family(query)] - {query.name})
+        rivals = map(in_english, sorted(self._families[_family(query)] - {query.name}))
         others = self._embedder.phrases(["", *rivals]) @ label
         return {
             "is there": 1.0,

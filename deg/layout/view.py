@@ -1,13 +1,14 @@
 """The text as the models see it, with the way back to the original.
 
 Gaps shrink to one mark, each table cell is preceded by its header so that a row makes sense far
-from the top of its table, JSON loses its quotes, and SHOUTED words, which tokenize badly,
-are recased.
+from the top of its table, JSON loses its quotes, foreign labels are followed by their English, and
+SHOUTED words, which tokenize badly, are recased.
 """
 
 import re
 from dataclasses import dataclass
 
+from deg.layout.glossary import glosses
 from deg.layout.lines import Cut
 from deg.layout.page import Page
 
@@ -50,6 +51,13 @@ def view_of(page: Page) -> View:
         pieces.append(source[start:end])
         origin.extend(range(start, end))
 
+    def copy_with_glosses(start: int, end: int) -> None:
+        for stop, meaning in glosses(source, start, end):
+            copy(start, stop)
+            insert(f" ({meaning})")
+            start = stop
+        copy(start, end)
+
     last_line = None
     for number, line in enumerate(page.lines):
         if not line.cells and line.cut is not Cut.JSON:
@@ -66,8 +74,12 @@ def view_of(page: Page) -> View:
         for place, cell in enumerate(line.cells):
             insert(" | " if place else " ")
             if cell.header:
-                insert(source[slice(*cell.header.span)][:_LONGEST_HEADER].rstrip(": ") + " = ")
-            copy(*cell.span)
+                header = source[slice(*cell.header.span)][:_LONGEST_HEADER].rstrip(": ")
+                meant = " ".join(meaning for _, meaning in glosses(header, 0, len(header)))
+                insert(f"{header} ({meant}) = " if meant else f"{header} = ")
+                copy(*cell.span)
+            else:
+                copy_with_glosses(*cell.span)
     if not origin:
         copy(0, len(source))
     return View("".join(pieces), origin)

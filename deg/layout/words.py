@@ -2,7 +2,9 @@
 
 import re
 
-_PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
+from deg.layout.glossary import english
+
+_PIECE = re.compile(r"\b[nN][°º]|[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _EMPTY = frozenset({
     "a", "an", "and", "any", "are", "as", "at", "be", "by", "for", "from", "has", "if", "in", "is",
     "it", "its", "of", "on", "or", "that", "the", "this", "to", "was", "what", "when", "where",
@@ -21,6 +23,11 @@ def split_name(name: str) -> str:
     return " ".join(_PIECE.findall(name)).lower()
 
 
+def in_english(text: str) -> str:
+    """Its words in lower case, with those that the glossary knows translated."""
+    return " ".join(english(word) or word for word in _PIECE.findall(text)).lower()
+
+
 def spelled_out(word: str) -> str:
     word = word.lower()
     return _ABBREVIATIONS.get(word, word)
@@ -37,12 +44,17 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning, or of all words where none does."""
-    words = [word.lower() for word in _PIECE.findall(text)]
+    words = in_english(text).split()
     return frozenset(map(stem, [word for word in words if word not in _EMPTY] or words))
 
 
 def located_stems(text: str) -> list[tuple[int, int, str]]:
-    return [(*match.span(), stem(match[0])) for match in _PIECE.finditer(text)]
+    """The parts of a foreign compound each have the whole word's place."""
+    return [
+        (*match.span(), stem(word))
+        for match in _PIECE.finditer(text)
+        for word in (english(match[0]) or match[0]).split()
+    ]
 
 
 def share(wanted: frozenset[str], found: frozenset[str]) -> float:

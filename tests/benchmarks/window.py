@@ -22,7 +22,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from project import build
+from project import ScriptedEngine, build
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -68,6 +68,9 @@ class Instant(LocalBackend):
 
     def run(self, request, device, pins):
         text, fields, end, rows = request.context_text, {}, 0, []
+        if "code-0" not in text:  # a document of the large project
+            yield from ScriptedEngine().run(request, pins)
+            return
         for row in range(ROWS):
             for name in COLUMNS:
                 word = f"{name}-{row}"
