@@ -5,6 +5,7 @@ import json
 import llguidance
 import llguidance.hf
 import llguidance.torch
+import pydantic_core
 import torch
 from transformers import AutoModelForCausalLM, AutoModelForQuestionAnswering, AutoTokenizer
 
@@ -87,10 +88,10 @@ class ConstrainedJson:
 
     @torch.no_grad()
     def fill(self, request):
-        """None where it does not finish."""
-        schema = json.dumps(request.plan.schema)
+        """Where it runs out of tokens, what it has written so far counts."""
+        schema, closed = json.dumps(request.plan.schema), json.dumps(_closed(request.plan.schema))
         defaults = {"whitespace_flexible": False, "lenient": True}
-        grammar = llguidance.LLMatcher.grammar_from_json_schema(schema, defaults=defaults)
+        grammar = llguidance.LLMatcher.grammar_from_json_schema(closed, defaults=defaults)
         matcher = llguidance.LLMatcher(self._vocabulary, grammar, log_level=0)
         mask = llguidance.torch.allocate_token_bitmask(1, self._vocabulary.vocab_size)
         asked = f"Fill this JSON Schema from the text.\n{schema}\n\nText:\n{request.context_text}"
@@ -108,7 +109,14 @@ class ConstrainedJson:
             matcher.consume_tokens(forced)
             fed, cache = [token, *forced], out.cache
             written += fed
-        try:
-            return json.loads(self._tokenizer.decode(written, skip_special_tokens=True))
-        except ValueError:
-            return None
+        reply = self._tokenizer.decode(written, skip_special_tokens=True)
+        return pydantic_core.from_json(reply, allow_partial=True)
+
+
+def _closed(schema):
+    """With no extra properties and at most six items, as it would otherwise go on for ever."""
+    if not isinstance(schema, dict):
+        return schema
+    limits = {"additionalProperties": False} if "properties" in schema else {}
+    limits |= {"maxItems": 6} if schema.get("type") == "array" else {}
+    return limits | {key: _closed(below) for key, below in schema.items()}
