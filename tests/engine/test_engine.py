@@ -184,6 +184,11 @@ def test_shapes_of_context_and_schema(engine, monkeypatch, context, schema, expe
     assert deg.fill(context, schema).to_dict()["result"] == expected
 
 
+def test_a_labelled_list_loses_no_member(engine):
+    fields = {"sizes": {"type": "array", "items": TEXT}}
+    assert engine.fill(request("Sizes: S, M, L, XL", fields)).result["sizes"] == [*"SML", "XL"]
+
+
 @pytest.mark.parametrize("text", ["-----", "\0", "|", "\ud800", "{}  []", "😀", '{"a": ""}'])
 def test_a_text_without_words_breaks_nothing(engine, text):
     inner = {"properties": {"name": TEXT, "tags": {"type": "array", "items": TEXT}}}
