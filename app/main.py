@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,12 +39,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if _has_no_screen():
         print("deg-desk: there is no display to open a window on; try `deg fill`.", file=sys.stderr)
         return 1
-    if options.self_test:
-        return _test_self()
+    from PySide6.QtWidgets import QApplication
+
+    from .collector import collecting_here
     from .trouble.log import logging_to
 
-    with logging_to(state_folder()):
-        return _run(options.files)
+    with nullcontext() if options.self_test else logging_to(state_folder()):
+        if not QApplication.instance():
+            QApplication(sys.argv[:1])
+        with collecting_here():
+            return _test_self() if options.self_test else _run(options.files)
 
 
 def state_folder() -> Path:
@@ -59,13 +64,12 @@ def _open_window(files: Sequence[Path]) -> "Window":
     from .window import Window
     from .work.backend import LocalBackend
 
-    application = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("DEG Desk")
     QApplication.setDesktopFileName("deg-desk")
     desk = Desk(Store(state_folder() / "session.json"), LocalBackend(), files)
     window = Window(desk)
     window.show()
-    application.processEvents()
+    QApplication.processEvents()
     return window
 
 

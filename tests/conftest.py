@@ -1,6 +1,8 @@
 """What every test may assume: no screen, no trace in the user's folders, repeatable examples."""
 
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 import pytest
@@ -85,26 +87,30 @@ def user_folders(tmp_path_factory, session_cache):
         yield home
 
 
-@pytest.fixture(scope="session", autouse=True)
-def download_error(request, session_cache):
-    """Fetches the default model before any fixture loads it, if a selected test needs it."""
-    if any(item.get_closest_marker("models") for item in request.session.items):
+_DOWNLOAD_ERROR = pytest.StashKey[str]()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session):
+    """Fetches the default model if a selected test needs it, outside any test's time limit."""
+    is_needed = any(item.get_closest_marker("models") for item in session.items)
+    if is_needed and not session.config.option.collectonly:
         try:
-            download(find_model(DEFAULT_MODEL).parts)
+            with TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
+                _isolate(patch, Path(home), Path(home) / "cache")
+                download(find_model(DEFAULT_MODEL).parts)
         except RegistryError as error:
-            return error
-    return None
+            session.stash[_DOWNLOAD_ERROR] = str(error)
 
 
-@pytest.fixture(autouse=True)
-def needed_models(request, download_error):
+def pytest_runtest_setup(item):
     """With no network, only the tests that need the models fail."""
-    if download_error and request.node.get_closest_marker("models"):
-        pytest.fail(str(download_error), pytrace=False)
+    if item.get_closest_marker("models") and _DOWNLOAD_ERROR in item.session.stash:
+        pytest.fail(item.session.stash[_DOWNLOAD_ERROR], pytrace=False)
 
 
 @pytest.fixture(scope="session")
-def folder_of(download_error):
+def folder_of():
     spec = find_model(DEFAULT_MODEL)
     return lambda role: locate(spec.part(role))
 

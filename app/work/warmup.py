@@ -18,12 +18,13 @@ def import_engine() -> None:
     if "torch" not in sys.modules:
         _map_torch()
     # A full collection walks every object that the import makes; they all live for ever anyway.
-    gc.disable()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
     try:
         importlib.import_module("deg.engine.engine")
         gc.freeze()
     finally:
-        gc.enable()
+        gc.set_threshold(*thresholds)
 
 
 def _map_torch() -> None:

@@ -1,6 +1,5 @@
 """The engine: keeps a model loaded on a device, and fills requests with it."""
 
-import gc
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from deg import registry
+from deg import garbage, registry
 from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable
 from deg.api.events import Draft, Event, Finished, Progress
 from deg.api.pins import Pin, check_pins
@@ -185,7 +184,7 @@ class Engine:
         if (host := self._hosts(spec)) is None:
             yield Progress("Loading the model", None)
             self._host = None  # two may not fit in memory
-            gc.collect()
+            garbage.collect()
             self._host = host = Host(spec.parts[0], self._torch_device(), self._generate)
         return lambda: BackbonePoll(host.sitting(request), request.plan)
 
@@ -236,7 +235,7 @@ class Engine:
         self._models.clear()
         self._studies.clear()
         self._host = self._adapted = None
-        gc.collect()
+        garbage.collect()
         torch.get_device_module(device).empty_cache()
 
 

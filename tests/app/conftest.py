@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineE
 
 from deg.project import Project
 from deg.project import operations as ops
+from deg_app.collector import collecting_here
 from deg_app.desk import Desk
 from deg_app.editing import clipboard
 from deg_app.pacing import Paced
@@ -25,6 +26,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.qt_log_level_fail("WARNING"))
             # What the screenless platform says about itself.
             item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
+@pytest.fixture(autouse=True)
+def collection(qapp):
+    with collecting_here():
+        yield
 
 
 class User:

@@ -32,6 +32,7 @@ from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
 from deg.project import Order
 from deg.schema.plan import Kind
+from deg_app.collector import collecting_here
 from deg_app.desk import Desk
 from deg_app.main import prepare_process
 from deg_app.state import operations
@@ -216,7 +217,7 @@ def main():
     options = parser.parse_args()
     prepare_process()
     application = QApplication([])
-    with tempfile.TemporaryDirectory() as state:
+    with collecting_here(), tempfile.TemporaryDirectory() as state:
         os.environ["DEG_DESK_STATE"] = state
         # An installed copy has its bytecode, whatever this checkout's environment says.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
