@@ -2,23 +2,28 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
 from deg import pointers
 from deg.evaluation.cases import Case
 
-_HARD = ("decoys", "forms", "notices", "tills")
+EVERYDAY = ("civic", "commerce", "everyday", "office", "technical")
+HARD = ("decoys", "forms", "notices", "tills")
+UNSEEN = ("unseen",)
+"""For the ranker alone."""
+
 _FORMATS = ("date", "time", "date-time", "duration", "email", "uri")
 _OFFSET = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")
 
 
-def read_corpus(hard: bool = False) -> list[Case]:
-    """The everyday or the hard topics' cases, in turn so that any stretch of them is varied."""
+def read_corpus(topics: Sequence[str] = EVERYDAY) -> list[Case]:
+    """The topics take turns, so that any stretch of the cases is varied."""
     found = []
     for file in (files("deg_resources") / "corpus").iterdir():
         topic, _, volume = file.name.removesuffix(".toml").rpartition("-")
-        if file.name.endswith(".toml") and (topic in _HARD) == hard:
+        if file.name.endswith(".toml") and topic in topics:
             for place, entry in enumerate(tomllib.loads(file.read_text("utf-8"))["case"]):
                 found.append(((volume, place, topic), _case(f"{topic}-{volume}-{place}", entry)))
     return [case for _, case in sorted(found, key=lambda pair: pair[0])]

@@ -9,7 +9,7 @@ from deg.evaluation.cases import Case, read_cases
 from deg.model.models import Models
 from deg.model.weights import POINTER, RANKER, READER, save_tuning
 from deg.training import curriculum
-from deg.training.corpus import read_corpus
+from deg.training.corpus import HARD, UNSEEN, read_corpus
 from deg.training.forms import generate_forms
 from deg.training.pointer import PointerTraining
 from deg.training.ranker import fit_ranker
@@ -40,11 +40,11 @@ class Report:
 
 def read_sources(data: Path) -> dict[str, list[Case]]:
     public = {name: read_cases(data / f"{name}.jsonl") for name in curriculum.SOURCES}
-    return public | {"corpus": read_corpus(), "hard": read_corpus(hard=True)}
+    return public | {"corpus": read_corpus(), "hard": read_corpus(HARD)}
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
-    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS)
+    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS) + read_corpus(UNSEEN)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
         chosen += [case for case in held_out if len(case.context) <= _LONGEST_RANKER_CASE][:most]
