@@ -172,8 +172,9 @@ class Window(QMainWindow):
         before = zoom()
         set_zoom(self.desk.workspace.preferences.zoom)
         if zoom() != before:
-            self.result.follow_zoom()
-            self.schema.editor.follow_zoom()
+            lists = self.library.list, self.library.queue, self.schema.fields.table, self.grid
+            for widget in (self.result, self.schema.editor, *lists):
+                widget.follow_zoom()
             self.inspector.view.doItemsLayout()
 
     def _dress(self) -> None:

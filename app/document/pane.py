@@ -12,6 +12,7 @@ from deg.spans import Span
 from ..commands import Commands
 from ..desk import Desk
 from ..evidence.strip import EvidenceStrip
+from ..look.spares import Spares
 from ..look.widgets import (
     Line,
     Placeholder,
@@ -59,6 +60,7 @@ class DocumentPane(QWidget):
         self._examples = action_button(commands.examples, "Examples")
         self._title = Line(tone="muted")
         self._title.setContentsMargins(10, 0, 10, 0)
+        self._title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._model = ModelButton(desk, commands.models)
         self._empty = Placeholder(
             "Paste a document",
@@ -71,10 +73,11 @@ class DocumentPane(QWidget):
         self._notes, self._faces = column(), QStackedWidget()
         self._faces.addWidget(self.view)
         bar = header(
-            *(action_button(commands.files.open, "Open"), self._examples, None, self._title, None),
-            *(self.tabs, self._model, action_button(commands.settings, "")),
+            *(action_button(commands.files.open, "Open"), self._examples, self._title),
+            *(self.tabs, Spares(self._model), action_button(commands.settings, "")),
             *(self.fill_button, self.cancel_button),
             margin=8,
+            filler=self._title,
         )
         layout = column(bar, notices, self._notes, self.finder, self._faces, self.evidence)
         layout.setStretch(4, 1)

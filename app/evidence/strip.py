@@ -14,6 +14,7 @@ from ..commands import Commands
 from ..desk import Desk
 from ..look.icons import icon
 from ..look.keycaps import KeyButton
+from ..look.spares import Spares
 from ..look.symbols import paint_symbol
 from ..look.theme import theme
 from ..look.widgets import Button, Label, Line, clear, column, heading, row, show_now
@@ -42,7 +43,6 @@ class EvidenceStrip(QFrame):
         self.typist = Typist(workspace, desk.reviewer)
         self.complaint = Label(tone="error", wrap=True)
         self.complaint.setContentsMargins(22, 0, 8, 0)
-        self._keys, self._text_keys = QWidget(), QWidget()
         self._is_in_text = False
         offers = {
             "Confirm": do.confirm,
@@ -54,13 +54,13 @@ class EvidenceStrip(QFrame):
             "Why?": commands.inspect,
         }
         buttons = (KeyButton(action, words) for words, action in offers.items())
-        self._keys.setLayout(row(*buttons, None, spacing=2, margins=(17, 2, 0, 0)))
+        self._keys = Spares(*buttons, indent=17)
         in_text = (
             KeyButton(do.use_selection, "Use the Selected Text", "Enter"),
             KeyButton(commands.why_not, "Why Not This?"),
             KeyButton(do.leave_text, "Back to the Form", "Esc"),
         )
-        self._text_keys.setLayout(row(*in_text, None, spacing=2, margins=(17, 2, 0, 0)))
+        self._text_keys = Spares(*in_text, indent=17)
         self._text_keys.hide()
         parts = self._column, self.typist, self.complaint, self._keys, self._text_keys
         self._whole = column(*parts, spacing=4, margins=(16, 8, 8, 8))
@@ -129,7 +129,7 @@ class EvidenceStrip(QFrame):
         close = Button("", partial(self._desk.workspace.select, None), "link")
         close.setIcon(icon("close"))
         close.setAccessibleName("Close")
-        standing = Label(*_standing(entry, verdict))
+        standing = Line(*_standing(entry, verdict))
         return row(
             _Symbol(verdict, hue), heading(name), Line(value), None, standing, close, spacing=10
         )

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from deg.authoring.fields import Field
 from deg.authoring.sorts import FieldType, Sort
 
+from ..look.fonts import reading_font
 from ..look.icons import icon
 from ..look.theme import theme
 from .model import Column, FieldModel, Index
@@ -62,12 +63,17 @@ class FieldTable(QTableView):
             | _Trigger.AnyKeyPressed
         )
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         top = self.horizontalHeader()
         top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         top.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         top.setSectionsClickable(False)
         self.clicked.connect(self._offer_types)
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        self.setFont(reading_font())
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self._fit()
 
     def show_fields(self, root: Field | None, hues: Mapping[str, int]) -> None:
         self.hues = hues

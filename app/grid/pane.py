@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ..desk import Desk
-from ..look.fonts import text_font
+from ..look.fonts import reading_font
 from ..look.widgets import Button, Line, column, header, heading
 from .model import GridModel
 
@@ -31,7 +31,7 @@ class GridPane(QWidget):
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(QFontMetrics(text_font()).height() + 11)
+        self.follow_zoom()
         across = self.table.horizontalHeader()
         across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         across.setHighlightSections(False)
@@ -45,6 +45,13 @@ class GridPane(QWidget):
         desk.workspace.listed.listen(self._refresh)
         desk.workspace.switched.listen(self._follow)
         desk.indexer.rows_loaded.listen(self._show_rows)
+
+    def follow_zoom(self) -> None:
+        self.table.setFont(font := reading_font())
+        self.table.verticalHeader().setDefaultSectionSize(QFontMetrics(font).height() + 11)
+        self._fitted = None
+        if self.isVisible():
+            self._fit()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

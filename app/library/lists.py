@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from deg.project import DocumentStatus, Entry
 
-from ..look.fonts import text_font
+from ..look.fonts import reading_font
 from ..look.icons import icon
 from ..look.theme import mix, theme
 from ..look.widgets import tip
@@ -91,7 +91,12 @@ class ItemList(QTableView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(lines * QFontMetrics(text_font()).height() + 10)
+        self._lines = lines
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        height = QFontMetrics(reading_font()).height()
+        self.verticalHeader().setDefaultSectionSize(self._lines * height + 10)
 
     def show_keys(self, keys: Sequence[object]) -> None:
         """One for each row. The rows are left in place if these are as they were."""
@@ -137,17 +142,17 @@ class _Painter(QStyledItemDelegate):
                 self._icons[item.picture] = icon(item.picture)
             self._icons[item.picture].paint(painter, box.left() - 2, box.center().y() - 7, 16, 16)
             box.setLeft(box.left() + 21)
-        painter.setFont(text_font(-1, QFont.Weight.DemiBold))
+        painter.setFont(reading_font(-1, QFont.Weight.DemiBold))
         painter.setPen(look.warning)
         painter.drawText(box, _MIDDLE | Qt.AlignmentFlag.AlignRight, item.figure)
         box.setRight(box.right() - painter.fontMetrics().horizontalAdvance(item.figure) - 6)
         if item.subtitle:
             half = box.height() // 2
             painter.setPen(look.muted)
-            _write(painter, box.adjusted(0, half, 0, -3), item.subtitle, text_font(-1.5))
+            _write(painter, box.adjusted(0, half, 0, -3), item.subtitle, reading_font(-1.5))
             box.adjust(0, 4, 0, -half)
         painter.setPen(look.text)
-        _write(painter, box, item.title, text_font())
+        _write(painter, box, item.title, reading_font())
         painter.restore()
 
 

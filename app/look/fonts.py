@@ -25,7 +25,7 @@ def set_zoom(points: int) -> None:
 
 
 def zoom() -> int:
-    """Points added to what is read beside the document: the form, JSON and explanations."""
+    """Points added to what is read beside the document: the form, JSON, lists and tables."""
     return _zoom
 
 

@@ -26,11 +26,8 @@ class KeyButton(Button):
     def sizeHint(self) -> QSize:
         metrics = QFontMetrics(text_font(-1))
         return QSize(
-            self._cap_width() + metrics.horizontalAdvance(self._words) + 18, metrics.height() + 8
+            self._cap_width() + metrics.horizontalAdvance(self._words) + 20, metrics.height() + 8
         )
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(self._cap_width() + 10, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QTabBar,
     QVBoxLayout,
     QWidget,
@@ -135,8 +136,12 @@ def frame(part: str) -> QFrame:
     return box
 
 
-def header(*items: QWidget | None, margin: int = 14) -> QFrame:
-    """The bar across the top of a pane. None is the stretch."""
+def header(*items: QWidget | None, margin: int = 14, filler: QWidget | None = None) -> QFrame:
+    """The bar across the top of a pane. None, or the `filler`, has what room the rest leave."""
+    if filler:
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHorizontalStretch(1)
+        filler.setSizePolicy(policy)
     bar = frame("header")
     bar.setFixedHeight(HEADER_HEIGHT)
     bar.setLayout(row(*items, spacing=4, margins=(margin, 0, 8, 0)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QDialog,
@@ -20,7 +20,7 @@ from ..choosers import ask_for_folder
 from ..desk import Desk
 from ..exchange.questions import ask_to_be_sure
 from ..look.fonts import text_font
-from ..look.widgets import Button, Label, Line, column, frame, heading, row, tip
+from ..look.widgets import Button, Label, Line, column, fit_to_screen, frame, heading, row, tip
 from ..results.wording import showable, size_words
 from ..work.jobs import Failed
 from . import chores
@@ -94,7 +94,7 @@ class ModelsDialog(QDialog):
         foot, close = frame("footer"), Button("Close", self.reject)
         foot.setLayout(row(self._add, self._import, None, close, margins=(20, 10, 20, 10)))
         self.setLayout(column(body, foot))
-        self.resize(680, 440)
+        fit_to_screen(self, QSize(680, 440))
 
     def _refresh(self) -> None:
         self._list()

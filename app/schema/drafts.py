@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QPlainTextEdit,
@@ -26,7 +26,7 @@ from ..desk import Desk
 from ..exchange.questions import Question
 from ..look.fonts import code_font
 from ..look.theme import theme
-from ..look.widgets import Button, Label, heading, row
+from ..look.widgets import Button, Label, fit_to_screen, heading, row
 from ..results.wording import one_line
 from ..state.authoring import extend_schema, start_schema
 from ..work.jobs import Failed
@@ -48,7 +48,6 @@ class DraftDialog(Question):
         self.fields.setAccessibleName("Proposed fields")
         self.fields.setHeaderLabels(["Field", "Type", "Found"])
         self.fields.setUniformRowHeights(True)
-        self.fields.setMinimumHeight(170 if above else 300)
         self.fields.setColumnWidth(0, 210)
         self.fields.setColumnWidth(1, 130)
         self.repeats = QCheckBox("A document has several of these rows")
@@ -58,6 +57,7 @@ class DraftDialog(Question):
             heading(title, 1.5), *above, self.fields, self.repeats, self._status, aside=self._add
         )
         self.repeats.hide()
+        fit_to_screen(self, QSize(600, 500))
         if not has_schema:
             self._add.hide()
         self.fields.itemChanged.connect(self._count)

@@ -19,6 +19,7 @@ from ..desk import Desk
 from ..editing.clipboard import local_files
 from ..fields.model import Column
 from ..fields.pane import FieldsPane
+from ..look.spares import Spares
 from ..look.widgets import (
     Aside,
     Button,
@@ -76,7 +77,7 @@ class SchemaPane(QWidget):
         starts, start = QMenu(self), Button("Start From", kind="menu")
         starts.addActions([*do.starts, starts.addSeparator(), commands.open_schema])
         start.setMenu(starts)
-        bar = header(self.tabs, self.summary, None, self._tidy, start)
+        bar = header(self.tabs, self.summary, Spares(self._tidy), start, filler=self.summary)
         layout = column(bar, self._pages, self._problems, self.advice, self.orphans)
         layout.setStretch(1, 1)
         self.setLayout(layout)

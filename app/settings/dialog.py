@@ -3,14 +3,21 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QScrollArea,
+    QWidget,
+)
 
 from deg.api import FillOptions, RequestError
 
 from ..desk import Desk
 from ..look.fonts import text_font
-from ..look.widgets import Label, column, heading, restyle, row
+from ..look.widgets import Label, column, fit_to_screen, heading, restyle, row
 from ..state.preferences import Appearance, Preferences
 from .entries import GROUPS, SETTINGS, Choice, Entry, Typed, device_words
 from .writer import WriterEntry
@@ -52,14 +59,27 @@ class SettingsDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.buttons.button(_Buttons.RestoreDefaults).clicked.connect(self._restore_defaults)
-        sides = row(*(column(grid, None) for grid in grids), spacing=40)
-        self.setLayout(
-            column(sides, self.complaint, self.buttons, spacing=8, margins=(24, 8, 24, 18))
-        )
+        self._arrange(grids)
         self._list_devices()
         self._show(desk.workspace.preferences)
         desk.supplies.devices_listed.listen(self._list_devices)
         desk.supplies.list_devices()
+
+    def _arrange(self, grids: list["_Grid"]) -> None:
+        """The settings scroll where the screen is too low for them."""
+        sides, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        columns = (column(grid, None) for grid in grids)
+        sides.setLayout(row(*columns, spacing=40, margins=(24, 8, 24, 0)))
+        scroller.setWidget(sides)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setProperty("part", "bare")
+        sides.setAutoFillBackground(False)
+        foot = column(self.complaint, self.buttons, spacing=8, margins=(24, 8, 24, 18))
+        self.setLayout(column(scroller, foot))
+        self.ensurePolished()
+        wanted = sides.sizeHint() + QSize(scroller.verticalScrollBar().sizeHint().width(), 0)
+        scroller.setMinimumWidth(wanted.width())
+        fit_to_screen(self, wanted + QSize(0, foot.sizeHint().height()))
 
     def point_at(self, option: str) -> None:
         entry = self.options[option]

@@ -19,13 +19,18 @@ from PySide6.QtWidgets import (
 
 from deg_app.form.grids import SectionView
 from deg_app.look.keycaps import KeyButton
-from deg_app.look.widgets import Button
+from deg_app.look.spares import Spares
+from deg_app.look.widgets import Button, row
+from deg_app.models.adding import AddDialog
+from deg_app.schema.drafts import ExampleDialog
+from deg_app.trouble.about import AboutDialog
+from deg_app.trouble.alarm import ErrorDialog
 
 CONTROLS = (
     QAbstractButton | QAbstractItemView | QAbstractSpinBox | QComboBox | QLineEdit | QSlider
 ) | (QPlainTextEdit | QTabBar | QTextEdit)
 KEYED = KeyButton | SectionView  # One shows its own key, and the form has the keys for the other.
-SCREEN = QSize(1097, 617)  # 1920 by 1080 at 175%
+SCREEN = QSize(952, 468)  # 1920 by 1080 at 200%, less a task bar and a title bar
 
 
 def faults(top):
@@ -47,19 +52,73 @@ def faults(top):
     return found
 
 
+def check(top):
+    assert not (found := faults(top)), "\n".join(found)
+    needed = top.minimumSizeHint().expandedTo(top.minimumSize())
+    assert needed.boundedTo(SCREEN) == needed
+
+
 def test_the_window_with_every_pane_open(reviewing):
     reviewing.click_field("/total")
     reviewing.press("F9")
     reviewing.settle()
-    assert not (found := faults(reviewing.window)), "\n".join(found)
-    needed = reviewing.window.minimumSizeHint()
-    assert needed.boundedTo(SCREEN) == needed
+    check(reviewing.window)
+
+
+def test_the_window_with_pages_and_the_keys_of_the_text(reviewing, make_pdf, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(make_pdf([[(70, 90, "Invoice N-9 for Ada Byron")]]))
+    reviewing.drop(reviewing.view.viewport(), [tmp_path / "a.pdf"])
+    reviewing.click_field("/number")
+    reviewing.press("Ctrl+1")
+    reviewing.settle()
+    assert reviewing.window.document.shows_pages
+    check(reviewing.window)
+
+
+def test_spare_controls_go_whole_and_come_back(qtbot):
+    buttons = [Button(words) for words in ("First", "Second", "Third")]
+    qtbot.addWidget(pane := QWidget())
+    pane.setLayout(row(spares := Spares(*buttons)))
+    pane.show()
+    for short, shown in ((0, 3), (1, 2), (0, 3)):
+        pane.resize(spares.sizeHint() - QSize(short, 0))
+        assert [each.isVisible() for each in buttons] == [n < shown for n in range(3)]
+
+
+def test_larger_text_reaches_the_lists_and_tables(reviewing):
+    window = reviewing.window
+    reviewing.press("Ctrl+5")
+    tables = window.library.list, window.schema.fields.table, window.grid.table
+
+    def heights():
+        return [table.verticalHeader().defaultSectionSize() for table in tables]
+
+    before = heights()
+    reviewing.press("Ctrl+=", "Ctrl+=")
+    assert all(new > old for new, old in zip(heights(), before, strict=True))
+    reviewing.press("Ctrl+0")
+    assert heights() == before
 
 
 @pytest.mark.parametrize("keys", ["Ctrl+,", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+M", "F1"])
-def test_a_dialog(reviewing, keys):
+def test_a_dialog_that_has_a_key(reviewing, keys):
     reviewing.press(keys)
-    dialog = reviewing.dialog()
-    assert not (found := faults(dialog)), "\n".join(found)
-    assert dialog.minimumSizeHint().boundedTo(SCREEN) == dialog.minimumSizeHint()
+    check(dialog := reviewing.dialog())
     dialog.reject()
+
+
+def test_the_other_dialogs(reviewing, tmp_path):
+    window, desk = reviewing.window, reviewing.desk
+    (tmp_path / "a.csv").write_text("name,body\nOne,Invoice N-1\n")
+    for opening in (
+        window.commands.schema.starts[0].trigger,
+        lambda: ExampleDialog(desk, window).open(),
+        lambda: reviewing.drop(reviewing.view.viewport(), [tmp_path / "a.csv"]),
+        lambda: AddDialog(desk.stock, window).open(),
+        lambda: AboutDialog(desk, window).open(),
+        lambda: ErrorDialog(window, "It broke", "here", True, tmp_path / "log").open(),
+    ):
+        opening()
+        check(dialog := reviewing.dialog())
+        dialog.reject()
+        reviewing.come_back()
