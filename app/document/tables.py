@@ -20,8 +20,8 @@ def is_row(line: str) -> bool:
 
 def is_aligned_by_spaces(lines: Sequence[str]) -> bool:
     """Whether the text needs a fixed-width font to look as it was meant to."""
-    rows = (line for line in lines[:2000] if is_row(line) and re.search(r"\S {2,}\S|[|│]", line))
-    return sum(1 for _ in rows) > 1
+    spaced = (line for line in lines[:2000] if "  " in line or "|" in line or "│" in line)
+    return sum(1 for line in spaced if is_row(line) and re.search(r"\S {2,}\S|[|│]", line)) > 1
 
 
 def tabbed_run(lines: Sequence[str], number: int) -> range:

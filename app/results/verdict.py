@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 
 from deg.api.response import Answer, Status
 from deg.project import State
@@ -63,6 +64,7 @@ class Tally:
     to_review: int
 
 
+@lru_cache(maxsize=1)
 def tally(outcome: Outcome) -> Tally:
     found = (Status.FILLED, Status.DOUBTFUL)
     filled = sum(field.answer.status in found for field in outcome.fields.values())

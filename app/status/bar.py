@@ -10,6 +10,7 @@ from deg.wording import counted
 from ..desk import Desk
 from ..look.widgets import Button, Label, Line, row
 from ..models.dialog import ModelsDialog
+from ..pacing import Paced
 from ..results.verdict import tally
 from ..state.notices import Notice
 from ..work.jobs import Failed
@@ -48,10 +49,11 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(content, 1)
         self.setSizeGripEnabled(False)
         workspace = desk.workspace
+        recount = Paced(self, workspace, self._refresh, 20)
+        workspace.text_edited.listen(recount)
+        workspace.outcome_changed.listen(recount)
         for notifier in (
             workspace.switched,
-            workspace.text_edited,
-            workspace.outcome_changed,
             workspace.schema_checked,
             workspace.preferences_changed,
             workspace.validated,

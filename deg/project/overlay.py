@@ -213,6 +213,8 @@ class Overlay:
         if not drift:
             return answer if answer.rows == rows else replace(answer, rows=rows)
         span, support, others = drift.span(answer.span), answer.support, answer.alternatives
+        if span == answer.span and not support and not others and answer.rows == rows:
+            return answer
         # Spelled out, as `replace` is slow, and this runs for every answer at each keystroke.
         return Answer(
             *(answer.field, answer.kind, answer.status, answer.value, answer.confidence),
