@@ -38,7 +38,7 @@ _PENCE = regex.compile(r"(?:p|¢| cents?| pence)(?!\w|\.m)")
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
 _MINUS = regex.compile(
     rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})"
-    rf"|(?<=[^\W0-9])(?<!{LETTER}))"
+    rf"|(?<=[^\W0-9])(?<!{LETTER})|(?<=[0-9]/))"
     rf"(?:-(?:{CURRENCY} ?)?|minus )"
 )
 # A dash that follows a number and one space joins a range, unless the numbers are columns.
