@@ -12,6 +12,7 @@ from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, scale
 from deg.engine.candidates import peaks, whole_words
 from deg.engine.cues import cues_of
 from deg.engine.study import Study
+from deg.layout.runs import Run, Runs
 from deg.layout.words import share, stems
 from deg.model.embedder import Floats
 from deg.model.head import Channel
@@ -28,6 +29,7 @@ class _Anchors:
 
     def __init__(self, study: Study, query: Query, columns: Sequence[Query], region: Span) -> None:
         self._page, self._tokens, self._columns = study.page, study.tokens, columns
+        self._runs = Runs(study.page)
         self._first, stop = study.tokens.stretch(region)
         opens = [
             study.scores[q].tokens[self._first : stop, Channel.OPENS] for q in (query, *columns)
@@ -93,8 +95,11 @@ class _Anchors:
         masses = [min(float(self._anchor[group].sum()), 1.0) for _, group in proposals]
         strongest = max(masses, default=0)
         tables: dict[object, list[float]] = defaultdict(list)
+        stacks: dict[Run | None, dict[int, float]] = defaultdict(dict)
         for (place, _), mass in zip(proposals, masses, strict=True):
             tables[self._table(place)].append(mass)
+            lines, line = stacks[self._stack(place)], self._page.line_number(self._offset(place))
+            lines[line] = max(lines.get(line, 0.0), mass)
         ballots = []
         for number, (place, group) in enumerate(proposals):
             mass = masses[number]
@@ -110,6 +115,15 @@ class _Anchors:
                 "share of the strongest": mass / (strongest + 1e-6),
                 "others in the table": sum(table) / len(table) if self._table(place) else 0.0,
             }
+            if stack := self._stack(place):
+                lines, line = stacks[stack], self._page.line_number(self._offset(place))
+                evidence |= {
+                    "in a stack": 1.0,
+                    "others in the stack": (sum(lines.values()) - lines[line])
+                    / (len(stack.members) - 1),
+                    "best of its line": mass >= lines[line],
+                    "last in the stack": stack.members[-1][0] <= self._offset(place),
+                }
             evidence |= self._contents(place, before, after) | self._layout(place)
             for side, other in (("before", before), ("after", after)):
                 if other is not None:
@@ -122,6 +136,10 @@ class _Anchors:
     def _table(self, place: int) -> int | None:
         header = self._page.cell_at(self._offset(place)).header
         return header.line + 1 if header else None
+
+    def _stack(self, place: int) -> Run | None:
+        cells = self._page.line_at(self._offset(place)).cells
+        return self._runs.stack(cells[0]) if cells else None
 
     def _contents(self, place: int, before: int | None, after: int | None) -> Evidence:
         start, stop = self._sentence(place)

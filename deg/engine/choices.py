@@ -141,6 +141,7 @@ class Decision:
             "null in a long document": is_long,
             "null though words are found in a long document": finds * is_long,
         }
+        null |= self._silence(quotes[0], passage)
         groups = [[c] for c in candidates] if query.role is Role.CHOICES else [candidates]
         questions = [
             Asked("reader", query.text, (self._region,)),
@@ -151,6 +152,20 @@ class Decision:
             Ballot(Contest.CHOICE, group, null, shared, asked=questions, subject=query.subject)
             for group in groups
         ]
+
+    def _silence(self, quote: Span, passage: str) -> Evidence:
+        """A long document that is silent on a point has no sentence that comes close to it."""
+        study, query = self._study, self._query
+        if not study.is_long or self._within:
+            return {}
+        scores = study.search.scores(query)
+        quoted = scores[study.page.sentence_number(quote[0])]
+        worded = share(stems(query.text), stems(passage))
+        return {
+            "null though a sentence is close": 4 * float(scores.max()) - 3,
+            "null though the quoted sentence is close": 4 * float(quoted) - 2,
+            "null though the passage has the words": 2 * worded - 1,
+        }
 
     def _passage(self, offsets: list[int], mentions: list[list[Span]], budget: int) -> list[Span]:
         study = self._study

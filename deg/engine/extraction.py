@@ -1,4 +1,4 @@
-"""Ballots of spans: for a single value, for a cell of a row, and for the items of a list."""
+"""Ballots of spans: the shortlist for a value or a cell, and the evidence for any span."""
 
 import math
 from collections import defaultdict
@@ -18,18 +18,15 @@ from deg.engine.shapes import Shapes
 from deg.engine.study import Study
 from deg.engine.values import canonical
 from deg.layout.lines import Cell
-from deg.layout.words import stems
 from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.tokens import WINDOW
 from deg.parsers.reading import Form, Reading
 from deg.schema.plan import Leaf
-from deg.spans import Span, overlap
+from deg.spans import Span
 
-_KEPT = {Role.VALUE: 12, Role.CELL: 9, Role.ITEM: 4}
+_KEPT = {Role.VALUE: 12, Role.CELL: 9}
 _KEPT_FOR_LABELS = 2
-_FAINTEST_ITEM = -4.5
-_MOST_COMPARED = 20
 
 
 class Extractor:
@@ -46,13 +43,13 @@ class Extractor:
     ) -> Ballot:
         study = self.study
         region = row.reach if row else (0, len(study.page.text))
-        readings = self._readings(leaf, query, row.own if row else region)
+        readings = self.readings(leaf, query, row.own if row else region)
         if row:
-            readings += self._readings(leaf, query, (region[0], row.own[0]), count=2)
+            readings += self.readings(leaf, query, (region[0], row.own[0]), count=2)
         # A field whose constraints rule out the likely spans may still have a valid one.
         if not readings and Form.STRING in leaf.forms:
             readings = valid_readings(study, leaf, region, study.page.words(region))
-        strength = {r.span: self._promise(query, r, row) for r in readings}
+        strength = {r.span: self.promise(query, r, row) for r in readings}
         readings.sort(key=lambda reading: (-strength[reading.span], reading.span))
         kept, rest = readings[: _KEPT[query.role]], readings[_KEPT[query.role] : 300]
         labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
@@ -70,45 +67,7 @@ class Extractor:
                 found += valid_readings(self.study, leaf, entry.values[-1], entry.values)[:4]
         return found
 
-    def items(self, leaf: Leaf, query: Query, region: Span) -> list[Ballot]:
-        """A ballot for each place that may hold an item, between the spans that overlap there."""
-        start, stop = self.study.tokens.stretch(region)
-        opens = self.study.scores[query].tokens[start:stop, Channel.OPENS]
-        count = int((opens > _FAINTEST_ITEM).sum()) + 3
-        readings = self._readings(leaf, query, region, 6 * count)
-        readings.sort(key=lambda reading: (-self._promise(query, reading), reading.span))
-        groups: list[list[Reading]] = []
-        owners: dict[int, list[Reading]] = {}
-        for reading in readings:
-            near = {id(g): g for at in range(*reading.span) if (g := owners.get(at)) is not None}
-            if near:
-                max(near.values(), key=lambda g: overlap(g[0].span, reading.span)).append(reading)
-            elif len(groups) < count:
-                groups.append([reading])
-                owners |= dict.fromkeys(range(*reading.span), groups[-1])
-        ballots, seen = [], set()
-        worded: list[frozenset[str]] = []
-        for rank, group in enumerate(groups):
-            ballot = self.ballot(leaf, query, group[: _KEPT[Role.ITEM]])
-            value = canonical(group[0].value)
-            ballot.shared |= {"repeats an item": value in seen, "best item": rank == 0}
-            ballot.shared["next to an item"] = self._neighbour(query, group[0].span, owners)
-            words = stems(self.study.page[group[0].span])
-            ballot.shared["part of an item"] = any(
-                words < other for other in worded[:_MOST_COMPARED]
-            )
-            ballot.shared["stronger items"] = math.log1p(rank) / 2
-            seen.add(value)
-            worded.append(words)
-            ballots.append(ballot)
-        return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
-
-    def _neighbour(self, query: Query, span: Span, owners: dict[int, list[Reading]]) -> float:
-        around = [*range(span[0] - 7, span[0]), *range(span[1], span[1] + 7)]
-        near = {owners[at][0].span for at in around if at in owners}
-        return scaled(max((self._strength(query, other) for other in near), default=-8))
-
-    def _readings(self, leaf: Leaf, query: Query, region: Span, count: int = 14) -> list[Reading]:
+    def readings(self, leaf: Leaf, query: Query, region: Span, count: int = 14) -> list[Reading]:
         """What the reader points at, and what the layout sets off in the likeliest sentences."""
         study, page, spans = self.study, self.study.page, []
         if Form.STRING in leaf.forms and region[0] < region[1]:
@@ -126,7 +85,7 @@ class Extractor:
                 spans += page.blocks(offsets[0])
         return valid_readings(study, leaf, region, dict.fromkeys(spans))
 
-    def _promise(self, query: Query, reading: Reading, row: RowPlace | None = None) -> float:
+    def promise(self, query: Query, reading: Reading, row: RowPlace | None = None) -> float:
         """For the shortlist: the reader's score, less for shapes that are seldom right."""
         page, (start, end) = self.study.page, reading.span
         cell = page.cell_at(start)
@@ -135,7 +94,7 @@ class Extractor:
         odd += 3.0 * (cell.span[1] < end and cell.span[1] < page.lines[cell.line].span[1] - 2)
         odd += 1.0 * reading.fragment - 1.5 * (reading.span in page.values(cell)[-1:])
         odd += 4.0 * (row is not None and not row.holds(reading.span))
-        return self._strength(query, reading.span) - odd
+        return self.strength(query, reading.span) - odd
 
     def _column(self, query: Query, span: Span) -> Evidence:
         """What the reader makes of the other cells under the same header."""
@@ -150,7 +109,7 @@ class Extractor:
             self._columns[query, header] = scaled(sum(best) / len(best))
         return {"reader on the column": self._columns[query, header] + 1}
 
-    def _strength(self, query: Query, span: Span) -> float:
+    def strength(self, query: Query, span: Span) -> float:
         """The reader's log odds of the span, against no answer."""
         first, last = self.study.tokens.covering(span)
         scores = self.study.scores[query].tokens
@@ -168,7 +127,7 @@ class Extractor:
     def ballot(
         self, leaf: Leaf, query: Query, readings: list[Reading], row: RowPlace | None = None
     ) -> Ballot:
-        strengths = [self._strength(query, reading.span) for reading in readings]
+        strengths = [self.strength(query, reading.span) for reading in readings]
         *shares, none = log_softmax([*strengths, 0.0])
         by_value: dict[Hashable, list[float]] = defaultdict(list)
         for reading, log_share in zip(readings, shares, strict=True):

@@ -8,6 +8,7 @@ import numpy as np
 
 from deg.engine.ballot import Candidate, Evidence
 from deg.engine.study import Study
+from deg.layout.runs import Run
 from deg.layout.words import in_english, share, stems
 from deg.model.query import Query, Role
 from deg.spans import Span
@@ -26,7 +27,8 @@ class Labels:
         self._families: dict[tuple[bool, str], set[str]] = defaultdict(set)
         for query in queries:
             self._families[_family(query)].add(query.name)
-        self._embedder.phrases([query.name for query in queries])
+        self._english = {query.name: in_english(query.name) for query in queries}
+        self._embedder.phrases(list(self._english.values()))
 
     def likeness(self, query: Query, span: Span) -> float:
         """A quick measure by words alone, for shortlists."""
@@ -75,11 +77,19 @@ class Labels:
             for name in ("means the name", "is the name", "suits another field"):
                 candidate.evidence[f"own {name}"] = candidate.evidence.get(f"{names} {name}", 0.0)
 
+    def of_run(self, query: Query, run: Run) -> Evidence:
+        """What leads up to the first member speaks for all. That member may itself be a heading."""
+        page, (first, _), (second, _) = self._page, *run.members[:2]
+        printed = page.label(first) or page.above(first), page.heading(second)
+        matches = [self._match(query, in_english(words)) for words in printed if words]
+        best = max(matches, key=lambda match: match["means the name"], default={})
+        return {f"label {name}": value for name, value in best.items()}
+
     def _match(self, query: Query, words: str) -> Evidence:
-        asked = [words, in_english(query.name), query.description]
+        asked = [words, self._english[query.name], query.description]
         label, name, about = self._embedder.phrases(asked)
         found = _stems(words)
-        rivals = map(in_english, sorted(self._families[_family(query)] - {query.name}))
+        rivals = [self._english[n] for n in sorted(self._families[_family(query)] - {query.name})]
         others = self._embedder.phrases(["", *rivals]) @ label
         return {
             "is there": 1.0,

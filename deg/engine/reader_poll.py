@@ -8,6 +8,7 @@ from deg.engine.anchors import anchor_ballots
 from deg.engine.ballot import Ballot
 from deg.engine.choices import Decision, is_open
 from deg.engine.extraction import Extractor
+from deg.engine.itemiser import Itemiser
 from deg.engine.places import RowPlace
 from deg.engine.questions import columns_of, queries_of
 from deg.engine.second_opinion import consult, is_doubtful
@@ -27,6 +28,7 @@ class ReaderPoll:
         self.queries = queries_of(plan)
         self.context_tokens, self.device = len(study.tokens), str(study.models.device)
         self._extractor = Extractor(study, self.queries.values())
+        self._itemiser = Itemiser(self._extractor)
 
     def read(self) -> Iterator[float]:
         return self._study.read(list(self._whole_document_queries()))
@@ -60,7 +62,7 @@ class ReaderPoll:
             return anchor_ballots(self._study, query, columns_of(array, self.queries), region)
         if item.kind is Kind.DECIDE and item.choices:
             return Decision(self._study, item, query, _passage(place)).ballots()
-        return self._extractor.items(item, query, region) if item.kind is Kind.EXTRACT else []
+        return self._itemiser.ballots(item, query, region) if item.kind is Kind.EXTRACT else []
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowPlace | None

@@ -14,7 +14,6 @@ from deg.engine.answers import blank, pinned
 from deg.engine.assembly import is_found
 from deg.engine.ballot import Ballot, Contest
 from deg.engine.choices import is_open
-from deg.engine.enumerations import even_out
 from deg.engine.items import Item, choice_row_id, select_items
 from deg.engine.places import RowPlace, row_places
 from deg.engine.poll import Poll
@@ -112,7 +111,6 @@ class Survey:
         is_empty = scope.is_nowhere or region[0] >= region[1]
         ballots = [] if is_empty else self._poll.items(array, region, scope.place)
         ballots = [self._ranker.rank(b) for b in ballots if b.candidates[0].value not in struck]
-        even_out(ballots, page.text)
         selection = select_items(array, ballots, pinned_rows, self._options, page)
         chosen = selection.items
         if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:

@@ -11,8 +11,7 @@ from deg.evaluation.cases import Case
 
 EVERYDAY = ("civic", "commerce", "everyday", "office", "technical")
 HARD = ("decoys", "forms", "notices", "tills")
-UNSEEN = ("unseen",)
-"""For the ranker alone."""
+MIXED = ("mixed",)
 
 _FORMATS = ("date", "time", "date-time", "duration", "email", "uri")
 _OFFSET = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")

@@ -1,8 +1,10 @@
 """What the shipped reader is shown, in what order and how fast it learns from it."""
 
 import random
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, cycle
+from dataclasses import dataclass
+from itertools import accumulate, count, cycle, pairwise
 
 from deg.evaluation.cases import Case
 from deg.training.reader import BATCH
@@ -15,12 +17,26 @@ _PUBLIC = {
 
 SOURCES = tuple(_PUBLIC)
 
-_PUBLIC_ONLY = 0.104
-_FIRST_COURSE = 0.696
-"""Shares of all the steps. The second course, at a lower rate, dwells on the hard documents."""
-_FIRST_SHARES = {"corpus": 59}
-_SECOND_SHARES = {"corpus": 22, "hard": 90, "cord": 16, "synthetic-scalars": 3}
-_SECOND_RATE = 0.55
+
+@dataclass(frozen=True)
+class _Course:
+    steps: int
+    rate: float
+    shares: Mapping[str, int]
+
+
+_COURSES = (
+    _Course(800, 1.0, {"corpus": 59}),
+    _Course(350, 0.55, {"corpus": 22, "hard": 90, "cord": 16, "synthetic-scalars": 3}),
+    _Course(
+        1000,
+        0.55,
+        {"corpus": 30, "hard": 26, "mixed": 110, "rosters": 30}
+        | {"cord": 16, "sgd": 14, "tasteset": 5, "contract-nli": 5},
+    ),
+)
+STEPS = sum(each.steps for each in _COURSES)
+_PUBLIC_ONLY = 120  # of the first steps
 _SORTED_BATCHES = 6
 
 
@@ -32,9 +48,9 @@ def batches(sources: Mapping[str, Sequence[Case]], steps: int) -> Iterator[list[
         kept = [case for case in cases if not case.is_held_out]
         streams[name] = cycle(kept if name not in _PUBLIC else chance.sample(kept, len(kept)))
     for step in count(0, _SORTED_BATCHES):
-        shares = _PUBLIC
-        if step >= _PUBLIC_ONLY * steps:
-            shares = shares | (_FIRST_SHARES if step < _FIRST_COURSE * steps else _SECOND_SHARES)
+        shares = dict(_PUBLIC)
+        if step >= _PUBLIC_ONLY * steps / STEPS:
+            shares |= _COURSES[bisect_right(_ends(steps)[:-1], step)].shares
         names = chance.choices(list(shares), list(shares.values()), k=BATCH * _SORTED_BATCHES)
         drawn = sorted((next(streams[name]) for name in names), key=_cost)
         starts = chance.sample(range(0, len(drawn), BATCH), _SORTED_BATCHES)
@@ -53,6 +69,11 @@ def course(steps: int, peak: float = 1.0) -> list[float]:
     ]
 
 
+def _ends(steps: int) -> list[int]:
+    """Where each course ends, in a run of so many steps."""
+    return [round(end * steps / STEPS) for end in accumulate(each.steps for each in _COURSES)]
+
+
 def rates(steps: int) -> list[float]:
-    first = round(_FIRST_COURSE * steps)
-    return course(first) + course(steps - first, _SECOND_RATE)
+    spans = zip(_COURSES, pairwise([0, *_ends(steps)]), strict=True)
+    return [rate for each, (start, end) in spans for rate in course(end - start, each.rate)]

@@ -9,24 +9,26 @@ from deg.evaluation.cases import Case, read_cases
 from deg.model.models import Models
 from deg.model.weights import POINTER, RANKER, READER, save_tuning
 from deg.training import curriculum
-from deg.training.corpus import HARD, UNSEEN, read_corpus
+from deg.training.corpus import HARD, MIXED, read_corpus
 from deg.training.forms import generate_forms
+from deg.training.ledgers import generate_ledgers
 from deg.training.pointer import PointerTraining
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
+from deg.training.rosters import generate_rosters
 from deg.training.sheets import generate_sheets
 from deg.training.shelf import Shelf
 
-READER_STEPS = 1150
+READER_STEPS = curriculum.STEPS
 _POINTER_STEPS = 740
 
 _RANKER_CASES = {
-    "hard": 1000, "corpus": 200,
+    "hard": 1000, "mixed": 1000, "corpus": 200, "rosters": 50,
     "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 17, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
-_FORMS, _SHEETS = 70, 60
+_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 70, 60, 24, 600
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
@@ -40,11 +42,12 @@ class Report:
 
 def read_sources(data: Path) -> dict[str, list[Case]]:
     public = {name: read_cases(data / f"{name}.jsonl") for name in curriculum.SOURCES}
-    return public | {"corpus": read_corpus(), "hard": read_corpus(HARD)}
+    written = {"corpus": read_corpus(), "hard": read_corpus(HARD), "mixed": read_corpus(MIXED)}
+    return public | written | {"rosters": generate_rosters(_ROSTERS)}
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
-    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS) + read_corpus(UNSEEN)
+    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS) + generate_ledgers(_LEDGERS)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
         chosen += [case for case in held_out if len(case.context) <= _LONGEST_RANKER_CASE][:most]

@@ -184,9 +184,17 @@ def test_shapes_of_context_and_schema(engine, monkeypatch, context, schema, expe
     assert deg.fill(context, schema).to_dict()["result"] == expected
 
 
-def test_a_labelled_list_loses_no_member(engine):
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("Sizes: S, M, L, XL", ["S", "M", "L", "XL"]),
+        ("Sizes: 1; 2; 7", ["1", "2", "7"]),
+        ("Colours:\n- red\n- teal\n\nSizes:\n- small\n- tall\n- wide", ["small", "tall", "wide"]),
+    ],
+)
+def test_a_labelled_list_loses_no_member(engine, text, sizes):
     fields = {"sizes": {"type": "array", "items": TEXT}}
-    assert engine.fill(request("Sizes: S, M, L, XL", fields)).result["sizes"] == [*"SML", "XL"]
+    assert engine.fill(request(text, fields)).result["sizes"] == sizes
 
 
 @pytest.mark.parametrize("text", ["-----", "\0", "|", "\ud800", "{}  []", "😀", '{"a": ""}'])

@@ -7,10 +7,12 @@ import pytest
 from deg.api import RequestError, parse_fill_request
 from deg.api.events import finish
 from deg.engine.ballot import Ballot, Candidate, Contest
-from deg.explanation.evidence import TAUGHT
+from deg.engine.ranker import Ranker
+from deg.explanation.evidence import TAUGHT, plain_name
 from deg.explanation.explainer import explain
 from deg.explanation.factors import factors
 from deg.explanation.facts import Standing
+from deg.model.weights import RANKER, SHIPPED
 
 from ..project.scripted import span_of
 from .scripted import LinearRanker, PollingEngine, explained
@@ -58,6 +60,12 @@ def test_the_facts_of_an_extracted_field(explainer):
     assert (told.null.lead, told.null.margin) == (3, 0)
     assert (told.conversion.text, told.conversion.rule) == ("108.00", "digits")
     assert told.rounds[-1].is_accepted
+
+
+@pytest.mark.parametrize("contest", [Contest.SPAN, Contest.CHOICE])
+def test_all_that_the_shipped_ranker_weighs_has_a_plain_name(contest):
+    columns = set(Ranker.load(SHIPPED / RANKER).networks[contest].names) - {"is null"}
+    assert [each for each in columns if "“" in (plain_name(each) or "")] == []
 
 
 def test_evidence_is_weighed_against_the_nearest_rival_and_named(explainer):

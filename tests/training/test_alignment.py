@@ -1,9 +1,13 @@
+import pytest
+
 from deg.evaluation.cases import Case
 from deg.layout.page import Page
 from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
-from deg.training.corpus import read_corpus
+from deg.training.corpus import EVERYDAY, HARD, MIXED, read_corpus
 from deg.training.forms import generate_forms
+from deg.training.ledgers import generate_ledgers
+from deg.training.rosters import generate_rosters
 
 
 def align(case):
@@ -27,7 +31,7 @@ def test_values_are_found_in_any_spelling():
 
 
 def test_the_corpus_is_split_by_kind_and_its_labels_stand_in_the_text():
-    cases = read_corpus()
+    cases = read_corpus(EVERYDAY + HARD + MIXED)
     held_out = {case.group for case in cases if case.is_held_out}
     assert held_out and held_out.isdisjoint(case.group for case in cases if not case.is_held_out)
     truths = [truth for case in cases[::20] for truth in align(case).leaves.values()]
@@ -35,9 +39,10 @@ def test_the_corpus_is_split_by_kind_and_its_labels_stand_in_the_text():
     assert sum(bool(truth.places) for truth in given) > 0.98 * len(given)
 
 
-def test_generated_forms_are_repeatable_and_hold_their_labels():
-    cases = generate_forms(60)
-    assert cases == generate_forms(60) != generate_forms(60, seed=1)
+@pytest.mark.parametrize("generate", [generate_forms, generate_ledgers, generate_rosters])
+def test_generated_cases_are_repeatable_and_hold_their_labels(generate):
+    cases = generate(60)
+    assert cases == generate(60) != generate(60, seed=1)
     found = [align(case) for case in cases]
     truths = [truth for each in found for truth in each.leaves.values()]
     truths += [c for each in found for rows in each.arrays.values() for r in rows for c in r.cells]

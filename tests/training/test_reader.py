@@ -20,7 +20,7 @@ CASE = Case(
 
 
 def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
-    sources = {name: [CASE] for name in (*curriculum.SOURCES, "corpus", "hard")}
+    sources = {name: [CASE] for name in (*curriculum.SOURCES, "corpus", "hard", "mixed", "rosters")}
 
     def start():
         parts = models.encoder, models.vocabulary, models.embedder

@@ -1,0 +1,96 @@
+"""Ballots for a list of values: one for each place that may hold an item."""
+
+import math
+from dataclasses import dataclass, field
+
+from deg.engine.ballot import Ballot, scaled
+from deg.engine.candidates import valid_readings
+from deg.engine.company import Company
+from deg.engine.extraction import Extractor
+from deg.engine.values import canonical
+from deg.layout.words import stems
+from deg.model.head import Channel
+from deg.model.query import Query
+from deg.parsers.reading import Reading
+from deg.schema.plan import Leaf
+from deg.spans import Span, overlap
+
+_KEPT = 4
+_FAINTEST = -4.5
+_MOST_COMPARED = 20
+_BESIDE = 7  # characters
+
+
+@dataclass(eq=False)
+class _Place:
+    """The readings that overlap its leader."""
+
+    leader: Reading
+    others: list[Reading] = field(default_factory=list)
+    outdone_by: float = 0.0
+    """How much the reader prefers a reading that takes in this place and another."""
+
+
+class Itemiser:
+    def __init__(self, extractor: Extractor) -> None:
+        self._extractor, self._study = extractor, extractor.study
+        self._company = Company(extractor.study, extractor.labels)
+
+    def ballots(self, leaf: Leaf, query: Query, region: Span) -> list[Ballot]:
+        """In document order."""
+        members = {
+            reading.span: reading
+            for span in self._company.members(query, region)
+            for reading in valid_readings(self._study, leaf, span, [span])[:2]
+        }
+        owners = self._places(leaf, query, region, members)
+        ballots, seen = [], set()
+        worded: list[frozenset[str]] = []
+        for rank, place in enumerate(dict.fromkeys(owners.values())):
+            leader, kept = place.leader, [place.leader, *place.others[: _KEPT - 1]]
+            kept += [each for each in place.others[_KEPT - 1 :] if each.span in members][:1]
+            ballot = self._extractor.ballot(leaf, query, kept)
+            for candidate, reading in zip(ballot.candidates, kept, strict=True):
+                candidate.evidence |= self._company.evidence(query, reading.span)
+            value, words = canonical(leader.value), stems(self._study.page[leader.span])
+            ballot.shared |= {
+                "repeats an item": value in seen,
+                "best item": rank == 0,
+                "next to an item": self._neighbour(query, leader.span, owners),
+                "part of an item": any(words < other for other in worded[:_MOST_COMPARED]),
+                "part of an item that the reader prefers": scaled(place.outdone_by),
+                "stronger items": math.log1p(rank) / 2,
+            }
+            seen.add(value)
+            worded.append(words)
+            ballots.append(ballot)
+        return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
+
+    def _places(
+        self, leaf: Leaf, query: Query, region: Span, members: dict[Span, Reading]
+    ) -> dict[int, _Place]:
+        """By the offsets of its leader, each place; the best comes first."""
+        start, stop = self._study.tokens.stretch(region)
+        opens = self._study.scores[query].tokens[start:stop, Channel.OPENS]
+        room = int((opens > _FAINTEST).sum()) + 3
+        pointed = self._extractor.readings(leaf, query, region, 6 * room)
+        readings = members | {reading.span: reading for reading in pointed}
+        promise = {span: self._extractor.promise(query, each) for span, each in readings.items()}
+        owners: dict[int, _Place] = {}
+        for span in sorted(readings, key=lambda s: (self._company.swallows(s), -promise[s], s)):
+            near = dict.fromkeys(owners[at] for at in range(*span) if at in owners)
+            if near:
+                place = max(near, key=lambda each: overlap(each.leader.span, span))
+                place.others.append(readings[span])
+                place.others.sort(key=lambda other: -promise[other.span])
+            elif room > 0 or span in members:
+                owners |= dict.fromkeys(range(*span), _Place(readings[span]))
+                room -= 1
+            for place in near:
+                place.outdone_by = max(place.outdone_by, promise[span] - promise[place.leader.span])
+        return owners
+
+    def _neighbour(self, query: Query, span: Span, owners: dict[int, _Place]) -> float:
+        around = [*range(span[0] - _BESIDE, span[0]), *range(span[1], span[1] + _BESIDE)]
+        near = {owners[at].leader.span for at in around if at in owners}
+        return scaled(max((self._extractor.strength(query, other) for other in near), default=-8))
