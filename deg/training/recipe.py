@@ -28,7 +28,7 @@ _RANKER_CASES = {
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 17, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
-_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 70, 60, 24, 600
+_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 70, 150, 24, 600
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
