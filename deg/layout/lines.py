@@ -1,10 +1,13 @@
 """Lines, cut into cells at tabs, bars, wide gaps and CSV separators."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from operator import itemgetter
 
+from deg.parsers.delimited import field_commas
 from deg.spans import Span
 
 _LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(?:\r\n|[\r\n\v\f\x85\u2028\u2029]|\Z)")
@@ -62,9 +65,11 @@ def split_lines(text: str) -> list[Line]:
     if len(spans) > 1 and spans[-1][0] == len(text):
         spans.pop()
     texts = [text[start:end] for start, end in spans]
+    delimited = {bisect_right(spans, at, key=itemgetter(0)) - 1 for at in field_commas(text)}
     lines = []
     for number, (span, piece) in enumerate(zip(spans, texts, strict=True)):
         cut = _cut_of(piece, texts[max(number - 1, 0) : number] + texts[number + 1 : number + 2])
+        cut = Cut.COMMA if cut is Cut.GAP and number in delimited else cut
         is_rule = _RULE.fullmatch(piece) is not None
         cells = [
             Cell((span[0] + start, span[0] + end), number, column, start)

@@ -3,9 +3,11 @@
 import json
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
+from deg.parsers.delimited import field_commas
 from deg.spans import Span
 
 LETTER = r"[^\W\d_\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
@@ -57,8 +59,11 @@ class Source:
         plain = text.translate({ord(char): _fold(char) for char in set(text)})
         if self.is_json:
             plain = _JSON_ESCAPE.sub(lambda m: _ESCAPED_SPACE.get(m[0], m[0]), plain)
+        elif commas := list(field_commas(text)):
+            cuts = pairwise([-1, *commas, len(text)])
+            plain = "|".join(plain[after + 1 : before] for after, before in cuts)
         self.plain = plain
-        """Lower case, with ASCII digits, dashes and spaces."""
+        """Lower case, with ASCII digits, dashes and spaces, and a bar between CSV fields."""
 
     def before(self, pattern: regex.Pattern[str], at: int) -> regex.Match[str] | None:
         """The match of a `(?r)` pattern that ends at `at`.

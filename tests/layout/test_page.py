@@ -28,6 +28,12 @@ def test_a_blank_cell_shifts_no_column(text):
     ]
 
 
+def test_two_columns_of_csv_are_a_table():
+    page = Page("Pump,Sent\nP1,777\nP2,12")
+    cells = [(page[cell.header.span], page[cell.span]) for cell in page.cells if cell.header]
+    assert cells == [("Pump", "P1"), ("Sent", "777"), ("Pump", "P2"), ("Sent", "12")]
+
+
 def test_labels_beside_values_are_no_table():
     page = Page("Guest     Ada Lund\nRoom      12\nBoard     half")
     assert not any(cell.header for cell in page.cells)
