@@ -10,18 +10,21 @@ import numpy as np
 
 from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, scaled, sigmoid
 from deg.engine.candidates import peaks, whole_words
+from deg.engine.comparisons import column_under
 from deg.engine.cues import cues_of
+from deg.engine.register import Register
 from deg.engine.study import Study
+from deg.layout.grids import Column, Grid
 from deg.layout.runs import Run, Runs
-from deg.layout.words import share, stems
+from deg.layout.words import SUMS, agreement, share, stems
 from deg.model.embedder import Floats
 from deg.model.head import Channel
 from deg.model.query import Query
-from deg.spans import Span
+from deg.spans import Span, contains
 
 _FAINTEST = 0.02
 _REPEATED = 0.25
-_SUMS = re.compile(r"(?i)total|\bsum|\btax|\bvat\b|balance|average|gesamt")
+_ASIDES = re.compile(r"(?i)\W*(?:(?:grand )?totals?|sum|mean|average|change|units?|notes?)\W*")
 
 
 class _Anchors:
@@ -30,6 +33,7 @@ class _Anchors:
     def __init__(self, study: Study, query: Query, columns: Sequence[Query], region: Span) -> None:
         self._page, self._tokens, self._columns = study.page, study.tokens, columns
         self._runs = Runs(study.page)
+        self._register = Register(study.page, study.records, columns)
         self._first, stop = study.tokens.stretch(region)
         opens = [
             study.scores[q].tokens[self._first : stop, Channel.OPENS] for q in (query, *columns)
@@ -56,12 +60,14 @@ class _Anchors:
         return float(np.minimum(self._found(a, b), self._found(b, stop)).max())
 
     def _table_rows(self, promise: Floats) -> list[int]:
-        """The first place of every row of the tables that look wanted, so that none is dropped."""
+        """The first place of every row and record that looks wanted, so that none is dropped."""
         page, names = self._page, [stems(column.name) for column in self._columns]
         likely = {self._table(int(place)) for place in np.flatnonzero(promise > 0.2)}
         likely |= {h.line + 1 for h in page.columns if stems(page[h.span]) in names}
         lines = {c.line for h, cells in page.columns.items() if h.line + 1 in likely for c in cells}
-        firsts = (self._tokens.covering(page.lines[line].cells[0].span)[0] for line in lines)
+        spans = [page.lines[line].cells[0].span for line in lines]
+        spans += [(at, at + 1) for at in self._register.leads() if at < len(page.text)]
+        firsts = (self._tokens.covering(span)[0] for span in spans)
         return [at - self._first for at in firsts if 0 <= at - self._first < len(promise)]
 
     def proposals(self) -> list[tuple[int, list[int]]]:
@@ -100,6 +106,7 @@ class _Anchors:
             tables[self._table(place)].append(mass)
             lines, line = stacks[self._stack(place)], self._page.line_number(self._offset(place))
             lines[line] = max(lines.get(line, 0.0), mass)
+        recorded = self._register.evidence([self._offset(at) for at, _ in proposals], masses)
         ballots = []
         for number, (place, group) in enumerate(proposals):
             mass = masses[number]
@@ -125,13 +132,14 @@ class _Anchors:
                     "last in the stack": stack.members[-1][0] <= self._offset(place),
                 }
             evidence |= self._contents(place, before, after) | self._layout(place)
+            evidence |= recorded[number]
             for side, other in (("before", before), ("after", after)):
                 if other is not None:
                     evidence |= {f"{k} {side}": v for k, v in self._beside(place, other).items()}
             start = min(at for at in group if self._anchor[at] >= 0.3 * self._anchor[place])
             span = whole_words(self._page, self._tokens.span(*[self._first + start] * 2))
             ballots.append(Ballot(Contest.ANCHOR, [Candidate(True, span, evidence)]))
-        return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))
+        return ballots
 
     def _table(self, place: int) -> int | None:
         header = self._page.cell_at(self._offset(place)).header
@@ -167,9 +175,7 @@ class _Anchors:
             "starts its line": not any(map(str.isalpha, lead)),
             "after a bullet": page.after_bullet(cell) > cell.span[0],
             "cells in its line": math.log1p(len(line.cells)),
-            "sums up": bool(
-                _SUMS.search(lead + page.text[offset : min(offset + 25, line.span[1])])
-            ),
+            "sums up": bool(SUMS.search(lead + page.text[offset : min(offset + 25, line.span[1])])),
         }
 
     def _beside(self, place: int, other: int) -> Evidence:
@@ -195,13 +201,35 @@ def _shape(line: str) -> str:
     return re.sub(r"\d[\d.,]*", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", line)).replace(" ", "")
 
 
+def _column_ballot(study: Study, fields: Sequence[Query], grid: Grid, column: Column) -> Ballot:
+    page, tokens, top = study.page, study.tokens, column[0].value
+    places = [at for pair in column for at in range(*tokens.stretch(pair.value))]
+    found = [sigmoid(study.scores[q].tokens[places, Channel.OPENS].max()) for q in fields]
+    named = [max(agreement(q.name, page[pair.label]) for pair in column) for q in fields]
+    evidence = {
+        "is a column": 1.0,
+        "column's share of the lines": len(column) / (len(grid.labels) + 1),
+        "column's labels name the fields": sum(named) / max(len(named), 1),
+        "column holds the fields": float(sum(found)) / max(len(found), 1),
+        "column sums up": _ASIDES.fullmatch(page[top]) is not None,
+    }
+    return Ballot(Contest.ANCHOR, [Candidate(True, top, evidence)])
+
+
 def anchor_ballots(
-    study: Study, query: Query, columns: Sequence[Query], region: Span
+    study: Study, query: Query, fields: Sequence[Query], region: Span, grids: list[Grid]
 ) -> list[Ballot]:
-    """In document order. `columns` are the queries of the item's extracted leaves."""
-    ballots = _Anchors(study, query, sorted(set(columns)), region).ballots()
+    """In document order. `fields` are the item's extracted leaves, and `grids` its comparisons."""
+    fields, ballots = sorted(set(fields)), []
+    for ballot in _Anchors(study, query, fields, region).ballots():
+        (anchor,) = ballot.candidates
+        if anchor.span and not column_under(grids, anchor.span):
+            is_inside = any(contains(grid.span, anchor.span) for grid in grids)
+            anchor.evidence |= {"among columns": 1.0} if is_inside else {}
+            ballots.append(ballot)
+    ballots += [_column_ballot(study, fields, g, column) for g in grids for column in g.columns]
     for ballot in ballots:
         (anchor,) = ballot.candidates
         ballot.subject, anchor.cues = query.subject, cues_of(study.page, anchor.span or region)
         ballot.asked.append(Asked("reader", query.text, (region,)))
-    return ballots
+    return sorted(ballots, key=lambda ballot: ballot.candidates[0].span or (0, 0))

@@ -9,7 +9,9 @@ import numpy as np
 from deg.engine.ballot import Asked, Ballot, Candidate, Contest, Evidence, log_softmax, scaled
 from deg.engine.candidates import peaks, pointed_spans, tidy, whole_words
 from deg.engine.passages import PASSAGE_TOKENS
+from deg.engine.places import RowPlace
 from deg.engine.questions import question_of
+from deg.engine.statements import Statements
 from deg.engine.study import Study
 from deg.layout.words import share, stems
 from deg.model.head import Channel
@@ -38,9 +40,10 @@ def is_open(leaf: Leaf) -> bool:
 
 
 class Decision:
-    """One decided leaf or multi-select, in the whole document or `within` one array item."""
+    """One decided leaf or multi-select, in the whole document or in the `row` of an array."""
 
-    def __init__(self, study: Study, leaf: Leaf, query: Query, within: Span | None = None) -> None:
+    def __init__(self, study: Study, leaf: Leaf, query: Query, row: RowPlace | None = None) -> None:
+        self._row, within = row, row.passage if row else None
         self._study, self._leaf, self._query, self._within = study, leaf, query, within
         self._region = within or (0, len(study.page.text))
         self._listed = self._shortlist()
@@ -107,9 +110,12 @@ class Decision:
         forced = log_softmax(weights[:-1])
         sentence = stems(study.page[study.page.sentence_at(quotes[0][0])])
         found = self._pointed_mentions(asked, words, mentions)
+        statements = Statements(study, query, words, self._row.own if self._row else None)
         candidates = []
         for n, index in enumerate(self._listed):
             span, evidence = self._support(words[n], mentions[n], quotes[0], starts, first)
+            stated, more = statements.of(words[n])
+            span, evidence = stated or span, evidence | more
             evidence |= _opinion("reader", read[n]) | _opinion("writer", weighed[n])
             evidence |= _opinion("question", answered[n]) | {"question odds": scaled(pointed[n])}
             evidence |= _opinion("writer among choices", forced[n]) | {
@@ -141,7 +147,7 @@ class Decision:
             "null in a long document": is_long,
             "null though words are found in a long document": finds * is_long,
         }
-        null |= self._silence(quotes[0], passage)
+        null |= self._silence(quotes[0], passage) | statements.null()
         groups = [[c] for c in candidates] if query.role is Role.CHOICES else [candidates]
         questions = [
             Asked("reader", query.text, (self._region,)),

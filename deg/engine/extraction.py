@@ -13,9 +13,12 @@ from deg.engine.entries import Entries
 from deg.engine.labels import Labels
 from deg.engine.places import RowPlace
 from deg.engine.ranges import range_ends, range_evidence
+from deg.engine.register import cell_evidence
 from deg.engine.rivals import Rivals, order_evidence
 from deg.engine.shapes import Shapes
+from deg.engine.statements import box_evidence, ticked
 from deg.engine.study import Study
+from deg.engine.twins import Twins
 from deg.engine.values import canonical
 from deg.layout.lines import Cell
 from deg.model.head import Channel
@@ -34,6 +37,7 @@ class Extractor:
         self.study = study
         self.labels = Labels(study, queries)
         self._entries = Entries(study.page, queries)
+        self._twins = Twins(study.page, queries)
         self._rivals = Rivals(study, queries)
         self._shapes = Shapes(study.page, study.scanner)
         self._columns: dict[tuple[Query, Cell], float] = {}
@@ -41,18 +45,21 @@ class Extractor:
     def value(
         self, leaf: Leaf, query: Query, row: RowPlace | None = None, also: Sequence[Reading] = ()
     ) -> Ballot:
-        study = self.study
-        region = row.reach if row else (0, len(study.page.text))
-        readings = self.readings(leaf, query, row.own if row else region)
-        if row:
+        study, page = self.study, self.study.page
+        region = row.reach if row else (0, len(page.text))
+        parts = row.parts if row else [region]
+        readings = [reading for part in parts for reading in self.readings(leaf, query, part)]
+        if row and not row.column:
             readings += self.readings(leaf, query, (region[0], row.own[0]), count=2)
         # A field whose constraints rule out the likely spans may still have a valid one.
         if not readings and Form.STRING in leaf.forms:
-            readings = valid_readings(study, leaf, region, study.page.words(region))
+            parts = parts if row and row.column else [region]
+            readings = [r for p in parts for r in valid_readings(study, leaf, p, page.words(p))]
         strength = {r.span: self.promise(query, r, row) for r in readings}
         readings.sort(key=lambda reading: (-strength[reading.span], reading.span))
         kept, rest = readings[: _KEPT[query.role]], readings[_KEPT[query.role] : 300]
-        labelled = [(self.labels.likeness(query, r.span), r) for r in rest]
+        column = row.column if row else ()
+        labelled = [(self.labels.likeness(query, r.span, column), r) for r in rest]
         labelled = [(x, r) for x, r in labelled if x > 0 and (not row or row.holds(r.span))]
         kept += [r for _, r in sorted(labelled, key=lambda pair: -pair[0])[:_KEPT_FOR_LABELS]]
         for reading in (*([] if row else self._entered(leaf, query)), *also):
@@ -65,6 +72,8 @@ class Extractor:
         for entry in self._entries.of(query)[:_KEPT_FOR_LABELS]:
             if entry.values:
                 found += valid_readings(self.study, leaf, entry.values[-1], entry.values)[:4]
+        for span in ticked(self.study, query)[:_KEPT_FOR_LABELS]:
+            found += valid_readings(self.study, leaf, span, [span])[:1]
         return found
 
     def readings(self, leaf: Leaf, query: Query, region: Span, count: int = 14) -> list[Reading]:
@@ -143,14 +152,13 @@ class Extractor:
                 "mentions": math.log(len(same)),
             }
             evidence |= self._tags(query, reading.span) | self._shapes.of(reading)
-            evidence |= self._column(query, reading.span)
+            evidence |= {} if row and row.column else self._column(query, reading.span)
             evidence |= range_evidence(self.study.page, query, reading.span)
             evidence |= self._rivals.evidence(query, reading.span)
-            evidence |= {} if row else self._entries.evidence(query, reading.span)
-            evidence |= row.evidence(self.study.page, reading.span) if row else {}
+            evidence |= self._placing(query, reading.span, row)
             cues = cues_of(self.study.page, reading.span)
             candidates.append(Candidate(reading.value, reading.span, evidence, reading, cues))
-        self.labels.add_evidence(query, candidates)
+        self.labels.add_evidence(query, candidates, row.column if row else ())
         for candidate in candidates:
             candidate.evidence |= order_evidence(candidate, candidates)
         form = leaf.forms[0]
@@ -168,6 +176,14 @@ class Extractor:
         null = {"reader log share": scaled(none), "reader share": math.exp(none)}
         asked = Asked("reader", query.text, (row.reach if row else (0, len(self.study.page.text)),))
         return Ballot(Contest.SPAN, candidates, null, shared, asked=[asked], subject=query.subject)
+
+    def _placing(self, query: Query, span: Span, row: RowPlace | None) -> Evidence:
+        if row is None:
+            found = self._entries.evidence(query, span) | self._twins.evidence(query, span[0])
+            return found | box_evidence(self.study, query, span)
+        page, records = self.study.page, self.study.records.at(row.anchor[0])
+        pairs = row.column or [pair for record in records for pair in record.pairs]
+        return row.evidence(page, span) | cell_evidence(page, pairs, query, span)
 
     def _tags(self, query: Query, span: Span) -> Evidence:
         tokens, scores = self.study.tokens, self.study.scores[query].tokens

@@ -1,6 +1,7 @@
 """Ballots for a list of values: one for each place that may hold an item."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from deg.engine.ballot import Ballot, scaled
@@ -30,6 +31,11 @@ class _Place:
     outdone_by: float = 0.0
     """How much the reader prefers a reading that takes in this place and another."""
 
+    def shortlist(self, members: Container[Span]) -> list[Reading]:
+        """The best, and one that is a member of a run."""
+        rest = [each for each in self.others[_KEPT - 1 :] if each.span in members]
+        return [self.leader, *self.others[: _KEPT - 1], *rest[:1]]
+
 
 class Itemiser:
     def __init__(self, extractor: Extractor) -> None:
@@ -44,12 +50,13 @@ class Itemiser:
             for reading in valid_readings(self._study, leaf, span, [span])[:2]
         }
         owners = self._places(leaf, query, region, members)
+        places = list(dict.fromkeys(owners.values()))
         ballots, seen = [], set()
         worded: list[frozenset[str]] = []
-        for rank, place in enumerate(dict.fromkeys(owners.values())):
-            leader, kept = place.leader, [place.leader, *place.others[: _KEPT - 1]]
-            kept += [each for each in place.others[_KEPT - 1 :] if each.span in members][:1]
-            ballot = self._extractor.ballot(leaf, query, kept)
+        shortlists = [place.shortlist(members) for place in places]
+        self._extractor.labels.prepare(each.span for kept in shortlists for each in kept)
+        for rank, (place, kept) in enumerate(zip(places, shortlists, strict=True)):
+            leader, ballot = place.leader, self._extractor.ballot(leaf, query, kept)
             for candidate, reading in zip(ballot.candidates, kept, strict=True):
                 candidate.evidence |= self._company.evidence(query, reading.span)
             value, words = canonical(leader.value), stems(self._study.page[leader.span])

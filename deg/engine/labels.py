@@ -1,17 +1,18 @@
 """Evidence from the words printed around a span, matched with the field's own words."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from deg.engine.ballot import Candidate, Evidence
 from deg.engine.study import Study
+from deg.layout.grids import Column
 from deg.layout.runs import Run
-from deg.layout.words import in_english, share, stems
+from deg.layout.words import agreement, in_english, share, stems
 from deg.model.query import Query, Role
-from deg.spans import Span
+from deg.spans import Span, overlap
 
 _NEAR = 40
 _MOST_LABELS = 6
@@ -30,11 +31,12 @@ class Labels:
         self._english = {query.name: in_english(query.name) for query in queries}
         self._embedder.phrases(list(self._english.values()))
 
-    def likeness(self, query: Query, span: Span) -> float:
+    def likeness(self, query: Query, span: Span, column: Column) -> float:
         """A quick measure by words alone, for shortlists."""
-        name = _stems(query.name)
+        if column:
+            return agreement(query.name, self._printed(span, column)["label"])
         labels = self._page.label(span[0]), self._page.above(span[0])
-        return max(_agreement(name, _stems(label)) for label in labels)
+        return max(agreement(query.name, label) for label in labels)
 
     def places(self, query: Query, region: Span) -> list[int]:
         """Where the cells start that are, follow or stand under the field's own name."""
@@ -58,22 +60,32 @@ class Labels:
                 found[stem].add(number)
         return found
 
-    def _printed(self, span: Span) -> dict[str, str]:
+    def _printed(self, span: Span, column: Column) -> dict[str, str]:
+        """In a `column` that is a record, a value is named at the start of its line."""
         page = self._page
+        if column:
+            own = (page[pair.label] for pair in column if overlap(pair.value, span))
+            return {"label": in_english(next(own, ""))}
         found = {"label": page.label(span[0]), "above": page.above(span[0])}
         found["heading"] = page.heading(span[0])
         return {where: in_english(words) for where, words in found.items()}
 
-    def add_evidence(self, query: Query, candidates: Sequence[Candidate]) -> None:
-        spans = [(c, c.span, self._printed(c.span)) for c in candidates if c.span]
-        self._embedder.phrases([words for _, _, printed in spans for words in printed.values()])
+    def prepare(self, spans: Iterable[Span], column: Column = ()) -> list[dict[str, str]]:
+        """What is printed around each span, embedded in one pass, which is far faster than many."""
+        printed = [self._printed(span, column) for span in spans]
+        self._embedder.phrases([words for each in printed for words in each.values()])
+        return printed
+
+    def add_evidence(self, query: Query, candidates: Sequence[Candidate], column: Column) -> None:
+        placed = {candidate: candidate.span for candidate in candidates if candidate.span}
+        spans = zip(placed, placed.values(), self.prepare(placed.values(), column), strict=True)
         for candidate, span, printed in spans:
             candidate.evidence |= self._nearby(query, span)
             for where, words in printed.items():
                 if words:
                     match = self._match(query, words)
                     candidate.evidence |= {f"{where} {name}": x for name, x in match.items()}
-            names = "above" if self._page.cell_at(span[0]).header else "label"
+            names = "above" if self._page.cell_at(span[0]).header and not column else "label"
             for name in ("means the name", "is the name", "suits another field"):
                 candidate.evidence[f"own {name}"] = candidate.evidence.get(f"{names} {name}", 0.0)
 
@@ -97,7 +109,7 @@ class Labels:
             "means the description": float(label @ about),
             "suits another field": max(float(np.max(others) - label @ name), -0.2) * 2,
             "has the name": share(_stems(query.name), found),
-            "is the name": _agreement(_stems(query.name), found),
+            "is the name": agreement(query.name, words),
             "is in the description": share(found, _stems(query.description)),
             "has the parent": share(_stems(query.parent), found),
         }
@@ -124,7 +136,3 @@ class Labels:
 def _family(query: Query) -> tuple[bool, str]:
     """A table's columns compete for its headers, and all other fields for the labels."""
     return (True, query.parent) if query.role is Role.CELL else (False, "")
-
-
-def _agreement(a: frozenset[str], b: frozenset[str]) -> float:
-    return share(a, b) * share(b, a)

@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from deg.engine.ballot import Evidence
+from deg.engine.comparisons import column_under, comparisons
+from deg.layout.grids import Column
 from deg.layout.page import Page
-from deg.spans import Span
+from deg.layout.words import agreement
+from deg.schema.plan import Array
+from deg.spans import Span, contains
 
 _SHORTEST_LAST_ROW = 300
 _LOOK_BACK = 200
@@ -22,12 +26,32 @@ class RowPlace:
     """Where its values are looked for: a heading above may serve several rows."""
     passage: Span
     """The words that are surely about this item."""
+    column: Column = ()
+    """Its cells, if it is a column of a table. `own` and `reach` then hold other columns too."""
+
+    @property
+    def parts(self) -> list[Span]:
+        return [pair.value for pair in self.column] or [self.own]
 
     def holds(self, span: Span) -> bool:
-        return self.own[0] <= span[0] < self.own[1]
+        return any(start <= span[0] < end for start, end in self.parts)
+
+    def about(self, page: Page, name: str) -> "RowPlace":
+        """For a field that is read from one stretch: of a column, the cell that bears its name."""
+        if not self.column:
+            return self
+        cell = max(self.column, key=lambda pair: agreement(name, page[pair.label])).value
+        return RowPlace(self.anchor, cell, cell, cell)
 
     def evidence(self, page: Page, span: Span) -> Evidence:
         at = self.anchor[0]
+        if self.column:
+            return {
+                "in the row": self.holds(span),
+                "in a column": 1.0,
+                "runs past the row": not any(contains(part, span) for part in self.parts),
+                "at the anchor": span[0] <= at < span[1],
+            }
         return {
             "in the row": self.holds(span),
             "runs past the row": span[1] > self.own[1],
@@ -39,8 +63,18 @@ class RowPlace:
         }
 
 
-def row_places(page: Page, anchors: list[Span], region: Span) -> list[RowPlace]:
+def row_places(page: Page, array: Array, anchors: list[Span], region: Span) -> list[RowPlace]:
     """For anchors in document order."""
+    grids, columns = comparisons(page, array, region), {}
+    for anchor in anchors if grids else ():
+        if column := column_under(grids, anchor):
+            extent = column[0].value[0], column[-1].value[1]
+            columns[anchor] = RowPlace(anchor, extent, extent, column[0].value, column)
+    rows = iter(_stretches(page, [each for each in anchors if each not in columns], region))
+    return [columns.get(anchor) or next(rows) for anchor in anchors]
+
+
+def _stretches(page: Page, anchors: list[Span], region: Span) -> list[RowPlace]:
     if not anchors:
         return []
     starts = [max(min(page.sentence_at(anchors[0][0])[0], anchors[0][0]), region[0])]

@@ -7,6 +7,7 @@ from deg.api.response import Answer
 from deg.engine.anchors import anchor_ballots
 from deg.engine.ballot import Ballot
 from deg.engine.choices import Decision, is_open
+from deg.engine.comparisons import comparisons
 from deg.engine.extraction import Extractor
 from deg.engine.itemiser import Itemiser
 from deg.engine.places import RowPlace
@@ -50,7 +51,7 @@ class ReaderPoll:
     def leaf(self, leaf: Leaf, place: RowPlace | None, also: Sequence[Reading] = ()) -> Ballot:
         query = self.queries[leaf]
         if leaf.kind is Kind.DECIDE:
-            return Decision(self._study, leaf, query, _passage(place)).ballots()[0]
+            return Decision(self._study, leaf, query, place).ballots()[0]
         ballot = self._extractor.value(leaf, query, place, also)
         if is_doubtful(ballot, self.page, place):
             return consult(self._extractor, leaf, query, ballot, place)
@@ -59,19 +60,18 @@ class ReaderPoll:
     def items(self, array: Array, region: Span, place: RowPlace | None) -> list[Ballot]:
         item, query = array.item, self.queries[array]
         if not isinstance(item, Leaf):
-            return anchor_ballots(self._study, query, columns_of(array, self.queries), region)
+            grids = comparisons(self.page, array, region)
+            columns = columns_of(array, self.queries)
+            return anchor_ballots(self._study, query, columns, region, grids)
         if item.kind is Kind.DECIDE and item.choices:
-            return Decision(self._study, item, query, _passage(place)).ballots()
+            return Decision(self._study, item, query, place).ballots()
         return self._itemiser.ballots(item, query, region) if item.kind is Kind.EXTRACT else []
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowPlace | None
     ) -> Generator[Leaf, None, Answer]:
-        return write(self._study, slot, self.queries[slot.leaf], options, _passage(place))
-
-
-def _passage(place: RowPlace | None) -> Span | None:
-    return place.passage if place else None
+        within = place.passage if place else None
+        return write(self._study, slot, self.queries[slot.leaf], options, within)
 
 
 def _is_asked(leaf: Leaf, query: Query) -> bool:

@@ -23,9 +23,11 @@ _SLACK = 2  # tokens of currency or unit that the model may take in with a typed
 
 
 def is_doubtful(ballot: Ballot, page: Page, row: RowPlace | None) -> bool:
-    """In a table, the headers say more than the question model can, and rows may be thousands."""
+    """Headers and a record's labels say more than the question model can, and rows are many."""
     shares = [c.evidence["reader share of the value"] for c in ballot.candidates]
-    if not shares or (row and page.cell_at(row.anchor[0]).header):
+    if not shares or (row and (row.column or page.cell_at(row.anchor[0]).header)):
+        return False
+    if any(each.evidence.get("is the record's value") == 1 for each in ballot.candidates):
         return False
     return max(*shares, ballot.null["reader share"]) < (_SURE_OF_A_CELL if row else _SURE)
 

@@ -1,11 +1,15 @@
 """One document and all that the models have said about it, kept for the next fill."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 
 from deg.engine.itinerary import READ_WHOLE, Journey, is_searched, plan_visits
 from deg.engine.passages import Passages
 from deg.engine.search import Search
 from deg.layout.page import Page
+from deg.layout.records import Records
+from deg.layout.replies import Reply, replies_of
+from deg.layout.words import agreement
 from deg.model.clues import Sheet
 from deg.model.models import Models
 from deg.model.query import Query, Scores
@@ -38,10 +42,31 @@ class Study:
         """The reader's scores over the whole document, for each query that `read` was given."""
         self.written: dict[Hashable, list[Written]] = {}
         """For each generated field that was finished, its last state, if it had any."""
+        self._namings: dict[str, float] = {}
         self._contexts: dict[Window, Context] = {}
         self._local: dict[tuple[Span, Query], Scores] = {}
         self._pointed: dict[tuple[str, tuple[int, ...], tuple[str, ...]], Scores] = {}
         self._weighed: dict[tuple[str, tuple[str, ...]], list[float]] = {}
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self.page)
+
+    @cached_property
+    def replies(self) -> list[Reply]:
+        return replies_of(self.page, self.records)
+
+    @cached_property
+    def boxes(self) -> dict[Span, Reply]:
+        """By their words, the replies that are offered beside a box."""
+        return {reply.words: reply for reply in self.replies if reply.is_ticked is not None}
+
+    def naming(self, name: str) -> float:
+        """How nearly the label of some reply is this name."""
+        if name not in self._namings:
+            labels = {self.page[reply.label] for reply in self.replies}
+            self._namings[name] = max((agreement(name, each) for each in labels), default=0.0)
+        return self._namings[name]
 
     @property
     def is_long(self) -> bool:
@@ -75,7 +100,7 @@ class Study:
     def _forget_all_but(self, queries: Sequence[Query]) -> None:
         if len(self.scores) > 2 * len(queries) + 20:
             self.scores = {query: self.scores[query] for query in queries if query in self.scores}
-        for answers in (self._local, self._pointed, self._weighed, self.written):
+        for answers in (self._local, self._pointed, self._weighed, self._namings, self.written):
             if len(answers) > _KEPT_ANSWERS:
                 answers.clear()
 

@@ -66,6 +66,9 @@ class Survey:
 
     def _visit(self, node: Node, scope: _Scope) -> Working[Branch]:
         yield node
+        is_copied = isinstance(node, Leaf) and node.kind is Kind.EXTRACT
+        if scope.place and not is_copied and not isinstance(node, Record):
+            scope = replace(scope, place=scope.place.about(self._poll.page, node.name))
         if isinstance(node, Leaf):
             return (yield from self._leaf(node, scope))
         if isinstance(node, Array):
@@ -117,7 +120,7 @@ class Survey:
             chosen = [Item(Row("written", None), 1.0)]
         self.warnings += filter(None, [selection.warning])
         anchors = [each.row.anchor for each in chosen if each.row.anchor]
-        places = iter(row_places(page, anchors, region))
+        places = iter(row_places(page, array, anchors, region))
         items: list[Branch] = []
         rows: list[Row] = []
         for each in chosen:

@@ -10,10 +10,13 @@ TAUGHT = "what was learned from corrections about the words in and around it"
 # field or the document, and is evidence for no answer.
 _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"is (value|cell|item|boolean|multi-select)$|wants |has a (pattern|description)$", None),
-    (r"(windows|in a row|choices|long document|conversation|question asked)$", None),
+    (r"(windows|in a row|in a column|choices|long document|conversation|question asked)$", None),
     (r"reader on the column", "the reader's score for the rest of its column"),
     (r"(series|stack|either run): label ", "the label of the list that it stands in"),
     (r"(series|stack|either run): ", "the list that it stands in, and its other members"),
+    (r"record has the name|(in|is) the record's value", "what its record gives under this name"),
+    (r"stated|null (though (it is|a like label) state|where)", "the answer against its label"),
+    (r"twin: ", "whose heading it stands under, this field's or a like one's"),
     (r"reader", "the reader's score"),
     (r"question", "the question model's score"),
     (r"writer", "the language model's score"),
@@ -54,7 +57,7 @@ _NAMES: tuple[tuple[str, str | None], ...] = (
     (r"null (though|in a long)", "whether the document speaks of it at all"),
     (r"says yes", "how common yes and no are"),
     (r"negation |assent |negative name|mention is negated", "a word of yes or no nearby"),
-    (r"mention is ticked", "a tick beside it"),
+    (r"mention is ticked|box: ", "a tick beside it"),
     (r"mention|choices mentioned", "whether the document names it"),
     (r"means the |shares words ", "how close it is in meaning to the passage"),
 )

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from enum import Enum
 from operator import itemgetter
 
-from deg.parsers.delimited import field_commas
+from deg.parsers.delimited import separators, unquoted
 from deg.spans import Span
 
 _LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(?:\r\n|[\r\n\v\f\x85\u2028\u2029]|\Z)")
-_RULE = re.compile(r"[\s|+:]*[-=_*─━═~#]{3}[-=_*─━═~#\s|+:┼]*")
-_QUOTED = re.compile(r'"[^"]*"')
+_RULE = re.compile(r"[\s|+:]*[-=_*─━~#]{3}[-=_*─━~#\s|+:]*")
+_DRAWN = str.maketrans(
+    {chr(code): "+" for code in range(0x250C, 0x2571)} | dict(zip("│┃║═", "|||=", strict=True))
+)
+"""Box-drawing characters, as they would be typed."""
 _WORDS = re.compile(r"\S+(?:[^\S\t]\S+)*")
 _RECORD = re.compile(r"[^{}\[\]]+")
 _JSON_KEY = re.compile(r'"\s*:\s*[\["{\dtfn-]')
@@ -39,6 +42,8 @@ class Cell:
     """Its distance from the start of the line."""
     header: "Cell | None" = None
     """The cell that names its column, in a table or a label-above-value form."""
+    top: "Cell | None" = None
+    """The top of its column, where two columns may be a table or else labels beside values."""
 
     @property
     def right(self) -> int:
@@ -64,12 +69,16 @@ def split_lines(text: str) -> list[Line]:
     spans = [match.span(1) for match in _LINE.finditer(text)]
     if len(spans) > 1 and spans[-1][0] == len(text):
         spans.pop()
-    texts = [text[start:end] for start, end in spans]
-    delimited = {bisect_right(spans, at, key=itemgetter(0)) - 1 for at in field_commas(text)}
+    texts = [text[start:end].translate(_DRAWN) for start, end in spans]
+    delimited = {
+        bisect_right(spans, at, key=itemgetter(0)) - 1: cut
+        for cut in (Cut.COMMA, Cut.SEMICOLON, Cut.BAR)
+        for at in separators(text, cut.value)
+    }
     lines = []
     for number, (span, piece) in enumerate(zip(spans, texts, strict=True)):
         cut = _cut_of(piece, texts[max(number - 1, 0) : number] + texts[number + 1 : number + 2])
-        cut = Cut.COMMA if cut is Cut.GAP and number in delimited else cut
+        cut = delimited.get(number, cut) if cut is Cut.GAP else cut
         is_rule = _RULE.fullmatch(piece) is not None
         cells = [
             Cell((span[0] + start, span[0] + end), number, column, start)
@@ -80,10 +89,6 @@ def split_lines(text: str) -> list[Line]:
     return lines
 
 
-def _unquoted(line: str) -> str:
-    return _QUOTED.sub(lambda match: "x" * len(match[0]), line)
-
-
 def _cut_of(line: str, neighbours: list[str]) -> Cut:
     if _JSON_KEY.search(line):
         return Cut.JSON
@@ -91,11 +96,11 @@ def _cut_of(line: str, neighbours: list[str]) -> Cut:
         return Cut.TAB
     if line.count("|") > 1 or " | " in line:
         return Cut.BAR
-    bare = _unquoted(line)
+    bare = unquoted(line)
     for cut in (Cut.SEMICOLON, Cut.COMMA):
         count = bare.count(cut.value)
         tight = count >= 2 and bare.count(cut.value + " ") * 2 < count and "  " not in bare
-        if tight and any(_unquoted(other).count(cut.value) == count for other in neighbours):
+        if tight and any(unquoted(other).count(cut.value) == count for other in neighbours):
             return cut
     return Cut.GAP
 
@@ -104,11 +109,11 @@ def _pieces(line: str, cut: Cut) -> Iterator[Span]:
     if cut is Cut.GAP:
         yield from (match.span() for match in _WORDS.finditer(line))
     elif cut is Cut.JSON:
-        bare = _unquoted(line)
+        bare = unquoted(line)
         for record in _RECORD.finditer(bare):
             yield from (trim(line, span) for span in _between(bare, ",", record.span()))
     else:
-        bare = line if cut in (Cut.TAB, Cut.BAR) else _unquoted(line)
+        bare = line if cut in (Cut.TAB, Cut.BAR) else unquoted(line)
         for span in _between(bare, cut.value, (0, len(line))):
             yield trim(line, trim(line, span), '"' if bare is not line else " ")
 

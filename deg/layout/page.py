@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from deg.layout.grids import Grid, find_grids
 from deg.layout.lines import Cell, Line, split_lines, trim
 from deg.layout.tables import cell_above, mark_headers
 from deg.spans import Span
@@ -159,6 +160,10 @@ class Page:
             if cell.header:
                 found[cell.header].append(cell)
         return found
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        return list(find_grids(self.text, self.lines))
 
     def phrases(self, region: Span) -> Iterator[Span]:
         """Names, codes and the clauses between punctuation: what a value is apt to be."""

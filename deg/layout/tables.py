@@ -15,6 +15,11 @@ def mark_headers(text: str, lines: list[Line]) -> None:
     number = 0
     while number < len(lines):
         rows = _rows_below(text, lines, number)
+        if rows and _is_doubtful(text, lines, number, rows):
+            for row in rows:
+                for cell, top in _columns(lines[number], row):
+                    cell.top = cell.top or top
+            rows = []
         if rows:
             lines[number].is_header = True
             for row in rows:
@@ -60,22 +65,50 @@ def _rows_below(text: str, lines: list[Line], number: int) -> list[Line]:
     if not _could_be_header(text, header):
         return []
     rows: list[Line] = []
-    ruled, misses = False, 0
+    misses = 0
     for below in range(number + 1, len(lines)):
         line = lines[below]
         if line.is_rule:
-            ruled = ruled or not rows
-        elif line.cut is header.cut and _fits(header, line):
+            continue
+        if line.cut is header.cut and _fits(header, line):
             rows.append(line)
+            misses = 0
+        elif rows and not line.cells and _resumes(text, header, lines[below + 1 : below + 4]):
             misses = 0
         else:
             # A cell that wraps leaves lines of one cell between the rows.
             misses += 1 if rows and len(line.cells) == 1 else _WRAPPED_LINES
             if misses > _WRAPPED_LINES or (rows and not line.cells):
                 break
-    if len(header.cells) == 2 and not ruled and not _two_columns_are_a_table(text, rows):
-        return []
-    return rows
+    return max(rows, _double_spaced(lines, number), key=len)
+
+
+def _resumes(text: str, header: Line, lines: list[Line]) -> bool:
+    """Whether the table goes on after a blank line, as it may under a subheading."""
+    row = next((line for line in lines if len(line.cells) > 1), None)
+    if row is None or row.cut is not header.cut or not 2 < len(row.cells) == len(header.cells):
+        return False
+    is_aligned = [cell_above(cell, header) for cell in row.cells] == header.cells
+    return is_aligned and not _could_be_header(text, row)
+
+
+def _double_spaced(lines: list[Line], number: int) -> list[Line]:
+    """Rows with a blank line before each, as a web page's table is pasted."""
+    header, rows = lines[number], []
+    for below in range(number + 2, len(lines), 2):
+        line = lines[below]
+        if lines[below - 1].cells or line.cut is not header.cut or not _fits(header, line):
+            break
+        rows.append(line)
+    return rows if any(len(row.cells) == len(header.cells) for row in rows) else []
+
+
+def _is_doubtful(text: str, lines: list[Line], number: int, rows: list[Line]) -> bool:
+    """Two columns are more often labels beside values, whose second column is of mixed sorts."""
+    if len(lines[number].cells) > 2 or lines[number + 1].is_rule:
+        return False
+    figures = [[bool(re.search(r"\d", _text(text, cell))) for cell in row.cells] for row in rows]
+    return not all(figures[0]) and (len(rows) < 3 or not all(row[-1] for row in figures))
 
 
 def _fits(header: Line, line: Line) -> bool:
@@ -83,14 +116,6 @@ def _fits(header: Line, line: Line) -> bool:
         return len(line.cells) >= 2
     filled = len(_columns(header, line))
     return filled >= 2 and (filled * 2 > len(header.cells) or line.cells[0].left <= 4)
-
-
-def _two_columns_are_a_table(text: str, rows: list[Line]) -> bool:
-    """Two columns are more often labels beside values, whose second column is of mixed sorts."""
-    figures = [[bool(re.search(r"\d", _text(text, cell))) for cell in row.cells] for row in rows]
-    if not figures:
-        return False
-    return all(figures[0]) or (len(rows) >= 3 and all(row[-1] for row in figures))
 
 
 def _columns(header: Line, row: Line) -> list[tuple[Cell, Cell]]:

@@ -1,8 +1,14 @@
 """Words as they are compared between a schema and a document."""
 
 import re
+from functools import lru_cache
 
 from deg.layout.glossary import english
+
+SUMS = re.compile(
+    r"(?i)total|\bsum|\btax|\bvat\b|balance|average|gesamt|(?:carried|brought) (?:forward|over)"
+)
+"""In the label of a line that sums up the others."""
 
 _PIECE = re.compile(r"\b[nN][°º]|[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _EMPTY = frozenset({
@@ -60,3 +66,10 @@ def located_stems(text: str) -> list[tuple[int, int, str]]:
 def share(wanted: frozenset[str], found: frozenset[str]) -> float:
     """How much of `wanted` is in `found`, from 0 to 1."""
     return len(wanted & found) / len(wanted) if wanted else 0.0
+
+
+@lru_cache(maxsize=50_000)
+def agreement(one: str, other: str) -> float:
+    """How nearly two phrases have the same words, from 0 to 1."""
+    a, b = stems(one), stems(other)
+    return share(a, b) * share(b, a)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from deg.parsers.delimited import field_commas
+from deg.parsers.delimited import separators
 from deg.spans import Span
 
 LETTER = r"[^\W\d_\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
@@ -59,7 +59,7 @@ class Source:
         plain = text.translate({ord(char): _fold(char) for char in set(text)})
         if self.is_json:
             plain = _JSON_ESCAPE.sub(lambda m: _ESCAPED_SPACE.get(m[0], m[0]), plain)
-        elif commas := list(field_commas(text)):
+        elif commas := list(separators(text, ",")):
             cuts = pairwise([-1, *commas, len(text)])
             plain = "|".join(plain[after + 1 : before] for after, before in cuts)
         self.plain = plain

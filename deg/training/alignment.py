@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deg import pointers
+from deg.engine.comparisons import comparisons
 from deg.engine.questions import option_words
 from deg.engine.values import canonical
 from deg.evaluation.cases import Case
+from deg.layout.grids import Column
 from deg.layout.page import Page
-from deg.layout.words import share, stems
+from deg.layout.words import agreement, share, stems
 from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
@@ -37,6 +39,9 @@ class Truth:
 class TrueRow:
     cells: list[Truth]
     anchor: Span | None = None
+    is_column: bool = False
+    lists: "dict[Node, list[TrueRow]]" = field(default_factory=dict)
+    """The arrays inside it."""
 
 
 @dataclass
@@ -71,12 +76,16 @@ class Aligner:
                 for index, value in enumerate(gold if isinstance(gold, list) else ()):
                     item = Alignment()
                     self._visit(node.item, value, pointers.child(pointer, index), item)
-                    rows.append(TrueRow(list(item.leaves.values())))
+                    rows.append(TrueRow(list(item.leaves.values()), lists=item.arrays))
                     found.unchecked |= item.unchecked
-                self._place(rows)
+                self._place_columns(node, rows)
+                self._place([row for row in rows if not row.is_column])
                 for index, row in enumerate(rows):
                     if given := self._case.anchors.get(pointers.child(pointer, index)):
                         row.anchor = given[0], given[1]
+                    start = self._page.sentence_at(row.anchor[0])[0] if row.anchor else 0
+                    for inner in row.lists.values():
+                        self._place(inner, start)
                 found.arrays[node] = rows
                 found.unchecked |= set() if self._case.knows(pointer) else {node}
 
@@ -115,9 +124,27 @@ class Aligner:
         ]
         return [r.span for r in readings if not r.fragment] or [r.span for r in readings]
 
-    def _place(self, rows: list[TrueRow]) -> None:
+    def _place_columns(self, array: Array, rows: list[TrueRow]) -> None:
+        """Give each row the first unused column of a comparison that holds all its values."""
+        page = self._page
+        free = [c for g in comparisons(page, array, (0, len(page.text))) for c in g.columns]
+        for row in rows:
+            cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]
+            for column in free if cells else ():
+                chosen = [self._in_column(cell, column) for cell in cells]
+                if all(chosen):
+                    for cell, span in zip(cells, chosen, strict=True):
+                        cell.chosen = span
+                    row.anchor, row.is_column = column[0].value, True
+                    free.remove(column)
+                    break
+
+    def _in_column(self, cell: Truth, column: Column) -> Span | None:
+        pairs = sorted(column, key=lambda pair: -agreement(cell.leaf.name, self._page[pair.label]))
+        return next((at for pair in pairs for at in cell.places if overlap(at, pair.value)), None)
+
+    def _place(self, rows: list[TrueRow], cursor: int = 0) -> None:
         """Give each row the tightest unused set of places after the row before it."""
-        cursor = 0
         used: dict[Node, list[Span]] = defaultdict(list)
         for row in rows:
             cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]

@@ -34,6 +34,12 @@ _COURSES = (
         {"corpus": 30, "hard": 26, "mixed": 110, "rosters": 30}
         | {"cord": 16, "sgd": 14, "tasteset": 5, "contract-nli": 5},
     ),
+    _Course(
+        1000,
+        0.5,
+        {"corpus": 36, "hard": 34, "mixed": 50, "rosters": 16, "reprints": 100}
+        | {"questionnaires": 40, "cord": 16, "sgd": 14, "tasteset": 5, "contract-nli": 6},
+    ),
 )
 STEPS = sum(each.steps for each in _COURSES)
 _PUBLIC_ONLY = 120  # of the first steps

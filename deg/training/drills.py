@@ -75,9 +75,9 @@ class Drills:
             if isinstance(array, Array) and not isinstance(array.item, Leaf):
                 placed = sorted(((r.anchor, r) for r in rows if r.anchor), key=lambda pair: pair[0])
                 anchors = [anchor for anchor, _ in placed]
-                places = row_places(self._page, anchors, (0, len(self._page.text)))
+                places = row_places(self._page, array, anchors, (0, len(self._page.text)))
                 for (_, row), place in zip(placed, places, strict=True):
-                    yield from ((cell, place.passage) for cell in row.cells)
+                    yield from ((cell, place.passage) for cell in row.cells if not place.column)
 
     def _shortlist(self, truth: Truth) -> list[Span]:
         """As a reader that is unsure would make it: the answer, and places that resemble it."""

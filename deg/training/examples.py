@@ -64,31 +64,38 @@ class _Marker:
             assert isinstance(array, Array)
             if not isinstance(array.item, Leaf):
                 yield from self._rows(array, rows)
-            elif self._found.unchecked & {array, array.item} or not all(row.cells for row in rows):
-                continue
-            elif array.is_multi_select:
-                yield from self._selection(array, [row.cells[0] for row in rows])
             else:
-                yield from self._list(array, [row.cells[0] for row in rows])
+                yield from self._values(array, rows, None)
+
+    def _values(
+        self, array: Array, rows: list[TrueRow], place: RowPlace | None
+    ) -> Iterator[Example]:
+        """Those of an array of single values."""
+        if self._found.unchecked & {array, array.item} or not all(row.cells for row in rows):
+            return
+        ballots = self._poll.items(array, place.own if place else self._whole, place)
+        mark = self._selection if array.is_multi_select else self._list
+        yield from mark(ballots, [row.cells[0] for row in rows])
 
     def _leaf(self, truth: Truth, block: str, place: RowPlace | None = None) -> Iterator[Example]:
         leaf = truth.leaf
         if not is_open(leaf) and leaf.kind is not Kind.EXTRACT:
             return
+        if place and leaf.kind is not Kind.EXTRACT:
+            place = place.about(self._poll.page, leaf.name)
         ballot = self._poll.leaf(leaf, place)
         rows = (Row(block, place.anchor),) if place else ()
         yield _marked(ballot, truth, Slot(leaf, leaf.path, block, rows, ballot=ballot))
 
-    def _selection(self, array: Array, chosen: list[Truth]) -> Iterator[Example]:
-        for ballot in self._poll.items(array, self._whole, None):
+    def _selection(self, ballots: list[Ballot], chosen: list[Truth]) -> Iterator[Example]:
+        for ballot in ballots:
             yield _marked(
                 ballot, next((t for t in chosen if _is_right(ballot.candidates[0], t)), None)
             )
 
-    def _list(self, array: Array, truths: list[Truth]) -> Iterator[Example]:
+    def _list(self, ballots: list[Ballot], truths: list[Truth]) -> Iterator[Example]:
         """Each gold item goes to the ballot that the reader likes best among those that hold it."""
-        ballots = self._poll.items(array, self._whole, None)
-        ballots.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
+        ballots = sorted(ballots, key=lambda ballot: -ballot.candidates[0].evidence["reader"])
         owners: dict[Ballot, Truth] = {}
         for truth in truths:
             free = [ballot for ballot in ballots if ballot not in owners]
@@ -113,17 +120,21 @@ class _Marker:
             ends = (c.chosen[1] for c in row.cells if c.chosen and c.chosen[0] < start + 400)
             end = max([start + 1, *ends])
             reach = min(max(opening, cursor), start), min(end, closing)
+            reach = row.anchor if row.anchor and row.is_column else reach
             near = [b for b in ballots if b not in owners and overlap(spans[b], reach)]
-            near.sort(key=lambda ballot: -ballot.candidates[0].evidence["reader"])
+            near.sort(key=lambda ballot: -ballot.candidates[0].evidence.get("reader", 0.0))
             owners |= dict.fromkeys(near[:1], row)
             cursor = end
         if array not in self._found.unchecked:
             yield from (Example(ballot, [int(ballot not in owners)]) for ballot in ballots)
         chosen = [ballot for ballot in ballots if ballot in owners]
-        places = row_places(page, [spans[ballot] for ballot in chosen], self._whole)
+        places = row_places(page, array, [spans[ballot] for ballot in chosen], self._whole)
         for number, (ballot, place) in enumerate(zip(chosen, places, strict=True)):
             for cell in owners[ballot].cells:
                 yield from self._leaf(cell, f"{array.path}/{number}", place)
+            for inner, items in owners[ballot].lists.items():
+                if isinstance(inner, Array) and isinstance(inner.item, Leaf):
+                    yield from self._values(inner, items, place.about(page, inner.name))
 
 
 def examples_of(case: Case, poll: Poll) -> Examples:

@@ -24,17 +24,20 @@ def _printed(chance: random.Random, lines: list[list[str]]) -> str:
     return "\n".join(printed)
 
 
-def _ledger(chance: random.Random, name: str) -> Case:
+def _ledger(chance: random.Random, name: str, is_short: bool) -> Case:
     key = chance.choice(_KEYS.split(","))
     figures = chance.sample(_FIGURES.split(","), chance.randint(1, 3))
     style, first = chance.choice(("P{}", "{}-A", "T-{:03}", "zn{}")), chance.randrange(1, 300)
     step, top = chance.choice((1, 1, 3)), chance.choice((10, 50, 900))
     rows: list[dict[str, Any]] = [
         {key: style.format(first + step * number)} | {n: chance.randrange(top) for n in figures}
-        for number in range(chance.randint(7, 26))
+        for number in range(chance.randint(*((0, 3) if is_short else (7, 26))))
     ]
     lines = [[n.title() for n in (key, *figures)], *([*map(str, row.values())] for row in rows)]
-    if chance.random() < 0.4:
+    if is_short and chance.random() < 0.5:
+        opening = chance.choice(("Brought forward", "Opening balance", "Balance brought forward"))
+        lines.insert(1, [opening, *(str(chance.randrange(top)) for _ in figures)])
+    if is_short or chance.random() < 0.4:
         lines.append(["Total", *(str(sum(row[n] for row in rows)) for n in figures)])
     asked = {key: {"type": "string"}} | {n: {"type": "integer"} for n in figures[:2]}
     array = {"type": "array", "description": chance.choice(_ABOUT), "items": {"properties": asked}}
@@ -43,6 +46,7 @@ def _ledger(chance: random.Random, name: str) -> Case:
     return Case(name, _printed(chance, lines), {"properties": {title: array}}, gold)
 
 
-def generate_ledgers(count: int, seed: int = 0) -> list[Case]:
+def generate_ledgers(count: int, seed: int = 0, short: bool = False) -> list[Case]:
+    """`short` ones have three rows or fewer, and lines of sums around them."""
     chance = random.Random(seed)
-    return [_ledger(chance, f"ledger-{seed}-{number}") for number in range(count)]
+    return [_ledger(chance, f"ledger-{seed}-{number}", short) for number in range(count)]

@@ -84,6 +84,8 @@ def _targets(case: Case, found: Alignment) -> list[Target]:
             continue
         if not isinstance(array.item, Leaf) and all(row.anchor for row in rows):
             targets.append(Target(queries[array], [row.anchor for row in rows if row.anchor]))
+        inner = (each for row in rows for items in row.lists.values() for each in items)
+        truths += [cell for each in inner for cell in each.cells]
         for leaf in walk(array.item):
             cells = [cell for cell in truths if cell.leaf is leaf and cell.value is not None]
             if (

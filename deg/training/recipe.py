@@ -13,8 +13,10 @@ from deg.training.corpus import HARD, MIXED, read_corpus
 from deg.training.forms import generate_forms
 from deg.training.ledgers import generate_ledgers
 from deg.training.pointer import PointerTraining
+from deg.training.questionnaires import generate_questionnaires, generate_registers
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
+from deg.training.reprints import generate_reprints
 from deg.training.rosters import generate_rosters
 from deg.training.sheets import generate_sheets
 from deg.training.shelf import Shelf
@@ -24,11 +26,13 @@ _POINTER_STEPS = 740
 
 _RANKER_CASES = {
     "hard": 1000, "mixed": 1000, "corpus": 200, "rosters": 50,
+    "reprints": 300, "questionnaires": 170,
     "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 17, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
-_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 70, 150, 24, 600
+_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 160, 150, 24, 600
+_REPRINTS, _QUESTIONNAIRES, _REGISTERS, _SHORT_LEDGERS = 2000, 800, 50, 40
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
@@ -43,11 +47,22 @@ class Report:
 def read_sources(data: Path) -> dict[str, list[Case]]:
     public = {name: read_cases(data / f"{name}.jsonl") for name in curriculum.SOURCES}
     written = {"corpus": read_corpus(), "hard": read_corpus(HARD), "mixed": read_corpus(MIXED)}
-    return public | written | {"rosters": generate_rosters(_ROSTERS)}
+    whole = [case for each in written.values() for case in each]
+    return (
+        public
+        | written
+        | {
+            "rosters": generate_rosters(_ROSTERS),
+            "reprints": generate_reprints(whole, _REPRINTS),
+            "questionnaires": generate_questionnaires(whole, _QUESTIONNAIRES),
+        }
+    )
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
     chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS) + generate_ledgers(_LEDGERS)
+    chosen += generate_ledgers(_SHORT_LEDGERS, seed=1, short=True)
+    chosen += generate_registers([c for c in sources["corpus"] if c.is_held_out], _REGISTERS)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
         chosen += [case for case in held_out if len(case.context) <= _LONGEST_RANKER_CASE][:most]

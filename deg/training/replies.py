@@ -89,7 +89,7 @@ class _Tutor:
         pieces = [self._words(anchor) + prompts.NEXT_ITEM for anchor in anchors]
         pieces[-1] = self._words(anchors[-1]) + prompts.LAST_ITEM
         yield self._reply(listing, prompts.FIRST_ITEM, *pieces)
-        places = row_places(self._page, anchors, (0, len(self._page.text)))
+        places = row_places(self._page, array, anchors, (0, len(self._page.text)))
         passages = {place.anchor: self._page[place.passage] for place in places}
         for row, anchor in zip(rows, cells, strict=False) if key is not array.item else ():
             for cell in row.cells:

@@ -197,6 +197,41 @@ def test_a_labelled_list_loses_no_member(engine, text, sizes):
     assert engine.fill(request(text, fields)).result["sizes"] == sizes
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hive,Frames,Honey\nH1,110,864\nH2,12,330\nH3,8,5",
+        "Hive: H1\nFrames: 110\nHoney: 864\n\nHive: H2\nFrames: 12\nHoney: 330\n\n"
+        "Hive: H3\nFrames: 8\nHoney: 5",
+        "- hive: H1\n  frames: 110\n  honey: 864\n- hive: H2\n  frames: 12\n  honey: 330\n"
+        "- hive: H3\n  frames: 8\n  honey: 5",
+        "Hive     H1    H2    H3\nFrames   110   12    8\nHoney    864   330   5",
+    ],
+    ids=["csv", "blocks", "yaml", "columns"],
+)
+def test_records_are_found_in_any_layout(engine, text):
+    hive = {"properties": {"hive": TEXT, "frames": NUMBER, "honey": NUMBER}}
+    found = engine.fill(request(text, {"hives": {"type": "array", "items": hive}})).result["hives"]
+    assert [[*row.values()] for row in found] == [["H1", 110, 864], ["H2", 12, 330], ["H3", 8, 5]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Heated: Yes\nFenced: No\nLit: Yes\nSurface: Clay",
+        "[x] Heated\n[ ] Fenced\n[x] Lit\n\nSurface: [ ] grass [x] clay [ ] hard",
+        "Heated?  Yes ☒  No ☐\nFenced?  Yes ☐  No ☒\nLit?  Yes ☒  No ☐\n"
+        "Surface:  grass ☐  clay ☒  hard ☐",
+    ],
+    ids=["words", "boxes", "boxes after"],
+)
+def test_a_form_is_taken_at_its_word(engine, text):
+    fields = {key: {"type": ["boolean", "null"]} for key in ("heated", "fenced", "lit", "staffed")}
+    fields["surface"] = {"enum": ["grass", "clay", "hard", None]}
+    found = engine.fill(request(text, fields)).result
+    assert [*found.values()] == [True, False, True, None, "clay"]
+
+
 @pytest.mark.parametrize("text", ["-----", "\0", "|", "\ud800", "{}  []", "😀", '{"a": ""}'])
 def test_a_text_without_words_breaks_nothing(engine, text):
     inner = {"properties": {"name": TEXT, "tags": {"type": "array", "items": TEXT}}}

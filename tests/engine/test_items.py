@@ -54,6 +54,7 @@ def test_a_cap_never_drops_a_pinned_row():
 
 
 def test_a_row_reaches_from_its_line_to_the_next_row():
-    places = row_places(PAGE, [(2, 5), (8, 11)], (0, 17))
+    array = compile_schema({"type": "array", "items": {"properties": {"name": {}}}}).root
+    places = row_places(PAGE, array, [(2, 5), (8, 11)], (0, 17))
     assert [PAGE[place.own] for place in places] == ["1 tea\n", "1 tea\n2 bun"]
     assert PAGE[places[1].passage] == "1 tea"

@@ -12,6 +12,8 @@ TABLES = {
     "tabs": "Part\tQty\tPrice\r\nBolt\t4\t0.20\r\nHex nut\t\t0.05\r\n",
     "commas": 'Part,Qty,Price\nBolt,4,0.20\n"Hex nut",,0.05',
     "semicolons": "Part;Qty;Price\nBolt;4;0.20\nHex nut;;0.05",
+    "drawn": "│ Part │ Qty │ Price │\n├──────┼───┼───┤\n│ Bolt │ 4 │ 0.20 │\n│ Hex nut │ │ 0.05 │",
+    "double spacing": "Part      Qty   Price\n\nBolt        4    0.20\n\nHex nut          0.05",
 }
 
 
@@ -28,10 +30,18 @@ def test_a_blank_cell_shifts_no_column(text):
     ]
 
 
-def test_two_columns_of_csv_are_a_table():
-    page = Page("Pump,Sent\nP1,777\nP2,12")
+@pytest.mark.parametrize("mark", ",;|")
+def test_two_columns_of_csv_are_a_table(mark):
+    page = Page("Pump,Sent\nP1,777\nP2,12".replace(",", mark))
     cells = [(page[cell.header.span], page[cell.span]) for cell in page.cells if cell.header]
     assert cells == [("Pump", "P1"), ("Sent", "777"), ("Pump", "P2"), ("Sent", "12")]
+
+
+def test_a_table_goes_on_under_a_subheading():
+    page = Page(
+        "Part   Qty   Price\nBolt     4    0.20\n\nTools\nSaw      1    9.00\n\nPaid   by card"
+    )
+    assert [page[cell.span] for cell in page.columns[page.cells[0]]] == ["Bolt", "Saw"]
 
 
 def test_labels_beside_values_are_no_table():

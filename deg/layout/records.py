@@ -1,0 +1,110 @@
+"""Records that are no table: labelled values that recur, as in YAML, JSON, a log or an index."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from deg.layout.grids import Pair
+from deg.layout.lines import Line, trim
+from deg.layout.page import Page
+from deg.spans import Span
+
+_LABEL = re.compile(
+    r"""(?:^|(?<=[,;|{\t])|(?<=\ \ ))\ ?"?(?P<words>[^\W\d](?:[\w.#/()'-]|\ (?!\ )){0,32}?)"?
+        (?:\ ?:(?=[\s"]|$)|(?<="):|\ =)
+    | (?<![^\s,;])(?P<key>[^\W\d][\w.-]{0,32})=
+    | <(?P<tag>[^\W\d][\w.-]{0,32})>(?=[^<]+</)""",
+    re.VERBOSE,
+)
+_MOST_PAIRS = 60
+_PADDING = ' \t",;|{}[]'
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    span: Span
+    pairs: list[Pair]
+    labels: frozenset[str]
+
+    def is_like(self, other: "Record") -> bool:
+        shared = len(self.labels & other.labels)
+        return shared > 0 and 2 * shared >= max(len(self.labels), len(other.labels))
+
+
+class Records:
+    """Two columns are read both ways: as labels beside values, and as rows under their tops."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._ways = [list(self._labelled()), list(self._under_tops())]
+        self.series: dict[Record, list[Record]] = {}
+        """By record, the unbroken run of like records that it is in."""
+        for records in self._ways:
+            for before, record in zip([None, *records], records, strict=False):
+                series = self.series[before] if before and before.is_like(record) else []
+                series.append(record)
+                self.series[record] = series
+
+    def at(self, offset: int) -> list[Record]:
+        """Those around the offset. A longer run of labels is a form, and not one record."""
+        found = []
+        for records in self._ways:
+            place = bisect_right(records, offset, key=lambda record: record.span[0])
+            found += [r for r in records[max(place - 1, 0) : place] if _holds(r.span, offset)]
+        return [record for record in found if len(record.pairs) <= _MOST_PAIRS]
+
+    def _record(self, start: int, pairs: list[Pair]) -> Record:
+        labels = frozenset(self._page[pair.label] for pair in pairs)
+        return Record((start, pairs[-1].value[1]), pairs, labels)
+
+    def _under_tops(self) -> Iterator[Record]:
+        for line in self._page.lines:
+            if pairs := [Pair(cell.top.span, cell.span) for cell in line.cells if cell.top]:
+                yield self._record(line.span[0], pairs)
+
+    def _labelled(self) -> Iterator[Record]:
+        """A record ends where a label comes again, or at a blank line, a brace or an outdent."""
+        page, start = self._page, 0
+        held: dict[str, Pair] = {}
+        last: Pair | None = None
+        for pair in (pair for line in page.lines for pair in self._pairs(line)):
+            if last and (page[pair.label] in held or self._is_break(last, pair)):
+                yield self._record(start, [*held.values()])
+                held = {}
+            if not held:
+                start = max(page.line_at(pair.label[0]).span[0], last.value[1] if last else 0)
+            held[page[pair.label]] = last = pair
+        if held:
+            yield self._record(start, [*held.values()])
+
+    def _is_break(self, last: Pair, pair: Pair) -> bool:
+        page = self._page
+        above, below = (page.line_number(each.label[0]) for each in (last, pair))
+        if "{" in page.text[last.value[1] : pair.label[0]]:
+            return True
+        if any(not line.cells for line in page.lines[above + 1 : below]) or below - above > 3:
+            return True
+        return page.lines[below].cells[0].left < page.lines[above].cells[0].left
+
+    def _pairs(self, line: Line) -> Iterator[Pair]:
+        if not line.cells:
+            return
+        page, end = self._page, line.span[1]
+        start = page.after_bullet(line.cells[0])
+        found = [*_LABEL.finditer(page.text[start:end])]
+        if not found and len(line.cells) == 2:
+            yield Pair((start, line.cells[0].span[1]), line.cells[1].span)
+        for match, following in pairwise([*found, None]):
+            assert match
+            stop = start + following.start() if following else end
+            if match["tag"]:
+                stop = page.text.index("</", start + match.end())
+            first, last = match.span(match.lastindex or 0)
+            value = trim(page.text, (start + match.end(), stop), _PADDING)
+            yield Pair((start + first, start + last), value)
+
+
+def _holds(span: Span, offset: int) -> bool:
+    return span[0] <= offset < span[1]

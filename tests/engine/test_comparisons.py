@@ -1,0 +1,55 @@
+import pytest
+
+from deg.engine.comparisons import comparisons
+from deg.engine.places import row_places
+from deg.layout.page import Page
+from deg.schema import compile_schema
+
+PLANS = """Our plans
+
+               Solo     Team
+Monthly price  9        29
+Seats                   5
+Support        forum    by phone
+"""
+
+
+def array_of(*names):
+    item = {"properties": {name: {"type": "string"} for name in names}}
+    return compile_schema({"type": "array", "items": item}).root
+
+
+def columns(text, *names):
+    page = Page(text)
+    grids = comparisons(page, array_of(*names), (0, len(text)))
+    return [[(page[p.label], page[p.value]) for p in c] for grid in grids for c in grid.columns]
+
+
+def test_each_column_is_a_record_and_a_blank_cell_shifts_nothing():
+    assert columns(PLANS, "plan", "price", "seats") == [
+        [("", "Solo"), ("Monthly price", "9"), ("Support", "forum")],
+        [("", "Team"), ("Monthly price", "29"), ("Seats", "5"), ("Support", "by phone")],
+    ]
+
+
+def test_one_line_is_enough_beside_the_field_that_the_tops_give():
+    assert len(columns("Year,2024,2025\nRevenue,120,140\nCosts,80,95", "year", "revenue")) == 2
+
+
+@pytest.mark.parametrize("names", [("item", "quantity", "price"), ("name", "total")])
+def test_an_ordinary_table_is_read_by_rows(names):
+    text = "Item\tQuantity\tPrice\nSeats\t4\t80\nDesk\t1\t95\nTotal\t5\t175"
+    assert columns(text, *names) == []
+
+
+def test_a_place_in_a_column_holds_only_its_own_cells():
+    page, top = Page(PLANS), PLANS.index("Solo")
+    array, whole = array_of("plan", "price", "support"), (0, len(PLANS))
+    heading, solo = row_places(page, array, [(0, 3), (top, top + 4)], whole)
+    assert not heading.column
+    assert [page[cell.span] for cell in page.cells if solo.holds(cell.span)] == [
+        "Solo",
+        "9",
+        "forum",
+    ]
+    assert page[solo.about(page, "support").passage] == "forum"
