@@ -22,6 +22,8 @@ _CLOSING = re.compile(r"""[ .)\]?#%*'"]*(?:\([^()\n]{1,30}\) *)?(?P<colon>[:：=
 _FILLER = re.compile(r"""[.)\]?"]*(?: ?#(?=\s))?""")
 _LEADER = re.compile(r"(?:[ \t]|_+|\.{2,}|[-–—](?= ))*")
 _NEXT_LABEL = re.compile(r"(?<= )[A-Z][^\s:]*(?: [A-Za-z#][^\s:]*)? ?:(?!\S)")
+_WRAPPED = re.compile(r"""[(<\["“](?=[^\W\d])(?P<inside>.+)[)>\]"”][.,;]?""")
+"""Brackets or quotes round a whole entry are no part of it, unless it is a negative amount."""
 _OPENS_WITH_LABEL = re.compile(r"[^\W\d][^:]{0,45}:(?!\S)")
 
 
@@ -75,6 +77,9 @@ class Entries:
         if not entry.values:
             return {}
         first, whole = entry.values[0], entry.values[-1]
+        wrapped = _WRAPPED.fullmatch(self._page.text, *first)
+        if wrapped and wrapped.span("inside") == span:
+            span = first
         starts = span[0] <= first[0] + 2 and span[0] >= entry.label[1] and span[1] > first[0]
         ends = [abs(span[1] - value[1]) <= 1 for value in entry.values]
         return {

@@ -33,6 +33,8 @@ _RANKER_CASES = {
 """At most so many held-out cases of each source."""
 _FORMS, _SHEETS, _LEDGERS, _ROSTERS = 160, 150, 24, 600
 _REPRINTS, _QUESTIONNAIRES, _REGISTERS, _SHORT_LEDGERS = 2000, 800, 50, 40
+_STRESSED = ("tills", "notices")
+"""These topics count three times, or the tidy generated cases would outweigh their disorder."""
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
@@ -91,7 +93,8 @@ def train(
     for case in cases:
         examples.append(shelf.examples(case))
         yield Report("evidence", len(examples), len(cases))
-    ranker, fits = fit_ranker(examples)
+    stressed = [e for c, e in zip(cases, examples, strict=True) if c.id.startswith(_STRESSED)]
+    ranker, fits = fit_ranker(examples + stressed * 2)
     ranker.save(models.weights / RANKER)
     right = (f"{fit.accuracy:.3f} of {fit.ballots} {fit.contest} ballots" for fit in fits)
     yield Report("ranker", 1, 1, f"right on unseen documents: {', '.join(right)}")

@@ -53,3 +53,10 @@ def test_a_block_of_short_lines_is_offered_whole():
     page = Page("Tarn Ltd\n4 Mill Lane,\nLeeds LS1 4AB\n\nDear Sir")
     blocks = [page[span] for span in page.blocks(page.text.index("Leeds"))]
     assert blocks == ["4 Mill Lane,\nLeeds LS1 4AB", "Tarn Ltd\n4 Mill Lane,\nLeeds LS1 4AB"]
+
+
+@pytest.mark.parametrize(("inside", "is_whole"), [("see over", True), ("312.50", False)])
+def test_brackets_are_no_part_of_an_entry_unless_they_make_it_negative(inside, is_whole):
+    asked, page = query("note"), Page(f"Note: ({inside}).")
+    evidence = Entries(page, [asked]).evidence(asked, (7, 7 + len(inside)))
+    assert evidence["is the whole entry"] == is_whole
