@@ -20,7 +20,8 @@ CASE = Case(
 
 
 def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
-    sources = {name: [CASE] for name in (*curriculum.SOURCES, "corpus", "hard", "mixed", "rosters")}
+    own = ("corpus", "hard", "mixed", "rosters", "reprints", "questionnaires")
+    sources = {name: [CASE] for name in (*curriculum.SOURCES, *own)}
 
     def start():
         parts = models.encoder, models.vocabulary, models.embedder
