@@ -33,8 +33,8 @@ _RANKER_CASES = {
 """At most so many held-out cases of each source."""
 _FORMS, _SHEETS, _LEDGERS, _ROSTERS = 160, 150, 24, 600
 _REPRINTS, _QUESTIONNAIRES, _REGISTERS, _SHORT_LEDGERS = 2000, 800, 50, 40
-_STRESSED = ("tills", "notices")
-"""These topics count three times, or the tidy generated cases would outweigh their disorder."""
+_STRESSED = ("tills", "notices", "ledger-0")
+"""Receipts, notices and long tables count three times, or short, tidy cases would outweigh them."""
 _LONGEST_RANKER_CASE = 24_000  # characters
 
 
