@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from deg.api.pins import Pin, Row
+from deg.api.review import DEFAULT_THRESHOLD, needs_review
 from deg.api.trace import Trace
 from deg.documents.geometry import Box
 from deg.schema.plan import Kind, Problem
@@ -60,6 +61,12 @@ class Answer:
     pinned: bool = False
     boxes: tuple[Box, ...] | None = None
     """Where the span is printed, a box a line; None unless placed in a document with pages."""
+    doubt: str | None = None
+    """Why it needs review at any threshold, such as that it is a guess. It is among the `notes`."""
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in (Status.FILLED, Status.ABSENT)
 
     @property
     def page(self) -> int | None:
@@ -69,7 +76,7 @@ class Answer:
         """A pin that keeps this answer as it is."""
         return Pin(self.field, self.value, self.span, self.rows)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, threshold: float = DEFAULT_THRESHOLD) -> dict[str, Any]:
         extras: dict[str, Any] = {"pinned": True} if self.pinned else {}
         if self.boxes is not None:
             extras |= {"page": self.page, "boxes": [box.to_dict() for box in self.boxes]}
@@ -77,6 +84,7 @@ class Answer:
             "kind": self.kind.value,
             "status": self.status.value,
             "confidence": self.confidence,
+            "needs_review": needs_review(self, threshold),
             "span": _listed(self.span),
             "text": self.text,
             "support": [list(span) for span in self.support],
@@ -91,11 +99,15 @@ class ArrayAnswer:
 
     rows: tuple[Row, ...]
     confidence: float
+    doubt: str | None = None
+    """Why it needs review at any threshold."""
+    is_settled: ClassVar[bool] = True
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, threshold: float = DEFAULT_THRESHOLD) -> dict[str, Any]:
         return {
             "count": len(self.rows),
             "confidence": self.confidence,
+            "needs_review": needs_review(self, threshold),
             "anchors": [_listed(row.anchor) for row in self.rows],
             "row_ids": [row.id for row in self.rows],
         }
@@ -121,6 +133,8 @@ class Response:
     warnings: tuple[Problem, ...]
     usage: Usage
     trace: Trace = field(default_factory=Trace, repr=False)
+    threshold: float = DEFAULT_THRESHOLD
+    """The confidence below which an answer needs review."""
 
     @property
     def valid(self) -> bool:
@@ -136,8 +150,8 @@ class Response:
             "model": self.model,
             "binding": self.binding,
             "result": self.result,
-            "fields": {pointer: answer.to_dict() for pointer, answer in self.fields.items()},
-            "arrays": {pointer: array.to_dict() for pointer, array in self.arrays.items()},
+            "fields": {at: answer.to_dict(self.threshold) for at, answer in self.fields.items()},
+            "arrays": {at: array.to_dict(self.threshold) for at, array in self.arrays.items()},
             "valid": self.valid,
             "problems": [problem.to_dict() for problem in self.problems],
             "warnings": [warning.to_dict() for warning in self.warnings],

@@ -47,6 +47,8 @@ class Document:
     """The file's bytes, from which `render_page` draws."""
     password: str | None = field(default=None, repr=False, compare=False)
     """What opens `source`. It is never stored."""
+    typed_values: tuple[tuple[Span, float | str], ...] = field(default=(), repr=False)
+    """What a cell holds, by the span that shows it: a number, or a date or time in ISO 8601."""
 
     def words_in(self, span: Span) -> tuple[Word, ...]:
         """The words that share a character with the span."""

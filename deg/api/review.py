@@ -1,0 +1,20 @@
+"""The review verdict: whether a person must look at an answer before it is trusted."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deg.api.response import Answer, ArrayAnswer
+
+DEFAULT_THRESHOLD = 0.9
+
+
+def always_needs_review(answer: Answer | ArrayAnswer) -> bool:
+    """True where no threshold would accept the answer."""
+    return answer.doubt is not None or not answer.is_settled
+
+
+def needs_review(answer: Answer | ArrayAnswer, threshold: float = DEFAULT_THRESHOLD) -> bool:
+    """The one verdict that the window, the exports, the commands and the server give."""
+    return always_needs_review(answer) or answer.confidence < threshold
