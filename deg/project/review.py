@@ -40,6 +40,8 @@ class DocumentStatus(StrEnum):
     TO_REVIEW = "to review"
     ACCEPTED = "accepted"
     """Nothing needs review, and nobody has checked anything."""
+    PARTLY_CHECKED = "partly checked"
+    """Nothing needs review; some answers were checked, and the threshold accepted the rest."""
     REVIEWED = "reviewed"
 
 
