@@ -17,6 +17,7 @@ import torch
 from torch import Tensor
 
 from deg.evaluation.cases import Case
+from deg.model.devices import is_thread_safe
 from deg.model.embedder import Embedder
 from deg.model.encoder import Encoder
 from deg.model.head import Encoded
@@ -26,7 +27,7 @@ from deg.training.checkpoint import Checkpoint
 from deg.training.lessons import Target, losses, make_lesson
 
 BATCH = 2
-"""Cases a step, each on a thread of its own."""
+"""Cases a step, each on a thread of its own except on MPS."""
 
 _REPLAYS = 3
 _REPLAYED = 700
@@ -45,6 +46,7 @@ class ReaderTraining:
         checkpoint: Path | None = None,
     ) -> None:
         torch.manual_seed(0)
+        self._device = encoder.device
         self.tuning = Tuning().to(encoder.device)
         self._reader = Reader(encoder, vocabulary, self.tuning)
         self._vocabulary, self._embedder = vocabulary, embedder
@@ -65,20 +67,21 @@ class ReaderTraining:
         with ThreadPoolExecutor(
             BATCH, initializer=torch.set_num_threads, initargs=(threads,)
         ) as pool:
+            each = pool.map if is_thread_safe(self._device) else map
             for batch in islice(batches, self.done, steps):
                 head, adapters = self._optimizer.param_groups
                 head["lr"] = _HEAD_RATE * rates[self.done]
                 adapters["lr"] = _ADAPTER_RATE * rates[self.done]
                 chance = random.Random(self.done)
                 seeds = [chance.getrandbits(32) for _ in batch]
-                studied = [result for result in pool.map(self._study, batch, seeds) if result]
+                studied = [result for result in each(self._study, batch, seeds) if result]
                 self._update([gradients for gradients, _, _ in studied])
                 self._kept.extend(kept for _, kept, _ in studied)
                 for _ in range(_REPLAYS if len(self._kept) > 30 else 0):
                     pool_of = sorted(chance.sample(self._kept, 2 * BATCH), key=_size)
                     again = pool_of[chance.choice((0, BATCH)) :][:BATCH]
                     seeds = [chance.getrandbits(32) for _ in again]
-                    self._update(list(pool.map(self._replay, again, seeds)))
+                    self._update(list(each(self._replay, again, seeds)))
                 self.done += 1
                 if self._checkpoint and (self.done % _SAVE_EVERY == 0 or self.done == steps):
                     self._checkpoint.save(self.done)
