@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deg.engine.ballot import Ballot, Evidence
+from deg.registry.cue_hashes import stored_name
 
 Habits = Mapping[str, Mapping[str, float]]
-"""By scope, the weight of each piece of evidence and each cue."""
+"""By scope, the weight of each piece of evidence and each cue, under its `stored_name`."""
 
 
 def terms(ballot: Ballot) -> Iterator[tuple[int, str, Evidence]]:
@@ -22,10 +23,12 @@ def terms(ballot: Ballot) -> Iterator[tuple[int, str, Evidence]]:
             yield index, f"{ballot.contest} {ballot.subject}", evidence | dict.fromkeys(cues, 1.0)
 
 
-def nudges(habits: Habits, ballot: Ballot) -> NDArray[np.float64]:
+def nudges(habits: Habits, salt: str, ballot: Ballot) -> NDArray[np.float64]:
     """What the habits add to the ballot's logits."""
     added = np.zeros(len(ballot.candidates) + 2)
     for index, scope, evidence in terms(ballot) if habits else ():
-        weights = habits.get(scope, {})
-        added[index] += sum(weights.get(name, 0.0) * x for name, x in evidence.items())
+        if weights := habits.get(scope):
+            added[index] += sum(
+                weights.get(stored_name(salt, scope, name), 0.0) * x for name, x in evidence.items()
+            )
     return added

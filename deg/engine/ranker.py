@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from deg.engine.ballot import Ballot, Contest
 from deg.engine.habits import Habits, nudges
 from deg.model.weights import save_weights
+from deg.registry.cue_hashes import with_hashed_cues
 
 MEMBERS = 5
 _HIDDEN = 64
@@ -80,6 +81,7 @@ class Ranker:
         sharpness: Mapping[str, float],
         rescoring: Mapping[str, float],
         habits: Habits | None = None,
+        salt: str = "",
     ) -> None:
         self.networks = networks
         self.sharpness = sharpness
@@ -87,6 +89,8 @@ class Ranker:
         self.rescoring = rescoring
         """The weight of each of the rounds' measurements."""
         self.habits = habits or {}
+        self.salt = salt
+        """Of the hashes by which the habits know cues. It is empty until there are habits."""
 
     @torch.no_grad()
     def rank(self, ballot: Ballot) -> Ballot:
@@ -95,7 +99,7 @@ class Ranker:
         table = network.table(ballot)[None]
         logits = network(table, torch.ones(table.shape[:2], dtype=torch.bool))[:, 0]
         ballot.logits = logits.mean(0).double().numpy() * self.sharpness[ballot.contest]
-        ballot.logits += nudges(self.habits, ballot)
+        ballot.logits += nudges(self.habits, self.salt, ballot)
         return ballot
 
     def save(self, path: Path) -> None:
@@ -106,14 +110,16 @@ class Ranker:
         }
         names = {contest: network.names for contest, network in self.networks.items()}
         about = {"names": names, "sharpness": self.sharpness, "rescoring": self.rescoring}
-        save_weights(tensors, path, {"ranker": json.dumps(about | {"habits": self.habits})})
+        about |= {"habits": self.habits, "salt": self.salt}
+        # The keys are sorted because the order of the clear words would hint at them.
+        save_weights(tensors, path, {"ranker": json.dumps(about, sort_keys=True)})
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
         with safe_open(path, "pt") as file:
-            about = json.loads(file.metadata()["ranker"])
+            about = with_hashed_cues(json.loads(file.metadata()["ranker"]))
             networks = {Contest(name): Network(names) for name, names in about["names"].items()}
             for contest, network in networks.items():
                 keys = network.state_dict()
                 network.load_state_dict({key: file.get_tensor(f"{contest}.{key}") for key in keys})
-        return cls(networks, about["sharpness"], about["rescoring"], about.get("habits"))
+        return cls(networks, about["sharpness"], about["rescoring"], about["habits"], about["salt"])

@@ -10,7 +10,7 @@ from deg.registry.names import find_model, model_names
 from deg.registry.parcels import export_model, import_model
 from deg.registry.spec import BACKBONE, ModelSpec, Part
 from deg.registry.store import locate, missing_parts
-from deg.registry.taught import Taught, read_taught, with_taught, write_taught
+from deg.registry.taught import Taught, copy_taught, read_taught, with_taught, write_taught
 
 __all__ = [
     "BACKBONE",
@@ -25,6 +25,7 @@ __all__ = [
     "add_model",
     "add_taught",
     "check_name",
+    "copy_taught",
     "download",
     "export_model",
     "find_model",

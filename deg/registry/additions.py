@@ -12,10 +12,10 @@ from deg.registry.downloads import download
 from deg.registry.errors import RegistryError
 from deg.registry.names import find_model
 from deg.registry.pins import as_pinned, backbone, pin_of
-from deg.registry.roster import Entry, changing_roster, own_folder, read_roster
+from deg.registry.roster import Entry, changing_roster, data_folder, own_folder, read_roster
 from deg.registry.spec import ModelSpec, Part, Source
 from deg.registry.store import missing_parts
-from deg.registry.taught import MANIFEST, read_taught, with_taught
+from deg.registry.taught import MANIFEST, copy_taught, read_taught, with_taught
 
 _LONGEST_NAME = 64
 
@@ -45,8 +45,7 @@ def add_taught(name: str, folder: Path, *, replace: bool = False) -> ModelSpec:
     if name == base.name:
         raise RegistryError(f"It was taught on {name}, so it needs another name.")
     with new_folder() as own:
-        for path in (folder / MANIFEST, *folder.glob("[!.]*.safetensors")):
-            shutil.copyfile(path, own / path.name)
+        copy_taught(folder, own)
         enrol(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
     return find_model(name)
 
@@ -96,7 +95,8 @@ def new_folder() -> Iterator[Path]:
     """An empty folder of the registry's own, deleted again if the block raises."""
     folder = own_folder(uuid.uuid4().hex)
     try:
-        folder.mkdir(parents=True)
+        for each in (data_folder(), folder.parent, folder):
+            each.mkdir(0o700, parents=True, exist_ok=True)
         yield folder
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)

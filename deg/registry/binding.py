@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import struct
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blake3 import blake3
+from safetensors import SafetensorError, safe_open
 
 from deg.registry.errors import RegistryError
 from deg.registry.spec import ModelSpec
 
 if TYPE_CHECKING:
     from deg.registry.inventory import Token
+
+FORMER_DIGEST = "former_digest"
+"""In an upgraded weights file's metadata: the digest that it had, which bindings still use."""
 
 _DOMAIN = b"mesh-native-tokenizer-binding-v1\0"
 _INVENTORY_VERSION = 1
@@ -89,6 +95,15 @@ def _file_digest(path: Path, *_state: int) -> str:
     return blake3(path.read_bytes()).hexdigest()
 
 
+@lru_cache(maxsize=64)
+def _taught_digest(path: Path, digest: str) -> str:
+    with suppress(SafetensorError, OSError), safe_open(path, "np") as file:
+        former: str = (file.metadata() or {}).get(FORMER_DIGEST, "")
+        if re.fullmatch("[0-9a-f]{64}", former):
+            return former
+    return digest
+
+
 def weight_digests(folder: Path) -> list[str]:
     """BLAKE3 of each file under the folder, in name order; file managers' dot files aside."""
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("[!.]*")}
@@ -112,5 +127,6 @@ def model_binding(spec: ModelSpec) -> str:
     else:
         digests += weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
     for folder in spec.taught:
-        digests += map(file_digest, sorted(folder.glob("[!.]*.safetensors"), key=lambda p: p.name))
+        paths = sorted(folder.glob("[!.]*.safetensors"), key=lambda path: path.name)
+        digests += [_taught_digest(path, file_digest(path)) for path in paths]
     return composite_binding(digests) if digests[1:] else digests[0]

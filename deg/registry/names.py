@@ -9,7 +9,7 @@ from deg.registry.errors import RegistryError
 from deg.registry.pins import as_pinned, backbone, with_pin
 from deg.registry.roster import own_folder, read_roster, roster_path
 from deg.registry.spec import ModelSpec, Source
-from deg.registry.taught import read_taught, with_taught
+from deg.registry.taught import Taught, copy_taught, read_taught, with_taught
 
 
 def model_names() -> list[str]:
@@ -40,8 +40,18 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
             return ModelSpec(name, (with_pin(backbone(model_id, None, where), pin, roster_path()),))
         case {"kind": "taught", "base": str(base), "own": str(own)} if name not in above:
             try:
-                spec = with_taught(_find(base, (*above, name)), read_taught(own_folder(own)))
+                spec = with_taught(_find(base, (*above, name)), _upgraded(own_folder(own)))
             except RegistryError as error:
                 raise RegistryError(f"{name} cannot be used. {error}") from error
             return replace(spec, name=name)
     raise RegistryError(f"This release cannot read the entry for {name} in {roster_path()}.")
+
+
+def _upgraded(folder: Path) -> Taught:
+    """A named model in format 1 loses its clear words. If that cannot be saved, it still works."""
+    taught = read_taught(folder)
+    if taught.has_clear_words:
+        with suppress(OSError, RegistryError):
+            folder.chmod(0o700)
+            copy_taught(folder, folder)
+    return taught

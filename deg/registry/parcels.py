@@ -21,7 +21,7 @@ from deg.registry.pins import as_pinned, backbone, pin_of, save_pin, with_pin
 from deg.registry.records import read_record, write_record
 from deg.registry.spec import ModelSpec, Part, PartFile, Source
 from deg.registry.store import check_room, is_sound, locate, snapshot
-from deg.registry.taught import read_taught, with_taught
+from deg.registry.taught import copy_taught, read_taught, with_taught
 
 MANIFEST = "deg-model.json"
 _FORMAT = 1
@@ -50,8 +50,8 @@ def export_model(
         for part in spec.parts:
             copy_part(part, folder / part.role, meter)
         for target, origin in taught.items():
-            shutil.copytree(origin, target, copy_function=shutil.copyfile)
-        write_record(folder / MANIFEST, _FORMAT, content)
+            copy_taught(origin, target)
+        write_record(folder / MANIFEST, _FORMAT, content, private=False)
     except BaseException as error:
         for made in (*taught, *(folder / part.role for part in spec.parts)):
             shutil.rmtree(made, ignore_errors=True)

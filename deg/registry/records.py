@@ -1,12 +1,11 @@
 """The registry's JSON files: each has a format version, and is written whole or not at all."""
 
 import json
-import os
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from deg.files import write_atomically
 from deg.registry.errors import RegistryError
 
 
@@ -25,18 +24,12 @@ def read_record(path: Path, version: int) -> dict[str, Any]:
     raise RegistryError(f"{path} is damaged: it has no format version.")
 
 
-def write_record(path: Path, version: int, content: Mapping[str, Any]) -> None:
-    text = json.dumps({"format": version, **content}, indent=1)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+def write_record(
+    path: Path, version: int, content: Mapping[str, Any], *, private: bool = True
+) -> None:
+    text = json.dumps({"format": version, **content}, indent=1) + "\n"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("w", encoding="utf-8") as file:
-                file.write(text + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        path.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+        write_atomically(path, text.encode(), private=private)
     except OSError as error:
         raise RegistryError(f"{path} cannot be written ({error.strerror}).") from error

@@ -44,9 +44,9 @@ def changing_roster() -> Iterator[dict[str, Entry]]:
     """Saves what the block made of the roster, unless it raises. Other processes wait."""
     from filelock import FileLock
 
-    lock = FileLock(roster_path().with_suffix(".lock"), timeout=_LOCK_SECONDS)
+    lock = FileLock(roster_path().with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600)
     try:
-        data_folder().mkdir(parents=True, exist_ok=True)
+        data_folder().mkdir(0o700, parents=True, exist_ok=True)
         lock.acquire()
     except OSError as error:
         reason = error.strerror or "another program is changing it"

@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError
+
+from deg.files import write_atomically
 from deg.registry.binding import model_binding
+from deg.registry.cue_hashes import upgraded_ranker
 from deg.registry.errors import RegistryError
 from deg.registry.records import read_record, write_record
 from deg.registry.spec import ModelSpec
 
 MANIFEST = "taught.json"
-_FORMAT = 1
+_FORMAT = 2
 _RANKER = "ranker.safetensors"
 
 
@@ -22,6 +26,8 @@ class Taught:
     binding: str
     """Of the base, when it was taught."""
     report: Any
+    has_clear_words: bool
+    """True of format 1, whose ranker spells out words of the documents."""
 
 
 def write_taught(folder: Path, base: ModelSpec, report: Mapping[str, Any]) -> Taught:
@@ -37,8 +43,27 @@ def read_taught(folder: Path) -> Taught:
             raise RegistryError(f"{folder} is not a taught model: it has no {name}.")
     match record := read_record(folder / MANIFEST, _FORMAT):
         case {"base": str(base), "binding": str(binding)}:
-            return Taught(folder, base, binding, record.get("report"))
+            return Taught(folder, base, binding, record.get("report"), record["format"] < 2)
     raise RegistryError(f"{folder / MANIFEST} is damaged: it names no base model and binding.")
+
+
+def copy_taught(origin: Path, folder: Path) -> None:
+    """Copies in the current format, for the owner only. A folder copied onto itself is upgraded.
+
+    Raises `RegistryError` and `OSError`.
+    """
+    taught = read_taught(origin)
+    files = {path.name: path.read_bytes() for path in origin.glob("[!.]*.safetensors")}
+    if taught.has_clear_words:
+        try:
+            files[_RANKER] = upgraded_ranker(origin / _RANKER)
+        except (SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
+            raise RegistryError(f"{origin / _RANKER} is damaged.") from error
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    for name, content in files.items():
+        write_atomically(folder / name, content, private=True)
+    about = {"base": taught.base, "binding": taught.binding, "report": taught.report}
+    write_record(folder / MANIFEST, _FORMAT, about)
 
 
 def with_taught(base: ModelSpec, taught: Taught) -> ModelSpec:

@@ -11,20 +11,23 @@ from torch.nn.utils.rnn import pad_sequence
 from deg.engine.ballot import Contest
 from deg.engine.habits import terms
 from deg.engine.ranker import Ranker
+from deg.registry.cue_hashes import is_cue, new_salt, stored_name
 from deg.training.examples import Example
 from deg.training.ranker import choice_losses, minimise
 
 _PULL_ON_ALL_FIELDS = 2.0
 _PULL_ON_ONE_FIELD = 0.5
 _PULL_ON_SHARPNESS = 4.0
-_FEWEST_BALLOTS = 2  # that a cue must be on, so that no one document's words are kept
+_FEWEST_BALLOTS = 2
+_FEWEST_DOCUMENTS = 2  # that a cue must be in, so that no one document's words are kept
 _NEGLIGIBLE = 1e-3
 
 
 class Lessons:
     """Ballots that the base ranker has ranked, as one sparse linear problem."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, documents: Sequence[Sequence[Example]]) -> None:
+        examples = [example for document in documents for example in document]
         logits = [torch.from_numpy(example.ballot.logits).float() for example in examples]
         self._base = pad_sequence([row.clamp(min=-50) for row in logits], True)
         width = self._base.shape[1]
@@ -34,8 +37,7 @@ class Lessons:
         for row, example in zip(self.right, examples, strict=True):
             row[example.right] = True
 
-        counts = Counter(name for e in examples for name in {name for _, name, _ in _entries(e)})
-        self._names = sorted(name for name, count in counts.items() if count >= _FEWEST_BALLOTS)
+        self._names = _recurring(documents)
         columns = {name: column for column, name in enumerate(self._names)}
         tables = [
             np.array([(n * width + at, columns[k], x) for at, k, x in _entries(e) if k in columns])
@@ -73,12 +75,27 @@ class Lessons:
             scope: {name: x * factors[Contest(scope.split()[0])] for name, x in known.items()}
             for scope, known in base.habits.items()
         }
-        for (scope, name), weight in zip(self._names, weights.tolist(), strict=False):
+        salt = base.salt or new_salt()
+        for (scope, feature), weight in zip(self._names, weights.tolist(), strict=False):
             if abs(weight) > _NEGLIGIBLE:
-                known = habits.setdefault(scope, {})
+                known, name = habits.setdefault(scope, {}), stored_name(salt, scope, feature)
                 known[name] = round(known.get(name, 0.0) + weight, 4)
         sharpness = {c.value: base.sharpness[c] * factor for c, factor in factors.items()}
-        return Ranker(base.networks, sharpness, base.rescoring, habits)
+        return Ranker(base.networks, sharpness, base.rescoring, habits, salt)
+
+
+def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:
+    """The scopes and features that are seen often enough to be given a weight."""
+    ballots, spread = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for document in documents:
+        own = Counter(name for e in document for name in {name for _, name, _ in _entries(e)})
+        ballots.update(own)
+        spread.update(own.keys())
+    return sorted(
+        name
+        for name, count in ballots.items()
+        if (spread[name] >= _FEWEST_DOCUMENTS if is_cue(name[1]) else count >= _FEWEST_BALLOTS)
+    )
 
 
 def _entries(example: Example) -> Iterator[tuple[int, tuple[str, str], float]]:

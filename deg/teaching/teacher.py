@@ -1,7 +1,6 @@
 """Teaches a model from cases, and writes the result as a taught folder if it is better."""
 
 import random
-import shutil
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -60,11 +59,9 @@ def teach(
         finally:
             engine.use_taught(None)
         if outcome.is_better:
-            folder.mkdir(parents=True, exist_ok=True)
+            registry.write_taught(Path(name), spec, outcome.to_dict())
             (folder / READER).unlink(missing_ok=True)
-            for path in Path(name).glob("*.safetensors"):
-                shutil.copyfile(path, folder / path.name)
-            registry.write_taught(folder, spec, outcome.to_dict())
+            registry.copy_taught(Path(name), folder)
     return outcome
 
 
@@ -136,7 +133,7 @@ def _fit(marked: _Marked, base: Ranker) -> Generator[Progress, None, tuple[Grade
     """Each quarter of the documents is graded by weights fitted on the other three."""
     examples = [example for case in marked for example in case]
     folds = torch.tensor([number % _FOLDS for number, case in enumerate(marked) for _ in case])
-    lessons = Lessons(examples)
+    lessons = Lessons(marked)
     logits = lessons.logits(lessons.untaught())
     for fold in range(_FOLDS):
         yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)

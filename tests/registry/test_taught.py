@@ -52,7 +52,7 @@ def test_replacing_is_asked_for_and_frees_the_old_copy(tmp_path):
     ("change", "reason"),
     [
         ({"binding": "0" * 64}, "taught on another version of deg-latest"),
-        ({"format": 2}, "later release"),
+        ({"format": 3}, "later release"),
         ({"base": None}, "names no base"),
         ({"base": "gone"}, "no model named 'gone'"),
     ],

@@ -1,7 +1,9 @@
 import json
 import random
+import threading
 
 import pytest
+import torch
 
 from deg.cli.main import main
 from deg.evaluation.cases import Case
@@ -12,6 +14,7 @@ from deg.teaching import teacher
 from deg.teaching.outcome import Grade, Outcome, TeachingError
 from deg.teaching.teacher import teach
 from deg.training.alignment import Aligner
+from deg.training.reader import ReaderTraining
 
 # Only a teacher could know that this office's "reference" is the shelf mark.
 SCHEMA = {"properties": {"reference": {"type": ["string", "null"]}}}
@@ -62,11 +65,22 @@ def test_deeper_teaching_tunes_the_reader_and_can_be_cancelled(engine, tmp_path,
     outcome = finish(teach(engine, cases, folder, deep=True))
     assert outcome.is_better and (outcome.documents, outcome.held_aside) == (12, 4)
     assert (folder / "reader.safetensors").is_file()
+    assert not any(b"shelf" in path.read_bytes().lower() for path in folder.iterdir())
     assert engine.fill(unseen.request).result != unseen.gold
     engine.use_taught(folder)
     assert engine.fill(unseen.request).result == unseen.gold
     engine.use_taught(None)
     assert engine.fill(unseen.request).result != unseen.gold
+
+
+@pytest.mark.models
+def test_mps_is_used_from_one_thread(models, monkeypatch):
+    training = ReaderTraining(models.encoder, models.vocabulary, models.embedder)
+    monkeypatch.setattr(training, "_device", torch.device("mps"))
+    threads = set()
+    training.tuning.head.register_forward_hook(lambda *_: threads.add(threading.current_thread()))
+    list(training.run([[case(1), case(2)]], [0.1]))
+    assert threads == {threading.current_thread()}
 
 
 def test_too_few_documents_are_refused_at_once(tmp_path):

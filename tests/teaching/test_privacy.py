@@ -1,0 +1,123 @@
+"""No word of the documents can be read from a taught model.
+
+`format-1` and `format-2` were taught on eight notes like `note`'s. They are never made again.
+"""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from deg import registry
+from deg.api.events import finish
+from deg.engine.ballot import Ballot, Candidate, Contest
+from deg.engine.ranker import Ranker
+from deg.evaluation.cases import Case
+from deg.registry import parcels
+from deg.registry.roster import data_folder
+from deg.teaching.habits import Lessons
+from deg.teaching.teacher import teach
+from deg.training.examples import Example
+
+NAMES = ["Ottoline Quarrendon", "Barnaby Fizzlewick", "Marisol Okonkwo", "Thaddeus Vrablic"]
+SCHEMA = {"properties": {name: {"type": ["string", "null"]} for name in ("patient", "reference")}}
+RANKER = "ranker.safetensors"
+
+
+def note(number):
+    name, shelf = NAMES[number % 4], f"K-{1000 + 37 * number}"
+    text = f"Seen by: Ingeborg Halloran\nFor: {name}\nReference: T-{7000 + number}\nShelf: {shelf}"
+    return Case(str(number), text, SCHEMA, {"patient": name, "reference": shelf})
+
+
+def readable(folder):
+    """The words of the notes that any file under the folder holds."""
+    words = " ".join([*NAMES, "Ingeborg Halloran Shelf"]).lower().split()
+    files = [path.read_bytes().lower() for path in folder.rglob("*") if path.is_file()]
+    return {word for word in words if any(word.encode() in content for content in files)}
+
+
+def is_private(folder):
+    return os.name == "nt" or not any(p.stat().st_mode & 0o077 for p in (folder, *folder.iterdir()))
+
+
+def fixture(version, folder):
+    """A copy that is bound to today's default model, whose weights may have changed since."""
+    shutil.copytree(Path(__file__).with_name(f"format-{version}"), folder, dirs_exist_ok=True)
+    manifest = json.loads((folder / "taught.json").read_text())
+    manifest["binding"] = registry.model_binding(registry.find_model(manifest["base"]))
+    (folder / "taught.json").write_text(json.dumps(manifest))
+    return folder
+
+
+def lead_of_cues(folder):
+    """How far the taught weights put a candidate ahead for its words alone."""
+    cues = ['holds "quarrendon"', 'has to its left "for"']
+    candidates = [Candidate("a", (0, 1), cues=cues), Candidate("b", (2, 3))]
+    ballot = Ranker.load(folder / RANKER).rank(Ballot(Contest.SPAN, candidates, subject="patient"))
+    return ballot.logits[0] - ballot.logits[1]
+
+
+@pytest.mark.models
+def test_teaching_writes_no_word_of_the_documents(engine, tmp_path):
+    assert finish(teach(engine, [note(number) for number in range(8)], tmp_path / "a")).is_better
+    assert not readable(tmp_path / "a")
+    assert is_private(tmp_path / "a")
+    assert lead_of_cues(tmp_path / "a") > 0
+
+
+def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
+    base = Ranker.load(Path(__file__).with_name("format-2") / RANKER)
+    base.habits = {}
+
+    def row(word):
+        candidates = [Candidate("a", (0, 1), cues=[f'holds "{word}"']), Candidate("b", (2, 3))]
+        return Example(base.rank(Ballot(Contest.SPAN, candidates, subject="name")), [0])
+
+    def weights(documents):
+        lessons = Lessons(documents)
+        return lessons.ranker(base, lessons.untaught() + 1).habits["span name"]
+
+    alone = weights([[row("ada"), row("ada")], [row("bo")]])
+    assert len(weights([[row("ada")], [row("ada"), row("bo")]])) == len(alone) + 1
+
+
+@pytest.mark.parametrize(("version", "lead"), [(1, 0.0802), (2, 0.0802)])
+def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
+    folder = fixture(version, tmp_path / "taught")
+    assert bool(readable(folder)) == (version == 1)
+    before = registry.with_taught(registry.find_model("deg-latest"), registry.read_taught(folder))
+    named = registry.add_taught("clinic", folder)
+    assert not readable(data_folder())
+    assert is_private(data_folder()) and is_private(named.taught[0])
+    assert [lead_of_cues(folder), lead_of_cues(named.taught[0])] == pytest.approx([lead] * 2, 1e-4)
+    assert registry.model_binding(named) == registry.model_binding(before)
+
+
+def test_two_copies_share_no_hash(tmp_path):
+    folder = fixture(1, tmp_path / "taught")
+    one, other = (Ranker.load(folder / RANKER).habits["span patient"] for _ in range(2))
+    assert one.keys() != other.keys()
+
+
+def test_a_model_named_in_format_1_is_upgraded_and_exported_without_words(tmp_path, monkeypatch):
+    named = registry.add_taught("clinic", fixture(1, tmp_path / "taught"))
+    fixture(1, named.taught[0])
+    binding = registry.model_binding(named)
+    assert readable(data_folder())
+    monkeypatch.setattr(parcels, "locate", lambda part, read: None)
+    monkeypatch.setattr(parcels, "copy_part", lambda part, folder, meter: None)
+    registry.export_model("clinic", tmp_path / "bundle")
+    assert not readable(tmp_path / "bundle") and not readable(data_folder())
+    assert is_private(tmp_path / "bundle" / "taught-1")
+    assert registry.model_binding(registry.find_model("clinic")) == binding
+
+
+def test_a_damaged_ranker_in_format_1_is_not_passed_on(tmp_path):
+    folder = fixture(1, tmp_path / "taught")
+    (folder / RANKER).write_bytes((folder / RANKER).read_bytes()[:9000])
+    with pytest.raises(registry.RegistryError, match=r"ranker\.safetensors is damaged"):
+        registry.add_taught("clinic", folder)
+    assert not readable(data_folder())
