@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from deg.api import FillError
+from deg.api.review import DEFAULT_THRESHOLD
 from deg.cli import engines, flags, inputs
 from deg.cli.console import (
     UsageError,
@@ -115,7 +116,8 @@ def _fill(
         engine = engines.load(args)
         if project and (taught := _taught_folder(project, model, cases)):
             engine.use_taught(taught)
-        steps = run_cases(cases, engine, model, options, original)
+        threshold = project.settings.threshold if project else DEFAULT_THRESHOLD
+        steps = run_cases(cases, engine, model, options, original, threshold)
         stack.enter_context(closing(steps))
         saved = None
         for step in steps:

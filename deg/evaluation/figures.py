@@ -26,6 +26,19 @@ class Figures:
     """The expected calibration error of the filled leaves' confidences."""
     auto: float
     """The share of gold leaves filled right above the confidence at which precision is 95%."""
+    accepted: float
+    """The share of answers (values, nulls and arrays' counts) that are not sent to review."""
+    slipped: float
+    """The share of the accepted answers that are wrong."""
+
+    @property
+    def review_summary(self) -> str:
+        if not self.accepted:
+            return "No answer is accepted without review."
+        return (
+            f"{self.accepted:.0%} of the answers are accepted without review, "
+            f"and {self.slipped:.1%} of those are wrong."
+        )
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,9 @@ def figures(cards: Sequence[Scorecard]) -> Figures:
     surplus = sum(card.surplus_rows for card in cards)
     invented = sum(each.got is not None for each in absent) + surplus
     gaps = (b.count * abs((b.confidence or 0) - (b.accuracy or 0)) for b in reliability(cards))
+    counts = [each for card in cards for each in card.counts]
+    answers = [each for each in marks + counts if each.is_accepted is not None]
+    accepted = [each for each in answers if each.is_accepted]
     return Figures(
         cases=len(cards),
         errors=sum(card.error is not None for card in cards),
@@ -75,6 +91,8 @@ def figures(cards: Sequence[Scorecard]) -> Figures:
         invented=_share(invented, len(absent) + surplus),
         ece=_share(sum(gaps), len(filled)),
         auto=_share(_right_unattended(filled), gold),
+        accepted=_share(len(accepted), len(answers)),
+        slipped=_share(sum(not each.is_right for each in accepted), len(accepted)),
     )
 
 

@@ -8,10 +8,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from deg import pointers
-from deg.api.response import Response
+from deg.api.response import Response, Status
 from deg.evaluation.cases import Case
 from deg.schema.plan import Positions, walk
 from deg.spans import Span, overlap
+
+_THRESHOLD_WITHOUT_VERDICT = 0.7
+"""For saved responses that have no `needs_review`: the threshold that they were reviewed by."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,8 @@ class Mark:
     confidence: float = 0.0
     is_tacit: bool = False
     """The gold and the result both leave it out, so it counts in no figure but its field's."""
+    is_accepted: bool | None = None
+    """Whether it is spared review. None if the response has no entry for it."""
 
 
 @dataclass(frozen=True)
@@ -40,16 +45,23 @@ class Scorecard:
     surplus_rows: int
     error: str | None = None
     """Why the fill failed; it is then marked as if it had found nothing."""
+    counts: tuple[Mark, ...] = ()
+    """A mark for each array's number of items."""
 
 
-def mark(case: Case, response: Response | Mapping[str, Any]) -> Scorecard:
-    """`response` may be in its JSON form, or an error body. What the case does not know is left."""
+def mark(
+    case: Case, response: Response | Mapping[str, Any], threshold: float | None = None
+) -> Scorecard:
+    """`response` may be in its JSON form, or an error body. What the case does not know is left.
+
+    An answer is accepted unless the response says that it needs review, or it is below `threshold`.
+    """
     body = response.to_dict() if isinstance(response, Response) else response
-    sheet = _Marker(case, body).value(case.gold, body.get("result"), _Place("", "", ""))
+    sheet = _Marker(case, body, threshold).value(case.gold, body.get("result"), _Place("", "", ""))
     error = None
     if "error" in body:
         error = "; ".join(fault["msg"] for fault in body["error"]["detail"])
-    return Scorecard(case, tuple(sheet.marks), sheet.surplus_rows, error)
+    return Scorecard(case, tuple(sheet.marks), sheet.surplus_rows, error, tuple(sheet.counts))
 
 
 def comparable(value: Any) -> Hashable:
@@ -83,9 +95,11 @@ class _Place(NamedTuple):
 class _Sheet:
     marks: list[Mark] = field(default_factory=list)
     surplus_rows: int = 0
+    counts: list[Mark] = field(default_factory=list)
 
     def add(self, other: "_Sheet") -> None:
         self.marks += other.marks
+        self.counts += other.counts
         self.surplus_rows += other.surplus_rows
 
     @property
@@ -94,9 +108,10 @@ class _Sheet:
 
 
 class _Marker:
-    def __init__(self, case: Case, body: Mapping[str, Any]) -> None:
-        self._case = case
+    def __init__(self, case: Case, body: Mapping[str, Any], threshold: float | None) -> None:
+        self._case, self._threshold = case, threshold
         self._answers: Mapping[str, Any] = body.get("fields") or {}
+        self._arrays: Mapping[str, Any] = body.get("arrays") or {}
         self._names: dict[str, dict[str, None]] = defaultdict(dict)
         """By pointer, the keys under it that were asked for."""
         self._places: dict[str, list[Span]] = defaultdict(list)
@@ -107,7 +122,7 @@ class _Marker:
                 self._names[pointers.join(steps[:depth])][step] = None
                 if answer.get("span"):
                     self._places[pointers.join(steps[: depth + 1])].append(answer["span"])
-        for pointer, array in (body.get("arrays") or {}).items():
+        for pointer, array in self._arrays.items():
             for index, anchor in enumerate(array["anchors"]):
                 self._places[pointers.child(pointer, index)] += [anchor] if anchor else []
         nodes = () if case.known is None else walk(case.request.plan.root)
@@ -124,10 +139,23 @@ class _Marker:
         others = self._case.accept.get(at.gold or "", ()) if is_paired else ()
         if comparable(got) in map(comparable, others):
             gold = got
-        answer = {} if at.got is None else self._answers.get(at.got, {})
+        return _Sheet([self._mark(gold, got, at)])
+
+    def _mark(self, gold: Any, got: Any, at: _Place) -> Mark:
         is_right = comparable(gold) == comparable(got)
-        confidence = answer.get("confidence") or 0.0
-        return _Sheet([Mark(at.field, at.gold, at.got, gold, got, is_right, confidence)])
+        entry = None if at.got is None else self._answers.get(at.got) or self._arrays.get(at.got)
+        if not entry:
+            return Mark(*at, gold, got, is_right)
+        confidence = entry.get("confidence") or 0.0
+        return Mark(*at, gold, got, is_right, confidence, is_accepted=self._is_accepted(entry))
+
+    def _is_accepted(self, entry: Mapping[str, Any]) -> bool:
+        threshold = self._threshold
+        if threshold is None:
+            threshold = 0.0 if "needs_review" in entry else _THRESHOLD_WITHOUT_VERDICT
+        is_unsettled = entry.get("status") in (Status.DOUBTFUL, Status.UNPARSED, Status.MISSING)
+        is_flagged = entry.get("needs_review", is_unsettled)
+        return not is_flagged and (entry.get("confidence") or 0.0) >= threshold
 
     def _object(self, gold: dict[str, Any], got: dict[str, Any], at: _Place) -> _Sheet:
         sheet = _Sheet()
@@ -168,7 +196,7 @@ class _Marker:
             if mine not in paired and theirs in spare:
                 paired[mine] = tried
                 del spare[theirs]
-        sheet = _Sheet()
+        sheet = _Sheet(counts=[self._mark(len(gold), len(got), at)] if is_whole else [])
         for mine, row in enumerate(gold):
             sheet.add(paired.get(mine) or self.value(row, None, place(mine, None)))
         for theirs, found in spare.items() if is_whole else ():

@@ -24,6 +24,8 @@ class Mistake:
     gold: Any
     got: Any
     confidence: float
+    is_accepted: bool
+    """True if it would not have been sent to review."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Report:
             Mistake(
                 *(card.case.id, card.case.name or card.case.id),
                 *(m.field if m.pointer is None else m.pointer, m.gold, m.got, m.confidence),
+                bool(m.is_accepted),
             )
             for card in cards
             for m in card.marks
@@ -58,6 +61,8 @@ class Report:
         yield counted(found.cases, "case") + failed
         yield f"F1 {found.f1:.3f}   precision {found.precision:.3f}   recall {found.recall:.3f}"
         yield f"invented {found.invented:.3f}   ece {found.ece:.3f}   auto {found.auto:.3f}"
+        yield f"accepted {found.accepted:.3f}   slipped {found.slipped:.3f}"
+        yield found.review_summary
         yield ""
         yield from _field_table(self.fields)
         if any(each.count for each in self.reliability):

@@ -37,7 +37,7 @@ def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
     for case in cases:
         review = _laid(project, int(case.id), case.request.plan, annotated=False)
         if review.is_filled:
-            yield mark(case, review.response)
+            yield mark(case, replace(review.response, threshold=project.settings.threshold))
 
 
 def _laid(project: Project, document: int, plan: FillPlan, annotated: bool = True) -> Review:

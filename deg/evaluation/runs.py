@@ -9,6 +9,7 @@ from typing import Any
 
 from deg.api import FillFailed, RequestError
 from deg.api.events import Finished, Progress
+from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.evaluation.cases import Case, CaseError, read_records
 from deg.evaluation.marks import Scorecard, mark
@@ -29,6 +30,7 @@ def run_cases(
     model: str = DEFAULT_MODEL,
     options: Mapping[str, Any] | None = None,
     document_of: Callable[[Case], Document] | None = None,
+    threshold: float = DEFAULT_THRESHOLD,
 ) -> Generator[Progress | Marked, None, None]:
     """Each case's progress, then its marks. Closing the generator cancels the run.
 
@@ -46,7 +48,7 @@ def run_cases(
             with closing(engine.run(request, ())) as events:
                 for event in events:
                     if isinstance(event, Finished):
-                        body = event.response.to_dict()
+                        body = replace(event.response, threshold=threshold).to_dict()
                     elif isinstance(event, Progress):
                         yield event
         except (RequestError, FillFailed) as error:

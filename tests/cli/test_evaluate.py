@@ -37,6 +37,7 @@ def test_the_report_and_the_floor(deg):
     status, out, _ = deg("cases.jsonl", "--min-f1", "0.6")
     assert status == 0
     assert "F1 0.667" in out
+    assert "of the answers are accepted without review, and 0.0% of those are wrong." in out
     assert out.index("/date") < out.index("/total")
     status, report, err = deg("cases.jsonl", "--min-f1", "0.7", "--json")
     assert (status, report["figures"]["recall"]) == (1, 0.5)

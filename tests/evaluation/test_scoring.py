@@ -79,3 +79,25 @@ def test_reliability_bins_hold_the_filled_leaves():
     bins = reliability([card({"a": 1, "b": 2, "c": 3}, {"a": 1, "b": 0, "c": 3}, confidences)])
     assert [each.count for each in bins] == [0, 0, 0, 1, 0, 0, 0, 0, 0, 2]
     assert (bins[9].confidence, bins[9].accuracy, bins[0].accuracy) == (0.95, 0.5, None)
+
+
+def test_accepted_and_slipped_count_values_nulls_and_the_lengths_of_arrays():
+    def entry(needs_review):
+        return {"confidence": 0.95, "needs_review": needs_review, "anchors": []}
+
+    gold = {"right": 1, "wrong": 2, "missed": 3, "flagged": 4, "rows": [5, 6]}
+    result = {"right": 1, "wrong": 0, "missed": None, "flagged": 0, "rows": [5]}
+    fields = {at: entry(at == "/flagged") for at in ("/right", "/wrong", "/missed", "/flagged")}
+    body = {"result": result, "fields": fields | {"/rows/0": entry(False)}}
+    body["arrays"] = {"/rows": entry(False)}
+    case = Case("a", "text", {}, gold)
+    found = figures([mark(case, body)])
+    assert (found.accepted, found.slipped) == (5 / 6, 3 / 5)
+    assert found.review_summary.startswith("83% of the answers are accepted without review, and 60")
+    strict = figures([mark(case, body, threshold=0.99)])
+    assert (strict.accepted, strict.slipped) == (0, 0)
+
+
+def test_a_saved_response_without_a_verdict_is_judged_by_its_confidence():
+    found = figures([card({"a": 1, "b": 2}, {"a": 1, "b": 0}, {"/a": 0.75, "/b": 0.65})])
+    assert (found.accepted, found.slipped) == (0.5, 0)
