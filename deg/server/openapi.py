@@ -11,7 +11,8 @@ from deg.schema.plan import Kind
 Json = dict[str, Any]
 
 _TEXT, _FLAG, _COUNT = {"type": "string"}, {"type": "boolean"}, {"type": "integer", "minimum": 0}
-_CHANCE = {"type": "number", "minimum": 0, "maximum": 1}
+_PROBABILITY = {"type": "number", "minimum": 0, "maximum": 1}
+_NEEDS_REVIEW = _FLAG | {"description": "Whether a person must check it before it is trusted."}
 
 
 def _ref(name: str) -> Json:
@@ -76,16 +77,18 @@ _SCHEMAS: dict[str, Json] = {
     "Field": _record(
         kind=_choice(Kind),
         status=_choice(Status),
-        confidence=_CHANCE,
+        confidence=_PROBABILITY,
+        needs_review=_NEEDS_REVIEW,
         span=_or_null(_ref("Span")),
         text=_or_null(_TEXT),
         support=_list(_ref("Span")),
         notes=_list(_TEXT),
-        alternatives=_list(_record(value={}, span=_or_null(_ref("Span")), confidence=_CHANCE)),
+        alternatives=_list(_record(value={}, span=_or_null(_ref("Span")), confidence=_PROBABILITY)),
     ),
     "Array": _record(
         count=_COUNT,
-        confidence=_CHANCE,
+        confidence=_PROBABILITY,
+        needs_review=_NEEDS_REVIEW,
         anchors=_list(_or_null(_ref("Span"))),
         row_ids=_list(_TEXT),
     ),

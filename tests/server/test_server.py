@@ -92,6 +92,12 @@ def test_a_fill_is_the_contracts_response_and_fits_the_openapi_document(serve):
     assert (reply.status_code, reply.json()) == (200, expected.to_dict())
     document = client.get("/openapi.json").json()
     assert document["paths"].keys() == {"/v1/fill", "/v1/models", "/healthz"}
+    described = document["components"]["schemas"]
+    for name, entries in [("Field", "fields"), ("Array", "arrays")]:
+        assert (
+            described[name]["properties"].keys()
+            == next(iter(reply.json()[entries].values())).keys()
+        )
     for name, value in [
         ("FillRequest", body(options=parse_fill_request(body()).options.to_dict())),
         ("FillResponse", reply.json()),
