@@ -7,9 +7,10 @@ from typing import Any
 from deg.registry.checkpoints import check_causal, pinned
 from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.hub import failure, listed
+from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.pins import as_pinned, save_pin
 from deg.registry.spec import Part, PartFile
-from deg.registry.store import check_room, hub_cache, is_sound, snapshot
+from deg.registry.store import check_room, hub_cache, is_sound, repository, snapshot
 
 _POLL_SECONDS = 0.1
 _CHUNK_BYTES = 1 << 18
@@ -82,6 +83,8 @@ def download(
     that are already here count as done.
     """
     known = [as_pinned(part) for part in parts if part.folder is None]
+    for part in known:
+        delete_partial_downloads(repository(part))
     parts = [part if part.files else listed(part) for part in known]
     files = [(part, file) for part in parts for file in part.files]
     wanted = [(part, file) for part, file in files if not is_sound(part, file, read=True)]

@@ -13,10 +13,11 @@ from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.hashes import hash_of
 from deg.registry.names import find_model, model_names
+from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.pins import pin_path
 from deg.registry.roster import changing_roster, read_roster
 from deg.registry.spec import Part
-from deg.registry.store import bundled, hub_cache, locate, missing_parts, snapshot
+from deg.registry.store import bundled, hub_cache, locate, missing_parts, repository, snapshot
 
 OnProgress = Callable[[int, int], object]
 """Takes the bytes done and the bytes in all."""
@@ -147,6 +148,7 @@ def _untaught_parts(name: str) -> tuple[Part, ...]:
 def _delete_download(part: Part, needed: set[Path], unpin: bool) -> None:
     """The hub's cache keeps a file's bytes once, however many revisions link to them."""
     paths = [path for path in _paths(part) if path not in needed]
+    delete_partial_downloads(repository(part), resumable_too=True)
     try:
         blobs = {path.resolve() for path in paths}
         for path in paths:

@@ -8,6 +8,7 @@ from pathlib import Path
 from deg.registry.checkpoints import files_in
 from deg.registry.errors import RegistryError
 from deg.registry.hashes import hash_of, known_hash
+from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.spec import ModelSpec, Part, PartFile
 
 BUNDLED_MODELS = "models"
@@ -31,10 +32,14 @@ def bundled(part: Part) -> Path | None:
     return folder if all(_matches(folder / f.name, f, read=False) for f in part.files) else None
 
 
+def repository(part: Part) -> Path:
+    """Its folder in the hub's cache."""
+    return hub_cache() / f"models--{part.repo.replace('/', '--')}"
+
+
 def snapshot(part: Part) -> Path:
     """Where its files are, or would be."""
-    repository = hub_cache() / f"models--{part.repo.replace('/', '--')}"
-    return part.folder or bundled(part) or repository / "snapshots" / part.revision
+    return part.folder or bundled(part) or repository(part) / "snapshots" / part.revision
 
 
 def is_sound(part: Part, file: PartFile, *, read: bool) -> bool:
@@ -64,6 +69,7 @@ def missing_parts(spec: ModelSpec) -> list[Part]:
 
 def locate(part: Part, *, read: bool = True) -> Path:
     """The part's folder, once every file matches its pinned hash. It uses no network."""
+    delete_partial_downloads(repository(part))
     folder = snapshot(part)
     unsound = [f.name for f in part.files if not _matches(folder / f.name, f, read=read)]
     if part.folder and not unsound and not part.gguf:

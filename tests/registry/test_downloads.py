@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from filelock import FileLock
 from huggingface_hub import constants
 
 from deg.registry import (
@@ -18,6 +19,7 @@ from deg.registry import (
     missing_parts,
 )
 from deg.registry.spec import PartFile
+from deg.registry.store import hub_cache, repository
 
 from .hub import REVISION, serving
 
@@ -126,3 +128,42 @@ def test_too_little_room_is_refused_at_once(hub):
     with pytest.raises(RegistryError, match="MB free"):
         download([huge])
     assert hub.requests == []
+
+
+def leave(name):
+    path = repository(PART) / "blobs" / f"{name}.incomplete"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"half")
+    return path
+
+
+def test_what_a_killed_download_left_is_deleted_by_the_next_download_or_use(hub):
+    etag = PART.files[1].sha256
+    killed = leave(f"{etag}.0a1b2c3d")
+    download([PART])
+    assert not killed.exists()
+    superseded = leave(etag)
+    locate(PART)
+    assert not superseded.exists()
+
+
+def test_a_download_that_is_running_or_can_be_resumed_is_spared(hub):
+    running, resumable = leave("aa.0a1b2c3d"), leave("bb")
+    with FileLock(hub_cache() / ".locks" / repository(PART).name / "aa.lock"):
+        download([PART])
+    assert running.exists() and resumable.exists()
+
+
+def test_the_lock_that_spares_a_download_is_the_hub_clients_own(hub):
+    hub.flowing.clear()
+    partials = []
+
+    def sweep_once(done, _total):
+        if done > 1000 and not hub.flowing.is_set():
+            with pytest.raises(RegistryError, match="not downloaded yet"):
+                locate(PART)
+            partials.extend(repository(PART).glob("blobs/*.incomplete"))
+            hub.flowing.set()
+
+    download([PART], sweep_once)
+    assert len(partials) == 1
