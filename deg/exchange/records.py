@@ -112,7 +112,6 @@ def _evidence(batch: Batch, review: Review) -> dict[str, Any]:
         for pointer, field in review.fields.items():
             said = response["fields"][pointer]
             said |= {"value": field.answer.value, "review": field.state.value}
-            said["notes"] += filter(None, [field.flag])
         for pointer, array in review.arrays.items():
             response["arrays"][pointer]["review"] = array.state.value
     return heading(review) | {"text": review.text, "response": response}

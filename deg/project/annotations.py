@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from deg.api.pins import Row
+from deg.api.response import Answer, ArrayAnswer
+from deg.api.review import always_needs_review
 from deg.project.encoding import rows_from, rows_to, span_from
 from deg.spans import Span
 
@@ -24,6 +26,11 @@ class Key(NamedTuple):
 
 def ids_of(rows: Iterable[Row]) -> tuple[str, ...]:
     return tuple(row.id for row in rows)
+
+
+def confidence_of(suggestion: Answer | ArrayAnswer | None) -> float | None:
+    """What an annotation records as its `confidence`."""
+    return suggestion and (-1.0 if always_needs_review(suggestion) else suggestion.confidence)
 
 
 @dataclass(frozen=True, kw_only=True)

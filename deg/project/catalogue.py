@@ -11,7 +11,7 @@ from deg.project.encoding import unpack
 from deg.project.errors import NoSuchDocument
 from deg.project.overlay import stale_reason
 from deg.project.review import DocumentStatus, status_of
-from deg.project.standings import Standing, field_number
+from deg.project.standings import Standing, dated, field_number
 from deg.project.store import Store
 from deg.wording import natural_key
 
@@ -175,10 +175,13 @@ class Catalogue:
         return self._store.setup.settings.threshold
 
     def _conditions(self) -> tuple[str, str]:
-        """SQL for the answers that are flagged, and for those that the threshold decides."""
-        flagged, open_ = [Standing.FLAGGED], [Standing.OPEN]
-        is_ordered = self._store.setup.settings.options.date_order is not None
-        (open_ if is_ordered else flagged).append(Standing.UNDATED)
+        """SQL for the answers that are flagged, and for those that the threshold decides.
+
+        With `confidence < :threshold` they are `deg.api.review.needs_review` over the index.
+        """
+        order = self._store.setup.settings.options.date_order
+        flagged = [Standing.FLAGGED, *dated(order, is_flagged=True)]
+        open_ = [Standing.OPEN, *dated(order, is_flagged=False)]
         return f"standing IN ({_listed(flagged)})", f"standing IN ({_listed(open_)})"
 
     def _live(self) -> str:
@@ -233,7 +236,7 @@ class Catalogue:
                 f"""SELECT d.id, name, failure, count(standing),
                     total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
                     min(CASE WHEN {open_} THEN confidence WHEN {flagged} THEN 0 END),
-                    d.digest = r.digest, r.schema, model, binding, options
+                    d.digest = r.digest, r.schema, model, binding, options, outdated
                 FROM documents d LEFT JOIN results r ON r.id = d.result
                 LEFT JOIN standings s ON s.document = d.id AND {self._live()}
                 WHERE NOT removed AND {which} GROUP BY d.id""",

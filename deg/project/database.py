@@ -69,8 +69,8 @@ class Database:
             connection.execute(f"PRAGMA {setting}")
         if version < len(tables.MIGRATIONS):
             connection.execute("BEGIN")
-            tables.migrate(connection, version)
             with decoding(self.path):  # a file that is going to be refused stays as it was
+                tables.migrate(connection, version)
                 setup.load_setup(connection)
             connection.execute("COMMIT")
         connection.execute("PRAGMA foreign_keys = ON")

@@ -64,14 +64,13 @@ def load(connection: sqlite3.Connection, document: int) -> Dossier:
 
 
 def _load_result(connection: sqlite3.Connection, result: int) -> Result:
-    model, binding, schema, revision, text_digest, options, order, made, body = connection.execute(
-        """SELECT model, binding, schema, revision, digest, options, date_order, made, body
-        FROM results WHERE id = ?""",
+    model, *asked, order, made, outdated, body = connection.execute(
+        """SELECT model, binding, schema, revision, digest, options, date_order, made, outdated,
+        body FROM results WHERE id = ?""",
         (result,),
     ).fetchone()
-    order = order and DateOrder(order)
-    source = Provenance(unpack(model), binding, schema, revision, text_digest, options, order, made)
-    return Result.from_body(source, unpack_json(body))
+    columns = unpack(model), *asked, order and DateOrder(order), made, bool(outdated)
+    return Result.from_body(Provenance(*columns), unpack_json(body))
 
 
 def find(connection: sqlite3.Connection, text: str, origin: str) -> int | None:

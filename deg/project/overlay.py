@@ -9,11 +9,12 @@ from typing import Any
 from deg import pointers
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
+from deg.api.review import always_needs_review, needs_review
 from deg.parsers.reading import DateOrder, Form
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.dossier import Dossier
 from deg.project.errors import Refused
-from deg.project.results import is_position
+from deg.project.results import doubted, is_position
 from deg.project.review import Review, ReviewedArray, ReviewedField, State
 from deg.project.rows import match_rows
 from deg.project.setup import Setup
@@ -27,23 +28,28 @@ _Ids = tuple[str, ...]
 _BROKEN = "The text that this value came from has been edited."
 _NEW_ROWS = "The model finds more rows since the text was edited."
 _NO_ORDER = "The day and the month could be either way round; choose the project's date order."
+_OTHER_ORDER = "The document itself suggests the other date order."
 _ORDER_NOTES = {DateOrder.MDY: "Read month first.", DateOrder.DMY: "Read day first."}
 
 
 def stale_reason(
-    setup: Setup, same_text: bool, schema: int, model: str, binding: str, options: bytes
+    setup: Setup,
+    same_text: bool,
+    schema: int,
+    model: str,
+    binding: str,
+    options: bytes,
+    is_outdated: bool,
 ) -> str | None:
     if not same_text:
         return "The text"
+    if is_outdated:
+        return "DEG Desk"
     if schema != setup.schema:
         return "The schema"
     if model != setup.settings.model or setup.binding not in (None, binding):
         return "The model"
     return None if options == setup.options else "A setting"
-
-
-def always_needs_review(answer: Answer) -> bool:
-    return answer.status not in (Status.FILLED, Status.ABSENT)
 
 
 class Overlay:
@@ -83,13 +89,14 @@ class Overlay:
         if result := dossier.result:
             was = result.provenance
             same_text = was.digest == dossier.digest
-            stale = stale_reason(setup, same_text, was.schema, was.model, was.binding, was.options)
+            asked = was.schema, was.model, was.binding, was.options, was.is_outdated
+            stale = stale_reason(setup, same_text, *asked)
             is_as_stored = not (stale or dossier.annotations or result.pinned)
             is_as_stored &= was.date_order == self._conventions.date_order
         return Review(
             *(dossier.id, dossier.name, dossier.origin, dossier.text, dossier.timeline.revision),
             *(setup.plan, self._entries, self._arrays, stale, dossier.failure),
-            *(result, is_as_stored),
+            *(result, is_as_stored, setup.settings.threshold),
         )
 
     def _note_rows(self, annotation: Annotation) -> None:
@@ -124,17 +131,19 @@ class Overlay:
                 self._visit(below, pointers.child(pointer, below.name), rows, ids, theirs)
             return
         found = None if theirs is None else self._lists.get(Key(node.path, theirs, True))
-        found = found and ArrayAnswer(self._drift.rows(found.rows), found.confidence)
+        found = found and replace(found, rows=self._drift.rows(found.rows))
         fixed = () if isinstance(node, Array) else node.items
         for index, below in enumerate(fixed):
             self._visit(below, f"{pointer}/{index}", rows, ids, theirs)
         if (array := node if isinstance(node, Array) else node.rest) is None:
-            self._arrays[pointer] = found or ArrayAnswer((), 0.0)
+            # Only its positions are reviewed, so their number is no open question.
+            self._arrays[pointer] = ArrayAnswer(found.rows if found else (), 1.0)
             return
         entry, pairs = self._array(array, rows, len(fixed), found)
         positions = tuple(filter(is_position, found.rows)) if found and fixed else ()
         self._entries[pointer] = entry
-        self._arrays[pointer] = ArrayAnswer(positions + entry.rows, entry.confidence)
+        doubt = entry.doubt or (found.doubt if found and not entry.annotation else None)
+        self._arrays[pointer] = ArrayAnswer(positions + entry.rows, entry.confidence, doubt)
         for index, row in enumerate(entry.rows, len(fixed)):
             inner = (*theirs, pairs[row.id].id) if theirs is not None and row.id in pairs else None
             self._visit(array.item, f"{pointer}/{index}", (*rows, row), (*ids, row.id), inner)
@@ -157,7 +166,7 @@ class Overlay:
         pairs = match_rows([*known.values(), *struck], theirs, lines)
         taken = set(ids_of(pairs.values()))
         others = [r for r in theirs if r.id not in taken and not r.id.startswith(ADDED_ROW)]
-        suggestion = found and ArrayAnswer(tuple(theirs), found.confidence)
+        suggestion = found and replace(found, rows=tuple(theirs))
         if annotation:
             state, flag = _state_of(annotation), _NEW_ROWS if others and since else None
             rows, offers = tuple(known.values()), tuple(others)
@@ -177,22 +186,27 @@ class Overlay:
             listed.sort(key=lambda r: order[pairs[r.id].id] if r.id in pairs else len(order))
             if not known.keys() <= pairs.keys():
                 listed.sort(key=lambda row: (row.anchor is None, row.anchor or (0, 0)))
-        state = self._unchecked(found.confidence) if found else State.MODEL
+        state = self._unchecked(found)
         return ReviewedArray(array, parents, tuple(listed), first, state, suggestion), pairs
 
-    def _unchecked(self, confidence: float) -> State:
-        return State.ACCEPTED if confidence >= self._setup.settings.threshold else State.MODEL
+    def _unchecked(self, answer: Answer | ArrayAnswer | None) -> State:
+        is_open = answer is None or needs_review(answer, self._setup.settings.threshold)
+        return State.MODEL if is_open else State.ACCEPTED
 
     def _field(
         self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, theirs: _Ids | None
     ) -> ReviewedField:
         own = None if theirs is None else self._answers.get(Key(leaf.path, theirs))
         readings: Mapping[DateOrder, str] = {}
+        flagged: tuple[DateOrder | None, ...] = ()
         if own:
             own = self._moved(own, rows)
             if own.span and leaf.path in self._dated:
                 readings = date_readings(leaf, self._text, own.span, self._conventions, own.support)
-                own = self._redated(leaf, own, readings) if readings else own
+            if readings:
+                dated = {o: self._redated(leaf, own, readings, o) for o in (None, *DateOrder)}
+                flagged = tuple(order for order in dated if always_needs_review(dated[order]))
+                own = dated[self._conventions.date_order]
         annotation, flag = self._dossier.annotations.get(Key(leaf.path, ids)), None
         if annotation:
             try:
@@ -202,21 +216,22 @@ class Overlay:
             else:
                 flag = _BROKEN if annotation.span and not answer.span else None
                 state = _state_of(annotation)
-                return ReviewedField(leaf, answer, state, own, annotation, flag, readings)
-        answer = own or Answer(leaf.path, leaf.kind, _absence(leaf), None, 0.0, rows=rows)
-        is_open = own is None or flag is not None or always_needs_review(own)
-        state = State.MODEL if is_open else self._unchecked(answer.confidence)
-        return ReviewedField(leaf, answer, state, own, annotation, flag, readings)
+                return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
+        absence = Status.ABSENT if leaf.may_be_absent else Status.MISSING
+        answer = own or Answer(leaf.path, leaf.kind, absence, None, 0.0, rows=rows)
+        state = State.MODEL if flag else self._unchecked(own)
+        return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
 
     def _moved(self, answer: Answer, rows: tuple[Row, ...]) -> Answer:
         drift = self._drift
         if not drift:
             return answer if answer.rows == rows else replace(answer, rows=rows)
-        span, support, others = drift.span(answer.span), answer.support, answer.alternatives
+        span = drift.span(answer.span, answer.text)
+        support, others = answer.support, answer.alternatives
         if span == answer.span and not support and not others and answer.rows == rows:
             return answer
         # Spelled out, as `replace` is slow, and this runs for every answer at each keystroke.
-        return Answer(
+        moved = Answer(
             *(answer.field, answer.kind, answer.status, answer.value, answer.confidence),
             span=span,
             text=answer.text if span else None,
@@ -225,21 +240,35 @@ class Overlay:
             alternatives=others
             and tuple(Alternative(a.value, drift.span(a.span), a.confidence) for a in others),
             rows=rows,
+            doubt=answer.doubt,
         )
+        is_broken = (answer.span and not span) or len(moved.support) < len(support)
+        return doubted(moved, _BROKEN) if is_broken else moved
 
-    def _redated(self, leaf: Leaf, answer: Answer, readings: Mapping[DateOrder, str]) -> Answer:
-        """Read under today's date order, if the model was given another."""
+    def _redated(
+        self, leaf: Leaf, answer: Answer, readings: Mapping[DateOrder, str], order: DateOrder | None
+    ) -> Answer:
+        """The date as read under `order`, if the model was given another."""
         assert self._dossier.result
-        order = self._conventions.date_order
-        if order == self._dossier.result.provenance.date_order:
+        if order == (given := self._dossier.result.provenance.date_order):
             return answer
         rest = tuple(other for other in answer.alternatives if other.span != answer.span)
-        if order and misfit(leaf, readings[order]) is None:
+        # The engine's own readings know the century, which the date's text alone does not.
+        known = (answer.value, *(a.value for a in answer.alternatives if a.span == answer.span))
+        days = {
+            each: next((v for v in known if isinstance(v, str) and v[4:10] == day[4:10]), day)
+            for each, day in readings.items()
+        }
+        kept = (answer.doubt,) if answer.doubt else ()
+        if order and days[order] == answer.value:
+            return answer
+        if order and misfit(leaf, days[order]) is None:
             status = Status.FILLED if answer.status is Status.UNPARSED else answer.status
-            value, notes = readings[order], (_ORDER_NOTES[order],)
-            return replace(answer, status=status, value=value, notes=notes, alternatives=rest)
-        both = (Alternative(day, answer.span, answer.confidence / 2) for day in readings.values())
-        notes = ((order and misfit(leaf, readings[order])) or _NO_ORDER,)
+            notes = (_ORDER_NOTES[order], *kept)
+            read = replace(answer, status=status, value=days[order], notes=notes, alternatives=rest)
+            return doubted(read, _OTHER_ORDER) if answer.value and given is None else read
+        both = (Alternative(day, answer.span, answer.confidence / 2) for day in days.values())
+        notes = ((order and misfit(leaf, days[order])) or _NO_ORDER, *kept)
         others = (*both, *rest)
         return replace(answer, status=Status.UNPARSED, value=None, notes=notes, alternatives=others)
 
@@ -255,7 +284,7 @@ class Overlay:
         if own and own.value is not None:
             others = (Alternative(own.value, own.span, own.confidence), *others)
         return Answer(
-            *(leaf.path, leaf.kind, _absence(leaf) if value is None else Status.FILLED, value, 1.0),
+            *(leaf.path, leaf.kind, Status.ABSENT if value is None else Status.FILLED, value, 1.0),
             span=span,
             text=annotation.quote if span else None,
             support=own.support if own and span and own.span == span else (),
@@ -273,7 +302,3 @@ class Overlay:
 
 def _state_of(annotation: Annotation) -> State:
     return State.CORRECTED if annotation.corrects else State.CONFIRMED
-
-
-def _absence(leaf: Leaf) -> Status:
-    return Status.ABSENT if leaf.may_be_absent else Status.MISSING

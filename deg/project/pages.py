@@ -18,7 +18,7 @@ def weighed(response: Response, original: Document, back: Drift) -> Response:
     }
     placed = place_response(replace(response, fields=then), original).fields
     fields = {
-        pointer: replace(answer, confidence=placed[pointer].confidence, notes=placed[pointer].notes)
+        pointer: replace(placed[pointer], span=answer.span, alternatives=answer.alternatives)
         for pointer, answer in response.fields.items()
     }
     return replace(response, fields=fields)

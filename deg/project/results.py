@@ -16,6 +16,8 @@ from deg.project.encoding import rows_from, rows_to, span_from
 from deg.project.lessons import Lesson
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
+_OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document again, or check it."
+
 
 @dataclass(frozen=True)
 class Question:
@@ -44,6 +46,8 @@ class Provenance:
     options: bytes
     date_order: DateOrder | None
     made: str
+    is_outdated: bool = False
+    """It was made by a release whose answers can no longer be accepted unchecked."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Result:
             "result": self.value,
             "answers": [_answer_to(answer) for answer in self.answers.values()],
             "lists": [
-                [key.field, key.row_ids, rows_to(found.rows), found.confidence]
+                [key.field, key.row_ids, rows_to(found.rows), found.confidence, found.doubt]
                 for key, found in self.lists.items()
             ],
             "pinned": [[key.field, key.row_ids, value] for key, value in self.pinned.items()],
@@ -89,19 +93,28 @@ class Result:
 
     @classmethod
     def from_body(cls, provenance: Provenance, body: Any) -> Result:
-        answers = map(_answer_from, body["answers"])
+        answers = [_answer_from(each) for each in body["answers"]]
+        lists = {  # formats 1 and 2 have no doubt
+            Key(path, tuple(ids), True): ArrayAnswer(rows_from(rows), confidence, *doubt)
+            for path, ids, rows, confidence, *doubt in body["lists"]
+        }
+        if provenance.is_outdated:
+            answers = [doubted(answer, _OUTDATED) for answer in answers]
+            lists = {key: replace(found, doubt=_OUTDATED) for key, found in lists.items()}
         return cls(
             provenance,
             body["result"],
             {Key(answer.field, ids_of(answer.rows)): answer for answer in answers},
-            {
-                Key(path, tuple(ids), True): ArrayAnswer(rows_from(rows), confidence)
-                for path, ids, rows, confidence in body["lists"]
-            },
+            lists,
             {Key(path, tuple(ids)): value for path, ids, value in body["pinned"]},
             tuple(Problem(tuple(loc), msg) for loc, msg in body["warnings"]),
             Usage(*body["usage"]),
         )
+
+
+def doubted(answer: Answer, reason: str) -> Answer:
+    """The same answer, needing review at any threshold."""
+    return replace(answer, doubt=reason, notes=(*answer.notes, reason))
 
 
 def is_position(row: Row) -> bool:
@@ -138,6 +151,7 @@ def _answer_to(answer: Answer) -> dict[str, Any]:
         "notes": answer.notes,
         "alternatives": [[a.value, a.span, a.confidence] for a in answer.alternatives],
         "rows": rows_to(answer.rows),
+        "doubt": answer.doubt,
     }
     return {
         "field": answer.field,
@@ -162,4 +176,5 @@ def _answer_from(data: Any) -> Answer:
         notes=tuple(data.get("notes", ())),
         alternatives=tuple(Alternative(value, span_from(at), p) for value, at, p in others),
         rows=rows_from(data.get("rows", ())),
+        doubt=data.get("doubt"),
     )

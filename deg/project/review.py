@@ -13,7 +13,7 @@ from deg.api.response import Answer, ArrayAnswer, Response, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
 from deg.project.assembly import assemble
-from deg.project.results import Provenance, Result
+from deg.project.results import Provenance, Result, doubted
 from deg.schema.plan import Array, FillPlan, Leaf
 from deg.schema.validation import validate
 from deg.schema.values import identity
@@ -55,8 +55,25 @@ def status_of(failed: bool, filled: bool, stale: bool, left: int, checked: int) 
     return DocumentStatus.REVIEWED if checked else DocumentStatus.ACCEPTED
 
 
+class _Reviewed:
+    __slots__ = ()
+    state: State
+    suggestion: Answer | ArrayAnswer | None
+    flag: str | None
+
+    @property
+    def needs_review(self) -> bool:
+        return self.state is State.MODEL or self.flag is not None
+
+    @property
+    def doubt(self) -> str | None:
+        """Why it needs review, where the reason lies in the project and not in the answer."""
+        is_unanswered = self.suggestion is None and not self.state.is_checked
+        return self.flag or ("This has not been filled yet." if is_unanswered else None)
+
+
 @dataclass(frozen=True, slots=True)
-class ReviewedField:
+class ReviewedField(_Reviewed):
     leaf: Leaf
     answer: Answer
     """What stands. Once checked it is `pinned`, with the model's answers as its alternatives."""
@@ -68,10 +85,8 @@ class ReviewedField:
     """Why an annotation needs another look: its text was edited, or the schema now rejects it."""
     readings: Mapping[DateOrder, str] = field(default_factory=dict)
     """Both meanings of the model's date, if its day and month could be swapped."""
-
-    @property
-    def needs_review(self) -> bool:
-        return self.state is State.MODEL or self.flag is not None
+    flagged_orders: tuple[DateOrder | None, ...] = ()
+    """The date orders under which that date needs review at any threshold."""
 
     @property
     def key(self) -> Key:
@@ -79,7 +94,7 @@ class ReviewedField:
 
 
 @dataclass(frozen=True, slots=True)
-class ReviewedArray:
+class ReviewedArray(_Reviewed):
     """Which rows an array has is reviewed like a field. Once checked, refills keep to them."""
 
     array: Array
@@ -93,10 +108,6 @@ class ReviewedArray:
     flag: str | None = None
     offers: tuple[Row, ...] = ()
     """Rows that the model has found since the list was checked; `add_row` takes one's anchor."""
-
-    @property
-    def needs_review(self) -> bool:
-        return self.state is State.MODEL or self.flag is not None
 
     @property
     def key(self) -> Key:
@@ -127,6 +138,7 @@ class Review:
     failure: str | None
     stored: Result | None = field(repr=False)
     is_as_stored: bool = field(repr=False)
+    threshold: float
 
     @cached_property
     def fields(self) -> Mapping[str, ReviewedField]:
@@ -188,14 +200,18 @@ class Review:
     @cached_property
     def response(self) -> Response:
         """The contract's response, corrections included. It validates, so it is the slow part."""
-        stored = self.stored
+        stored, fields = self.stored, dict(self.answers)
+        for pointer, each in self.fields.items():
+            if doubt := each.doubt:
+                fields[pointer] = doubted(each.answer, doubt)
         return Response(
             stored.provenance.model if stored else "",
             stored.provenance.binding if stored else "",
             self.result,
-            self.answers,
+            fields,
             self.array_answers,
             validate(self.plan, self.result) if self.plan else (),
             stored.warnings if stored else (),
             stored.usage if stored else Usage(0, 0.0, ""),
+            threshold=self.threshold,
         )

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from deg.api import FillOptions
+from deg.api.review import DEFAULT_THRESHOLD
 from deg.pointers import ANY_ITEM
 from deg.project import lessons
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
@@ -23,8 +24,10 @@ _FLEETING = 30
 class Settings:
     model: str = DEFAULT_MODEL
     options: FillOptions = field(default_factory=FillOptions)
-    threshold: float = 0.7
+    threshold: float = DEFAULT_THRESHOLD
     """An answer at least this likely to be right is accepted without review."""
+    is_threshold_chosen: bool = False
+    """Until the user changes the threshold, it follows the default of each release."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,9 @@ def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> 
     latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
     settings = Settings()
     if saved := get_property(connection, "settings"):
-        settings = Settings(saved["model"], FillOptions(**saved["options"]), saved["threshold"])
+        settings = Settings(saved["model"], FillOptions(**saved["options"]))
+        if saved["threshold"] is not None:
+            settings = replace(settings, threshold=saved["threshold"], is_threshold_chosen=True)
     return Setup(
         get_property(connection, "schema", ""),
         latest and latest[0],
@@ -109,8 +114,8 @@ def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> 
 
 
 def save_settings(connection: sqlite3.Connection, settings: Settings) -> None:
-    options = chosen(settings.options)
-    saved = {"model": settings.model, "options": options, "threshold": settings.threshold}
+    threshold = settings.threshold if settings.is_threshold_chosen else None
+    saved = {"model": settings.model, "options": chosen(settings.options), "threshold": threshold}
     set_property(connection, "settings", saved)
 
 

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
-from deg.api.response import Status
+from deg.api.review import always_needs_review
+from deg.parsers.reading import DateOrder
 from deg.project.encoding import digest, pack
-from deg.project.overlay import always_needs_review
 from deg.project.review import Review, ReviewedArray, ReviewedField
 from deg.project.setup import Setup
 
 _Standings = dict[bytes, tuple[int, int, float]]
+_ORDER_BITS = {None: 1, DateOrder.MDY: 2, DateOrder.DMY: 4}
 
 
 class Standing(IntEnum):
@@ -24,14 +25,19 @@ class Standing(IntEnum):
     OPEN = 0
     FLAGGED = 1
     """Needs review at any threshold."""
-    UNDATED = 2
-    """Flagged while the project has no date order, and open once it has."""
     RIGHT = 3
     WRONG = 4
     SUPPLIED = 5
     """Checked, where the model had said nothing."""
     PARTIAL = 6
     """No answer: it marks a document whose result has fields that the schema had lost."""
+    DATED = 8
+    """From here up: flagged under some date orders, and open under the rest; a bit for each."""
+
+
+def dated(order: DateOrder | None, is_flagged: bool) -> list[int]:
+    """The standings of dates that are flagged, or else open, under that order."""
+    return [Standing.DATED + n for n in range(8) if bool(n & _ORDER_BITS[order]) is is_flagged]
 
 
 @lru_cache(maxsize=8_192)
@@ -82,7 +88,7 @@ def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedA
     if old.annotation or new.annotation or old.readings or new.readings:
         return False
     a, b = old.suggestion, new.suggestion
-    return bool(a and b and a.status is b.status and a.confidence == b.confidence)
+    return bool(a and b and (a.status, a.confidence, a.doubt) == (b.status, b.confidence, b.doubt))
 
 
 def _number(entry: ReviewedField | ReviewedArray) -> int:
@@ -141,12 +147,7 @@ def _standing(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:
         return Standing.WRONG if annotation.corrects else Standing.RIGHT, annotation.confidence
     if entry.suggestion is None:
         return Standing.FLAGGED, 0.0
-    if isinstance(entry, ReviewedField):
-        answer = entry.answer
-        if entry.readings and answer.status in (Status.FILLED, Status.UNPARSED):
-            if not any(map(entry.leaf.constraints.rejects, entry.readings.values())):
-                return Standing.UNDATED, answer.confidence
-            return Standing.FLAGGED, answer.confidence
-        if always_needs_review(answer):
-            return Standing.FLAGGED, answer.confidence
-    return Standing.OPEN, entry.suggestion.confidence
+    confidence = entry.suggestion.confidence
+    if isinstance(entry, ReviewedField) and entry.readings:
+        return Standing.DATED + sum(map(_ORDER_BITS.__getitem__, entry.flagged_orders)), confidence
+    return Standing.FLAGGED if always_needs_review(entry.suggestion) else Standing.OPEN, confidence

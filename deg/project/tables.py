@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Callable
 
+from deg.project.encoding import pack_json, unpack_json
+
 APPLICATION_ID = int.from_bytes(b"DEGp")
 
 # Users' words are BLOBs of UTF-8 that may hold surrogates, and so is each JSON `body`.
@@ -111,6 +113,14 @@ CREATE INDEX measured_by_document ON measured (document);
 """
 
 
+# Results of the first release may hold guesses that passed as sure, so all of them are outdated.
+_VERSION_3 = """
+ALTER TABLE results ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
+UPDATE results SET outdated = 1;
+UPDATE standings SET standing = 1 WHERE standing IN (0, 2);
+"""
+
+
 def _run(connection: sqlite3.Connection, script: str) -> None:
     # Not `executescript`, which would commit the transaction that a migration runs in.
     for statement in script.split(";"):
@@ -126,7 +136,20 @@ def _to_version_2(connection: sqlite3.Connection) -> None:
     _run(connection, _VERSION_2)
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_1, _to_version_2]
+def _to_version_3(connection: sqlite3.Connection) -> None:
+    _run(connection, _VERSION_3)
+    # Earlier versions saved their default threshold, 0.7, along with any other setting.
+    found = connection.execute("SELECT body FROM properties WHERE name = 'settings'").fetchone()
+    if found and (settings := unpack_json(found[0]))["threshold"] == 0.7:
+        body = pack_json(settings | {"threshold": None})
+        connection.execute("UPDATE properties SET body = ? WHERE name = 'settings'", (body,))
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
+    _to_version_1,
+    _to_version_2,
+    _to_version_3,
+]
 """Item N takes a file from version N to N + 1. All that a file needs run in one transaction."""
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deg.api.pins import Row
 from deg.spans import Span
+
+_ONE_WORD = re.compile(r"[^\W_]\0[^\W_]|\d\0[.,:/'-]\d|\d[.,:/']\0\d|[-−]\0\d")
+"""What joins across the NUL: letters and digits, the parts of a number or date, a minus sign."""
 
 
 @dataclass(frozen=True)
@@ -120,14 +124,14 @@ def _moved(edit: TextEdit, span: Span) -> Span | None:
         quote = edit.old[start - edit.start : end - edit.start]
         if edit.old.count(quote) == 1 == edit.new.count(quote):
             at = edit.new.index(quote)
-            before, after = edit.new[max(at - 1, 0) : at], edit.new[at + len(quote) :][:1]
+            before, after = edit.new[:at], edit.new[at + len(quote) :]
             if not (_is_one_word(before, quote) or _is_one_word(quote, after)):
                 return edit.start + at, edit.start + at + len(quote)
     return None
 
 
 def _is_one_word(left: str, right: str) -> bool:
-    return left[-1:].isalnum() and right[:1].isalnum()
+    return bool(_ONE_WORD.search(f"{left[-2:]}\0{right[:2]}"))
 
 
 def _lengthens(edit: TextEdit, span: Span, quote: str) -> bool:

@@ -44,7 +44,7 @@ def test_version_1_opens(saved):
         entries = [(each.name, each.status) for each in project.catalogue.documents()]
         assert entries == [
             ("invoice-1.txt", "stale"),
-            ("invoice-2.txt", "accepted"),
+            ("invoice-2.txt", "stale"),
             ("invoice-3.txt", "failed"),
             ("scan.png", "unfilled"),
         ]

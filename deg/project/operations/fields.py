@@ -7,12 +7,11 @@ from deg.api.pins import Row
 from deg.api.response import Status
 from deg.parsers.reading import Conventions
 from deg.project import values
-from deg.project.annotations import Annotation, Key
+from deg.project.annotations import Annotation, Key, confidence_of
 from deg.project.changes import Annotate, Change
 from deg.project.encoding import now
 from deg.project.errors import AmbiguousDate, Refused
 from deg.project.operations.lists import check_span, listing, remove_row
-from deg.project.overlay import always_needs_review
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
 from deg.schema.plan import Kind
@@ -199,9 +198,7 @@ def _annotation(
         others = (f"{above}/{listed.first + place}" for place in range(len(listed.rows)))
         if identity(value) in (identity(review.answers[p].value) for p in others if p != pointer):
             raise Refused(f"{shown(value)} is already in the list.")
-    own, confidence = field.suggestion, None
-    if own:
-        confidence = -1.0 if always_needs_review(own) else own.confidence
+    own = field.suggestion
     return Annotation(
         field=field.leaf.path,
         rows=tuple(Row(row.id, row.anchor or span) for row in field.answer.rows),
@@ -209,7 +206,7 @@ def _annotation(
         span=span,
         quote=span and review.text[span[0] : span[1]],
         corrects=own is None or identity(own.value) != identity(value),
-        confidence=confidence,
+        confidence=confidence_of(own),
         revision=review.revision,
         schema=schema,
         made=now(),

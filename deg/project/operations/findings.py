@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deg.api.pins import Row
-from deg.project.annotations import Annotation, Key
+from deg.project.annotations import Annotation, Key, confidence_of
 from deg.project.changes import Annotate, Change, joined
 from deg.project.encoding import now
 from deg.project.errors import Refused
-from deg.project.overlay import always_needs_review
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
 from deg.project.rows import match_rows
@@ -87,12 +86,11 @@ def _in_known_rows(review: Review, findings: Sequence[Finding]) -> list[Finding]
 
 def _judged(entry: ReviewedField | ReviewedArray) -> Annotation | None:
     assert entry.annotation and entry.suggestion
-    confidence = entry.suggestion.confidence
+    confidence = confidence_of(entry.suggestion)
     if isinstance(entry, ReviewedArray):
         corrects = bool(entry.offers) or len(entry.rows) != len(entry.suggestion.rows)
         return replace(
             entry.annotation, corrects=corrects, confidence=confidence, struck=entry.offers
         )
     corrects = identity(entry.suggestion.value) != identity(entry.annotation.value)
-    confidence = -1.0 if always_needs_review(entry.suggestion) else confidence
     return replace(entry.annotation, corrects=corrects, confidence=confidence)

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 
 from deg.api.pins import Row
-from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
+from deg.project.annotations import ADDED_ROW, Annotation, Key, confidence_of, ids_of
 from deg.project.changes import Annotate, Change
 from deg.project.encoding import now
 from deg.project.errors import Refused
@@ -86,14 +86,13 @@ def listing(
         )
     struck = [r for r in struck if not (at and r.anchor and overlap(at, r.anchor))]
     corrects = set(ids_of(rows)) != set(ids_of(entry.rows)) or entry.suggestion is None
-    confidence = entry.suggestion.confidence if entry.suggestion else None
     return Annotation(
         field=entry.array.path,
         rows=entry.parents,
         items=tuple(rows),
         struck=tuple(_named_apart(struck, rows)),
         corrects=corrects or bool(earlier and earlier.corrects),
-        confidence=earlier.confidence if earlier else confidence,
+        confidence=earlier.confidence if earlier else confidence_of(entry.suggestion),
         revision=review.revision,
         schema=store.setup.schema,
         made=now(),

@@ -38,6 +38,8 @@ def edit_schema(project: Project, source: str, check: SourceCheck | None = None)
 def change_settings(project: Project, settings: Settings) -> Change:
     if not 0 <= settings.threshold <= 1:
         raise Refused("The threshold must be from 0 to 1.")
+    if settings.threshold != project.settings.threshold:
+        settings = replace(settings, is_threshold_chosen=True)
     steps = () if settings == project.settings else (Configure(settings),)
     return Change(project.store, "Change Settings", steps).apply()
 
