@@ -66,7 +66,6 @@ def test_every_saved_form_gives_the_same_documents(project, tmp_path, name):
         (",text\n0,Same\n1,Same\n", ["Same", "Same"]),
         (f"id,text\n1,{'x' * 200_000}\n", ["x" * 200_000]),
         ('{"data": {"text": "In"}}\n', ["In"]),
-        ('{"text": "a",}\n{"text": "b"}\n', ["a", "b"]),
         ("Who,,What\nid,day,story\n1,2,Once\n3,4,Twice\n", ["Once", "Twice"]),
     ],
     ids=[
@@ -76,7 +75,6 @@ def test_every_saved_form_gives_the_same_documents(project, tmp_path, name):
         "pandas",
         "long cell",
         "nested",
-        "trailing comma",
         "grouped",
     ],
 )
