@@ -1,73 +1,76 @@
 """Files that are written beside their places, and moved there only when all are whole."""
 
 import io
-import os
-import shutil
-import uuid
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from deg.exchange.errors import ExchangeError
+from deg.files import is_protected_from_root, replacing
 from deg.project import SUFFIX, Project
 
+_LOOKED_AT = 1_000_000
+"""Bytes at the start of a file that tell whether an export wrote it."""
 
-class Drafts:
+
+class Drafts(ExitStack):
+    """Leaving its `with` block discards what was not published."""
+
     def __init__(self, project: Project, path: Path) -> None:
-        self.path = path
-        """The main file."""
-        self._project = project
-        self._drafts: dict[Path, tuple[Path, Path]] = {}
+        super().__init__()
+        self._project, self._path = project, path
+        self._replacements: dict[Path, ExitStack] = {}
 
-    def beside(self, ending: str) -> Path:
-        return self.path.with_name(f"{self.path.stem}.{ending}")
+    def beside(self, ending: str, own: re.Pattern[bytes]) -> Path:
+        """A file that the user did not name. One that is there must start as `own` says."""
+        path = self._path.with_name(f"{self._path.stem}.{ending}")
+        with _explained(path):
+            self._check(path)
+            if path.exists():
+                with path.open("rb") as stream:
+                    is_own = own.match(stream.read(_LOOKED_AT))
+                if not is_own:
+                    raise ExchangeError(
+                        f"This export also writes {path.name}, and would replace a file of that "
+                        "name that no export wrote; move that file, or export under another name."
+                    )
+        return path
 
     @contextmanager
     def binary(self, path: Path | None = None) -> Iterator[BinaryIO]:
-        path = path or self.path
+        path = path or self._path
         with _explained(path):
-            target = path.resolve()
-            self._check(path, target)
-            draft = target.with_name(f".{uuid.uuid4().hex}.part")
-            self._drafts[path] = draft, target
-            with draft.open("xb") as stream:
-                with suppress(OSError):
-                    shutil.copymode(target, draft)
+            self._check(path)
+            self._replacements[path] = self.enter_context(ExitStack())
+            with self._replacements[path].enter_context(replacing(path)).open("wb") as stream:
                 yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
 
     @contextmanager
     def text(self, path: Path | None = None, encoding: str = "utf-8") -> Iterator[TextIO]:
-        with self.binary(path) as stream:
-            wrapper = io.TextIOWrapper(stream, encoding, newline="")
-            try:
-                yield wrapper
-            finally:
-                wrapper.detach()
+        with self.binary(path) as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
+            yield text
 
     def publish(self) -> tuple[Path, ...]:
         """The main file is moved first: it is the one that a spreadsheet may be holding."""
-        for path, (draft, target) in self._drafts.items():
+        for path, replacement in self._replacements.items():
             with _explained(path):
-                draft.replace(target)
-        return tuple(self._drafts)
+                replacement.close()
+        return tuple(self._replacements)
 
-    def discard(self) -> None:
-        for draft, _ in self._drafts.values():
-            with suppress(OSError):
-                draft.unlink()
-
-    def _check(self, path: Path, target: Path) -> None:
+    def _check(self, path: Path) -> None:
+        target = path.resolve()
         if self._project.is_at(target) or target.suffix.lower() == SUFFIX:
             raise ExchangeError(f"{path.name} names a project; export to another file.")
         if not target.parent.is_dir():
             raise ExchangeError(f"The folder {path.parent} does not exist.")
         if target.exists() and not target.is_file():
             raise ExchangeError(f"{path} is a folder or a device, not a file.")
-        if target.exists() and not target.stat().st_mode & 0o222:
+        if is_protected_from_root(target):
             raise ExchangeError(f"{path.name} is read-only.")
+        if target.exists():
+            target.open("rb+").close()  # A rename alone would replace a read-only file.
 
 
 @contextmanager
@@ -75,6 +78,10 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        hint = "; is it open in another program?" if isinstance(error, PermissionError) else "."
+        hint = (
+            "; is it read-only, or open in another program?"
+            if isinstance(error, PermissionError)
+            else "."
+        )
         reason = error.strerror or error
         raise ExchangeError(f"{path.name} cannot be written ({reason}){hint}") from error

@@ -86,10 +86,7 @@ def export(
     if documents is None:
         documents = (entry.id for entry in project.catalogue.documents())
     batch = Batch(project, list(documents), on_progress, cancelled)
-    drafts = Drafts(project, Path(path))
-    try:
+    with Drafts(project, Path(path)) as drafts:
         write(batch, drafts)
         batch.summary.files = drafts.publish()
-    finally:
-        drafts.discard()
     return batch.summary

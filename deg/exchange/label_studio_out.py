@@ -13,6 +13,10 @@ from deg.project.encoding import rows_to
 META_VERSION = 1
 
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONFIG = re.compile(
+    rb'<View>\n  <Labels name="label" toName="text">\n(    <Label value=("[^"]*"|\'[^\']*\')/>\n)*'
+    rb'  </Labels>\n  <Text name="text" value="\$text"/>\n</View>\n\Z'
+)
 
 
 def write_label_studio(batch: Batch, drafts: Drafts) -> None:
@@ -23,7 +27,7 @@ def write_label_studio(batch: Batch, drafts: Drafts) -> None:
     from xml.sax.saxutils import quoteattr  # It brings in urllib, which is slow to import.
 
     choices = "".join(f"    <Label value={quoteattr(name)}/>\n" for name in names.values())
-    with drafts.text(drafts.beside("config.xml")) as out:
+    with drafts.text(drafts.beside("config.xml", _CONFIG)) as out:
         out.write(
             f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
             '  <Text name="text" value="$text"/>\n</View>\n'

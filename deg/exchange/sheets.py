@@ -13,6 +13,9 @@ from deg.project import Review
 from deg.schema.plan import Array, Leaf, Node, children
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_CHILD_HEADER = re.compile(
+    rb'\xef\xbb\xbf"_*document","_*file",("_*parent_row_\d+",)*"_*row",[^\r]*"_*unreviewed"\r\n'
+)
 _UNFIT_IN_NAMES = re.compile(r"""[\x00-\x1f<>:"/\\|?*\[\]']""")
 
 
@@ -50,7 +53,7 @@ def tabulate(batch: Batch) -> list[Sheet]:
 
 def write_csv(batch: Batch, drafts: Drafts) -> None:
     for sheet in tabulate(batch):
-        path = drafts.beside(f"{sheet.name}.csv") if sheet.array else None
+        path = drafts.beside(f"{sheet.name}.csv", _CHILD_HEADER) if sheet.array else None
         # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
         with drafts.text(path, "utf-8-sig") as out:
             # All text is quoted, or a semicolon in it could start a formula in some locales.

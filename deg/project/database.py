@@ -4,14 +4,14 @@ It has a rollback journal and not a write-ahead log, so that each commit lands i
 Nothing else in this process may open the file: on POSIX, closing it would drop SQLite's lock.
 """
 
-import os
+import errno
 import sqlite3
 import threading
-import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from deg.files import is_protected_from_root, replacing
 from deg.project import setup, tables
 from deg.project.errors import (
     DiskFull,
@@ -34,7 +34,7 @@ class Database:
         self.lock = threading.RLock()
         self.is_closed = False
         with explained(self.path):
-            self._connection = _connect(self.path, create, read_only)
+            self._connection = _connect(self.path, create)
             try:
                 self._prepare(create)
                 self._identity = _identity(self.path)
@@ -51,7 +51,6 @@ class Database:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         listed = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         names = [table for (table,) in listed]
-        connection.execute("ROLLBACK")
         if kind != tables.APPLICATION_ID and not (create and not names and not version):
             raise ProjectDamaged(f"{name} is not a DEG Desk project.")
         if version > len(tables.MIGRATIONS):
@@ -60,6 +59,9 @@ class Database:
         for table in filter(str.isidentifier, set(names) - {"originals"}):
             if connection.execute(f"PRAGMA quick_check('{table}')").fetchone() != ("ok",):
                 raise _damaged(self.path)
+        if not self.read_only:
+            _try_writing(connection, self.path, version)
+        connection.rollback()
         if self.read_only and version < len(tables.MIGRATIONS):
             self._connection = _temporary_copy(connection)
             connection.close()
@@ -110,21 +112,23 @@ class Database:
             return False
 
     def copy_to(self, path: Path) -> None:
-        """Whatever is at `path` is replaced whole or not at all, and never while it is open."""
-        draft = path.with_name(f".{uuid.uuid4().hex}.part")
+        """Replaces a file at `path` whole or not at all, and never while it is open.
+
+        A new file is for its owner only. One that is replaced keeps what both modes allow.
+        """
         with self.reading() as connection, explained(path):
             if path.exists():
                 with suppress(ProjectDamaged, ProjectTooNew):
                     Database(path).close()
-            _check_place(path, create=True, read_only=False)
-            try:
+                if is_protected_from_root(path):
+                    raise _read_only(path)
+                with suppress(OSError):
+                    allowed = self.path.stat().st_mode if self.is_at(self.path) else 0
+                    path.chmod(path.stat().st_mode & (allowed | 0o600) & 0o777)
+            with _creating(path), replacing(path, private=True) as draft:
                 with closing(sqlite3.connect(draft)) as copy:
                     connection.backup(copy)
                 journal_of(path).unlink(missing_ok=True)  # it would be played into the new file
-                draft.replace(path)
-                _sync_folder(path.parent)
-            finally:
-                draft.unlink(missing_ok=True)
 
     def close(self) -> None:
         with self.lock:
@@ -141,25 +145,44 @@ def _identity(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _is_writable(path: Path) -> bool:
-    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
-
-
-def _check_place(path: Path, create: bool, read_only: bool) -> None:
+def _check_place(path: Path, create: bool) -> None:
     if path.is_dir():
         raise ProjectError(f"{path} is a folder, not a project.")
     if not (path.parent if create else path).exists():
         raise ProjectError(f"{path.parent if create else path} does not exist.")
-    if not read_only and path.exists() and not _is_writable(path):
+
+
+def _try_writing(connection: sqlite3.Connection, path: Path, version: int) -> None:
+    """Inside a transaction that is rolled back. It needs the file, and a journal beside it."""
+    if is_protected_from_root(path):
         raise _read_only(path)
-    if not read_only and not _is_writable(path.resolve().parent):
-        raise ProjectReadOnly(f"{path.name} is in a read-only folder; save it somewhere else.")
+    try:
+        connection.execute(f"PRAGMA user_version = {version}")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_READONLY_DIRECTORY, sqlite3.SQLITE_CANTOPEN):
+            raise _read_only_folder(path) from error
+        if error.sqlite_errorcode != sqlite3.SQLITE_FULL:  # it can still be read and exported
+            raise
 
 
-def _connect(path: Path, create: bool, read_only: bool) -> sqlite3.Connection:
-    _check_place(path, create, read_only)
+@contextmanager
+def _creating(path: Path) -> Iterator[None]:
+    _check_place(path, create=True)
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise _read_only_folder(path) from error
+        raise
+
+
+def _connect(path: Path, create: bool) -> sqlite3.Connection:
+    if create and not path.exists():
+        with _creating(path):
+            path.touch(0o600)  # SQLite gives the journal the same mode.
+    _check_place(path, create=False)
     # Even a reader asks to write, so that it can roll back what a crash left half done.
-    address = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    address = f"{path.as_uri()}?mode=rw"
     if not address.startswith("file:///"):  # SQLite takes a network share as part of the path
         address = address.replace("file://", "file:////", 1)
     return sqlite3.connect(
@@ -173,21 +196,16 @@ def _temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
     return copy
 
 
-def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows cannot, and need not
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
 def _damaged(path: Path) -> ProjectDamaged:
     return ProjectDamaged(f"{path.name} is damaged; restore it from a copy.")
 
 
 def _read_only(path: Path) -> ProjectReadOnly:
     return ProjectReadOnly(f"{path.name} is read-only; save a copy of it to make changes.")
+
+
+def _read_only_folder(path: Path) -> ProjectReadOnly:
+    return ProjectReadOnly(f"{path.name} is in a read-only folder; save it somewhere else.")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from deg import registry
+from deg.files import write_atomically
 from deg.project.encoding import now, pack_json, unpack_json
 
 Files = Mapping[str, bytes]
@@ -71,7 +72,7 @@ def read_folder(folder: Path, sources: Iterable[int]) -> tuple[Lesson, Files]:
 
 def write_folder(folder: Path, files: Files) -> None:
     for name, data in files.items():
-        (folder / name).write_bytes(data)
+        write_atomically(folder / name, data, private=True)
 
 
 def load(connection: sqlite3.Connection) -> Lesson | None:

@@ -56,7 +56,8 @@ class Project:
         """A new project of its own, in the user's data folder."""
         folder = shelf.untitled_folder()
         with explained(folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for each in (folder.parent, folder):
+                each.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls.open(folder / f"{uuid.uuid4().hex}{shelf.SUFFIX}", create=True)
 
     @classmethod

@@ -2,11 +2,12 @@
 
 import json
 import os
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+from deg.files import write_atomically
 
 SUFFIX = ".deg"
 
@@ -63,11 +64,7 @@ def _remembered() -> list[Path]:
 def _save(paths: list[Path]) -> None:
     """The list is a convenience, and failing to keep it stops nothing."""
     listed = [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT]
-    draft = _home() / f".{uuid.uuid4().hex}.part"
+    saved = json.dumps({"version": _RECENT_VERSION, "projects": listed})
     with suppress(OSError):
         _home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            draft.write_text(json.dumps({"version": _RECENT_VERSION, "projects": listed}))
-            draft.replace(_home() / "recent.json")
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(_home() / "recent.json", saved.encode(), private=True)

@@ -148,6 +148,31 @@ def test_places_that_cannot_be_written(project, out):
     assert [path.name for path in out.iterdir()] == ["a.items.csv"]
 
 
+@pytest.mark.parametrize(
+    ("format", "beside"), [(Format.CSV, "a.items.csv"), (Format.LABEL_STUDIO, "a.config.xml")]
+)
+def test_a_file_that_was_not_named_is_replaced_only_if_an_export_wrote_it(
+    project, out, format, beside
+):
+    path = out / f"a{format.suffix}"
+    (out / beside).write_text("document,file,row,unreviewed\n1,mine,1,\n")
+    with pytest.raises(ExchangeError, match=f"{beside}.*no export wrote"):
+        export(project, path, format)
+    assert "mine" in (out / beside).read_text() and list(out.iterdir()) == [out / beside]
+    (out / beside).unlink()
+    export(project, path, format)
+    ops.edit_schema(project, schema().replace('"what"', '"row"'))
+    assert export(project, path, format).files == (path, out / beside)
+    assert b"what" not in (out / beside).read_bytes()
+
+
+def test_a_read_only_file_is_not_replaced(project, out):
+    (out / "a.json").touch(0o444)
+    with pytest.raises(ExchangeError, match="read-only"):
+        export(project, out / "a.json")
+    assert not (out / "a.json").read_bytes()
+
+
 def test_an_array_at_the_root(project, tmp_path):
     ops.edit_schema(project, '{"type": "array", "items": {"type": "string"}}')
     ops.add_documents(project, [Document("d", "one")])
