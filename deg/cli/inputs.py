@@ -11,10 +11,10 @@ from deg.api import RequestError
 from deg.api.decoding import decode_json, refusal
 from deg.cli.console import STDIN, UsageError, say, standard_input
 from deg.cli.documents import Opened, open_documents
-from deg.documents import Document, DocumentError
+from deg.documents import Document, DocumentError, FileKind
 from deg.documents.files import open_file, read_file, read_stream
-from deg.documents.kinds import FileKind, kind_of
-from deg.documents.plaintext import read_plain_text, wide_encoding
+from deg.documents.kinds import kind_of
+from deg.documents.plaintext import detect_encoding, read_plain_text
 from deg.limits import MAX_FILE_BYTES
 from deg.schema.jsontext import JsonFault, line_of, read_json
 from deg.schema.source import SourceCheck, check_source
@@ -100,7 +100,8 @@ def request_entries(path: str, encoding: str | None, stack: ExitStack) -> Iterat
     start = cast(io.BufferedReader, stream).peek(4)[:256]
     if (kind := kind_of(start)) is not FileKind.TEXT:
         raise UsageError(f"{path} is {kind}, not lines of JSON.")
-    wide = wide_encoding(start)
+    # UTF-16 and UTF-32, which have zero bytes, must be decoded to be cut into lines.
+    wide = (detect_encoding(start) or encoding) if b"\0" in start else None
     # Latin-1 keeps the bytes, so that one line's bad encoding is that line's own fault.
     lines = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
     stack.callback(lines.detach)

@@ -3,8 +3,8 @@
 from deg.documents.document import Attachment, Document
 from deg.documents.errors import DocumentError, PasswordNeeded, ReadCancelled
 from deg.documents.files import read_document
+from deg.documents.formats import SUFFIXES, FileKind
 from deg.documents.geometry import Box, Page, Word
-from deg.documents.kinds import SUFFIXES, FileKind
 from deg.documents.rendering import Raster, render_page
 
 __all__ = [

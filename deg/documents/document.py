@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from deg.documents.formats import FileKind
 from deg.documents.geometry import Box, Page, Word
-from deg.documents.kinds import FileKind
 from deg.spans import Span
 
 _APART = re.compile(r"\n|\s\s")

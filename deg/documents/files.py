@@ -2,15 +2,17 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from threading import Event
 from typing import BinaryIO
 
+from deg.documents.context import OnProgress, ReadContext
 from deg.documents.document import Document
-from deg.documents.errors import DocumentError
-from deg.documents.formats import read_format
-from deg.documents.reading import OnProgress, Reading
+from deg.documents.errors import DocumentError, ReadCancelled
+from deg.documents.formats import BY_TEXT, FileKind
+from deg.documents.kinds import format_of, reader_of
 from deg.limits import MAX_CONTEXT, MAX_FILE_BYTES
 
 
@@ -29,16 +31,33 @@ def read_document(
     `PasswordNeeded` for a locked PDF, and `ReadCancelled` once `cancelled` is set.
     """
     name = name or ("The document" if isinstance(source, bytes) else Path(source).name)
-    reading = Reading(name, encoding, password, on_progress, cancelled)
-    reading.report("Opening")
+    context = ReadContext(name, encoding, password, on_progress, cancelled)
+    context.report("Opening")
     data = source if isinstance(source, bytes) else read_file(source)
     _check_size(name, len(data))
-    document = read_format(data, reading)
-    if not document.text.strip() and not document.attachments:
-        raise reading.refusal("is empty")
+    document = _read_format(data, context)
+    if not document.text.replace("\0", "").strip() and not document.attachments:
+        raise context.refusal("is empty")
     if (length := len(document.text)) > MAX_CONTEXT:
-        raise reading.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
+        raise context.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
     return document
+
+
+def _read_format(data: bytes, context: ReadContext) -> Document:
+    try:
+        document = reader_of(format_of(data, context)).read(data, context)
+    except (DocumentError, ReadCancelled):
+        raise
+    except MemoryError:
+        raise context.refusal("takes more memory to read than is free") from None
+    except Exception as error:  # a batch goes on, whatever a library makes of one file
+        raise context.refusal(f"could not be read ({type(error).__name__})") from error
+    kind = document.kind
+    named = next((each for each in FileKind if context.suffix in each.suffixes), kind)
+    if named is kind or (kind is FileKind.TEXT and named.found_by == BY_TEXT):
+        return document
+    note = f"{context.name} is named like {named} but is {kind}, and was read as such."
+    return replace(document, notes=(note, *document.notes))
 
 
 def read_file(path: str | PathLike[str]) -> bytes:

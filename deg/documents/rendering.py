@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
+from deg.documents.context import ReadContext
 from deg.documents.document import Document
-from deg.documents.kinds import FileKind
-from deg.documents.reading import Reading
+from deg.documents.formats import FileKind
 
 _MOST_PIXELS = 40_000_000
 _LONGEST_SIDE = 32_000
@@ -25,15 +25,14 @@ def render_page(document: Document, number: int, width: int) -> Raster:
 
     Raises `DocumentError`, or `PasswordNeeded` for a locked PDF that was restored from disk.
     """
-    from deg.documents.paged.images import draw_image_page
-    from deg.documents.paged.pdf import draw_pdf_page
+    from deg.documents.formats import image, pdf
 
-    reading = Reading(document.name, password=document.password)
+    context = ReadContext(document.name, password=document.password)
     if document.source is None or not 1 <= number <= len(document.pages):
-        raise reading.refusal(f"has no page {number} to show")
+        raise context.refusal(f"has no page {number} to show")
     page = document.pages[number - 1]
     shape = page.width / page.height
     widest = min(math.sqrt(_MOST_PIXELS * shape), _LONGEST_SIDE * min(1, shape))
-    draw = draw_pdf_page if document.kind is FileKind.PDF else draw_image_page
-    picture = draw(document.source, number, max(1, int(min(width, widest))), reading)
+    draw = pdf.draw_page if document.kind is FileKind.PDF else image.draw_page
+    picture = draw(document.source, number, max(1, int(min(width, widest))), context)
     return Raster(picture.width, picture.height, picture.tobytes())

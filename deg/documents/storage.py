@@ -6,8 +6,8 @@ from typing import Any
 
 from deg.documents.document import Attachment, Document
 from deg.documents.errors import DocumentError
+from deg.documents.formats import FileKind
 from deg.documents.geometry import Box, Page, Word
-from deg.documents.kinds import FileKind
 
 VERSION = 1
 

@@ -18,8 +18,8 @@ from deg.documents import (
     ReadCancelled,
     read_document,
 )
+from deg.documents.context import OnProgress
 from deg.documents.files import read_file
-from deg.documents.reading import OnProgress
 from deg.exchange.tables import Table
 from deg.exchange.wording import some_of
 from deg.limits import MAX_ATTACHMENTS, MAX_CONTEXT

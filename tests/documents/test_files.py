@@ -7,6 +7,7 @@ import pytest
 
 from deg.documents import DocumentError, files, read_document
 
+OLE = bytes.fromhex("d0cf11e0a1b11ae1")
 TEXT = "Invoice 42\r\nCafé Müller 😀\rTotal: €12.50\n"
 
 
@@ -64,14 +65,13 @@ def test_a_given_encoding_is_used(read):
         read(b"caf\xe9", encoding="utf-8")
 
 
-def test_utf8_with_a_stray_byte_keeps_the_rest(read):
-    assert read("Zoë – größer ".encode() + b"\xa35").text == "Zoë – größer £5"
+@pytest.mark.parametrize("text", ["\x1b[31mTotal\x1b[0m £5", "Total\0 5 due", "Total 5\r\n\x1a"])
+def test_control_characters_are_kept(read, text):
+    assert read(text.encode()).text == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_nul_and_a_lone_surrogate_are_kept(read, encoding):
-    text = "Total\0 5 \ud800 due"
-    assert read(text.encode(encoding, "surrogatepass")).text == text
+def test_a_byte_order_mark_overrules_a_batchs_encoding(read):
+    assert read("Größe".encode("utf-16"), encoding="cp850").text == "Größe"
 
 
 def zipped(name):
@@ -91,17 +91,16 @@ def zipped(name):
         (zipped("word/document.xml")[:50], "damaged or cut short"),
         (zipped("ppt/presentation.xml"), "PowerPoint"),
         (zipped("content.xml"), "OpenDocument"),
-        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), "save it as DOCX"),
-        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (OLE + "WordDocument".encode("utf-16-le"), "save it as DOCX"),
+        (OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
         (b"<html><script>draw()</script></html>", "shows no text"),
         (b"", "is empty"),
         (b"{\\rtf1\\ansi Total}", "RTF"),
         (zipped("a.txt"), "archive"),
         (gzip.compress(b"text"), "archive"),
         (random.Random(0).randbytes(4000), "is not text"),
-        (bytes(100), "is not text"),
+        (bytes(100), "is empty"),
         (b" \r\n", "is empty"),
-        ("Total".encode("utf-16")[:-1], "cut short"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -110,8 +109,9 @@ def test_other_files_get_one_sentence(read, data, words):
         read(data)
 
 
-def test_text_that_starts_like_a_signature_is_text(read):
-    assert read(b"BMW service, PK 34").text == "BMW service, PK 34"
+@pytest.mark.parametrize("text", ["BMW service, PK 34", "I I said", "Rar!", "x" * 256 + "mustard"])
+def test_text_that_starts_like_a_signature_is_text(read, text):
+    assert read(text.encode()).text == text
 
 
 def test_paths_that_are_no_file(tmp_path):

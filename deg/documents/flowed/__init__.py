@@ -1,1 +1,0 @@
-"""Formats whose text has structure but no fixed pages, written out as lines and tabbed tables."""

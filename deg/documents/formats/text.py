@@ -1,0 +1,32 @@
+"""Plain text, Markdown, JSON and whatever else is read as it was saved."""
+
+import json
+import re
+from dataclasses import replace
+
+from deg.documents.context import ReadContext
+from deg.documents.document import Document
+from deg.documents.plaintext import read_plain_text
+
+_ESCAPE = re.compile(r"\\\\|\\/|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+
+
+def recognises(start: str, suffix: str) -> bool:
+    return True
+
+
+def read(data: bytes, context: ReadContext) -> Document:
+    document = read_plain_text(context.name, data, context.encoding)
+    context.check_length(len(document.text) // 12)  # the longest escape, of an emoji
+    return replace(document, text=_unescaped(document.text))
+
+
+def _unescaped(text: str) -> str:
+    """JSON with its accents and slashes as characters, so that values are taken as they read."""
+    if not text.lstrip().startswith(("{", "[")) or not _ESCAPE.search(text):
+        return text
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return _ESCAPE.sub(lambda m: m[0] if m[0] == "\\\\" else str(json.loads(f'"{m[0]}"')), text)

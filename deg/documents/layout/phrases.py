@@ -1,0 +1,162 @@
+"""Words gathered into rows, and rows cut into phrases at gaps wider than a space.
+
+Lengths are in any one unit, with the text upright and y growing downwards. An em is a `size`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+from deg.documents.geometry import Box
+
+_LEADS = re.compile(r"[$£€¥₹•·▪◦■□☐☑☒✓✔*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
+_CURRENCY = "$£€¥₹"
+
+
+@dataclass(slots=True)
+class Piece:
+    """A word before it has a place in the text."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    size: float
+    box: Box
+    confidence: float | None = None
+    angle: int = 0
+    """Degrees clockwise on the page as shown. Each direction is set out by itself."""
+
+
+class Phrase:
+    """Words that read on: a cell, or a line of one column of text."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.pieces = _reading_order(pieces)
+        self.left = pieces[0].left
+        self.right = max(piece.right for piece in pieces)
+        widest = max(pieces, key=lambda piece: piece.right - piece.left)
+        self.middle, self.size = widest.middle, widest.size
+        self.text = self.pieces[0].text + "".join(map(spaced, self.pieces[1:]))
+
+
+Row = list[Phrase]
+
+
+def spaced(piece: Piece) -> str:
+    """As it follows another word."""
+    return piece.text if piece.text == "," else " " + piece.text
+
+
+def rows_of(pieces: Iterable[Piece]) -> list[Row]:
+    return [_cut(line) for line in _lines(pieces)]
+
+
+def merge_offset_rows(rows: list[Row]) -> list[Row]:
+    """Joins rows that are half a line apart, as blocks side by side or centred cells make them."""
+    joined: list[Row] = []
+    for row in rows:
+        if joined and all(_is_beside(a, b) for a in joined[-1] for b in row):
+            joined[-1] = sorted(joined[-1] + row, key=lambda phrase: phrase.left)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _is_beside(a: Phrase, b: Phrase) -> bool:
+    is_clear = a.right < b.left or b.right < a.left
+    return is_clear and abs(a.middle - b.middle) < 0.42 * (a.size + b.size)
+
+
+def is_wordy(words: list[str]) -> bool:
+    """Whether the words look like part of a sentence rather than labels or figures."""
+    small = sum(word[0].isalpha() and not word[0].isupper() for word in words)
+    return len(words) >= 4 and small * 2 >= len(words)
+
+
+def _lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    lines: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.middle):
+        if lines and _is_level(piece, lines[-1]):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return [_without_overprints(sorted(line, key=lambda piece: piece.left)) for line in lines]
+
+
+def _is_level(piece: Piece, line: list[Piece]) -> bool:
+    # The median, so that neither a superscript nor a slow slope decides for the line.
+    other = line[len(line) // 2]
+    small, large = sorted((piece.size, other.size))
+    drop = piece.middle - other.middle
+    on_one_baseline = abs(drop + 0.3 * (piece.size - other.size)) < 0.25 * small
+    return on_one_baseline or drop < 0.5 * min(large, 1.2 * small)
+
+
+def _without_overprints(line: list[Piece]) -> list[Piece]:
+    """Some programs make bold type by printing a word twice."""
+    return line[:1] + [
+        piece
+        for before, piece in pairwise(line)
+        if piece.text != before.text or piece.left - before.left > 0.3 * (piece.right - piece.left)
+    ]
+
+
+def _cut(line: list[Piece]) -> Row:
+    gaps = [(b.left - a.right) / min(a.size, b.size) for a, b in pairwise(line)]
+    space = _widest_space(line, is_tabular=sum(gap > 1.5 for gap in gaps) >= 2)
+    groups = [[line[0]]]
+    for index, (gap, piece) in enumerate(zip(gaps, line[1:], strict=True)):
+        before = groups[-1][-1]
+        is_wide = gap > space * (1.8 if before.text[-1] in ".!?" else 1)
+        if is_wide and _is_stretched(line, gaps, index):
+            is_wide = False
+        if len(groups[-1]) == 1 and _LEADS.fullmatch(before.text):
+            is_amount = before.text in _CURRENCY and piece.text.lstrip("(-")[:1].isdigit()
+            is_item = len(groups) == 1 and gap < 3 and piece.text[0].isalpha()
+            # Accountants set the sign at its cell's far left; a bullet belongs to its item.
+            is_wide = is_wide and not is_item and not (is_amount and gap < 8)
+        if is_wide and piece.text != ":":
+            groups.append([piece])
+        else:
+            groups[-1].append(piece)
+    return [Phrase(group) for group in groups]
+
+
+def _widest_space(line: list[Piece], is_tabular: bool) -> float:
+    """In ems. Typewriter faces have spaces as wide as their letters."""
+    pitches = [(p.right - p.left) / len(p.text) / p.size for p in line if len(p.text) > 1]
+    # Ink is measured in a scan, and that leaves out the bearings on both sides of a space.
+    allowance = 0.0 if line[0].confidence is None else 0.25
+    if len(pitches) > 1 and max(pitches) < (1.03 + allowance / 2) * min(pitches):
+        return max(0.65, 1.5 * median(pitches)) + allowance
+    return (0.45 if is_tabular else 0.65) + allowance
+
+
+def _is_stretched(line: list[Piece], gaps: list[float], index: int) -> bool:
+    """A justified line has wide spaces, but all of one width."""
+    gap, start, end = gaps[index], index, index + 1
+    if gap > 2.5:
+        return False
+    slack = 0.1 if line[0].confidence is None else 0.3
+    while start > 0 and abs(gaps[start - 1] - gap) < slack * gap:
+        start -= 1
+    while end < len(gaps) and abs(gaps[end] - gap) < slack * gap:
+        end += 1
+    return is_wordy([piece.text for piece in line[start : end + 1]])
+
+
+def _reading_order(pieces: list[Piece]) -> list[Piece]:
+    """Hebrew and Arabic words follow one another leftwards."""
+
+    def leftwards(piece: Piece) -> bool:
+        return unicodedata.bidirectional(piece.text[len(piece.text) // 2]) in ("R", "AL")
+
+    count = sum(map(leftwards, pieces))
+    if not count:
+        return pieces
+    runs = [list(run)[:: -1 if back else 1] for back, run in groupby(pieces, leftwards)]
+    return [piece for run in runs[:: -1 if count * 2 >= len(pieces) else 1] for piece in run]

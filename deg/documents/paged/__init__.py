@@ -1,1 +1,0 @@
-"""PDFs and images: words at places on pages, set out as lines of text."""

@@ -1,0 +1,1 @@
+"""The parts of a PDF page, through PDFium. Callers hold its lock."""
