@@ -10,10 +10,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import platformdirs
+from .state.folder import state_folder
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .window import MainWindow
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -41,8 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     from PySide6.QtWidgets import QApplication
 
-    from .collector import collecting_here
-    from .trouble.log import logging_to
+    from .diagnostics.collector import collecting_here
+    from .diagnostics.log import logging_to
 
     with nullcontext() if options.self_test else logging_to(state_folder()):
         if not QApplication.instance():
@@ -51,23 +51,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _test_self() if options.self_test else _run(options.files)
 
 
-def state_folder() -> Path:
-    chosen = os.environ.get("DEG_DESK_STATE")
-    return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
-
-
-def _open_window(files: Sequence[Path]) -> "Window":
+def _open_window(files: Sequence[Path]) -> "MainWindow":
     from PySide6.QtWidgets import QApplication
 
-    from .desk import Desk
-    from .state.store import Store
-    from .window import Window
-    from .work.backend import LocalBackend
+    from .services.app_services import AppServices
+    from .services.backend import LocalBackend
+    from .state.session import SessionStore
+    from .window import MainWindow
 
     QApplication.setApplicationName("DEG Desk")
     QApplication.setDesktopFileName("deg-desk")
-    desk = Desk(Store(state_folder() / "session.json"), LocalBackend(), files)
-    window = Window(desk)
+    services = AppServices(SessionStore(state_folder() / "session.json"), LocalBackend(), files)
+    window = MainWindow(services)
     window.show()
     QApplication.processEvents()
     return window
@@ -77,8 +72,8 @@ def _run(files: Sequence[Path]) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from .editing import clipboard
-    from .trouble.alarm import showing_errors
+    from .dialogs.error import showing_errors
+    from .widgets import clipboard
 
     window = _open_window(files)
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -88,13 +83,13 @@ def _run(files: Sequence[Path]) -> int:
     pulse.timeout.connect(lambda: None)
     pulse.start()
     try:
-        with showing_errors(window.desk, window, state_folder()):
-            QTimer.singleShot(0, window.desk.start)
+        with showing_errors(window.services, window, state_folder()):
+            QTimer.singleShot(0, window.services.start)
             status = QApplication.exec()
         clipboard.hand_over()
-        window.desk.save()
+        window.services.save()
     finally:
-        window.desk.close()
+        window.services.close()
     return status
 
 
@@ -103,7 +98,7 @@ def _test_self() -> int:
     from dataclasses import replace
     from tempfile import TemporaryDirectory
 
-    from .trouble.self_test import self_test
+    from .self_test import self_test
 
     uncaught: list[object] = []
 
@@ -115,14 +110,14 @@ def _test_self() -> int:
     with TemporaryDirectory(prefix="deg-desk-", ignore_cleanup_errors=True) as folder:
         os.environ["DEG_DESK_STATE"] = folder
         window = _open_window(())
-        desk = window.desk
+        services = window.services
         try:
-            desk.apply(replace(desk.workspace.preferences, fill_on_arrival=False))
-            desk.start()
+            services.apply(replace(services.workspace.preferences, fill_on_arrival=False))
+            services.start()
             has_passed = self_test(window, Path(folder))
         finally:
             window.close()
-            desk.close()
+            services.close()
     return 0 if has_passed and not uncaught else 1
 
 

@@ -4,69 +4,69 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from .commands import Commands
-from .desk import Desk
-from .document.pane import DocumentPane
-from .editing.clipboard import local_files
-from .form.pane import FormPane
-from .grid.pane import GridPane
-from .inspector.pane import InspectorPane
-from .library.pane import LibraryPane
-from .look.fonts import set_zoom, zoom
-from .look.icons import icon
-from .look.styling import dress
-from .look.widgets import fit_to_screen
-from .measure.bench import Bench
-from .menus import build_menus
-from .notices.strip import NoticeStrip
-from .results.wording import one_line
-from .schema.pane import SchemaPane
+from .commands.application import Commands
+from .commands.menus import build_menus
+from .panes.document.pane import DocumentPane
+from .panes.documents.grid_pane import GridPane
+from .panes.documents.pane import DocumentsPane
+from .panes.improve.pane import ImprovePane
+from .panes.inspector.pane import InspectorPane
+from .panes.result.pane import ResultPane
+from .panes.schema.pane import SchemaPane
+from .panes.status_bar import StatusBar
+from .presentation.wording import one_line
+from .services.app_services import AppServices
 from .state.notices import Notice
-from .status.bar import StatusBar
+from .widgets.clipboard import local_files
+from .widgets.controls import fit_to_screen
+from .widgets.fonts import set_zoom, zoom
+from .widgets.icons import icon
+from .widgets.notice_strip import NoticeStrip
+from .widgets.styling import apply_theme
 
 
-class Window(QMainWindow):
-    def __init__(self, desk: Desk) -> None:
-        dress(desk.workspace.preferences.appearance)
-        set_zoom(desk.workspace.preferences.zoom)
+class MainWindow(QMainWindow):
+    def __init__(self, services: AppServices) -> None:
+        apply_theme(services.workspace.preferences.appearance)
+        set_zoom(services.workspace.preferences.zoom)
         super().__init__()
-        self.desk = desk
-        self.commands = commands = Commands(desk, self)
-        self.library = LibraryPane(desk, commands)
-        self.document = DocumentPane(desk, commands, NoticeStrip(desk.workspace.notices))
-        self.grid = GridPane(desk, NoticeStrip(desk.workspace.notices))
-        self.result = FormPane(desk, commands)
-        self.schema = SchemaPane(desk, commands)
-        self.inspector = InspectorPane(desk, commands)
+        self.services = services
+        self.commands = commands = Commands(services, self)
+        self.documents = DocumentsPane(services, commands)
+        self.document = DocumentPane(services, commands, NoticeStrip(services.workspace.notices))
+        self.grid = GridPane(services, NoticeStrip(services.workspace.notices))
+        self.result = ResultPane(services, commands)
+        self.schema = SchemaPane(services, commands)
+        self.inspector = InspectorPane(services, commands)
         self.schema.add_tab("Inspector", self.inspector)
-        self.status = StatusBar(desk)
+        self.status = StatusBar(services)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
-        self.bench = Bench(desk, commands)
-        middle = _splitter(Qt.Orientation.Vertical, {self.document: 400, self.bench: 345})
-        self._desktop = _splitter(Qt.Orientation.Horizontal, {middle: 790, side: 455})
-        self._desktop.setStretchFactor(0, 1)
-        self._faces = QStackedWidget()
-        self._faces.addWidget(self._desktop)
-        self._faces.addWidget(self.grid)
-        across = _splitter(Qt.Orientation.Horizontal, {self.library: 216, self._faces: 1063})
+        self.improve = ImprovePane(services, commands)
+        middle = _splitter(Qt.Orientation.Vertical, {self.document: 400, self.improve: 345})
+        self._review_area = _splitter(Qt.Orientation.Horizontal, {middle: 790, side: 455})
+        self._review_area.setStretchFactor(0, 1)
+        self._views = QStackedWidget()
+        self._views.addWidget(self._review_area)
+        self._views.addWidget(self.grid)
+        across = _splitter(Qt.Orientation.Horizontal, {self.documents: 216, self._views: 1063})
         across.setStretchFactor(1, 1)
-        self._splitters = {"side": side, "desktop": self._desktop, "across": across}
+        self._splitters = {"side": side, "desktop": self._review_area, "across": across}
         self._warned_of_loss = False
         self.setCentralWidget(across)
         self.setStatusBar(self.status)
-        build_menus(self, desk, commands)
+        build_menus(self, services, commands)
         commands.done.connect(self.status.flash)
         commands.pane_wanted.connect(self._focus_pane)
         commands.schema.field_wanted.connect(self._leave_grid)
         self.schema.room_wanted.connect(self._make_room)
         commands.inspect.triggered.connect(self._inspect)
-        self.bench.wanted.connect(lambda: self._faces.setCurrentWidget(self._desktop))
+        self.improve.wanted.connect(lambda: self._views.setCurrentWidget(self._review_area))
         commands.toggle_grid.triggered.connect(self._toggle_grid)
         for signal in (
             self.document.form_wanted,
-            self.library.form_wanted,
+            self.documents.form_wanted,
             self.grid.left,
-            self.bench.left,
+            self.improve.left,
             self.inspector.view.left,
             commands.review.confirm.triggered,
             commands.review.absent.triggered,
@@ -74,20 +74,20 @@ class Window(QMainWindow):
             commands.review.previous.triggered,
         ):
             signal.connect(self._focus_form)
-        desk.intake.several_arrived.listen(self._begin_review)
+        services.importer.several_imported.listen(self._begin_review)
         self.setWindowIcon(icon("deg-desk"))
         self.setAcceptDrops(True)
         self._restore_layout()
-        self.library.refresh()
+        self.documents.refresh()
         self.document.setFocus()
-        desk.workspace.switched.listen(self._retitle)
-        desk.workspace.text_edited.listen(self._retitle)
-        desk.workspace.listed.listen(self._retitle)
-        desk.workspace.project_changed.listen(self._retitle)
-        desk.workspace.preferences_changed.listen(self._dress)
-        desk.workspace.preferences_changed.listen(self._zoom)
+        services.workspace.switched.listen(self._retitle)
+        services.workspace.text_edited.listen(self._retitle)
+        services.workspace.listed.listen(self._retitle)
+        services.workspace.project_changed.listen(self._retitle)
+        services.workspace.preferences_changed.listen(self._apply_theme)
+        services.workspace.preferences_changed.listen(self._zoom)
         QGuiApplication.styleHints().colorSchemeChanged.connect(
-            self._dress, Qt.ConnectionType.QueuedConnection
+            self._apply_theme, Qt.ConnectionType.QueuedConnection
         )
         self._retitle()
 
@@ -95,29 +95,29 @@ class Window(QMainWindow):
         event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.desk.intake.open(local_files(event.mimeData()))
+        self.services.importer.open(local_files(event.mimeData()))
         event.setDropAction(Qt.DropAction.CopyAction)  # A move would have the file deleted.
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         states = {name: splitter.saveState() for name, splitter in self._splitters.items()}
         states["window"] = self.saveGeometry()
-        self.desk.session.layout = {
+        self.services.session.layout = {
             name: bytes(s.toHex().data()).decode() for name, s in states.items()
         }
-        if not self.desk.save() and not self._warned_of_loss:
+        if not self.services.save() and not self._warned_of_loss:
             self._warned_of_loss = True
             text = "Your schema could not be saved. Close again to quit without its last changes."
-            self.desk.workspace.notices.post(Notice("closing", text, is_error=True))
+            self.services.workspace.notices.post(Notice("closing", text, is_error=True))
             event.ignore()
             return
-        self.desk.stop()
+        self.services.stop()
         self.document.shut_down()
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:
         fit_to_screen(self, QSize(1280, 800))
-        for name, state in self.desk.session.layout.items():
+        for name, state in self.services.session.layout.items():
             saved = QByteArray.fromHex(state.encode("ascii", "ignore"))
             if name == "window":
                 self.restoreGeometry(saved)
@@ -125,19 +125,19 @@ class Window(QMainWindow):
                 self._splitters[name].restoreState(saved)
 
     def _focus_pane(self, name: str) -> None:
-        self._faces.setCurrentWidget(self._desktop)
+        self._views.setCurrentWidget(self._review_area)
         if name == "Schema":
             self.schema.show_tab(self.schema.editor)
         else:
             {"Text": self.document, "Form": self.result}[name].setFocus()
 
     def _inspect(self) -> None:
-        self._faces.setCurrentWidget(self._desktop)
+        self._views.setCurrentWidget(self._review_area)
         self.schema.show_tab(self.inspector)
 
     def _leave_grid(self) -> None:
         if self.grid.isVisible():
-            self._faces.setCurrentWidget(self._desktop)
+            self._views.setCurrentWidget(self._review_area)
             self.schema.fields.setFocus()
 
     def _make_room(self) -> None:
@@ -147,7 +147,7 @@ class Window(QMainWindow):
             side.setSizes([(above + below) // 2] * 2)
 
     def _focus_form(self) -> None:
-        self._faces.setCurrentWidget(self._desktop)
+        self._views.setCurrentWidget(self._review_area)
         self.result.show_form()
 
     def _begin_review(self) -> None:
@@ -159,26 +159,28 @@ class Window(QMainWindow):
         if self.grid.isVisible():
             self._focus_form()
         else:
-            self._faces.setCurrentWidget(self.grid)
+            self._views.setCurrentWidget(self.grid)
             self.grid.setFocus()
 
     def _retitle(self) -> None:
-        project = self.desk.workspace.project
-        names = [self.desk.workspace.current.title] + [project.title] * (not project.is_untitled)
+        project = self.services.workspace.project
+        names = [self.services.workspace.current.title] + [project.title] * (
+            not project.is_untitled
+        )
         title = " — ".join(one_line(name, 80) for name in names).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} — DEG Desk")
 
     def _zoom(self) -> None:
         before = zoom()
-        set_zoom(self.desk.workspace.preferences.zoom)
+        set_zoom(self.services.workspace.preferences.zoom)
         if zoom() != before:
-            lists = self.library.list, self.library.queue, self.schema.fields.table, self.grid
+            lists = self.documents.list, self.documents.queue, self.schema.fields.table, self.grid
             for widget in (self.result, self.schema.editor, *lists):
                 widget.follow_zoom()
             self.inspector.view.doItemsLayout()
 
-    def _dress(self) -> None:
-        dress(self.desk.workspace.preferences.appearance)
+    def _apply_theme(self) -> None:
+        apply_theme(self.services.workspace.preferences.appearance)
 
 
 def _splitter(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

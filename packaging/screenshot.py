@@ -17,11 +17,11 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from deg_app.desk import Desk
+from deg_app.services.app_services import AppServices
+from deg_app.services.backend import LocalBackend
 from deg_app.state.preferences import Appearance
-from deg_app.state.store import Store
-from deg_app.window import Window
-from deg_app.work.backend import LocalBackend
+from deg_app.state.session import SessionStore
+from deg_app.window import MainWindow
 
 PICTURES = {Appearance.LIGHT: "window.png", Appearance.DARK: "window-dark.png"}
 
@@ -36,10 +36,10 @@ def wait_until(done: Callable[[], object]) -> None:
                 break
 
 
-def photograph(window: Window, folder: Path) -> None:
-    desk, workspace = window.desk, window.desk.workspace
-    desk.start()
-    wait_until(lambda: desk.is_idle)
+def photograph(window: MainWindow, folder: Path) -> None:
+    services, workspace = window.services, window.services.workspace
+    services.start()
+    wait_until(lambda: services.is_idle)
     outcome = workspace.current.outcome
     if outcome is None or not outcome.has_result:
         reasons = [notice.text for notice in workspace.notices.all]
@@ -48,7 +48,7 @@ def photograph(window: Window, folder: Path) -> None:
     window.result.form.setFocus()
     folder.mkdir(parents=True, exist_ok=True)
     for appearance, name in PICTURES.items():
-        desk.apply(replace(workspace.preferences, appearance=appearance))
+        services.apply(replace(workspace.preferences, appearance=appearance))
         wait_until(lambda: True)
         if not window.grab().save(str(folder / name), quality=0):  # For PNG, 0 is smallest.
             sys.exit(f"{folder / name} could not be written.")
@@ -63,15 +63,15 @@ def main() -> None:
     application = QApplication([])
     with tempfile.TemporaryDirectory() as state:
         os.environ["DEG_DESK_STATE"] = state
-        desk = Desk(Store(Path(state) / "session.json"), LocalBackend())
-        window = Window(desk)
+        services = AppServices(SessionStore(Path(state) / "session.json"), LocalBackend())
+        window = MainWindow(services)
         window.resize(1280, 840)
         window.show()
         try:
             photograph(window, folder)
         finally:
             window.close()
-            desk.close()
+            services.close()
     application.quit()
 
 

@@ -6,15 +6,13 @@ from deg.project.timeline import TextEdit
 
 from .notifier import Notifier
 
-Edit = TextEdit
 
-
-def difference(old: str, new: str) -> Edit:
+def difference(old: str, new: str) -> TextEdit:
     """The shortest single edit that turns `old` into `new`."""
     room = min(len(old), len(new))
     head = _longest(room, lambda n: old[:n] == new[:n])
     tail = _longest(room - head, lambda n: old[len(old) - n :] == new[len(new) - n :])
-    return Edit(head, old[head : len(old) - tail], new[head : len(new) - tail])
+    return TextEdit(head, old[head : len(old) - tail], new[head : len(new) - tail])
 
 
 def _longest(limit: int, matches: Callable[[int], bool]) -> int:
@@ -29,13 +27,13 @@ def _longest(limit: int, matches: Callable[[int], bool]) -> int:
 class Buffer:
     def __init__(self, text: str = "") -> None:
         self.text = text
-        self.edited: Notifier[[Edit]] = Notifier()
+        self.edited: Notifier[[TextEdit]] = Notifier()
 
     @property
     def line_ending(self) -> str:
         """What Enter inserts, so that a file keeps to its own habit."""
         return "\r\n" if "\r\n" in self.text else "\n"
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: TextEdit) -> None:
         self.text = edit.applied_to(self.text)
         self.edited(edit)

@@ -8,7 +8,7 @@ from deg.project import Review
 
 from .buffer import Buffer
 from .examples import example_with_text
-from .outcome import Outcome
+from .outcome import FillOutcome
 
 _FIRST_WORDS = re.compile(r"\w[^\r\n]{0,60}")
 
@@ -23,7 +23,7 @@ def title_of(name: str, text: str) -> str:
     return re.split(r"\s{3,}|\t", found.group())[0].strip() if found else "Untitled"
 
 
-class Document:
+class OpenDocument:
     def __init__(
         self, review: Review | None = None, original: documents.Document | None = None
     ) -> None:
@@ -32,7 +32,7 @@ class Document:
         self.original = original or documents.Document("", "")
         """As it was read, without the file's bytes."""
         self.buffer = Buffer(review.text if review else "")
-        self.outcome: Outcome | None = None
+        self.outcome: FillOutcome | None = None
         self.response: Response | None = None
         """The result as last validated, which lags a little behind the review."""
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 
 @dataclass(frozen=True)
-class Example:
+class GalleryExample:
     title: str
     shows: str
     """One line on what it is an example of."""
@@ -16,17 +16,17 @@ class Example:
 
 
 @cache
-def examples() -> tuple[Example, ...]:
+def examples() -> tuple[GalleryExample, ...]:
     """In the order of their file names; the first is what a first launch opens."""
     entries = sorted((files("deg_resources") / "examples").iterdir(), key=lambda entry: entry.name)
     return tuple(
-        Example(**tomllib.loads(entry.read_text(encoding="utf-8")))
+        GalleryExample(**tomllib.loads(entry.read_text(encoding="utf-8")))
         for entry in entries
         if entry.name.endswith(".toml")
     )
 
 
-def example_with_text(text: str) -> Example | None:
+def example_with_text(text: str) -> GalleryExample | None:
     return next((example for example in examples() if example.text == text), None)
 
 

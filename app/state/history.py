@@ -7,42 +7,42 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deg.project import Change
+from deg.project.timeline import TextEdit
 
-from .buffer import Edit
 from .notifier import Notifier
 
-Part = Change | Edit
+UndoPart = Change | TextEdit
 """A change to the project, or an edit of the schema's text, which is saved at the next pause."""
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     document: int
     pointer: str | None = None
 
 
 @dataclass(eq=False)
-class Step:
+class UndoStep:
     """What is undone as a whole."""
 
     label: str
     """Completes "Undo …" in the Edit menu."""
-    before: Place | None = None
+    before: Location | None = None
     """What to show once it is undone; `after`, once it is redone."""
-    after: Place | None = None
-    parts: list[Part] = field(default_factory=list)
+    after: Location | None = None
+    parts: list[UndoPart] = field(default_factory=list)
     """What takes it back, to be applied last first."""
 
 
 class History:
-    def __init__(self, take: Callable[[Step, Place | None], bool]) -> None:
+    def __init__(self, take: Callable[[UndoStep, Location | None], bool]) -> None:
         """`take` applies a step's parts and leaves their inverses in it, or says that it failed."""
         self.changed: Notifier[[]] = Notifier()
         self._take = take
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._done: list[UndoStep] = []
+        self._undone: list[UndoStep] = []
 
     @property
-    def last(self) -> Step | None:
+    def last(self) -> UndoStep | None:
         return self._done[-1] if self._done else None
 
     @property
@@ -53,10 +53,10 @@ class History:
     def redo_label(self) -> str | None:
         return self._undone[-1].label if self._undone else None
 
-    def is_done(self, step: Step) -> bool:
+    def is_done(self, step: UndoStep) -> bool:
         return step in reversed(self._done)
 
-    def record(self, step: Step, inverse: Part) -> None:
+    def record(self, step: UndoStep, inverse: UndoPart) -> None:
         """A step that is on the stack already grows where it is."""
         step.parts.append(inverse)
         if len(step.parts) == 1:

@@ -14,7 +14,7 @@ QUEUE_LENGTH = 500
 
 
 @dataclass(frozen=True)
-class Query:
+class ListQuery:
     search: str = ""
     status: DocumentStatus | None = None
     order: Order = Order.ADDED
@@ -25,7 +25,7 @@ class Query:
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class DocumentListing:
     entries: Sequence[Entry] = ()
     """Those that the query lets through, in its order."""
     total: int = 0
@@ -48,14 +48,14 @@ class Listing:
         return entries[::step]
 
 
-def make_listing(project: Project, query: Query) -> Listing:
+def make_listing(project: Project, query: ListQuery) -> DocumentListing:
     catalogue = project.catalogue
     entries = everything = catalogue.documents(order=query.order)
     if query.search.strip() or query.status:
         statuses = [query.status] if query.status else None
         entries = catalogue.documents(query.search, statuses, query.order)
     due = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
-    return Listing(
+    return DocumentListing(
         entries,
         len(everything),
         sum(entry.status in due for entry in everything),

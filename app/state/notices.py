@@ -7,7 +7,7 @@ from .notifier import Notifier
 
 
 @dataclass(frozen=True)
-class Remedy:
+class NoticeAction:
     label: str
     act: Callable[[], object]
 
@@ -18,7 +18,7 @@ class Notice:
     """A later notice on the same topic takes its place."""
     text: str
     is_error: bool = False
-    remedy: Remedy | None = None
+    action: NoticeAction | None = None
     details: str = ""
     """All of it, when `text` is only the start of a long list."""
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from deg.documents import Document, DocumentError, read_document
+from deg.files import write_atomically
 from deg.project import Change, ProjectError, Refused
 from deg.project import operations as ops
+from deg.project.timeline import TextEdit
 from deg.wording import counted
 
-from .buffer import Edit
-from .examples import Example, is_example_schema
-from .files import write_atomically
-from .history import Step
-from .notices import Notice, Remedy
+from .examples import GalleryExample, is_example_schema
+from .history import UndoStep
+from .notices import Notice, NoticeAction
 from .scratch import note_if_scratch, untouched
 from .workspace import Workspace
 
@@ -22,39 +22,39 @@ _EARLIER = "earlier-schemas"
 
 
 def new_document(workspace: Workspace, text: str = "") -> None:
-    _add(workspace, text, Step("New Document", workspace.place))
+    _add(workspace, text, UndoStep("New Document", workspace.place))
     workspace.arrived()
 
 
-def open_example(workspace: Workspace, example: Example) -> None:
+def open_example(workspace: Workspace, example: GalleryExample) -> None:
     """The user's text stays open beside it, and their schema joins the earlier schemas."""
-    step = Step("Open Example", workspace.place)
+    step = UndoStep("Open Example", workspace.place)
     if _add(workspace, example.text, step):
         replace_schema(workspace, example.schema, step)
         workspace.arrived()
 
 
-def disposables(workspace: Workspace) -> list[int]:
+def scratch_documents(workspace: Workspace) -> list[int]:
     """The documents that hold nothing of the user's, and make way for those that do."""
     with suppress(ProjectError):
         return list(filter(workspace.has, untouched(workspace.project)))
     return []
 
 
-def make_way(workspace: Workspace, step: Step) -> None:
+def drop_scratch_documents(workspace: Workspace, step: UndoStep) -> None:
     """Drop the examples and blank pages, as part of the step that brought other documents."""
-    if spare := [each for each in disposables(workspace) if each != workspace.current.id]:
+    if spare := [each for each in scratch_documents(workspace) if each != workspace.current.id]:
         workspace.perform(lambda: ops.remove_documents(workspace.project, spare), step)
 
 
 def remove_documents(workspace: Workspace, documents: Sequence[int]) -> None:
-    project, spare = workspace.project, disposables(workspace)
+    project, spare = workspace.project, scratch_documents(workspace)
     words = _named(workspace, documents)
     removed = workspace.perform(lambda: ops.remove_documents(project, documents))
     if removed and not set(documents) <= set(spare):
-        back = Remedy("Restore", lambda: restore_documents(workspace, documents))
+        back = NoticeAction("Restore", lambda: restore_documents(workspace, documents))
         text = f"Removed {words}. Until you erase it, the text stays in the project's file."
-        workspace.notices.post(Notice("closed", text, remedy=back))
+        workspace.notices.post(Notice("closed", text, action=back))
 
 
 def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
@@ -87,11 +87,11 @@ def set_threshold(workspace: Workspace, threshold: float) -> None:
         workspace.history.last,
     )
     is_same = last and last.label == "Change Threshold" and not workspace.history.redo_label
-    step = last if is_same else Step("Change Threshold")
+    step = last if is_same else UndoStep("Change Threshold")
     workspace.perform(lambda: ops.change_settings(workspace.project, settings), step)
 
 
-def settle_orphans(workspace: Workspace, field: str, target: str | None) -> None:
+def resolve_orphans(workspace: Workspace, field: str, target: str | None) -> None:
     """Give the annotations of a field that the schema has lost to another, or to none."""
     project = workspace.project
     try:
@@ -122,7 +122,7 @@ def earlier_schemas(workspace: Workspace) -> list[str]:
     return [each for each in own if each != workspace.schema.text]
 
 
-def replace_schema(workspace: Workspace, source: str, step: Step | None = None) -> None:
+def replace_schema(workspace: Workspace, source: str, step: UndoStep | None = None) -> None:
     project, old = workspace.project, workspace.schema.text
     if old == source:
         return
@@ -136,10 +136,10 @@ def replace_schema(workspace: Workspace, source: str, step: Step | None = None) 
         workspace.complain(error)
         return
     if is_own:
-        back = Remedy("Bring It Back", lambda: replace_schema(workspace, old))
+        back = NoticeAction("Bring It Back", lambda: replace_schema(workspace, old))
         text = "Your schema was replaced. It is kept under File › Earlier Schemas."
-        workspace.notices.post(Notice("schema", text, remedy=back))
-    workspace.edit(workspace.schema, Edit(0, old, source), "Replace Schema", step)
+        workspace.notices.post(Notice("schema", text, action=back))
+    workspace.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
     workspace.check_schema()
 
 
@@ -162,7 +162,7 @@ def _named(workspace: Workspace, documents: Sequence[int]) -> str:
     return f"“{workspace.current.title}”" if is_current else counted(len(documents), "document")
 
 
-def _add(workspace: Workspace, text: str, step: Step) -> bool:
+def _add(workspace: Workspace, text: str, step: UndoStep) -> bool:
     project = workspace.project
 
     def add() -> Change:
@@ -175,5 +175,5 @@ def _add(workspace: Workspace, text: str, step: Step) -> bool:
     if inverse is None or inverse.document is None:
         return False
     workspace.switch_to(inverse.document)
-    make_way(workspace, step)
+    drop_scratch_documents(workspace, step)
     return True

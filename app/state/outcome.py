@@ -22,7 +22,7 @@ def is_annotated(review: Review) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class FillOutcome:
     plan: FillPlan
     text: str
     """What its spans count into."""
@@ -32,13 +32,13 @@ class Outcome:
     """None for a draft, which is not saved and cannot be corrected."""
 
     @classmethod
-    def of_review(cls, review: Review) -> Outcome | None:
+    def of_review(cls, review: Review) -> FillOutcome | None:
         if review.plan is None:
             return None
         return cls(review.plan, review.text, review.fields, review.array_answers, review)
 
     @classmethod
-    def of_draft(cls, draft: Draft, plan: FillPlan, text: str, threshold: float) -> Outcome:
+    def of_draft(cls, draft: Draft, plan: FillPlan, text: str, threshold: float) -> FillOutcome:
         leaves, fields = {leaf.path: leaf for leaf in plan.leaves}, {}
         for pointer, answer in draft.fields.items():
             is_settled = answer.status in (Status.FILLED, Status.ABSENT)

@@ -18,8 +18,8 @@ from deg.project import operations as ops
 from deg.project.shelf import untitled_folder, untitled_projects
 
 from .examples import examples, is_example_schema
-from .notices import Notice, Remedy
-from .operations import disposables
+from .notices import Notice, NoticeAction
+from .operations import scratch_documents
 from .scratch import note_if_scratch
 from .workspace import Workspace
 
@@ -29,7 +29,7 @@ def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list
     notices = []
     if path := wanted or last:
         try:
-            project = opened(path)
+            project = load_project(path)
         except ProjectError as error:
             # A second window is expected to find the last project taken.
             is_expected = isinstance(error, ProjectLocked) or _was_empty(path)
@@ -56,18 +56,18 @@ def new_project(workspace: Workspace) -> None:
     except ProjectError as error:
         workspace.complain(error)
     else:
-        move_to(workspace, project)
+        switch_project(workspace, project)
 
 
 def open_project(workspace: Workspace, path: Path) -> None:
     if workspace.project.is_at(path):
         return
     try:
-        project = opened(path)
+        project = load_project(path)
     except ProjectError as error:
         workspace.notices.post(Notice("open-project", str(error), is_error=True))
     else:
-        move_to(workspace, project)
+        switch_project(workspace, project)
 
 
 def save_project_as(workspace: Workspace, path: Path) -> bool:
@@ -84,7 +84,7 @@ def save_project_as(workspace: Workspace, path: Path) -> bool:
     return True
 
 
-def note_place(workspace: Workspace) -> None:
+def remember_current(workspace: Workspace) -> None:
     """So that the project opens where it was left."""
     project = workspace.project
     with suppress(ProjectError):
@@ -92,7 +92,7 @@ def note_place(workspace: Workspace) -> None:
             project.remember("current", workspace.current.id)
 
 
-def opened(path: Path) -> Project:
+def load_project(path: Path) -> Project:
     try:
         project = Project.open(path)
     except ProjectReadOnly:
@@ -119,7 +119,7 @@ def _holds_work(workspace: Workspace) -> bool:
     project, source = workspace.project, workspace.schema.text
     try:
         return (
-            len(project.catalogue.documents()) > len(disposables(workspace))
+            len(project.catalogue.documents()) > len(scratch_documents(workspace))
             or bool(workspace.listing.removed)
             or bool(source.strip() and not is_example_schema(source))
         )
@@ -127,9 +127,9 @@ def _holds_work(workspace: Workspace) -> bool:
         return True
 
 
-def move_to(workspace: Workspace, project: Project) -> None:
+def switch_project(workspace: Workspace, project: Project) -> None:
     workspace.check_schema()
-    note_place(workspace)
+    remember_current(workspace)
     old = workspace.project
     is_kept = old.is_untitled and _holds_work(workspace)
     for notice in workspace.notices.all:
@@ -139,7 +139,7 @@ def move_to(workspace: Workspace, project: Project) -> None:
     if is_kept:
         old.close()
         text = "Your untitled project is kept under File › Recent Projects."
-        back = Remedy("Go Back", partial(open_project, workspace, old.path))
-        workspace.notices.post(Notice("left", text, remedy=back))
+        back = NoticeAction("Go Back", partial(open_project, workspace, old.path))
+        workspace.notices.post(Notice("left", text, action=back))
     else:
         old.discard()

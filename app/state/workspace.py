@@ -7,16 +7,17 @@ from dataclasses import replace
 from deg.api.response import Answer
 from deg.project import Change, Project, ProjectError, Refused, ReviewedArray, ReviewedField
 from deg.project import operations as ops
+from deg.project.timeline import TextEdit
 from deg.schema.source import SourceCheck, check_source
 from deg.spans import Span
 
-from .buffer import Buffer, Edit, difference
-from .document import Document, title_of
-from .history import History, Part, Place, Step
-from .listing import Listing, Query
+from .buffer import Buffer, difference
+from .document import OpenDocument, title_of
+from .history import History, Location, UndoPart, UndoStep
+from .listing import DocumentListing, ListQuery
 from .notices import Notice, Notices
 from .notifier import Notifier
-from .outcome import Outcome
+from .outcome import FillOutcome
 from .preferences import Preferences
 
 
@@ -29,13 +30,13 @@ class Workspace:
     def __init__(self, project: Project, preferences: Preferences) -> None:
         self.project = project
         self.preferences = preferences
-        self.current = Document()
+        self.current = OpenDocument()
         self.schema = Buffer()
         self.selection: str | None = None
         """The JSON Pointer of the selected leaf or array."""
-        self.spotlight: Span | None = None
+        self.preview_span: Span | None = None
         """A place of the outcome, other than the selected leaf's own, that is pointed out."""
-        self.query, self.listing = Query(), Listing()
+        self.query, self.listing = ListQuery(), DocumentListing()
         self.passwords: dict[int, str] = {}
         """For drawing the pages of locked PDFs. They are never saved."""
         self.history = History(self._take)
@@ -58,15 +59,15 @@ class Workspace:
         self._checked: tuple[str, SourceCheck] | None = None
         self._source = ""
         """The schema as it was last saved or read."""
-        self._draft: tuple[int, Outcome] | None = None
-        self._typed: tuple[Step, Buffer, Edit] | None = None
+        self._draft: tuple[int, FillOutcome] | None = None
+        self._typed: tuple[UndoStep, Buffer, TextEdit] | None = None
         self.enter(project)
 
     def enter(self, project: Project) -> None:
         self.project, self._draft, self.passwords = project, None, {}
-        self.query, self.listing = Query(), Listing()
+        self.query, self.listing = ListQuery(), DocumentListing()
         self._source = project.schema_source
-        self.schema.apply(Edit(0, self.schema.text, self._source))
+        self.schema.apply(TextEdit(0, self.schema.text, self._source))
         self._read_settings()
         last = None
         with suppress(ProjectError):
@@ -89,14 +90,14 @@ class Workspace:
         return "Untitled"
 
     @property
-    def place(self) -> Place:
-        return Place(self.current.id, self.selection)
+    def place(self) -> Location:
+        return Location(self.current.id, self.selection)
 
     def switch_to(self, document: int) -> bool:
         """Whether it is on screen now."""
         return document == self.current.id or self._show(document)
 
-    def go(self, place: Place) -> None:
+    def go(self, place: Location) -> None:
         """As the user's own choice, so that the document is filled if it needs to be."""
         is_other = place.document != self.current.id
         if self.switch_to(place.document):
@@ -104,8 +105,8 @@ class Workspace:
             if is_other:
                 self.arrived()
 
-    def select(self, pointer: str | None, spotlight: Span | None = None) -> None:
-        self.selection, self.spotlight = pointer, spotlight
+    def select(self, pointer: str | None, preview_span: Span | None = None) -> None:
+        self.selection, self.preview_span = pointer, preview_span
         self.selection_changed()
 
     @property
@@ -117,7 +118,7 @@ class Workspace:
         entry = self.selected
         return entry.answer if isinstance(entry, ReviewedField) else None
 
-    def ask(self, query: Query) -> None:
+    def ask(self, query: ListQuery) -> None:
         if query != self.query:
             self.query = query
             self.query_changed()
@@ -170,7 +171,9 @@ class Workspace:
     def complain(self, error: ProjectError | Refused) -> None:
         self.notices.post(Notice("project", str(error), is_error=True))
 
-    def perform(self, operation: Callable[[], Change], step: Step | None = None) -> Change | None:
+    def perform(
+        self, operation: Callable[[], Change], step: UndoStep | None = None
+    ) -> Change | None:
         """Save a change, as a step of its own unless one is given. Raises `Refused`.
 
         Returns its inverse, or None if it could not be saved, which a notice then says.
@@ -180,14 +183,14 @@ class Workspace:
         return inverse
 
     def edit(
-        self, buffer: Buffer, edit: Edit, label: str = "Typing", step: Step | None = None
+        self, buffer: Buffer, edit: TextEdit, label: str = "Typing", step: UndoStep | None = None
     ) -> None:
         """Change the document's text or the schema. A word typed in one go is undone in one go."""
         if edit.old == edit.new:
             return
         if label == "Typing" and self._typed and self._continues_typing(buffer, edit):
             step = self._typed[0]
-        step = step or Step(label, None if buffer is self.schema else self.place)
+        step = step or UndoStep(label, None if buffer is self.schema else self.place)
         self._typed = (step, buffer, edit) if label == "Typing" else None
         if buffer is self.schema:
             buffer.apply(edit)
@@ -199,7 +202,7 @@ class Workspace:
         except Refused as reason:
             self.complain(reason)
 
-    def show_draft(self, document: int, draft: Outcome) -> None:
+    def show_draft(self, document: int, draft: FillOutcome) -> None:
         self._draft = document, draft
         self.refresh()
 
@@ -207,7 +210,7 @@ class Workspace:
         self._draft = None
         self.refresh()
 
-    def refresh(self, edit: Edit | None = None) -> None:
+    def refresh(self, edit: TextEdit | None = None) -> None:
         """Catch up with the project. `edit` is what has changed the text, if that is known."""
         document = self.current
         self._read_settings()
@@ -220,13 +223,13 @@ class Workspace:
             document.review = review = self.project.review(document.id)
             before, document.outcome = document.outcome, self._outcome(document)
             if review.text != document.text:
-                self.spotlight = None
+                self.preview_span = None
                 document.buffer.apply(edit or difference(document.text, review.text))
                 self.text_edited()
             if document.outcome is not before:
                 self.outcome_changed()
 
-    def _save(self, operation: Callable[[], Change], step: Step | None) -> Change | None:
+    def _save(self, operation: Callable[[], Change], step: UndoStep | None) -> Change | None:
         if not self.is_saved:
             self.check_schema()
         before = self.place
@@ -237,13 +240,13 @@ class Workspace:
             return None
         if inverse:
             self.notices.withdraw("project")
-            step = step or Step(inverse.label, before if inverse.document else None)
+            step = step or UndoStep(inverse.label, before if inverse.document else None)
             if inverse.document and step.after is None:
-                step.after = Place(inverse.document, inverse.pointer)
+                step.after = Location(inverse.document, inverse.pointer)
             self.history.record(step, inverse)
         return inverse
 
-    def _rewrite(self, edit: Edit) -> Change:
+    def _rewrite(self, edit: TextEdit) -> Change:
         project, document = self.project, self.current
         if document.id:
             return ops.edit_text(project, document.id, edit.start, edit.old, edit.new)
@@ -253,21 +256,21 @@ class Workspace:
         document.review = project.review(added)
         return ops.joined(typed.label, [inverse, typed])
 
-    def _take(self, step: Step, place: Place | None) -> bool:
+    def _take(self, step: UndoStep, place: Location | None) -> bool:
         if place and self.has(place.document):
             self.switch_to(place.document)  # First, so that the caret goes to an edit.
         parts = step.parts[::-1]
         try:
             with self.project.transaction():
-                inverses: list[Part] = [
-                    part.inverse if isinstance(part, Edit) else part.apply() for part in parts
+                inverses: list[UndoPart] = [
+                    part.inverse if isinstance(part, TextEdit) else part.apply() for part in parts
                 ]
         except (ProjectError, Refused) as error:
             self.complain(error)
             return False
         step.parts, self._typed = inverses, None
         for part in parts:
-            if isinstance(part, Edit):
+            if isinstance(part, TextEdit):
                 self.schema.apply(part)
         self.check_schema()
         self.refresh()
@@ -276,16 +279,16 @@ class Workspace:
         return True
 
     def _show(self, document: int) -> bool:
-        shown = Document()
+        shown = OpenDocument()
         if document:
             try:
                 original = self.project.original(document, with_source=False)
-                shown = Document(self.project.review(document), original)
+                shown = OpenDocument(self.project.review(document), original)
             except ProjectError as error:
                 self.complain(error)
                 return False
         shown.outcome = self._outcome(shown)
-        self.current, self.selection, self.spotlight = shown, None, None
+        self.current, self.selection, self.preview_span = shown, None, None
         self.switched()
         self.selection_changed()
         return True
@@ -301,7 +304,7 @@ class Workspace:
         if not self._show(found):
             self._show(0)
 
-    def _outcome(self, document: Document) -> Outcome | None:
+    def _outcome(self, document: OpenDocument) -> FillOutcome | None:
         review, shown = document.review, document.outcome
         if review is None:
             return None
@@ -309,7 +312,7 @@ class Workspace:
             draft = self._draft[1]
             if draft.text == review.text and draft.plan is review.plan:
                 return draft
-        return shown if shown and shown.review is review else Outcome.of_review(review)
+        return shown if shown and shown.review is review else FillOutcome.of_review(review)
 
     def _read_settings(self) -> None:
         settings = self.project.settings
@@ -318,7 +321,7 @@ class Workspace:
             self.preferences = preferences
             self.preferences_changed()
 
-    def _continues_typing(self, buffer: Buffer, edit: Edit) -> bool:
+    def _continues_typing(self, buffer: Buffer, edit: TextEdit) -> bool:
         assert self._typed
         step, last_buffer, last = self._typed
         if step is not self.history.last or buffer is not last_buffer:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineE
 
 from deg.project import Project
 from deg.project import operations as ops
-from deg_app.collector import collecting_here
-from deg_app.desk import Desk
-from deg_app.editing import clipboard
-from deg_app.pacing import Paced
-from deg_app.state.store import Store
-from deg_app.window import Window
+from deg_app.diagnostics.collector import collecting_here
+from deg_app.services.app_services import AppServices
+from deg_app.state.session import SessionStore
+from deg_app.widgets import clipboard
+from deg_app.widgets.throttle import Throttle
+from deg_app.window import MainWindow
 
 from . import invoices
 from .scripted import ScriptedBackend
@@ -39,7 +39,7 @@ class User:
 
     def __init__(self, qtbot, window, backend):
         self.qtbot, self.window, self.backend = qtbot, window, backend
-        self.desk, self.workspace = window.desk, window.desk.workspace
+        self.services, self.workspace = window.services, window.services.workspace
         self.view, self.editor = window.document.view, window.schema.editor
 
     @property
@@ -58,9 +58,11 @@ class User:
             time.sleep(0.002)
 
     def settle(self):
-        timers = [t for each in self.window.findChildren(Paced) for t in each.findChildren(QTimer)]
+        timers = [
+            t for each in self.window.findChildren(Throttle) for t in each.findChildren(QTimer)
+        ]
         for _ in range(3):  # Layouts and repaints each take a turn of the loop.
-            self.until(lambda: self.desk.is_idle and not any(map(QTimer.isActive, timers)))
+            self.until(lambda: self.services.is_idle and not any(map(QTimer.isActive, timers)))
 
     def press(self, *presses):
         for keys in presses:
@@ -128,8 +130,8 @@ class User:
                 ]
                 positions = sorted(self.view.cursorForPosition(end).position() for end in ends)
                 start, end = map(self.view.projection.offset, positions)
-                found[placed.mark.pointer] = (
-                    found.get(placed.mark.pointer, "") + self.text[start:end]
+                found[placed.highlight.pointer] = (
+                    found.get(placed.highlight.pointer, "") + self.text[start:end]
                 )
         return found
 
@@ -167,7 +169,7 @@ class User:
 
     def close(self):
         self.window.close()
-        self.desk.close()
+        self.services.close()
 
 
 @pytest.fixture
@@ -182,21 +184,23 @@ def launch(qtbot, session_file, caplog):
 
     def launch(backend=None, files=(), settle=True):
         backend = backend or ScriptedBackend()
-        window = Window(Desk(Store(session_file), backend, files))
-        window.desk.filler.pause.setInterval(10**8)  # Or a slow machine would refill unasked.
+        window = MainWindow(AppServices(SessionStore(session_file), backend, files))
+        window.services.filling.refill_timer.setInterval(
+            10**8
+        )  # Or a slow machine would refill unasked.
         window.resize(1280, 800)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
         users.append(User(qtbot, window, backend))
-        window.desk.start()
+        window.services.start()
         if settle:
             users[-1].settle()
         return users[-1]
 
     yield launch
     for user in users:
-        user.desk.stop()
+        user.services.stop()
         user.close()
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

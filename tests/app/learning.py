@@ -27,7 +27,7 @@ def _read(request):
     return script | {"/sum": script["/total"]}
 
 
-class Pupil(ScriptedBackend):
+class TeachableBackend(ScriptedBackend):
     def __init__(self):
         super().__init__(_read)
         self.before, self.after = 0.5, 0.9

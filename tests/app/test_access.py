@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deg_app.form.grids import SectionView
-from deg_app.look.keycaps import KeyButton
-from deg_app.look.spares import Spares
-from deg_app.look.widgets import Button, row
-from deg_app.models.adding import AddDialog
-from deg_app.schema.drafts import ExampleDialog
-from deg_app.trouble.about import AboutDialog
-from deg_app.trouble.alarm import ErrorDialog
+from deg_app.dialogs.about import AboutDialog
+from deg_app.dialogs.add_model import AddModelDialog
+from deg_app.dialogs.error import ErrorDialog
+from deg_app.dialogs.schema_proposal import ExampleDialog
+from deg_app.panes.result.section_view import SectionView
+from deg_app.widgets.controls import Button, row
+from deg_app.widgets.keycaps import KeyButton
+from deg_app.widgets.overflow_row import OverflowRow
 
 CONTROLS = (
     QAbstractButton | QAbstractItemView | QAbstractSpinBox | QComboBox | QLineEdit | QSlider
@@ -78,7 +78,7 @@ def test_the_window_with_pages_and_the_keys_of_the_text(reviewing, make_pdf, tmp
 def test_spare_controls_go_whole_and_come_back(qtbot):
     buttons = [Button(words) for words in ("First", "Second", "Third")]
     qtbot.addWidget(pane := QWidget())
-    pane.setLayout(row(spares := Spares(*buttons)))
+    pane.setLayout(row(spares := OverflowRow(*buttons)))
     pane.show()
     for short, shown in ((0, 3), (1, 2), (0, 3)):
         pane.resize(spares.sizeHint() - QSize(short, 0))
@@ -88,7 +88,7 @@ def test_spare_controls_go_whole_and_come_back(qtbot):
 def test_larger_text_reaches_the_lists_and_tables(reviewing):
     window = reviewing.window
     reviewing.press("Ctrl+5")
-    tables = window.library.list, window.schema.fields.table, window.grid.table
+    tables = window.documents.list, window.schema.fields.table, window.grid.table
 
     def heights():
         return [table.verticalHeader().defaultSectionSize() for table in tables]
@@ -108,14 +108,14 @@ def test_a_dialog_that_has_a_key(reviewing, keys):
 
 
 def test_the_other_dialogs(reviewing, tmp_path):
-    window, desk = reviewing.window, reviewing.desk
+    window, services = reviewing.window, reviewing.services
     (tmp_path / "a.csv").write_text("name,body\nOne,Invoice N-1\n")
     for opening in (
         window.commands.schema.starts[0].trigger,
-        lambda: ExampleDialog(desk, window).open(),
+        lambda: ExampleDialog(services, window).open(),
         lambda: reviewing.drop(reviewing.view.viewport(), [tmp_path / "a.csv"]),
-        lambda: AddDialog(desk.stock, window).open(),
-        lambda: AboutDialog(desk, window).open(),
+        lambda: AddModelDialog(services.installed, window).open(),
+        lambda: AboutDialog(services, window).open(),
         lambda: ErrorDialog(window, "It broke", "here", True, tmp_path / "log").open(),
     ):
         opening()

@@ -4,7 +4,7 @@ import csv
 
 from PySide6.QtWidgets import QFileDialog
 
-from deg_app.exchange.export import ExportDialog
+from deg_app.dialogs.export import ExportDialog
 
 
 def _rows(path):

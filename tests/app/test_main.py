@@ -7,7 +7,7 @@ import pytest
 
 from deg.project import Project
 from deg_app.state.preferences import Preferences
-from deg_app.state.store import Session, Store
+from deg_app.state.session import Session, SessionStore
 
 # Runs the real entry point, and closes the window when it is first drawn or has opened its files.
 _PROBE = """
@@ -25,7 +25,7 @@ class Watch(QObject):
         return False
 
 def finish(window):
-    if window.desk.workspace.current.name == "":
+    if window.services.workspace.current.name == "":
         return QTimer.singleShot(10, lambda: finish(window))
     seen["title"] = window.windowTitle()
     window.document.view.selectAll()
@@ -50,7 +50,7 @@ def _run(tmp_path, *arguments, **changes):
 
 def test_the_window_is_drawn_before_torch_is_imported_and_exits_cleanly(tmp_path):
     (tmp_path / "note.txt").write_text("Invoice 17")
-    Store(tmp_path / "session.json").save(Session(Preferences(fill_on_arrival=False)))
+    SessionStore(tmp_path / "session.json").save(Session(Preferences(fill_on_arrival=False)))
     done = _run(tmp_path, "-c", _PROBE, str(tmp_path / "note.txt"))
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == {"heavy": [], "title": "note.txt — DEG Desk"}
@@ -67,7 +67,9 @@ def test_without_a_display_it_says_so(tmp_path):
 
 
 def test_the_models_need_no_qt(tmp_path):
-    modules = "deg_app.state.store, deg_app.state.reviewer, deg_app.results.sections"
+    modules = (
+        "deg_app.state.session, deg_app.state.review_controller, deg_app.presentation.sections"
+    )
     done = _run(tmp_path, "-c", f"import sys, {modules}; print('PySide6' in sys.modules)")
     assert done.stdout.strip() == "False"
 

@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from deg.api import FillOptions
-from deg_app.editing import clipboard
-from deg_app.gallery.dialog import GalleryDialog
-from deg_app.look.theme import theme
-from deg_app.settings.dialog import SettingsDialog
+from deg_app.dialogs.gallery import GalleryDialog
+from deg_app.dialogs.settings import SettingsDialog
+from deg_app.services.backend import LocalBackend
 from deg_app.state.examples import examples
-from deg_app.work.backend import LocalBackend
+from deg_app.widgets import clipboard
+from deg_app.widgets.theme import theme
 
 from .scripted import Say
 from .texts import STRING, schema
@@ -57,11 +57,11 @@ def _settings(user):
 def test_the_document_list_appears_with_the_second_document(launch, files):
     user = launch(files=files[:1])
     assert user.text == "Invoice a\r\nTVB-73052\r\n"
-    assert not user.window.library.isVisible()
+    assert not user.window.documents.isVisible()
     _choose(user, "Ctrl+O", files[1])
-    assert user.window.library.isVisible()
+    assert user.window.documents.isVisible()
     assert user.window.windowTitle().startswith("b.txt")
-    listed = user.window.library.list
+    listed = user.window.documents.list
     first = listed.visualRect(listed.model().index(0)).center()
     user.qtbot.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, pos=first)
     user.settle()
@@ -70,7 +70,7 @@ def test_the_document_list_appears_with_the_second_document(launch, files):
     assert len(user.backend.requests) == 2
     user.press("Ctrl+W")
     user.settle()
-    assert not user.window.library.isVisible()
+    assert not user.window.documents.isVisible()
 
 
 def test_dropped_files_open_once_and_a_bad_one_is_named(user, files, tmp_path):
@@ -155,7 +155,7 @@ def test_every_setting_reaches_the_engine_and_comes_back_after_a_restart(launch)
 
 
 @pytest.mark.parametrize(
-    ("option", "typed", "complaint"),
+    ("option", "typed", "error_text"),
     [
         ("temperature", "0.7", "Seed is required"),
         ("default_offset", "+25:00", "Time zone must be"),
@@ -163,11 +163,11 @@ def test_every_setting_reaches_the_engine_and_comes_back_after_a_restart(launch)
         ("null_margin", "nan", "Null margin must be"),
     ],
 )
-def test_a_bad_setting_is_explained_and_not_applied(user, option, typed, complaint):
+def test_a_bad_setting_is_explained_and_not_applied(user, option, typed, error_text):
     dialog = _settings(user)
     dialog.options[option].setText(typed)
     user.click("OK", dialog)
-    assert complaint in user.words(dialog)
+    assert error_text in user.words(dialog)
     user.click("Cancel", dialog)
     assert user.workspace.preferences.options == FillOptions()
 
@@ -212,7 +212,7 @@ def test_a_pasted_invoice_has_its_number_highlighted_by_the_real_engine(launch):
         "Bill to: Sam Okoro\r\n\r\nTotal due: $420.00\r\n"
     )
     user.press("Ctrl+V")
-    user.until(lambda: user.desk.is_idle, seconds=900)
+    user.until(lambda: user.services.is_idle, seconds=900)
     user.settle()
     assert user.highlighted()["/invoice_number"] == "PJ-5531"
     assert user.workspace.current.review.result["invoice_number"] == "PJ-5531"

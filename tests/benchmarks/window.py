@@ -32,14 +32,14 @@ from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
 from deg.project import Order
 from deg.schema.plan import Kind
-from deg_app.collector import collecting_here
-from deg_app.desk import Desk
+from deg_app.diagnostics.collector import collecting_here
 from deg_app.main import prepare_process
+from deg_app.services.app_services import AppServices
+from deg_app.services.backend import LocalBackend
 from deg_app.state import operations
-from deg_app.state.history import Place
-from deg_app.state.store import Store
-from deg_app.window import Window
-from deg_app.work.backend import LocalBackend
+from deg_app.state.history import Location
+from deg_app.state.session import SessionStore
+from deg_app.window import MainWindow
 
 ROWS, COLUMNS = 500, ("code", "name", "town", "note")
 ITEM = {"type": "object", "properties": {name: {"type": "string"} for name in COLUMNS}}
@@ -48,15 +48,15 @@ SCHEMA = json.dumps({"type": "array", "items": ITEM})
 FIRST_PAINT = """
 import os, sys
 from deg_app import main
-from deg_app.desk import Desk
-Desk.start = lambda *_: os._exit(0)  # It is called once the window has been drawn.
+from deg_app.services.app_services import AppServices
+AppServices.start = lambda *_: os._exit(0)  # It is called once the window has been drawn.
 main.main(sys.argv[1:])
 """
 LISTED = """
 import os, sys
 from deg_app import main
-from deg_app.library.lists import _Painter
-_Painter.paint = lambda *_: os._exit(0)  # The list of documents is the last thing to be drawn.
+from deg_app.panes.documents.lists import _ItemDelegate
+_ItemDelegate.paint = lambda *_: os._exit(0)  # The list of documents is the last thing to be drawn.
 main.main(sys.argv[1:])
 """
 
@@ -111,7 +111,7 @@ def launch_times(name, script, *arguments, times=5):
     print(f"{name}: median {median:.2f} s, worst {worst:.2f} s of {times} ({cpu:.2f} s of CPU)")
 
 
-def longest_stall(desk, steps, wait=True):
+def longest_stall(services, steps, wait=True):
     """While the steps are taken 0.2 s apart; with `wait`, each after the workers have finished."""
     loop, timer, steps = QEventLoop(), QTimer(), list(steps)
     ticks, stepped = [(time.perf_counter(), time.thread_time())], 0.0
@@ -119,7 +119,7 @@ def longest_stall(desk, steps, wait=True):
     def tick():
         nonlocal stepped
         ticks.append((time.perf_counter(), time.thread_time()))
-        if ticks[-1][0] - stepped > 0.2 and (desk.is_idle or (steps and not wait)):
+        if ticks[-1][0] - stepped > 0.2 and (services.is_idle or (steps and not wait)):
             steps.pop(0)() if steps else loop.quit()
             stepped = time.perf_counter()
 
@@ -132,29 +132,29 @@ def longest_stall(desk, steps, wait=True):
     return f"{1000 * wall:.0f} ms ({1000 * cpu:.0f})"
 
 
-def report(desk, trials, wait=True):
+def report(services, trials, wait=True):
     for name, steps in trials.items():
-        print(f"   {name}: {longest_stall(desk, steps, wait)}", flush=True)
+        print(f"   {name}: {longest_stall(services, steps, wait)}", flush=True)
 
 
 def large_project(window, path):
-    desk, workspace, do = window.desk, window.desk.workspace, window.commands
+    services, workspace, do = window.services, window.services.workspace, window.commands
 
     def ask(**changes):
         return lambda: workspace.ask(replace(workspace.query, **changes))
 
     def show(document):
-        workspace.go(Place(document))
+        workspace.go(Location(document))
         window.repaint()
 
     print("stalls in a project of 10,000 documents:")
     bar = window.grid.table.verticalScrollBar()
-    report(desk, {"open": [partial(desk.intake.open, [path])]})
+    report(services, {"open": [partial(services.importer.open, [path])]})
     trials = {
         "change document": [partial(show, 1 + 331 * n) for n in range(30)],
-        "confirm and go on": [desk.reviewer.confirm] * 20,
+        "confirm and go on": [services.reviewing.confirm] * 20,
         "sort and search": [ask(order=Order.DOUBT), ask(search="washers 47"), ask(search="")],
-        "queue": [ask(is_queue=True), *[desk.reviewer.confirm] * 10, ask(is_queue=False)],
+        "queue": [ask(is_queue=True), *[services.reviewing.confirm] * 10, ask(is_queue=False)],
         "threshold": [partial(operations.set_threshold, workspace, 0.8), partial(show, 7)],
         "grid": [
             do.toggle_grid.trigger,
@@ -162,51 +162,53 @@ def large_project(window, path):
             do.toggle_grid.trigger,
         ],
     }
-    report(desk, trials, wait=False)
+    report(services, trials, wait=False)
 
 
 def large_document(window, separator):
-    desk, view = window.desk, window.document.view
-    filler = "and so on for a while, as documents do, until the next value comes along at last"
-    words = (f"{name}-{row} {filler} in the end." for row in range(ROWS) for name in COLUMNS)
+    services, view = window.services, window.document.view
+    filling = "and so on for a while, as documents do, until the next value comes along at last"
+    words = (f"{name}-{row} {filling} in the end." for row in range(ROWS) for name in COLUMNS)
     text, bar = separator.join(words), view.verticalScrollBar()
     trials = {
-        "paste and fill": [partial(operations.new_document, desk.workspace, text)],
+        "paste and fill": [partial(operations.new_document, services.workspace, text)],
         "scroll": [lambda n=n: bar.setValue(bar.maximum() * n // 10) for n in range(11)],
-        "select": [partial(desk.workspace.select, f"/{row}/town") for row in (3, 499, 250, 251)],
-        "confirm": [desk.reviewer.confirm] * 3,
+        "select": [
+            partial(services.workspace.select, f"/{row}/town") for row in (3, 499, 250, 251)
+        ],
+        "confirm": [services.reviewing.confirm] * 3,
         "type": [partial(QTest.keyClicks, view, "x")] * 10,
         "resize": [partial(window.resize, width, 800) for width in (1100, 1200, 1280)],
         "JSON tab": [partial(window.result.tabs.setCurrentIndex, tab) for tab in (1, 0)],
     }
     print(f"stalls in {len(text) // 1000} KB with 2,000 highlights,", end=" ")
     print("one paragraph:" if separator == " " else "CRLF lines:")
-    report(desk, trials)
+    report(services, trials)
     assert len(view.page.marks.all) > 1990
 
 
 def open_window(state, backend):
     os.environ["DEG_DESK_STATE"] = folder = str(Path(state) / type(backend).__name__)
-    window = Window(Desk(Store(Path(folder) / "session.json"), backend))
-    window.desk.apply(replace(window.desk.workspace.preferences, refill_on_edit=False))
-    window.desk.indexer.start()
+    window = MainWindow(AppServices(SessionStore(Path(folder) / "session.json"), backend))
+    window.services.apply(replace(window.services.workspace.preferences, refill_on_edit=False))
+    window.services.indexer.start()
     window.resize(1280, 800)
     window.show()
     QTest.qWaitForWindowExposed(window)
-    longest_stall(window.desk, [lambda: None])
+    longest_stall(window.services, [lambda: None])
     return window
 
 
 def large_schema(window):
-    desk, fields = window.desk, window.schema.fields
+    services, fields = window.services, window.schema.fields
     described = {"type": "string", "description": "What it is"}
     schema = {"properties": {f"value_{number}": described for number in range(300)}}
-    operations.new_document(desk.workspace)
-    operations.replace_schema(desk.workspace, json.dumps(schema, indent=2))
+    operations.new_document(services.workspace)
+    operations.replace_schema(services.workspace, json.dumps(schema, indent=2))
     window.schema.show_tab(fields)
-    longest_stall(desk, [])
+    longest_stall(services, [])
     edits = [partial(fields.cells.setData, fields.cells.index(n, 0), f"v{n}") for n in range(5)]
-    print(f"renaming in a table of 300 fields: stall {longest_stall(desk, edits)}")
+    print(f"renaming in a table of 300 fields: stall {longest_stall(services, edits)}")
     window.schema.show_tab(window.schema.editor)
 
 
@@ -231,7 +233,7 @@ def main():
         launch_times("start-up", FIRST_PAINT)
         launch_times("start-up with 10,000 documents listed", LISTED, large, times=3)
         windows = [open_window(state, Instant())]
-        operations.replace_schema(windows[0].desk.workspace, SCHEMA)
+        operations.replace_schema(windows[0].services.workspace, SCHEMA)
         for separator in ("\r\n", " "):
             large_document(windows[0], separator)
         large_schema(windows[0])
@@ -240,14 +242,19 @@ def main():
         print_pace()
         if options.real:
             windows.append(open_window(state, LocalBackend()))
-            desk = windows[1].desk
+            services = windows[1].services
             for name in ("first fill", "second fill"):
-                started, stall = time.perf_counter(), longest_stall(desk, [desk.filler.fill])
-                assert desk.workspace.current.outcome.has_result, "the real engine gave no answer"
+                started, stall = (
+                    time.perf_counter(),
+                    longest_stall(services, [services.filling.fill]),
+                )
+                assert services.workspace.current.outcome.has_result, (
+                    "the real engine gave no answer"
+                )
                 print(f"{name}: {time.perf_counter() - started:.1f} s, stall {stall}")
         for window in windows:
             window.close()
-            window.desk.close()
+            window.services.close()
     application.quit()
 
 

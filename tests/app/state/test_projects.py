@@ -45,7 +45,7 @@ def test_work_comes_back_before_and_after_the_project_has_a_name(reviewing, laun
 
 def test_two_windows_never_share_a_project(launch):
     first = launch()
-    first.desk.save()
+    first.services.save()
     second = launch()
     assert second.workspace.project.path != first.workspace.project.path
     assert not second.workspace.notices.all

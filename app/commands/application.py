@@ -1,0 +1,209 @@
+"""Everything that a menu, a button or a key can do."""
+
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from deg.documents import Attachment
+from deg.project.timeline import TextEdit
+
+from ..dialogs.gallery import GalleryDialog
+from ..dialogs.models import ModelsDialog
+from ..dialogs.settings import SettingsDialog
+from ..presentation.wording import json_text
+from ..services.app_services import AppServices
+from ..state import operations
+from ..state.history import Location
+from ..state.preferences import ZOOM_STEPS
+from ..widgets import clipboard
+from ..widgets.editor import Editor
+from ..widgets.file_dialogs import ask_for_files, ask_where_to_save
+from ..widgets.indenting import reindented
+from .actions import make_action
+from .files import FileCommands
+from .review import ReviewCommands
+from .schema import SchemaCommands
+from .teach import TeachCommands
+
+_Key = QKeySequence.StandardKey
+_JSON_FILES = "JSON (*.json);;All files (*)"
+
+
+class Commands(QObject):
+    done = Signal(str)
+    """A few words for the status bar about something that left no other trace."""
+    pane_wanted = Signal(str)
+    """Tab indents in the editors, so the keyboard needs another way between panes."""
+
+    def __init__(self, services: AppServices, window: QWidget) -> None:
+        super().__init__(window)
+        self._services, self._window = services, window
+        self._workspace = workspace = services.workspace
+        self.files = FileCommands(services, window, self)
+        self.review = ReviewCommands(services, self)
+        self.schema = SchemaCommands(services, window, self)
+        self.teach = TeachCommands(services, window, self)
+        self.teach.done.connect(self.done)
+        make = partial(make_action, self)
+
+        self.new_document = make(
+            "&New Document", partial(operations.new_document, workspace), _Key.New, icon_name="new"
+        )
+        self.examples = make("&Examples…", self._browse_examples, "Ctrl+E", icon_name="examples")
+        self.open_schema = make("Open Sc&hema…", self._open_schema, "Ctrl+Shift+O")
+        self.save_schema = make("Save Schema &As…", self._save_schema, "Ctrl+Shift+S")
+        self.save_json = make("Sa&ve JSON As…", self._save_json, "Ctrl+J")
+        self.models = make(
+            "&Models…", lambda: ModelsDialog(services, window).open(), "Ctrl+Shift+M"
+        )
+        self.settings = make("Se&ttings…", self.show_setting, "Ctrl+,", icon_name="settings")
+        self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.quit = make("&Quit", window.close, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+        self.undo = make("&Undo", workspace.history.undo, _Key.Undo)
+        self.redo = make("&Redo", workspace.history.redo, _Key.Redo)
+        self.cut = make("Cu&t", partial(_ask_focused, "cut"), _Key.Cut)
+        self.copy = make("&Copy", partial(_ask_focused, "copy"), _Key.Copy)
+        self.paste = make("&Paste", self._paste, _Key.Paste)
+        self.select_all = make("Select &All", partial(_ask_focused, "selectAll"), _Key.SelectAll)
+        self.find = make("&Find…", None, "Ctrl+F")
+        self.search_documents = make("Search &Documents", None, "Ctrl+K")
+        self.copy_json = make("Copy &JSON", self._copy_json, "F6", "Ctrl+Shift+C", icon_name="copy")
+        self.tidy_schema = make("Tid&y Schema", self._tidy_schema, "Ctrl+Shift+F")
+
+        self.fill = make(
+            "&Fill", services.filling.fill, "Ctrl+Return", "Ctrl+Enter", "F5", icon_name="fill"
+        )
+        self.cancel = make("&Cancel Fill", services.filling.stop, "Esc")
+        self.fill_all = make("Fill &All", services.filling.fill_all, "Shift+F5")
+        self.pause = make("&Pause Fill All", services.filling.batch.pause, "Ctrl+.")
+        self.set_threshold = make("T&hreshold", None, "Ctrl+T")
+        self.toggle_queue = make("&Queue, Worst First", None, "F7")
+        self.toggle_grid = make("&Grid", None, "Ctrl+G", icon_name="grid")
+        self.toggle_pages = make("Text or &Page", None, "F4")
+        self.inspect = make("Why This &Value?", None, "Ctrl+I")
+        self.why_not = make("Wh&y Not This?", None, "Ctrl+Shift+I")
+        self.measure = make("&Measure", None, "F9")
+        self.go_to_list = make("Go to L&ist", None, "Ctrl+4")
+
+        self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")
+        self.previous_document = make("Previous D&ocument", partial(self._turn, -1), "Ctrl+PgUp")
+        self.go_to_panes = [
+            make(f"Go to &{pane}", partial(self.pane_wanted.emit, pane), f"Ctrl+{number}")
+            for number, pane in enumerate(("Text", "Form", "Schema"), 1)
+        ]
+        self.zoom_in = make("&Larger Text", partial(self._zoom, 1), _Key.ZoomIn, "Ctrl+=")
+        self.zoom_out = make("S&maller Text", partial(self._zoom, -1), _Key.ZoomOut)
+        self.zoom_reset = make("&Actual Size", partial(self._zoom, 0), "Ctrl+0")
+
+        for notifier in (
+            workspace.history.changed,
+            workspace.switched,
+            workspace.outcome_changed,
+            workspace.schema_checked,
+            workspace.listed,
+            services.filling.changed,
+        ):
+            notifier.listen(self._refresh)
+        self._refresh()
+
+    def show_setting(self, option: str = "") -> None:
+        dialog = SettingsDialog(self._services, self._window)
+        dialog.open()
+        if option:
+            dialog.point_at(option)
+
+    def _refresh(self) -> None:
+        workspace, history = self._workspace, self._workspace.history
+        outcome, check = workspace.current.outcome, workspace.last_check
+        self.undo.setText(f"&Undo {history.undo_label or ''}".strip())
+        self.redo.setText(f"&Redo {history.redo_label or ''}".strip())
+        self.undo.setEnabled(bool(history.undo_label))
+        self.redo.setEnabled(bool(history.redo_label))
+        filling = self._services.filling
+        self.cancel.setEnabled(
+            filling.is_filling_current or bool(filling.run and not filling.run.is_rescoring)
+        )
+        self.fill_all.setEnabled(not filling.batch.is_running and workspace.listing.due > 0)
+        self.pause.setEnabled(filling.batch.is_running)
+        self.toggle_pages.setEnabled(workspace.current.has_pages)
+        self.tidy_schema.setEnabled(bool(check and check.plan))
+        for action in (self.copy_json, self.save_json):
+            action.setEnabled(bool(outcome and outcome.has_result))
+        for action in (self.next_document, self.previous_document):
+            action.setEnabled(workspace.listing.total > 1)
+
+    def _open_schema(self) -> None:
+        def opened(paths: list[Path]) -> None:
+            operations.open_schema(self._workspace, paths[0])
+
+        ask_for_files(self._window, "Open a Schema", _JSON_FILES, opened)
+
+    def _browse_examples(self) -> None:
+        GalleryDialog(self._workspace, self._window).open()
+
+    def _save_schema(self) -> None:
+        self._save("Save the Schema", "schema.json", self._workspace.schema.text)
+
+    def _save_json(self) -> None:
+        name = f"{Path(self._workspace.current.name).stem or 'document'}.result.json"
+        self._save("Save the Result", name, self._result() + "\n")
+
+    def _save(self, title: str, name: str, text: str) -> None:
+        def chosen(path: Path) -> None:
+            if operations.save_text(self._workspace, path, text):
+                self.done.emit(f"Saved {path.name}")
+
+        ask_where_to_save(self._window, title, name, _JSON_FILES, chosen)
+
+    def _result(self) -> str:
+        review = self._workspace.current.review
+        return json_text(review.result) if review else ""
+
+    def _copy_json(self) -> None:
+        QApplication.clipboard().setText(self._result())
+        stale = self._workspace.stale_reason
+        self.done.emit("Copied the JSON, which is out of date" if stale else "Copied the JSON")
+
+    def _paste(self) -> None:
+        """A picture or a file is a new document, and so is text outside an editor."""
+        focused, data = QApplication.focusWidget(), QApplication.clipboard().mimeData()
+        if not data:
+            return
+        if paths := clipboard.local_files(data):
+            self._services.importer.open(paths)
+        elif picture := clipboard.picture(data):
+            name = f"Screenshot {datetime.now().astimezone():%Y-%m-%d %H.%M.%S}.png"
+            self._services.importer.read([Attachment(name, picture)])
+        elif isinstance(focused, Editor | QLineEdit) and not focused.isReadOnly():
+            focused.paste()
+        elif text := clipboard.unpacked(data):
+            operations.new_document(self._workspace, text)
+
+    def _tidy_schema(self) -> None:
+        schema = self._workspace.schema
+        if self._workspace.check_schema().plan:
+            edit = TextEdit(0, schema.text, reindented(schema.text, schema.line_ending))
+            self._workspace.edit(schema, edit, "Tidy Schema")
+
+    def _turn(self, step: int) -> None:
+        workspace = self._workspace
+        for entry in workspace.listing.onward(workspace.current.id, step)[:1]:
+            workspace.go(Location(entry.id))
+
+    def _zoom(self, step: int) -> None:
+        preferences = self._workspace.preferences
+        zoom = preferences.zoom + step if step else 0
+        if zoom in ZOOM_STEPS:
+            self._services.apply(replace(preferences, zoom=zoom))
+
+
+def _ask_focused(verb: str) -> None:
+    if act := getattr(QApplication.focusWidget(), verb, None):
+        act()

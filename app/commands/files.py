@@ -1,0 +1,143 @@
+"""The commands for projects, and for documents coming in and going out."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from deg.documents import SUFFIXES
+from deg.exchange import TABLE_SUFFIXES, Table
+from deg.project import SUFFIX
+from deg.wording import counted
+
+from ..dialogs.export import ExportDialog
+from ..dialogs.import_table import ImportTableDialog
+from ..presentation.wording import one_line
+from ..services.app_services import AppServices
+from ..state import operations, projects
+from ..widgets.file_dialogs import ask_for_files, ask_for_folder, ask_where_to_save
+from ..widgets.prompts import ask_for_text, ask_to_confirm
+from .actions import make_action
+
+_Key = QKeySequence.StandardKey
+_PROJECTS = f"DEG Desk projects (*{SUFFIX});;All files (*)"
+_DOCUMENTS = f"All files (*);;Documents (*{' *'.join(SUFFIXES)})"
+_TABLES = f"Tables (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
+_FOR_GOOD = (
+    "The text, results and annotations are wiped from the project's file, and Undo cannot "
+    "bring them back. Files that were imported or exported are not touched."
+)
+_FORGET = "Also forget what the model learned, which may hold these words"
+
+
+class FileCommands(QObject):
+    def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._window = services, window
+        self._workspace = workspace = services.workspace
+        self.picked: Callable[[], list[int]] = list
+        """The documents that are selected in the list."""
+        make, importer = partial(make_action, self), services.importer
+        self.new_project = make(
+            "New &Project", partial(projects.new_project, workspace), "Ctrl+Shift+N"
+        )
+        self.open_project = make(
+            "Open Pro&ject…",
+            self._opener("Open a Project", _PROJECTS, services.opener.open),
+            "Ctrl+Shift+P",
+        )
+        self.save_project = make("&Save Project As…", self._save_project, _Key.Save)
+        self.open = make("&Open…", self._open, _Key.Open, icon_name="open")
+        self.open_folder = make("Open &Folder…", self._open_folder, "Ctrl+Shift+D")
+        self.import_table = make(
+            "Import &Table…", self._opener("Import a Table", _TABLES, importer.preview_table)
+        )
+        self.import_label_studio = make(
+            "Import &Label Studio…",
+            self._opener(
+                "Import Annotations", "JSON (*.json);;All files (*)", importer.import_label_studio
+            ),
+        )
+        self.export = make("E&xport…", self._export, "Ctrl+Shift+E")
+        self.rename = make("Re&name…", self._rename)
+        self.remove = make("&Remove from Project", self._remove, "Ctrl+W")
+        self.erase = make("&Erase for Good…", self._erase)
+        self.restore_removed = make("Res&tore Removed Documents", self._restore_removed)
+        self.erase_removed = make("Erase Remo&ved Documents…", self._erase_removed)
+        importer.table_read.listen(self._choose_column)
+        importer.password_wanted.listen(self._ask_password)
+        workspace.listed.listen(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        listing = self._workspace.listing
+        for action in (self.export, self.rename, self.remove, self.erase):
+            action.setEnabled(listing.total > 0 or self._workspace.current.id > 0)
+        for action in (self.restore_removed, self.erase_removed):
+            action.setEnabled(bool(listing.removed))
+
+    def _opener(self, title: str, kinds: str, act: Callable[[Path], None]) -> Callable[[], None]:
+        return partial(ask_for_files, self._window, title, kinds, lambda paths: act(paths[0]))
+
+    def _open(self) -> None:
+        opened = self._services.importer.open
+        ask_for_files(self._window, "Open Documents", _DOCUMENTS, opened, several=True)
+
+    def _open_folder(self) -> None:
+        ask_for_folder(self._window, "Open a Folder of Documents", self._services.importer.open)
+
+    def _save_project(self) -> None:
+        project = self._workspace.project
+        name = f"Untitled{SUFFIX}" if project.is_untitled else str(project.path)
+        saved = partial(projects.save_project_as, self._workspace)
+        ask_where_to_save(self._window, "Save the Project As", name, _PROJECTS, saved)
+
+    def _export(self) -> None:
+        ExportDialog(self._services, self._window).open()
+
+    def _choose_column(self, table: Table) -> None:
+        ImportTableDialog(table, self._services.importer, self._window).open()
+
+    def _ask_password(self, words: str, unlock: Callable[[str], None]) -> None:
+        ask_for_text(self._window, "Password", words, "Unlock", unlock, is_secret=True)
+
+    def _documents(self) -> list[int]:
+        current, picked = self._workspace.current.id, self.picked()
+        return picked if current in picked else [current] * bool(current)
+
+    def _rename(self) -> None:
+        named, old = partial(operations.rename_document, self._workspace), self._workspace.current
+        ask_for_text(self._window, "Rename", "The document's name", "Rename", named, text=old.title)
+
+    def _remove(self) -> None:
+        operations.remove_documents(self._workspace, self._documents())
+
+    def _restore_removed(self) -> None:
+        operations.restore_documents(self._workspace, [*self._workspace.listing.removed])
+
+    def _erase(self) -> None:
+        documents = self._documents()
+        title = f"“{one_line(self._workspace.current.title, 32)}”"
+        self._ask_to_erase(
+            documents, counted(len(documents), "document") if documents[1:] else title
+        )
+
+    def _erase_removed(self) -> None:
+        documents = [*self._workspace.listing.removed]
+        self._ask_to_erase(documents, counted(len(documents), "removed document"))
+
+    def _ask_to_erase(self, documents: list[int], named: str) -> None:
+        lesson, choices = self._workspace.project.lesson, []
+        if lesson and lesson.sources.intersection(documents):
+            choices.append(QCheckBox(_FORGET))
+            choices[0].setChecked(True)
+
+        def erase() -> None:
+            keep_lesson = any(not each.isChecked() for each in choices)
+            operations.erase_documents(self._workspace, documents, keep_lesson)
+
+        question = f"Erase {named} for good?"
+        ask_to_confirm(self._window, question, _FOR_GOOD, "Erase", erase, *choices)

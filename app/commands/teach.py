@@ -1,0 +1,102 @@
+"""The commands for teaching, and for taking what was learned elsewhere."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from deg import registry
+from deg.project import ProjectError
+from deg.project.lessons import write_folder
+from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
+
+from ..services.app_services import AppServices
+from ..state.notices import Notice
+from ..widgets.file_dialogs import ask_where_to_save
+from ..widgets.prompts import ask_for_text
+from .actions import make_action
+
+_NAMING = (
+    "A name for the taught model, by which other projects and the deg command can use it. "
+    "It may hold words of your documents, and erasing them here does not change it."
+)
+
+
+class TeachCommands(QObject):
+    done = Signal(str)
+
+    def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace, self._teaching, self._window = (
+            services.workspace,
+            services.teaching,
+            window,
+        )
+        make, teaching = partial(make_action, self), services.teaching
+        self.show = make("&Teach", teaching.wanted, "Ctrl+L")
+        self.learn = make(
+            "&Learn from My Corrections", partial(teaching.start, is_deep=False), "Ctrl+Shift+L"
+        )
+        self.learn_deeply = make("Learn More &Deeply", partial(teaching.start, is_deep=True))
+        self.cancel = make("&Cancel Learning", teaching.cancel)
+        self.export = make("&Export What Was Learned…", self._ask_for_folder)
+        self.name = make("&Name It as a Model…", self._ask_for_name)
+        self.forget = make("&Forget What Was Learned", teaching.forget)
+        teaching.changed.listen(self._refresh)
+        services.workspace.listed.listen(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        project, reviewed = self._workspace.project, self._workspace.listing.reviewed
+        is_free = self._teaching.run is None and not project.is_read_only
+        self.learn.setEnabled(is_free and reviewed >= FEWEST_CASES)
+        self.learn_deeply.setEnabled(is_free and reviewed >= FEWEST_CASES_FOR_DEEP)
+        self.cancel.setEnabled(self._teaching.run is not None)
+        self.export.setEnabled(project.lesson is not None)
+        self.name.setEnabled(project.lesson is not None)
+        self.forget.setEnabled(project.lesson is not None and not project.is_read_only)
+
+    def _ask_for_folder(self) -> None:
+        name = f"{self._workspace.project.title.replace('.', '-')}-taught"
+        ask_where_to_save(self._window, "Export to a New Folder", name, "", self._export)
+
+    def _export(self, folder: Path) -> None:
+        try:
+            files = self._workspace.project.lesson_files()
+            folder.mkdir()
+            try:
+                write_folder(folder, files)
+            except OSError:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+        except OSError as error:
+            self._fail(f"The folder {folder.name} could not be made: {error.strerror}.")
+        except ProjectError as error:
+            self._fail(str(error))
+        else:
+            self._succeed(f"Exported {folder.name}")
+
+    def _ask_for_name(self) -> None:
+        ask_for_text(self._window, "Name the Model", _NAMING, "Add Model", self._add_model)
+
+    def _add_model(self, name: str) -> None:
+        project = self._workspace.project
+        if (lesson := project.lesson) is None:
+            return
+        try:
+            if folder := project.taught_folder(lesson.model):
+                registry.add_taught(name.strip(), folder)
+                self._succeed(f"Added the model {name.strip()}")
+            else:
+                self._fail(lesson.obstacle(lesson.model) or "")
+        except (registry.RegistryError, ProjectError) as error:
+            self._fail(str(error))
+
+    def _fail(self, words: str) -> None:
+        self._workspace.notices.post(Notice("lesson", words, is_error=True))
+
+    def _succeed(self, words: str) -> None:
+        self._workspace.notices.withdraw("lesson")
+        self.done.emit(words)

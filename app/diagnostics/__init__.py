@@ -1,0 +1,1 @@
+"""The log, the installed versions and garbage collection."""

@@ -1,1 +1,0 @@
-"""The document pane: the text, its highlights and their tags."""

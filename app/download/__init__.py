@@ -1,1 +1,0 @@
-"""The card that asks before models are downloaded."""

@@ -1,1 +1,0 @@
-"""A text editor that never alters the characters it was given."""

@@ -1,1 +1,0 @@
-"""The strip under the document that explains the selected field."""

@@ -1,1 +1,0 @@
-"""The commands and dialogs for projects, imports and exports."""

@@ -1,1 +1,0 @@
-"""The schema as a table of fields."""

@@ -1,1 +1,0 @@
-"""The result pane: the filled form and its JSON."""

@@ -1,1 +1,0 @@
-"""The project as a table, with a row for each document."""

@@ -1,1 +1,0 @@
-"""Colours, fonts, icons and the small widgets that every pane uses."""

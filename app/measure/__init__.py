@@ -1,1 +1,0 @@
-"""Measuring a schema or a model on the reviewed documents."""

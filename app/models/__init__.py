@@ -1,1 +1,0 @@
-"""The models on this computer, and the choice of one for the project."""

@@ -1,1 +1,0 @@
-"""Messages that wait for the user without blocking the window."""

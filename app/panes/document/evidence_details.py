@@ -1,0 +1,148 @@
+"""The lines of the evidence strip: the text that was read, notes, support and runners-up."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from deg.api.response import Alternative
+from deg.parsers.reading import DateOrder
+from deg.project import ReviewedArray, ReviewedField, State
+from deg.schema.plan import Kind
+from deg.spans import Span
+
+from ...presentation.option_hints import option_hint
+from ...presentation.status import MEANINGS, answer_words, display_status
+from ...presentation.wording import as_printed, day_words, one_line, percent, value_words
+from ...state.outcome import is_answered
+from ...state.review_controller import DATE_ORDERS, ReviewController
+from ...state.workspace import Workspace
+from ...widgets.controls import Button, Label, row, tip
+from ...widgets.keycaps import KeyChip
+
+_CHIPS = 4
+_TOP = Qt.AlignmentFlag.AlignTop
+
+
+class _Chip(NamedTuple):
+    words: str
+    span: Span | None = None
+    """A click points it out."""
+    take: Callable[[], object] | None = None
+    digit: int = 0
+
+
+class EvidenceDetails(QGridLayout):
+    def __init__(self, workspace: Workspace, reviewing: ReviewController, text: str) -> None:
+        super().__init__()
+        self._workspace, self._reviewing, self._text = workspace, reviewing, text
+        self._chips: list[tuple[Button, _Chip, Button | None]] = []
+        self._lines = 0
+        self.setContentsMargins(22, 0, 8, 0)
+        self.setHorizontalSpacing(14)
+        self.setVerticalSpacing(5)
+        self.setColumnStretch(1, 1)
+
+    def show_field(self, field: ReviewedField, show_setting: Callable[[str], None]) -> None:
+        answer, readings = field.answer, self._reviewing.readings
+        meaning = "" if answer.pinned else MEANINGS.get(display_status(answer, field.state), "")
+        if not is_answered(field):
+            meaning = "Nothing has been given for this field yet."
+        elif answer.kind is Kind.GENERATE and answer.value is not None:
+            self._say("Value" if answer.pinned else "Written", value_words(answer.value, 600))
+            meaning = "" if answer.pinned else "The model wrote this. It is not a quotation."
+        elif answer.text:
+            name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
+            self._say(name, f"“{one_line(answer.text, 400)}”")
+        if field.flag:
+            self._say("Check", one_line(field.flag, 400), "warning")
+        if field.state is State.CORRECTED and (own := field.suggestion):
+            self._say("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
+        if readings:
+            self._offer_readings(readings)
+            return
+        if notes := "\n".join(one_line(note, 400) for note in answer.notes) or meaning:
+            self._say("Notes" if len(answer.notes) > 1 else "Note", notes)
+        if setting := option_hint(answer):
+            offer = Button(setting.offer, partial(show_setting, setting.option), "link")
+            self.addWidget(offer, self._lines - 1, 2, _TOP)
+        self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
+        others = [
+            _Chip(self._other_words(each), each.span, partial(self._reviewing.take, n), n)
+            for n, each in enumerate(answer.alternatives, 1)
+        ]
+        self._offer("Runners-up", others)
+
+    def show_array(self, array: ReviewedArray) -> None:
+        if array.flag:
+            self._say("Check", array.flag, "warning")
+        elif not array.state.is_checked:
+            self._say("Note", "Confirm that no row is missing and none is too many.")
+        found = [each.anchor for each in array.offers if each.anchor]
+        add = self._reviewing.add_row
+        self._offer("Also found", [_Chip(self._quoted(at), at, partial(add, at)) for at in found])
+
+    def show_preview(self) -> None:
+        for button, chip, use in self._chips:
+            button.setChecked(chip.span == self._workspace.preview_span)
+            if use:
+                use.setVisible(button.isChecked())
+
+    def _say(self, name: str, words: str, tone: str = "") -> None:
+        self.addWidget(Label(name, "muted"), self._lines, 0, _TOP)
+        self.addWidget(Label(words, tone, wrap=True), self._lines, 1)
+        self._lines += 1
+
+    def _offer_readings(self, readings: Mapping[DateOrder, str]) -> None:
+        self._say("Note", "Is the day or the month first? The answer holds for the whole project.")
+        chips = [
+            _Chip(day_words(readings[order]), None, partial(self._reviewing.take, n), n)
+            for n, order in enumerate(DATE_ORDERS, 1)
+        ]
+        self._offer("Readings", chips)
+
+    def _offer(self, name: str, chips: Sequence[_Chip]) -> None:
+        if not chips:
+            return
+        layout = row(spacing=6)
+        for chip in chips[:_CHIPS]:
+            act = None if chip.span else chip.take
+            button = (
+                KeyChip(chip.digit, chip.words, act)
+                if chip.digit
+                else Button(chip.words, act, "chip")
+            )
+            button.setMinimumWidth(48)
+            layout.addWidget(button)
+            if chip.span:
+                button.setCheckable(True)
+                button.setToolTip("Show it in the document")
+                button.clicked.connect(partial(self._point_at, chip.span))
+                if use := chip.take and Button("Use", chip.take, "link"):
+                    layout.addWidget(use)
+                self._chips.append((button, chip, use))
+        if rest := chips[_CHIPS:]:
+            more = Label(f"and {len(rest)} more", "muted")
+            more.setToolTip(tip("\n".join(chip.words for chip in rest)))
+            layout.addWidget(more)
+        layout.addStretch(1)
+        self.addWidget(Label(name, "muted"), self._lines, 0)
+        self.addLayout(layout, self._lines, 1, 1, 2)
+        self._lines += 1
+
+    def _point_at(self, span: Span, checked: bool = True) -> None:
+        workspace = self._workspace
+        workspace.select(workspace.selection, None if span == workspace.preview_span else span)
+
+    def _quoted(self, span: Span, limit: int = 28) -> str:
+        return f"“{one_line(self._text[span[0] : span[1]], limit)}”"
+
+    def _other_words(self, other: Alternative) -> str:
+        read = self._text[other.span[0] : other.span[1]] if other.span else ""
+        if other.value is not None:
+            words = as_printed(other.value, read) or value_words(other.value, 26)
+        else:
+            words = self._quoted(other.span, 24) if other.span else "not stated"
+        return f"{words}  ·  {percent(other.confidence)}"

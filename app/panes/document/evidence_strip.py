@@ -1,0 +1,168 @@
+"""What is behind the selected field's value, and what can be done about it."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+
+from deg.project import ReviewedArray, ReviewedField, State
+from deg.schema.plan import Kind
+from deg.wording import counted
+
+from ...commands.application import Commands
+from ...presentation.legend import legend, pointer_words
+from ...presentation.status import DisplayStatus, answer_words, display_status
+from ...presentation.wording import percent
+from ...services.app_services import AppServices
+from ...state.outcome import FillOutcome, is_answered
+from ...widgets.controls import Button, ElidedLabel, Label, clear, column, heading, row, show_now
+from ...widgets.icons import icon
+from ...widgets.keycaps import KeyButton
+from ...widgets.overflow_row import OverflowRow
+from ...widgets.symbols import paint_symbol
+from ...widgets.theme import theme
+from ...widgets.throttle import Throttle
+from .evidence_details import EvidenceDetails
+from .value_editor import ValueEditor
+
+
+class EvidenceStrip(QFrame):
+    resized = Signal()
+    """It has taken room from the document, or given some back."""
+
+    def __init__(self, services: AppServices, commands: Commands) -> None:
+        super().__init__()
+        self.setProperty("part", "footer")
+        self.setAccessibleName("Evidence for the selected field")
+        self._services, self._show_setting = services, commands.show_setting
+        workspace, do = services.workspace, commands.review
+        self._shown: tuple[object, ...] = (None,)
+        self._details: EvidenceDetails | None = None
+        self._column = column(spacing=4)
+        self.value_editor = ValueEditor(workspace, services.reviewing)
+        self.error_text = Label(tone="error", wrap=True)
+        self.error_text.setContentsMargins(22, 0, 8, 0)
+        self._is_in_text = False
+        offers = {
+            "Confirm": do.confirm,
+            "Edit": do.edit,
+            "Find": do.search,
+            "Absent": do.absent,
+            "Add Row": do.add_row,
+            "Revert": do.revert,
+            "Why?": commands.inspect,
+        }
+        buttons = (KeyButton(action, words) for words, action in offers.items())
+        self._keys = OverflowRow(*buttons, indent=17)
+        in_text = (
+            KeyButton(do.use_selection, "Use the Selected Text", "Enter"),
+            KeyButton(commands.why_not, "Why Not This?"),
+            KeyButton(do.leave_text, "Back to the Form", "Esc"),
+        )
+        self._text_keys = OverflowRow(*in_text, indent=17)
+        self._text_keys.hide()
+        parts = self._column, self.value_editor, self.error_text, self._keys, self._text_keys
+        self._whole = column(*parts, spacing=4, margins=(16, 8, 8, 8))
+        self.setLayout(self._whole)
+        self.hide()
+        do.edit.triggered.connect(self._edit)
+        self.value_editor.closed.connect(self._show_keys)
+        workspace.selection_changed.listen(self._refresh)
+        workspace.outcome_changed.listen(Throttle(self, workspace, self._refresh, 10))
+        services.reviewing.changed.listen(self._refresh)
+
+    def follow_focus(self, is_in_text: bool) -> None:
+        """It offers only the keys that work where the keyboard is."""
+        self._is_in_text = is_in_text
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        wanted = self._text_keys if self._is_in_text else self._keys
+        (self._keys if self._is_in_text else self._text_keys).hide()
+        wanted.setVisible(self.value_editor.entry is None)
+
+    def _edit(self) -> None:
+        self.value_editor.begin()
+        self._show_keys()
+
+    def _refresh(self) -> None:
+        workspace, reviewing = self._services.workspace, self._services.reviewing
+        pointer, entry, outcome = workspace.selection, workspace.selected, workspace.current.outcome
+        if (shown := (pointer, entry, reviewing.readings)) != self._shown:
+            newly_selected = pointer != self._shown[0]
+            self._shown, self._details = shown, None
+            # Or each line that comes or goes would have the document laid out again.
+            self._whole.setEnabled(False)
+            clear(self._column)
+            if pointer is not None and entry and outcome:
+                self._details = EvidenceDetails(workspace, reviewing, outcome.text)
+                self._column.addLayout(self._title(pointer, entry, outcome))
+                self._column.addLayout(self._details)
+                if isinstance(entry, ReviewedField):
+                    self._details.show_field(entry, self._show_setting)
+                else:
+                    self._details.show_array(entry)
+                show_now(self._column)
+            self._whole.setEnabled(True)
+            self._whole.invalidate()
+            self.setVisible(entry is not None)
+            if newly_selected:
+                self.resized.emit()
+        if self._details:
+            self._details.show_preview()
+        self.error_text.setText(reviewing.error_text)
+        self.error_text.setVisible(bool(reviewing.error_text))
+
+    def _title(
+        self, pointer: str, entry: ReviewedField | ReviewedArray, outcome: FillOutcome
+    ) -> QHBoxLayout:
+        status, hue = None, 0
+        if isinstance(entry, ReviewedArray):
+            name, value = pointer_words(pointer, entry.array.path), counted(len(entry.rows), "row")
+            name = name if pointer else "items"
+        else:
+            answer, hue = entry.answer, legend(outcome.plan)[entry.leaf.path].hue
+            status = display_status(answer, entry.state) if is_answered(entry) else None
+            name = pointer_words(pointer, answer.field)
+            value = answer_words(answer, 80) if status and answer.kind is not Kind.GENERATE else ""
+        close = Button("", partial(self._services.workspace.select, None), "link")
+        close.setIcon(icon("close"))
+        close.setAccessibleName("Close")
+        review_label = ElidedLabel(*_review_label(entry, status))
+        return row(
+            _Symbol(status, hue),
+            heading(name),
+            ElidedLabel(value),
+            None,
+            review_label,
+            close,
+            spacing=10,
+        )
+
+
+def _review_label(
+    entry: ReviewedField | ReviewedArray, status: DisplayStatus | None
+) -> tuple[str, str]:
+    """Words and their tone."""
+    if entry.flag:
+        return "check again", "warning"
+    if entry.state.is_checked:
+        return f"{entry.state.value} by you", "good"
+    if not is_answered(entry):
+        return "", ""
+    sure = percent((entry.answer if isinstance(entry, ReviewedField) else entry).confidence)
+    if entry.state is State.ACCEPTED:
+        return f"accepted by threshold · {sure} confident", "muted"
+    return f"{(status or DisplayStatus.UNSURE).value} · {sure} confident", "warning"
+
+
+class _Symbol(QWidget):
+    def __init__(self, status: DisplayStatus | None, hue: int) -> None:
+        super().__init__()
+        self._status, self._hue = status, hue
+        self.setFixedSize(12, 12)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_symbol(painter, QPointF(6, 6), self._status, theme().hue(self._hue))

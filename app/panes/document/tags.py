@@ -1,0 +1,121 @@
+"""How a highlight and its tag are drawn."""
+
+import math
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from ...presentation.highlights import Highlight
+from ...presentation.status import DisplayStatus, display_status
+from ...widgets.fonts import text_font
+from ...widgets.theme import mix, theme
+
+_PAD = 5.0
+_SPACE = 4.0
+_FLAG, _FLAG_INK = QColor("#ffc94d"), QColor("#3d2900")
+_EMPHASIS, _EMPHASIS_EDGE = QColor(255, 221, 51, 70), QColor(214, 170, 0, 170)
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_OUTLINES = {
+    DisplayStatus.DOUBTFUL: Qt.PenStyle.DashLine,
+    DisplayStatus.UNPARSED: Qt.PenStyle.DotLine,
+}
+
+
+class TagStyle:
+    """Sizes that follow the document's font."""
+
+    def __init__(self, body: QFont) -> None:
+        self._plain = text_font()
+        self._plain.setPointSizeF(body.pointSizeF() * 0.76)
+        self._bold = QFont(self._plain)
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self._plain_width = cache(QFontMetricsF(self._plain).horizontalAdvance)
+        self._bold_width = cache(QFontMetricsF(self._bold).horizontalAdvance)
+        self.height = math.ceil(QFontMetricsF(self._plain).height())
+        self.descent = QFontMetricsF(body).descent()
+        self.pitch = self.height + 2
+        self.leading = max(2, round(QFontMetricsF(body).height() * 0.2))
+
+    def width(self, highlight: Highlight) -> float:
+        return math.ceil(
+            sum(self._widths(highlight)) + _SPACE * (1 + bool(highlight.sign)) + 2 * _PAD
+        )
+
+    def paint_tag(
+        self, painter: QPainter, highlight: Highlight, box: QRectF, selected: bool
+    ) -> None:
+        colours = theme()
+        ink = colours.ink(highlight.entry.hue)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink if selected else colours.tint(colours.hue(highlight.entry.hue)))
+        painter.drawRoundedRect(box, 4, 4)
+        name, confidence, sign = self._widths(highlight)
+        x = box.left() + _PAD
+        painter.setPen(colours.surface if selected else ink)
+        painter.setFont(self._plain)
+        painter.drawText(QRectF(x, box.top(), name, box.height()), _CENTRED, highlight.name)
+        x += name + _SPACE
+        painter.setFont(self._bold)
+        painter.drawText(
+            QRectF(x, box.top(), confidence, box.height()), _CENTRED, highlight.confidence
+        )
+        if highlight.sign:
+            badge = QRectF(box.right() - sign - _PAD - 1, box.top(), sign + _PAD + 1, box.height())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(_FLAG)
+            painter.drawRoundedRect(badge, 4, 4)
+            painter.setPen(_FLAG_INK)
+            painter.drawText(badge, _CENTRED, highlight.sign)
+
+    def _widths(self, highlight: Highlight) -> tuple[float, float, float]:
+        plain, bold = self._plain_width, self._bold_width
+        return (
+            plain(highlight.name),
+            bold(highlight.confidence),
+            bold(sign) + 3 if (sign := highlight.sign) else 0,
+        )
+
+
+def paint_highlight(painter: QPainter, highlight: Highlight, box: QRectF, selected: bool) -> None:
+    """A value is a coloured box; a passage that supports a decision is only underlined."""
+    colours = theme()
+    hue = colours.hue(highlight.entry.hue)
+    outline = _OUTLINES.get(display_status(highlight.answer))
+    fill = QColor(hue)
+    fill.setAlphaF(
+        (0.3 if colours.is_dark else 0.22) * (0.5 if outline or highlight.is_passage else 1)
+    )
+    if highlight.is_passage and not selected:
+        painter.setPen(QPen(mix(colours.surface, hue, 0.8), 1.5, outline or Qt.PenStyle.SolidLine))
+        painter.drawLine(box.bottomLeft() + QPointF(2, 0), box.bottomRight() - QPointF(2, 0))
+        return
+    if selected:
+        painter.setPen(
+            QPen(colours.ink(highlight.entry.hue), 1.5, outline or Qt.PenStyle.SolidLine)
+        )
+    else:
+        painter.setPen(QPen(hue, 1.3, outline or Qt.PenStyle.NoPen))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, 3, 3)
+
+
+def paint_stem(painter: QPainter, highlight: Highlight, tag: QRectF, box: QRectF) -> None:
+    """Joins a tag in an upper lane to its highlight."""
+    x = max(tag.left(), box.left()) + 4.5
+    painter.setPen(QPen(theme().hue(highlight.entry.hue), 1))
+    painter.drawLine(QPointF(x, tag.bottom()), QPointF(x, box.top()))
+
+
+def paint_emphasis(painter: QPainter, box: QRectF) -> None:
+    """A marker pen's yellow, which is no field's colour, and shows on paper and in the dark."""
+    painter.setPen(QPen(_EMPHASIS_EDGE, 1))
+    painter.setBrush(_EMPHASIS)
+    painter.drawRoundedRect(box.adjusted(-1, -1, 1, 1), 3, 3)
+
+
+def paint_outline(painter: QPainter, box: QRectF, hue: int, *, strong: bool) -> None:
+    """A place that the selected field borrows from, or a runner-up."""
+    painter.setPen(QPen(theme().ink(hue), 1.8 if strong else 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, 3, 3)

@@ -1,0 +1,309 @@
+"""The document's text, with the highlights painted under it and their tags above."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextDocument,
+)
+
+from deg.project.timeline import TextEdit
+from deg.spans import Span
+
+from ...presentation.highlights import Highlight, highlights_of
+from ...presentation.legend import legend
+from ...state.buffer import Buffer
+from ...state.examples import example_with_text
+from ...state.outcome import FillOutcome
+from ...state.workspace import Workspace
+from ...widgets import clipboard
+from ...widgets.editor import Editor
+from ...widgets.fonts import code_font, text_font
+from ...widgets.throttle import Throttle
+from . import tags
+from .text_layout import DocumentLayout, Placed
+from .text_tables import is_aligned_by_spaces
+
+_STALE_OPACITY = 0.45
+_NEARBY_LINES = 40
+_CLEARANCE = 20
+_GRIP = 3
+
+
+class DocumentView(Editor):
+    span_taken = Signal()
+    """The selected text is to be the selected field's value."""
+    span_moved = Signal(object)
+    """An end of the selected field's highlight has been dragged, to make this span."""
+    left = Signal()
+    """The keyboard is to go to the form."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        document = QTextDocument()
+        page = DocumentLayout(document)
+        document.setDocumentLayout(page)
+        document.setDocumentMargin(18)
+        super().__init__(page=document)
+        self.page, self._workspace = page, workspace
+        self.emphasized: tuple[Span, ...] = ()
+        """What the inspector points at."""
+        self._zoom: int | None = None
+        self._highlighted: FillOutcome | None = None
+        self._anchor: int | None = None
+        """While an end of a highlight is dragged, the offset of its other end."""
+        self._before_click: str | None = None
+        self.setAccessibleName("Document")
+        self.setMouseTracking(True)
+        self._draw_again = Throttle(
+            self, workspace, lambda: self.viewport().setUpdatesEnabled(True), 3
+        )
+        self.edit_wanted.connect(self._edit)
+        workspace.switched.listen(self._show_current)
+        workspace.outcome_changed.listen(Throttle(self, workspace, self._show_highlights, 10))
+        workspace.selection_changed.listen(self.reveal_selection)
+        workspace.schema_checked.listen(self.viewport().update)
+        workspace.preferences_changed.listen(self._choose_font)
+        workspace.project_changed.listen(self._lock)
+        self._show_current()
+
+    def on_screen(self) -> list[Placed]:
+        """The visible marks, in the viewport's coordinates."""
+        return [
+            replace(
+                each,
+                boxes=[box.translated(corner) for box in each.boxes],
+                tag=None if each.tag is None else each.tag.translated(corner),
+            )
+            for block, corner in self._visible()
+            for each in self.page.placed(block)
+        ]
+
+    def highlight_at(self, point: QPointF) -> Highlight | None:
+        """The tag under a point, or else the shortest highlight."""
+        shown = self.on_screen()
+        hits = [
+            each.highlight for each in shown if each.tag is not None and each.tag.contains(point)
+        ]
+        hits = hits or [e.highlight for e in shown if any(box.contains(point) for box in e.boxes)]
+        return min(hits, key=lambda highlight: highlight.span[1] - highlight.span[0], default=None)
+
+    def reveal(self, span: Span) -> None:
+        """Scroll as little as shows the span's start and its tag; a far one goes in the middle."""
+        cursor, room = self.cursor_over((span[0], span[0])), self.viewport().rect()
+        down, across = self.verticalScrollBar(), self.horizontalScrollBar()
+        box = self.cursorRect(cursor)
+        if not box.isValid() or not -room.height() / 3 < box.top() < room.height() * 4 / 3:
+            held = self.textCursor()
+            self.setTextCursor(cursor)
+            self.centerCursor()
+            if held.hasSelection():  # It may be meant for the field that has just been selected.
+                top = down.value()
+                self.setTextCursor(held)
+                down.setValue(top)
+        for _ in range(_NEARBY_LINES):
+            box = self.cursorRect(cursor)
+            step = -1 if box.top() < 0 else box.bottom() > room.bottom() - _CLEARANCE
+            if not step or not 0 <= down.value() + step <= down.maximum():
+                break
+            down.setValue(down.value() + step)
+        last = self.cursorRect(self.cursor_over((span[1], span[1])))
+        right = last.right() if last.top() == box.top() else box.right()
+        wanted = max(0, right + _CLEARANCE - room.right())
+        across.setValue(across.value() + min(wanted, box.left() - _CLEARANCE))
+
+    def select_span(self, span: Span | None) -> None:
+        caret = self.selection[1]
+        self.setTextCursor(self.cursor_over(span or (caret, caret)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and self.textCursor().hasSelection() and self._workspace.selected:
+            self.span_taken.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        """A document pasted onto an untouched example is meant to take its place."""
+        pasted = clipboard.unpacked(source).strip()
+        is_document = "\n" in pasted or len(pasted) > 80
+        if (
+            is_document
+            and example_with_text(self.buffer.text)
+            and not self.textCursor().hasSelection()
+        ):
+            self.selectAll()
+        super().insertFromMimeData(source)
+
+    def text_replaced(self, edit: TextEdit | None) -> None:
+        self.page.projection = self.projection
+        self._highlighted = self._workspace.current.outcome
+        self.page.highlights = highlights_of(self._highlighted)
+        # A key press never changes the font under the user's hands.
+        if edit is None or len(edit.old) + len(edit.new) > 20:
+            fixed_width = is_aligned_by_spaces(self.projection.paragraphs)
+            if fixed_width != self.page.fixed_width:
+                self.page.fixed_width, self._zoom = fixed_width, None
+        self.page.invalidate(measures=True)
+        self._choose_font()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        workspace = self._workspace
+        area = QRectF(event.rect()).adjusted(-400, -200, 400, 200)
+        shown = [e for e in self.on_screen() if any(map(area.intersects, e.boxes))]
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_emphasis(painter)
+            painter.setOpacity(_STALE_OPACITY if workspace.stale_reason else 1)
+            for each in shown:
+                for box in each.boxes:
+                    tags.paint_highlight(painter, each.highlight, box, self._is_selected(each))
+                if each.tag is not None and each.boxes[0].top() - each.tag.bottom() > 4:
+                    tags.paint_stem(painter, each.highlight, each.tag, each.boxes[0])
+            self._paint_related(painter)
+            for each in shown:
+                if each.tag is not None:
+                    selected = self._is_selected(each)
+                    self.page.tag_style.paint_tag(painter, each.highlight, each.tag, selected)
+        super().paintEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.viewport().width() != self.page.width:
+            self.page.width = self.viewport().width()
+            self.page.invalidate()
+        super().resizeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        self._anchor = self._other_end(event.position()) if is_left else None
+        self._before_click = self._workspace.selection
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The word is meant for the field that was selected, not the one that it now belongs to."""
+        super().mouseDoubleClickEvent(event)
+        if self._before_click not in (None, self._workspace.selection):
+            self._workspace.select(self._before_click)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, shapes = event.position(), Qt.CursorShape
+        if self._anchor is not None:
+            at = self.projection.offset(self.cursorForPosition(point.toPoint()).position())
+            self.select_span((min(at, self._anchor), max(at, self._anchor)))
+            return
+        super().mouseMoveEvent(event)
+        shape = shapes.IBeamCursor
+        if not event.buttons() and self._other_end(point) is not None:
+            shape = shapes.SizeHorCursor
+        elif not event.buttons() and self.highlight_at(point):
+            shape = shapes.PointingHandCursor
+        self.viewport().setCursor(shape)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        was_dragged, self._anchor = self._anchor is not None, None
+        if self.textCursor().hasSelection():
+            if was_dragged:
+                self.span_moved.emit(self.selection)
+        elif event.button() == Qt.MouseButton.LeftButton and (
+            highlight := self.highlight_at(event.position())
+        ):
+            self._workspace.select(highlight.pointer)
+            # The keys are then for reviewing; a second click stays, for editing.
+            if highlight.pointer != self._before_click:
+                self.left.emit()
+
+    def _other_end(self, point: QPointF) -> int | None:
+        """If the point is on an end of the selected highlight, the offset of its other end."""
+        answer = self._workspace.selected_answer
+        if answer is None or answer.span is None:
+            return None
+        for end, other in (answer.span, answer.span[::-1]):
+            edge = QRectF(self.cursorRect(self.cursor_over((end, end))))
+            outwards = 2 if end > other else -2
+            if edge.adjusted(outwards - _GRIP, 0, outwards + _GRIP, 0).contains(point):
+                return other
+        return None
+
+    def _is_selected(self, placed: Placed) -> bool:
+        return placed.highlight.pointer == self._workspace.selection
+
+    def _paint_emphasis(self, painter: QPainter) -> None:
+        for block, corner in self._visible() if self.emphasized else ():
+            for span in self.emphasized:
+                for _, box in self.page.boxes(block, span):
+                    tags.paint_emphasis(painter, box.translated(corner))
+
+    def _paint_related(self, painter: QPainter) -> None:
+        workspace = self._workspace
+        answer, outcome = workspace.selected_answer, workspace.current.outcome
+        hue = legend(outcome.plan)[answer.field].hue if answer and outcome else 0
+        for span in {*(answer.support if answer else ()), workspace.preview_span}:
+            if span:
+                for block, corner in self._visible():
+                    for _, box in self.page.boxes(block, span):
+                        strong = span == workspace.preview_span
+                        tags.paint_outline(painter, box.translated(corner), hue, strong=strong)
+
+    def _visible(self) -> Iterator[tuple[QTextBlock, QPointF]]:
+        block, corner = self.firstVisibleBlock(), self.contentOffset()
+        while block.isValid() and corner.y() < self.viewport().height():
+            height = self.blockBoundingRect(block).height()
+            yield block, corner
+            block, corner = block.next(), corner + QPointF(0, height)
+
+    def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
+        # Saving and drawing a long result are a turn each, and keys are heard between them.
+        self.viewport().setUpdatesEnabled(False)
+        try:
+            self._workspace.edit(buffer, edit, label)
+        finally:
+            self._draw_again()
+        kept = buffer.text[: edit.start] + buffer.text[edit.start + len(edit.new) :]
+        if label == "Paste" and not kept.strip():
+            self._workspace.arrived()
+
+    def _show_current(self) -> None:
+        self.show_buffer(self._workspace.current.buffer)
+        self._lock()
+
+    def _lock(self) -> None:
+        """A page's text is not for editing: its words would lose their places."""
+        workspace, flags = self._workspace, Qt.TextInteractionFlag
+        is_locked = workspace.project.is_read_only or workspace.current.has_pages
+        selectable = flags.TextSelectableByMouse | flags.TextSelectableByKeyboard
+        self.setTextInteractionFlags(selectable if is_locked else flags.TextEditorInteraction)
+
+    def _show_highlights(self) -> None:
+        if self._highlighted is not self._workspace.current.outcome:
+            self._highlighted = self._workspace.current.outcome
+            self.page.highlights = highlights_of(self._highlighted)
+            self.page.invalidate()
+            self.viewport().update()
+
+    def reveal_selection(self) -> None:
+        workspace, answer = self._workspace, self._workspace.selected_answer
+        is_selecting = self.textCursor().hasSelection()
+        span = workspace.preview_span or (answer.span if answer else None)
+        if span and not (is_selecting and self.hasFocus()):
+            self.reveal(span)
+            if not is_selecting and not self.hasFocus():  # So that selecting by keys starts here.
+                self.select_span((span[0], span[0]))
+        self.viewport().update()
+
+    def _choose_font(self) -> None:
+        if self._zoom != self._workspace.preferences.zoom:
+            self._zoom = zoom = self._workspace.preferences.zoom
+            font = code_font(zoom + 0.5) if self.page.fixed_width else text_font(zoom + 1)
+            self.page.tag_style = tags.TagStyle(font)
+            self.page.invalidate(measures=True)
+            self.setFont(font)
+        self.viewport().update()

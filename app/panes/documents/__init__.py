@@ -1,0 +1,1 @@
+"""All the project's documents: the list, the review queue and the grid."""

@@ -1,0 +1,201 @@
+"""The project's documents, or its queue of doubtful fields. It shows itself once there are two."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QActionGroup, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QWidget
+
+from deg import pointers
+from deg.project import Order
+
+from ...commands.application import Commands
+from ...presentation.wording import one_line, percent
+from ...services.app_services import AppServices
+from ...state.history import Location
+from ...widgets.controls import Button, Label, action_button, column, frame, header, row, tab_bar
+from ...widgets.icons import icon
+from .fill_all_bar import FillAllBar
+from .lists import STATUSES, ItemList, ListItem, document_item
+from .threshold import ThresholdControl
+
+_ORDERS = {
+    Order.ADDED: "As added",
+    Order.NAME: "By name",
+    Order.DOUBT: "Most doubtful first",
+    Order.STATUS: "By status",
+}
+_FILTERS = {None: "Every status"} | {status: words for status, (_, words) in STATUSES.items()}
+
+
+class DocumentsPane(QWidget):
+    form_wanted = Signal()
+
+    def __init__(self, services: AppServices, commands: Commands) -> None:
+        super().__init__()
+        self._services, self._workspace = services, services.workspace
+        self._listing = services.workspace.listing
+        self._is_following = self._is_wanted = False
+        self.tabs = tab_bar("Documents", "Queue")
+        self.tabs.setTabToolTip(1, "The fields to review in all documents, worst first")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search names and texts")
+        self.arranging = QMenu(self)
+        self.arranging.aboutToShow.connect(self._list_arrangements)
+        self._arrange = Button("", kind="icon-menu")
+        self._arrange.setIcon(icon("sort"))
+        self._arrange.setAccessibleName("Sort and filter")
+        self._arrange.setToolTip("Sort and filter")
+        self._arrange.setMenu(self.arranging)
+        self._tools = QWidget()
+        self._tools.setLayout(row(self.search, self._arrange, spacing=2, margins=(10, 8, 6, 0)))
+        self.list = ItemList("Documents", self._document, 1)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.addActions([commands.files.rename, commands.files.remove, commands.files.erase])
+        self.queue = ItemList("Queue", self._doubt, 2)
+        self.queue.setSelectionMode(ItemList.SelectionMode.SingleSelection)
+        self._lists, self._remark = QStackedWidget(), Label(tone="muted", wrap=True)
+        self._remark.setContentsMargins(14, 8, 10, 0)
+        self.threshold, self.batch = (
+            ThresholdControl(services.workspace),
+            FillAllBar(services, commands),
+        )
+        foot = frame("footer")
+        foot.setLayout(column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12)))
+        bar = header(self.tabs, None, action_button(commands.toggle_grid, ""))
+        layout = column(bar, self._tools, self._remark, self._lists, foot)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(210)
+        self._connect(commands)
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        was_listed = workspace.current.id in self._listing.rows
+        self._listing, query = workspace.listing, workspace.query
+        listing = self._listing
+        self._is_following = True
+        self.tabs.setCurrentIndex(query.is_queue)
+        self._lists.setCurrentIndex(query.is_queue)
+        if self.search.text() != query.search:
+            self.search.setText(query.search)
+        self.list.show_keys([*listing.rows])
+        self.queue.show_keys([Location(each.document, each.pointer) for each in listing.queue])
+        self._follow(scroll=not was_listed)
+        self.setFocusProxy(self.queue if query.is_queue else self.list)
+        self._tools.setVisible(not query.is_queue)
+        remark = ""
+        if query.is_queue:
+            remark = "" if listing.queue else "Nothing needs review."
+        elif query.status or query.search.strip():
+            status = f"{_FILTERS[query.status]}: " if query.status else ""
+            remark = f"{status}{len(listing.entries):,} of {listing.total:,}"
+        self._remark.setText(remark)
+        self._remark.setVisible(bool(remark))
+        self.setVisible(listing.total > 1 or self._is_wanted)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if self.search.hasFocus() and (is_enter or event.key() == Qt.Key.Key_Down):
+            self.list.setFocus()
+            if not self.list.selectionModel().hasSelection() and self._listing.entries:
+                self.list.point_at(0, scroll=True)
+        elif is_enter or event.key() == Qt.Key.Key_Escape:
+            self.form_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _connect(self, commands: Commands) -> None:
+        workspace = self._workspace
+        for view in (self.list, self.queue):
+            self._lists.addWidget(view)
+            view.selectionModel().currentChanged.connect(partial(self._pick, view))
+        self.queue.clicked.connect(self.form_wanted)
+        self.tabs.currentChanged.connect(lambda tab: self._ask(is_queue=bool(tab)))
+        self.search.textChanged.connect(lambda words: self._ask(search=words))
+        commands.files.picked = self._picked
+        commands.toggle_queue.triggered.connect(self._toggle_queue)
+        commands.search_documents.triggered.connect(self._search)
+        commands.set_threshold.triggered.connect(lambda: self._reveal(self.threshold))
+        commands.go_to_list.triggered.connect(lambda: self._reveal(self))
+        workspace.listed.listen(self.refresh)
+        workspace.query_changed.listen(self.refresh)
+        workspace.selection_changed.listen(partial(self._follow, scroll=True))
+        self._services.filling.changed.listen(self.list.viewport().update)
+
+    def _ask(self, **changes: Any) -> None:
+        self._workspace.ask(replace(self._workspace.query, **changes))
+
+    def _reveal(self, widget: QWidget) -> None:
+        self._is_wanted = True
+        self.show()
+        widget.setFocus()
+
+    def _search(self) -> None:
+        self._ask(is_queue=False)
+        self._reveal(self.search)
+        self.search.selectAll()
+
+    def _toggle_queue(self) -> None:
+        self._is_wanted = True
+        self._ask(is_queue=not self._workspace.query.is_queue)
+        self.form_wanted.emit()
+
+    def _list_arrangements(self) -> None:
+        self.arranging.clear()
+        groups: dict[str, Mapping[Any, str]] = {"order": _ORDERS, "status": _FILTERS}
+        for name, choices in groups.items():
+            self.arranging.addSeparator()
+            group = QActionGroup(self.arranging)
+            for value, words in choices.items():
+                action = self.arranging.addAction(words, partial(self._ask, **{name: value}))
+                action.setCheckable(True)
+                action.setChecked(getattr(self._workspace.query, name) is value)
+                group.addAction(action)
+
+    def _follow(self, *, scroll: bool) -> None:
+        self._is_following, place, queued = True, self._workspace.place, None
+        with suppress(ValueError):
+            queued = self.queue.items.keys.index(place)
+        self.list.point_at(self._listing.rows.get(place.document), scroll=scroll)
+        self.queue.point_at(queued, scroll=scroll)
+        self._is_following = False
+
+    def _pick(self, view: ItemList, index: QModelIndex, before: QModelIndex) -> None:
+        if self._is_following or not index.isValid():
+            return
+        key = view.items.keys[index.row()]
+        if isinstance(key, Location):
+            self._workspace.go(key)
+        elif isinstance(key, int) and key != self._workspace.current.id:
+            self._workspace.go(Location(key))
+
+    def _picked(self) -> list[int]:
+        spans = self.list.selectionModel().selection().toList() if self.list.isVisible() else []
+        entries = self._listing.entries
+        return [each.id for span in spans for each in entries[span.top() : span.bottom() + 1]]
+
+    def _document(self, number: int) -> ListItem:
+        entry = self._listing.entries[number]
+        title = one_line(self._workspace.title(entry.id, entry.name))
+        return document_item(entry, title, self._services.filling.is_filling(entry.id))
+
+    def _doubt(self, number: int) -> ListItem:
+        doubt = self._listing.queue[number]
+        keys = [str(int(k) + 1) if k.isdecimal() else k for k in pointers.split(doubt.pointer)]
+        # The rows' numbers say more than the arrays' names, and there is room for only one.
+        numbers, names = [k for k in keys if k.isdecimal()], [k for k in keys if not k.isdecimal()]
+        field = (
+            f"{names[-1] if names else 'value'}, row {'.'.join(numbers)}"
+            if numbers
+            else " › ".join(keys)
+        )
+        name = one_line(self._workspace.title(doubt.document, doubt.name))
+        figure = "check" if doubt.is_flagged else percent(doubt.confidence)
+        return ListItem(
+            one_line(field) or "value", f"{name}: {doubt.pointer}, {figure}", figure, "", name
+        )

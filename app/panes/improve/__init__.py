@@ -1,0 +1,1 @@
+"""Measuring and teaching on the reviewed documents."""

@@ -1,0 +1,67 @@
+"""The panel under the document, for measuring and teaching."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from ...commands.application import Commands
+from ...services.app_services import AppServices
+from ...widgets.controls import Button, column, header, tab_bar
+from ...widgets.icons import icon
+from .measure_pane import PAGES, MeasurePane
+from .teach_pane import TeachPane
+
+_TEACH = len(PAGES)
+
+
+class ImprovePane(QFrame):
+    wanted = Signal()
+    left = Signal()
+
+    def __init__(self, services: AppServices, commands: Commands) -> None:
+        super().__init__()
+        self.setProperty("part", "surface")
+        self.tabs, self._panes = tab_bar(*PAGES, "Teach"), QStackedWidget()
+        self.tabs.setAccessibleName("Measuring and teaching")
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        close = Button("", self._close, "quiet")
+        close.setIcon(icon("close"))
+        close.setAccessibleName("Close this panel")
+        self.measure = MeasurePane(services.workspace, services.measuring)
+        self.teach = TeachPane(services, commands.teach)
+        self._panes.addWidget(self.measure)
+        self._panes.addWidget(self.teach)
+        self.setLayout(column(header(self.tabs, None, close), self._panes))
+        self.tabs.currentChanged.connect(self._turn)
+        commands.measure.triggered.connect(self._toggle)
+        services.teaching.wanted.listen(lambda: self._open(_TEACH))
+        self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self) -> None:
+        tab = self.tabs.currentIndex()
+        if self.isVisible() and tab != _TEACH and self.isAncestorOf(self.window().focusWidget()):
+            self._close()
+        else:
+            self._open(0 if tab == _TEACH else tab)
+
+    def _open(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(tab)
+        self._turn(tab)
+        self.show()
+        self.wanted.emit()
+        self.tabs.setFocus()
+
+    def _close(self) -> None:
+        self.left.emit()
+        self.hide()
+
+    def _turn(self, tab: int) -> None:
+        if tab != _TEACH:
+            self.measure.show_page(tab)
+        self._panes.setCurrentWidget(self.teach if tab == _TEACH else self.measure)

@@ -1,0 +1,87 @@
+"""The headline of a measurement, with its progress and the button that starts or stops it."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from deg.wording import counted
+
+from ...presentation.measurements import time_words
+from ...presentation.wording import one_line
+from ...services.measure_controller import MeasureController
+from ...services.measure_report import MeasureScores
+from ...state.workspace import Workspace
+from ...widgets.controls import Button, Label, column, heading, row
+
+
+class MeasureSummary(QWidget):
+    def __init__(self, workspace: Workspace, measuring: MeasureController) -> None:
+        super().__init__()
+        self._workspace, self._measuring = workspace, measuring
+        self._headline, self._figures = heading("", 2), Label(tone="muted", wrap=True)
+        self._caution = Label(tone="warning", wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Measuring's progress")
+        self._button = Button("Measure", self._press)
+        words = column(self._headline, self._figures, spacing=1)
+        top = row(words, self._button)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self._bar, self._caution, spacing=5, margins=(14, 9, 14, 4)))
+
+    def refresh(self) -> None:
+        measuring, is_read_only = self._measuring, self._workspace.project.is_read_only
+        run, report = measuring.run, measuring.report
+        scores, due = (report.scores, len(report.due)) if report else (None, 0)
+        headline, figures, cautions = "Not measured yet", "", [measuring.error]
+        if run:
+            headline = f"Measuring {run.done + 1:,} of {len(run.due):,}"
+            figures = "Reviewed documents are filled again, without your corrections."
+            self._bar.setRange(0, len(run.due))
+            self._bar.setValue(run.done)
+        elif scores:
+            headline, figures = _headline(scores), _figures(scores)
+            cautions += _cautions(scores)
+        if due and not run:
+            cautions.append(f"{counted(due, 'reviewed document')} still to measure.")
+            cautions += ["This project is read-only; save a copy to measure it."] * is_read_only
+        self._headline.setText(headline)
+        for label, text in ((self._figures, figures), (self._caution, " ".join(cautions).strip())):
+            label.setText(text)
+            label.setVisible(bool(text))
+        self._bar.setVisible(run is not None)
+        has_more = due or measuring.error or (scores and scores.figures.errors)
+        self._button.setText("Cancel" if run else "Measure")
+        self._button.setVisible(bool(run or has_more) and not is_read_only)
+
+    def _press(self) -> None:
+        (self._measuring.cancel if self._measuring.run else self._measuring.measure)()
+
+
+def _headline(scores: MeasureScores) -> str:
+    if scores.comparison is None:
+        return f"F1 {scores.figures.f1:.2f}"
+    return scores.comparison.summary.capitalize()
+
+
+def _figures(scores: MeasureScores) -> str:
+    total, comparison, other = scores.figures, scores.comparison, scores.against
+    whole = f"F1 {total.f1:.2f} on {counted(total.cases, 'reviewed document')}"
+    if comparison is None:
+        return f"{whole}, with nothing to compare it with."
+    before, after = comparison.before, comparison.after
+    since = "as reviewed"
+    if other and other.finished:
+        since = f"as measured {time_words(other.finished)}"
+    if (after.cases, after.f1) == (total.cases, total.f1):
+        return f"{whole}; it was {before.f1:.2f} {since}."
+    return f"{whole}. On what both have: {before.f1:.2f} {since}, {after.f1:.2f} now."
+
+
+def _cautions(scores: MeasureScores) -> list[str]:
+    cautions = []
+    if failed := [card.error for card in scores.cards if card.error is not None]:
+        words = f"{counted(len(failed), 'document')} could not be filled"
+        cautions.append(f"{words}: {one_line(failed[0], 100)}")
+    if scores.taught_on:
+        cautions.append(
+            f"The model was taught on {scores.taught_on:,} of these, which flatters it."
+        )
+    return cautions

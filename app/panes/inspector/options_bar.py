@@ -1,0 +1,78 @@
+"""The null margin and the array decoding, to be tried before the project takes them."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QSlider, QWidget
+
+from deg.api import ArrayDecode
+from deg.wording import counted
+
+from ...dialogs.option_inputs import SETTINGS, ChoiceBox
+from ...services.inspect_controller import InspectController
+from ...services.inspect_job import TrialOptions
+from ...state.workspace import Workspace
+from ...widgets.controls import Button, ElidedLabel, Label, column, row
+
+_STEPS = 10
+"""Of the slider, to a nat."""
+_REACH = 10
+
+
+class TrialOptionsBar(QFrame):
+    def __init__(self, workspace: Workspace, inspecting: InspectController) -> None:
+        super().__init__()
+        self.setProperty("part", "footer")
+        self._workspace, self._inspecting = workspace, inspecting
+        margin, decode = SETTINGS["null_margin"], SETTINGS["array_decode"]
+        self.margin = QSlider(Qt.Orientation.Horizontal)
+        self.margin.setPageStep(_STEPS)
+        self.margin.setRange(-_REACH * _STEPS, _REACH * _STEPS)
+        self.margin.setProperty("part", "centred")
+        self.margin.setAccessibleName(margin.label)
+        self.margin.setToolTip(margin.advice)
+        self.decode = ChoiceBox({each: each.value for each in ArrayDecode})
+        self.decode.setAccessibleName(decode.label)
+        self.decode.setToolTip("\n".join(f"{k}: {words}" for k, words in decode.choices.items()))
+        self._figure, self._effect = Label(), ElidedLabel(tone="muted")
+        self._figure.setMinimumWidth(self.fontMetrics().horizontalAdvance("+10.0"))
+        self._rows, self._offer = QWidget(), QWidget()
+        self._rows.setLayout(row(Label("Rows", "muted"), self.decode))
+        self._adopt = Button("Use for the Project", inspecting.adopt, "link")
+        reset = Button("Reset", inspecting.reset, "link")
+        self._offer.setLayout(row(self._effect, None, reset, self._adopt, spacing=2))
+        controls = row(Label(margin.label, "muted"), self.margin, self._figure, self._rows)
+        # The offer comes above, so that the slider stays under the hand that moves it.
+        self.setLayout(column(self._offer, controls, spacing=4, margins=(16, 6, 8, 6)))
+        self.margin.valueChanged.connect(self._move_margin)
+        self.decode.currentIndexChanged.connect(self._choose_decode)
+
+    def refresh(self) -> None:
+        inspecting, options = self._inspecting, self._inspecting.options
+        with QSignalBlocker(self.margin), QSignalBlocker(self.decode):
+            reachable = math.copysign(min(abs(options.null_margin), _REACH), options.null_margin)
+            self.margin.setValue(round(reachable * _STEPS))
+            self.decode.show_value(options.array_decode)
+        margin = options.null_margin
+        self._figure.setText(f"{margin:+g}".replace("-", "−") if margin else "0")
+        if review := inspecting.review:
+            self._rows.setVisible(bool(review.arrays))
+        if inspecting.trial is None and self._offer.isAncestorOf(self.window().focusWidget()):
+            self.margin.setFocus()
+        self._offer.setVisible(inspecting.trial is not None)
+        self._adopt.setEnabled(not self._workspace.project.is_read_only)
+        if (found := inspecting.report) and found.query.trial:
+            changes = counted(found.changes, "change") if found.changes else "No change"
+            self._effect.setText(f"{changes} in this document")
+        else:
+            self._effect.clear()
+
+    def _move_margin(self, steps: int) -> None:
+        self._inspecting.try_out(
+            TrialOptions(steps / _STEPS, self._inspecting.options.array_decode)
+        )
+
+    def _choose_decode(self) -> None:
+        self._inspecting.try_out(
+            TrialOptions(self._inspecting.options.null_margin, self.decode.value())
+        )

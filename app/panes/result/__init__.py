@@ -1,0 +1,1 @@
+"""The result, as a form or as JSON."""

@@ -1,0 +1,135 @@
+"""The result, as a form or as JSON."""
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from deg.schema.plan import FillPlan
+
+from ...commands.application import Commands
+from ...presentation.sections import sections_of
+from ...presentation.wording import json_text
+from ...services.app_services import AppServices
+from ...state.buffer import Buffer
+from ...state.outcome import FillOutcome
+from ...widgets.banner import Banner
+from ...widgets.code_editor import CodeEditor
+from ...widgets.controls import Placeholder, action_button, column, frame, header, keys_of, tab_bar
+from ...widgets.throttle import Throttle
+from .banners import ResultBanners
+from .download_card import DownloadCard
+from .form_view import FormView
+
+_FORM, _JSON = range(2)
+
+
+class ResultPane(QWidget):
+    def __init__(self, services: AppServices, commands: Commands) -> None:
+        super().__init__()
+        self._services, self._fill_keys = services, keys_of(commands.fill)
+        workspace = services.workspace
+        self.tabs = tab_bar("Form", "JSON")
+        self.with_evidence = QCheckBox("With evidence")
+        self.with_evidence.setToolTip("The whole response: spans, confidences, notes and problems")
+        self.card = DownloadCard(services.downloader)
+        self.banners = ResultBanners(services, commands, self._show_problems)
+        self.form = FormView(workspace)
+        self.form.addActions(commands.review.in_form)
+        self.json = CodeEditor()
+        self.json.setReadOnly(True)
+        self.json.setAccessibleName("Result as JSON")
+        self.empty = Placeholder("", "")
+        self._hint = Banner("info", "")
+        self._form_of: FillOutcome | FillPlan | None = None
+        self._json_of: tuple[FillOutcome, bool] | None = None
+        self._blank = frame("surface")
+        self._blank.setLayout(column(self.empty))
+        self._pages = QStackedWidget()
+        for page in (self.form, self.json, self._blank):
+            self._pages.addWidget(page)
+        bar = header(
+            self.tabs, None, self.with_evidence, action_button(commands.copy_json, "Copy JSON")
+        )
+        layout = column(bar, self.card, self.banners, self._hint, self._pages)
+        layout.setStretch(4, 1)
+        self.setLayout(layout)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.with_evidence.toggled.connect(self._refresh)
+        refresh = Throttle(self, workspace, self._refresh, 60)
+        for notifier in (
+            workspace.switched,
+            workspace.text_edited,
+            workspace.schema_checked,
+            workspace.outcome_changed,
+            workspace.validated,
+            workspace.project_changed,
+            workspace.preferences_changed,
+            services.filling.changed,
+            services.downloader.changed,
+        ):
+            notifier.listen(refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace = self._services.workspace
+        outcome, check = workspace.current.outcome, workspace.last_check
+        # With no schema that compiles, the last one that did is shown only for its answers.
+        is_blank = not outcome or (outcome.review is not None and not outcome.has_result)
+        plan = (check and check.plan) if is_blank or not outcome else outcome.plan
+        plan = outcome.plan if plan and outcome else plan
+        wants_json = self.tabs.currentIndex() == _JSON
+        self.with_evidence.setVisible(wants_json)
+        self.banners.refresh()
+        if wants_json and outcome and outcome.review and outcome.has_result:
+            if self._json_of != (outcome, self.with_evidence.isChecked()):
+                self._json_of = outcome, self.with_evidence.isChecked()
+                shown = outcome.review.result
+                if self._json_of[1]:
+                    shown = workspace.project.placed_response(workspace.current.id).to_dict()
+                self.json.show_buffer(Buffer(json_text(shown)))
+            self._pages.setCurrentWidget(self.json)
+        elif plan and not wants_json:
+            if self._form_of is not (outcome or plan):
+                self._form_of = outcome or plan
+                self.form.show_sections(sections_of(plan, outcome))
+            self.form.set_faded(bool(workspace.stale_reason))
+            self._pages.setCurrentWidget(self.form)
+        else:
+            self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
+            self._pages.setCurrentWidget(self._blank)
+        self.setFocusProxy(self.json if wants_json else self.form)
+        idle = not self._services.filling.is_filling_current and self.card.isHidden()
+        self._hint.label.setText(self._advice(True))
+        self._hint.setVisible(
+            idle
+            and is_blank
+            and not self.banners.is_showing
+            and self._pages.currentWidget() is self.form
+        )
+
+    def follow_zoom(self) -> None:
+        self.json.follow_zoom()
+        self._form_of = None
+        self._refresh()
+
+    def show_form(self) -> None:
+        self.tabs.setCurrentIndex(_FORM)
+        self.setFocus()
+
+    def _advice(self, has_plan: bool) -> str:
+        workspace = self._services.workspace
+        if not has_plan:
+            verb = "Fix" if workspace.schema.text.strip() else "Write or open"
+            return f"{verb} the schema below, and its fields will appear here."
+        if self._services.filling.is_filling_current:
+            return "The JSON appears when the fill is done."
+        if workspace.current.is_blank:
+            return "Paste or open a document to fill these fields from."
+        if self._services.filling.batch.is_running:
+            return "This document is next."
+        return f"Press Fill ({self._fill_keys}) to read the document."
+
+    def _show_problems(self) -> None:
+        self.with_evidence.setChecked(True)
+        self.tabs.setCurrentIndex(_JSON)
+        place = self.json.buffer.text.rfind('\n  "problems"') + 1
+        self.json.setTextCursor(self.json.cursor_over((place, place)))
+        self.json.centerCursor()

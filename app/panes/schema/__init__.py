@@ -1,0 +1,1 @@
+"""The schema, as text or as a table of fields."""

@@ -1,0 +1,150 @@
+"""The schema's fields as rows, each under its group."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+
+from deg.authoring.fields import Field, choices_text
+
+from ...presentation.wording import one_line, showable
+from ...widgets.controls import tip
+
+Index = QModelIndex | QPersistentModelIndex
+
+_Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
+_NOWHERE = QModelIndex()
+_COLUMNS = 4
+
+
+class FieldColumn(IntEnum):
+    """The pane is narrow, so choices have a row of their own, across all but the first column."""
+
+    NAME = 0
+    TYPE = 1
+    REQUIRED = 2
+    DESCRIPTION = 3
+    CHOICES = 4
+
+
+_ABOUT = {
+    FieldColumn.NAME: "What the value is called in the result. The model reads it too.",
+    FieldColumn.TYPE: "The narrower the type, the fewer wrong answers fit.",
+    FieldColumn.REQUIRED: "Tick only what every document states: it then always gets a value.",
+    FieldColumn.DESCRIPTION: "Tells the model what sets the value apart from its neighbours.",
+}
+
+
+class FieldRow(NamedTuple):
+    field: Field
+    depth: int
+    is_choices: bool = False
+
+
+class FieldModel(QAbstractTableModel):
+    """It changes nothing itself: an edit goes to the schema's text, and is read back from that."""
+
+    edit_wanted = Signal(object, object, object)
+    """The field, the column and the new value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[FieldRow] = []
+        self.is_editable = False
+
+    def show_fields(self, root: Field | None) -> None:
+        """Without a reset, which would take the cell that is being edited from under its editor."""
+        rows = list(_rows(root, 0)) if root else []
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(_NOWHERE, old, new - 1)
+            self.rows = rows
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_NOWHERE, new, old - 1)
+            self.rows = rows
+            self.endRemoveRows()
+        self.rows = rows
+        if rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(new - 1, _COLUMNS - 1))
+
+    def row_of(self, path: str) -> int | None:
+        fields = (row.field for row in self.rows)
+        return next((n for n, each in enumerate(fields) if path in (each.path, each.inside)), None)
+
+    def column_at(self, index: Index) -> FieldColumn | None:
+        """None for the label of a row of choices."""
+        if self.rows[index.row()].is_choices:
+            return FieldColumn.CHOICES if index.column() else None
+        return FieldColumn(index.column())
+
+    def rowCount(self, parent: Index = _NOWHERE) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _NOWHERE) -> int:
+        return 0 if parent.isValid() else _COLUMNS
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+            return FieldColumn(section).name.title()
+        if orientation is Qt.Orientation.Horizontal and role == _Role.ToolTipRole:
+            return tip(_ABOUT[FieldColumn(section)])
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
+        column = self.column_at(index) if self.is_editable and index.isValid() else None
+        if column in (None, FieldColumn.TYPE):
+            return flags
+        is_box = column is FieldColumn.REQUIRED
+        return flags | (_Flag.ItemIsUserCheckable if is_box else _Flag.ItemIsEditable)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        field, column = self.rows[index.row()].field, self.column_at(index)
+        if column is None:
+            return "choices" if role == _Role.DisplayRole else None
+        if role == _Role.DisplayRole:
+            return one_line(_text(field, column))
+        if role == _Role.EditRole:
+            return showable(_text(field, column))
+        if role == _Role.CheckStateRole and column is FieldColumn.REQUIRED:
+            return Qt.CheckState.Checked if field.is_required else Qt.CheckState.Unchecked
+        if role == _Role.ToolTipRole:
+            words = (
+                extra_keywords(field)
+                if column < FieldColumn.DESCRIPTION
+                else _text(field, column)[:2000]
+            )
+            return tip(words) if words else None
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        field, column = self.rows[index.row()].field, self.column_at(index)
+        if role == _Role.CheckStateRole:
+            self.edit_wanted.emit(field, column, Qt.CheckState(value) is Qt.CheckState.Checked)
+        elif value != self.data(index, _Role.EditRole):
+            self.edit_wanted.emit(field, column, value)
+        return True
+
+
+def extra_keywords(field: Field) -> str:
+    """What the schema says of a field that no column shows."""
+    parts = ["may be null"] * field.allows_null
+    parts += [f"defined by {field.definition}"] if field.definition else []
+    parts += [f"also has {', '.join(field.others)}"] if field.others else []
+    words = one_line(" · ".join(parts))
+    return words[:1].upper() + words[1:]
+
+
+def _text(field: Field, column: FieldColumn) -> str:
+    if column is FieldColumn.CHOICES:
+        return choices_text(field.choices)
+    return (field.name, str(field.type), "", field.description)[column]
+
+
+def _rows(parent: Field, depth: int) -> Iterator[FieldRow]:
+    for field in parent.children:
+        yield FieldRow(field, depth)
+        yield from [FieldRow(field, depth + 1, is_choices=True)] * bool(field.choices)
+        yield from _rows(field, depth + 1)

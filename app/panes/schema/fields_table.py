@@ -1,0 +1,214 @@
+"""The table of fields: how it is drawn, and its keys."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from deg.authoring.fields import Field
+from deg.authoring.sorts import FieldType, Sort
+
+from ...widgets.fonts import reading_font
+from ...widgets.icons import icon
+from ...widgets.theme import theme
+from .fields_model import FieldColumn, FieldModel, Index
+
+_Key = Qt.Key
+_Trigger = QTableView.EditTrigger
+_INDENT, _DOT = 14, 26
+_SINGLES = (
+    (Sort.TEXT, Sort.NUMBER, Sort.INTEGER, Sort.BOOLEAN, Sort.CHOICE),
+    (Sort.DATE, Sort.TIME, Sort.DATE_TIME, Sort.DURATION, Sort.EMAIL, Sort.URI),
+    (Sort.WRITTEN,),
+)
+_LISTED = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER, *_SINGLES[1])
+
+
+class FieldTable(QTableView):
+    moved_to = Signal()
+    """The current row is another."""
+    editing = Signal(bool)
+
+    def __init__(self, cells: FieldModel, keys: Mapping[str, Callable[[], None]]) -> None:
+        """`keys` are for the current row. No shortcuts, as the form has the same keys."""
+        super().__init__()
+        self.cells, self._keys = cells, keys
+        self.hues: Mapping[str, int] = {}
+        """By path, the colour that each value has in the document and the form."""
+        self.types = QMenu(self)
+        self.setModel(cells)
+        self.setItemDelegate(_FieldDelegate(self))
+        self.setProperty("part", "fields")
+        self.setAccessibleName("Fields")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(
+            _Trigger.DoubleClicked
+            | _Trigger.SelectedClicked
+            | _Trigger.EditKeyPressed
+            | _Trigger.AnyKeyPressed
+        )
+        self.verticalHeader().hide()
+        top = self.horizontalHeader()
+        top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        top.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        top.setSectionsClickable(False)
+        self.clicked.connect(self._offer_types)
+        self.follow_zoom()
+
+    def follow_zoom(self) -> None:
+        self.setFont(reading_font())
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self._fit()
+
+    def show_fields(self, root: Field | None, hues: Mapping[str, int]) -> None:
+        self.hues = hues
+        self.clearSpans()
+        self.cells.show_fields(root)
+        for number, row in enumerate(self.cells.rows):
+            if row.is_choices:
+                self.setSpan(number, FieldColumn.TYPE, 1, FieldColumn.DESCRIPTION)
+        self._fit()
+
+    def _fit(self) -> None:
+        advance, rows = self.fontMetrics().horizontalAdvance, self.cells.rows[:200]
+        room = self.viewport().width()
+        names = (advance(row.field.name[:60]) + _INDENT * row.depth + _DOT + 14 for row in rows)
+        types = (advance(str(row.field.type)) for row in rows)
+        widths = [
+            min(max([110, *names]), max(110, room // 3)),
+            max([advance("Number"), *types]) + 28,
+            advance("Required") + 14,
+        ]
+        rest = max(room - sum(widths), advance("Description") + 16)
+        for column, width in enumerate([*widths, rest]):
+            self.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.row() != previous.row():
+            self.moved_to.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index, key = self.currentIndex(), event.key()
+        is_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+        name = "Alt+" * is_alt + QKeySequence(key).toString()
+        column = self.cells.column_at(index) if index.isValid() else None
+        opens = key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_F2)
+        if self.state() == QTableView.State.EditingState:
+            event.accept()  # The key that ends an edit comes here too.
+        elif name == "Del" and column in (FieldColumn.DESCRIPTION, FieldColumn.CHOICES):
+            self.cells.setData(index, "")
+        elif name in self._keys:
+            self._keys[name]()
+        elif column is FieldColumn.TYPE and (opens or key == _Key.Key_Space):
+            self._offer_types(index)
+        elif column is FieldColumn.REQUIRED and opens:
+            field = self.cells.rows[index.row()].field
+            self.cells.edit_wanted.emit(field, FieldColumn.REQUIRED, not field.is_required)
+        elif opens and index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)
+        else:
+            super().keyPressEvent(event)
+
+    def _offer_types(self, index: QModelIndex) -> None:
+        if self.cells.column_at(index) is not FieldColumn.TYPE or not self.cells.is_editable:
+            return
+        field, menu = self.cells.rows[index.row()].field, self.types
+
+        def offer(within: QMenu, wanted: FieldType) -> None:
+            choose = partial(self.cells.edit_wanted.emit, field, FieldColumn.TYPE, wanted)
+            action = within.addAction(str(wanted), choose)
+            action.setCheckable(True)
+            action.setChecked(wanted == field.type)
+            if wanted == field.type:
+                within.setActiveAction(action)
+
+        menu.deleteLater()
+        self.types = menu = QMenu(self)
+        for group in _SINGLES:
+            for sort in group:
+                offer(menu, FieldType(sort))
+            menu.addSeparator()
+        offer(menu, FieldType(Sort.GROUP))
+        offer(menu, FieldType(Sort.GROUP, is_list=True))
+        lists = menu.addMenu("List")
+        for sort in _LISTED:
+            offer(lists, FieldType(sort, is_list=True))
+        menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+
+
+class _FieldDelegate(QStyledItemDelegate):
+    def __init__(self, table: FieldTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, colours, whole = self._table, theme(), option.rect
+        (field, depth, _), column = table.cells.rows[index.row()], table.cells.column_at(index)
+        is_current = table.currentIndex() == index
+        painter.save()
+        if table.currentIndex().row() == index.row():
+            painter.fillRect(whole, colours.tint(colours.accent, 1 if table.hasFocus() else 0.6))
+        painter.fillRect(whole.adjusted(0, whole.height() - 1, 0, 0), colours.line)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if is_current and table.hasFocus():
+            painter.setPen(colours.link)
+            painter.drawRoundedRect(whole.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        inner = QStyleOptionViewItem(option)
+        inner.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        if index.column() == FieldColumn.NAME:
+            inner.rect = whole.adjusted(_INDENT * depth + _DOT - 6, 0, 0, 0)
+            centre = QPointF(inner.rect.left() - 4, whole.center().y() + 1)
+            hue = table.hues.get(field.inside)
+            painter.setPen(colours.faint if hue is None else Qt.PenStyle.NoPen)
+            if column is not None and hue is not None:
+                painter.setBrush(colours.hue(hue))
+                painter.drawEllipse(centre, 4, 4)
+            elif column is not None and field.children:
+                painter.drawRoundedRect(QRectF(centre.x() - 3.5, centre.y() - 3.5, 7, 7), 1.5, 1.5)
+        elif column is FieldColumn.TYPE and table.currentIndex().row() == index.row():
+            icon("down").paint(painter, whole.right() - 16, whole.center().y() - 4, 10, 10)
+        if column in (None, FieldColumn.DESCRIPTION):
+            inner.palette.setColor(QPalette.ColorRole.Text, colours.muted)
+        super().paint(painter, inner, index)
+        painter.restore()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        entry = QLineEdit(parent, maxLength=2**30)
+        column = self._table.cells.column_at(index) or FieldColumn.NAME
+        entry.setAccessibleName(column.name.title())
+        self._table.editing.emit(True)
+        return entry
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        self._table.editing.emit(False)
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        """Words need more room than a narrow column has, so they borrow it from the left."""
+        box, room = option.rect, self._table.viewport().rect()
+        if index.column() == FieldColumn.DESCRIPTION:
+            left = min(box.left(), self._table.columnViewportPosition(FieldColumn.TYPE))
+            box = box.adjusted(max(0, left) - box.left(), 0, room.right() - box.right(), 0)
+        editor.setGeometry(box)

@@ -1,0 +1,1 @@
+"""Results, explanations and measurements, arranged and worded for display. Nothing here uses Qt."""

@@ -1,0 +1,185 @@
+"""An explanation as the lines that the inspector lists."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from deg.explanation.facts import (
+    Anchor,
+    ArrayExplanation,
+    Factor,
+    FieldExplanation,
+    Question,
+    WhyNot,
+)
+from deg.spans import Span
+from deg.wording import counted
+
+from .wording import as_printed, one_line, percent, value_words
+
+
+class LineStyle(Enum):
+    HEADING = auto()
+    SENTENCE = auto()
+    ASIDE = auto()
+    """A sentence that matters less."""
+    ENTRY = auto()
+    """One line, with its figure at the right."""
+    WEIGHT = auto()
+    """An entry whose bar goes either way from the middle."""
+
+
+@dataclass(frozen=True)
+class ExplanationLine:
+    style: LineStyle
+    text: str
+    spans: tuple[Span, ...] = ()
+    """What it lights in the document."""
+    figure: str = ""
+    share: float | None = None
+    """How much of its bar is filled; a weight's may be below 0."""
+    is_chosen: bool = False
+    detail: str = ""
+    """An entry, said in full."""
+
+
+def field_lines(explained: FieldExplanation, text: str) -> Iterator[ExplanationLine]:
+    yield ExplanationLine(LineStyle.SENTENCE, explained.sentence, _spans(explained.span))
+    yield ExplanationLine(LineStyle.ASIDE, explained.kind_reason)
+    yield from _section("Candidates", _candidates(explained))
+    yield from _section("Evidence that moved it most", _weights(explained.factors))
+    yield from _asked(explained.question, explained.asked, text)
+    if read := explained.conversion:
+        yield ExplanationLine(LineStyle.HEADING, "Text to value")
+        yield ExplanationLine(
+            LineStyle.SENTENCE, read.sentence, _spans(explained.span, *read.support)
+        )
+    ruled_out = [
+        ExplanationLine(LineStyle.SENTENCE, each.sentence, (each.span,))
+        for each in explained.rejections
+    ]
+    if more := explained.rejected_count - len(ruled_out):
+        ruled_out.append(ExplanationLine(LineStyle.ASIDE, f"And {more:,} more."))
+    yield from _section("Ruled out by the schema", ruled_out)
+    rounds = (
+        ExplanationLine(LineStyle.SENTENCE, step.sentence, _spans(step.span))
+        for step in explained.rounds
+    )
+    yield from _section("Rounds", rounds)
+
+
+def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationLine]:
+    yield ExplanationLine(
+        LineStyle.SENTENCE, explained.sentence, _spans(*(row.span for row in explained.rows))
+    )
+    if explained.anchors:
+        likely = (
+            f"{explained.predicted_count:,} ({percent(explained.predicted_probability)} likely)"
+        )
+        yield ExplanationLine(LineStyle.ASIDE, f"The predicted count is {likely}.")
+    anchors = (
+        _candidate_line(
+            _opening(anchor, text) if anchor.value is None else _value(anchor.value, anchor.text),
+            anchor.probability,
+            anchor.span,
+            anchor.row is not None,
+            anchor.sentence,
+        )
+        for anchor in explained.anchors
+    )
+    yield from _section("Anchors", anchors)
+    rows = (
+        ExplanationLine(
+            LineStyle.ENTRY,
+            f"{number:,}.  {one_line(row.text or 'not in the document')}",
+            _spans(row.span),
+            "checked" if row.is_pinned else "",
+        )
+        for number, row in enumerate(explained.rows, 1)
+    )
+    yield from _section("Where each row came from", rows)
+    yield from _asked(explained.question, explained.asked, text)
+
+
+def why_not_lines(explained: WhyNot, selected: str) -> Iterator[ExplanationLine]:
+    yield ExplanationLine(LineStyle.HEADING, f"Why not “{one_line(selected, 40)}”?")
+    yield ExplanationLine(LineStyle.SENTENCE, explained.sentence, (explained.span,))
+    if explained.factors:
+        yield ExplanationLine(
+            LineStyle.ASIDE, "What spoke for the answer (+), and for this text (−):"
+        )
+        yield from _weights(explained.factors)
+
+
+def _candidates(explained: FieldExplanation) -> Iterator[ExplanationLine]:
+    lines = [
+        _candidate_line(
+            _value(each.value, each.text),
+            each.probability,
+            each.span,
+            each.is_chosen,
+        )
+        for each in explained.contenders
+    ]
+    if null := explained.null:
+        is_chosen = not any(line.is_chosen for line in lines)
+        lines.append(_candidate_line("“not found”", null.probability, None, is_chosen))
+        if null.unlisted >= 0.01:
+            lines.append(_candidate_line("something not listed here", null.unlisted, None, False))
+    yield from sorted(lines, key=lambda line: -(line.share or 0))
+    if null:
+        yield ExplanationLine(LineStyle.ASIDE, null.sentence)
+
+
+def _value(value: object, text: str | None) -> str:
+    return as_printed(value, text or "") or value_words(text if value is None else value)
+
+
+def _opening(anchor: Anchor, text: str) -> str:
+    """A row's anchor is only its first word, which says little without the rest of the line."""
+    start = anchor.span[0] if anchor.span else len(text)
+    return one_line("".join(text[start : start + 200].splitlines()[:1]))
+
+
+def _candidate_line(
+    words: str, probability: float, span: Span | None, chosen: bool, detail: str = ""
+) -> ExplanationLine:
+    # Probabilities arrive rounded, and none was ever exactly 0 or 1.
+    figure = percent(min(max(probability, 1e-6), 1 - 1e-6))
+    return ExplanationLine(
+        LineStyle.ENTRY, words, _spans(span), figure, probability, chosen, detail
+    )
+
+
+def _weights(factors: Sequence[Factor]) -> Iterator[ExplanationLine]:
+    most = max((abs(factor.weight) for factor in factors), default=0) or 1
+    for factor in factors:
+        name = factor.name[:1].upper() + factor.name[1:]
+        figure = f"{factor.weight:+.1f}".replace("-", "−")
+        yield ExplanationLine(
+            LineStyle.WEIGHT, name, (), figure, factor.weight / most, detail=factor.sentence
+        )
+
+
+def _asked(question: str, asked: Sequence[Question], text: str) -> Iterator[ExplanationLine]:
+    if question:
+        yield ExplanationLine(LineStyle.HEADING, "What was asked and read")
+    if question and all(each.text != question for each in asked):
+        yield ExplanationLine(LineStyle.SENTENCE, f"Its name and description became “{question}”.")
+    for each in asked:
+        yield ExplanationLine(LineStyle.SENTENCE, each.sentence, each.passages)
+        if each.passages != ((0, len(text)),):
+            for start, end in each.passages:
+                words = f"“{one_line(text[start:end], 120)}”"
+                yield ExplanationLine(
+                    LineStyle.ENTRY, words, ((start, end),), counted(end - start, "character")
+                )
+
+
+def _section(title: str, lines: Iterable[ExplanationLine]) -> list[ExplanationLine]:
+    listed = list(lines)
+    return listed and [ExplanationLine(LineStyle.HEADING, title), *listed]
+
+
+def _spans(*spans: Span | None) -> tuple[Span, ...]:
+    return tuple(filter(None, spans))

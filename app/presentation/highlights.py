@@ -1,0 +1,82 @@
+"""The places in the document that are highlighted."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import attrgetter
+from typing import NamedTuple
+
+from deg.api.response import Answer
+from deg.project import State
+from deg.schema.plan import Kind
+from deg.spans import Span
+
+from ..state.outcome import FillOutcome
+from .legend import LegendEntry, legend
+from .status import DisplayStatus, display_status
+from .wording import one_line, percent, value_words
+
+_SIGNS = {
+    DisplayStatus.UNSURE: "!",
+    DisplayStatus.DOUBTFUL: "doubtful",
+    DisplayStatus.UNPARSED: "unparsed",
+}
+
+
+class Highlight(NamedTuple):
+    span: Span
+    pointer: str
+    answer: Answer
+    entry: LegendEntry
+    state: State = State.ACCEPTED
+
+    @property
+    def is_passage(self) -> bool:
+        """It supports a decision, and is not the value itself."""
+        return self.answer.kind is Kind.DECIDE
+
+    @property
+    def name(self) -> str:
+        name = one_line(self.entry.name, 28)
+        if self.is_passage and self.answer.value is not None:
+            return f"{name}: {value_words(self.answer.value, 20)}"
+        return name
+
+    @property
+    def confidence(self) -> str:
+        return "✓" if self.state.is_checked else percent(self.answer.confidence)
+
+    @property
+    def sign(self) -> str:
+        return _SIGNS.get(display_status(self.answer, self.state), "")
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """Sorted by place, so that those on screen are found without looking at the rest."""
+
+    all: tuple[Highlight, ...] = ()
+    _reach: tuple[int, ...] = ()
+    """For each mark, the furthest end among it and those before it."""
+
+    @classmethod
+    def of(cls, highlights: Iterable[Highlight]) -> "Highlights":
+        ordered = tuple(sorted(highlights, key=attrgetter("span")))
+        return cls(ordered, tuple(accumulate((highlight.span[1] for highlight in ordered), max)))
+
+    def within(self, span: Span) -> list[Highlight]:
+        first = bisect_left(self._reach, span[0] + 1)
+        last = bisect_left(self.all, span[1], key=lambda highlight: highlight.span[0])
+        return [highlight for highlight in self.all[first:last] if highlight.span[1] > span[0]]
+
+
+def highlights_of(outcome: FillOutcome | None) -> Highlights:
+    if outcome is None:
+        return Highlights()
+    entries = legend(outcome.plan)
+    return Highlights.of(
+        Highlight(span, pointer, field.answer, entries[field.answer.field], field.state)
+        for pointer, field in outcome.fields.items()
+        if (span := field.answer.span) and span[0] < span[1]
+    )

@@ -1,0 +1,35 @@
+"""A model's state in words."""
+
+from deg.registry import DEFAULT_MODEL, Holding, State
+
+from .wording import size_words
+
+UNCALIBRATED_WORDS = (
+    "This model's confidences are uncalibrated: a high one may still be wrong. "
+    "Review some documents and teach it before you rely on the threshold."
+)
+
+
+def state_words(model: Holding) -> str:
+    if model.state is State.UNUSABLE:
+        return "Cannot be used"
+    if model.state is State.NOT_DOWNLOADED:
+        size = model.size_to_download
+        return f"{size_words(size)} to download" if size else "Not downloaded"
+    return "Ready" if model.calibrated else "Ready, uncalibrated"
+
+
+def disk_words(size: int) -> str:
+    if size < 500_000:
+        return "under 1 MB" if size else ""
+    return size_words(size)
+
+
+def about_words(model: Holding) -> str:
+    if model.problem:
+        return model.problem
+    if model.name == DEFAULT_MODEL:
+        return "The default: three small models that work together, and need no GPU."
+    if model.calibrated:
+        return "Taught on reviewed documents, so its confidences are calibrated on them."
+    return "A language model, best with a GPU. Its confidences are uncalibrated until it is taught."

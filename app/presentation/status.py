@@ -1,0 +1,73 @@
+"""What the user should make of an answer."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+
+from deg.api.response import Answer, Status
+from deg.project import State
+from deg.schema.plan import Kind
+
+from ..state.outcome import FillOutcome
+from .wording import as_printed, one_line, value_words
+
+
+class DisplayStatus(Enum):
+    """Each has its own word and its own shape, so that none depends on colour."""
+
+    FILLED = "filled"
+    UNSURE = "unsure"
+    ABSENT = "absent"
+    DOUBTFUL = "doubtful"
+    UNPARSED = "unparsed"
+    MISSING = "missing"
+
+
+MEANINGS = {
+    DisplayStatus.UNSURE: "The model is not sure of this one. Check it against the document.",
+    DisplayStatus.ABSENT: "The document does not seem to state this.",
+    DisplayStatus.DOUBTFUL: "The schema requires a value, but the document may well not state one.",
+    DisplayStatus.UNPARSED: "The text was found, but could not be settled as a value.",
+    DisplayStatus.MISSING: "The schema requires a value, and nothing in the document fits.",
+}
+
+
+STATE_WORDS = {
+    State.MODEL: "the model's",
+    State.ACCEPTED: "accepted",
+    State.CONFIRMED: "confirmed",
+    State.CORRECTED: "corrected",
+}
+
+
+def display_status(answer: Answer, state: State = State.ACCEPTED) -> DisplayStatus:
+    if answer.status is Status.FILLED and state is State.MODEL:
+        return DisplayStatus.UNSURE
+    return DisplayStatus(answer.status.value)
+
+
+def answer_words(answer: Answer, limit: int = 300) -> str:
+    match answer.status:
+        case Status.ABSENT:
+            return "not stated" if answer.kind is Kind.DECIDE else "not found"
+        case Status.MISSING:
+            return "required, not stated" if answer.pinned else "required, not found"
+        case Status.UNPARSED:
+            return f"“{one_line(answer.text or '', limit)}”"
+    return as_printed(answer.value, answer.text or "") or value_words(answer.value, limit)
+
+
+@dataclass(frozen=True)
+class FieldCounts:
+    filled: int
+    total: int
+    to_review: int
+
+
+@lru_cache(maxsize=1)
+def count_fields(outcome: FillOutcome) -> FieldCounts:
+    found = (Status.FILLED, Status.DOUBTFUL)
+    filled = sum(field.answer.status in found for field in outcome.fields.values())
+    return FieldCounts(
+        filled, len(outcome.fields), len(outcome.review.pending) if outcome.review else 0
+    )

@@ -1,1 +1,0 @@
-"""A fill's answers, arranged for showing. Nothing here imports Qt."""

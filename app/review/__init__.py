@@ -1,1 +1,0 @@
-"""Correcting: its commands, and the editors for typed values."""

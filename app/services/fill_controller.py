@@ -1,0 +1,253 @@
+"""Filling the current document, and scoring it again around the user's corrections."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from deg.api.events import Draft, Finished, Progress
+from deg.jobs import was_interrupted
+from deg.limits import MAX_CONTEXT
+from deg.project import ProjectError
+
+from ..state.notices import Notice, NoticeAction
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from . import jobs
+from .drafts import offer_draft
+from .fill_all_controller import FillAllController
+from .model_downloader import DownloadStage, ModelDownloader
+from .worker import Worker
+
+_RESCORE_AFTER_MS = 1500
+_REFILL_AFTER_MS = 900
+
+
+@dataclass
+class ActiveFill:
+    job: int
+    document: int
+    title: str
+    progress: Progress
+    is_rescoring: bool
+    """Nobody asked for it, so it keeps out of the way."""
+    shows_drafts: bool
+
+
+class FillController:
+    """One fill at a time; a new one takes the place of the one that is running."""
+
+    def __init__(self, workspace: Workspace, worker: Worker, downloader: ModelDownloader) -> None:
+        self.run: ActiveFill | None = None
+        self.batch = FillAllController(workspace, worker, downloader)
+        self.changed: Notifier[[]] = Notifier()
+        self.rescore_timer = QTimer(singleShot=True, interval=_RESCORE_AFTER_MS)
+        """Runs until the user has stopped correcting for a moment."""
+        self.refill_timer = QTimer(singleShot=True, interval=_REFILL_AFTER_MS)
+        """Runs until the user has stopped changing the schema for a moment."""
+        self._workspace, self._worker, self._downloader = workspace, worker, downloader
+        self._project = workspace.project
+        self._corrected: dict[int, None] = {}
+        self.rescore_timer.timeout.connect(self._rescore)
+        self.refill_timer.timeout.connect(self._refill)
+        workspace.schema.edited.listen(lambda _: self.refill_timer.start())
+        self.batch.changed.listen(self.changed)
+        workspace.arrived.listen(self.fill_if_wanted)
+        workspace.switched.listen(self._follow_switch)
+        workspace.project_changed.listen(self._follow_project)
+        workspace.history.changed.listen(self._note_change)
+        downloader.completed.listen(self._use_model)
+
+    @property
+    def is_filling_current(self) -> bool:
+        return self.is_filling(self._workspace.current.id)
+
+    @property
+    def is_about_to_refill(self) -> bool:
+        check = self._workspace.last_check
+        return self.refill_timer.isActive() and self._refills() and bool(check and check.plan)
+
+    def is_filling(self, document: int) -> bool:
+        run = self.run
+        is_asked = run is not None and run.document == document and not run.is_rescoring
+        return is_asked or self.batch.current_document == document
+
+    def fill(self, *, shows_drafts: bool = True) -> None:
+        workspace, review = self._workspace, self._workspace.current.review
+        workspace.notices.withdraw("fill")
+        if obstacle := self._obstacle_in_text() or self._obstacle():
+            workspace.notices.post(Notice("fill", obstacle))
+        elif self.batch.is_running and review and not review.failure and self._is_due():
+            self.batch.prefer_current()
+        else:
+            self.cancel()
+            self._submit(workspace.current.id, shows_drafts=shows_drafts)
+
+    def fill_all(self) -> None:
+        self._workspace.notices.withdraw("fill")
+        if obstacle := self._obstacle():
+            self._workspace.notices.post(Notice("fill", obstacle))
+        else:
+            self.batch.start()
+
+    def fill_if_wanted(self, *, even_if_current: bool = False) -> None:
+        """Fill without being asked, if that is the setting and there is something new to learn."""
+        review = self._workspace.current.review
+        is_wanted = self._is_wanted() and review and not review.failure
+        if is_wanted and (even_if_current or self._is_due()) and not self._obstacle_in_text():
+            self.fill()
+
+    def fill_all_if_wanted(self) -> None:
+        if self._is_wanted() and not self.batch.is_paused:
+            self.batch.start(retry_failed=False)
+        elif self._downloader.stage is not DownloadStage.IDLE:
+            self.batch.waits_for_model = self._workspace.preferences.fill_on_arrival
+
+    def resume_interrupted(self) -> None:
+        with suppress(ProjectError):
+            if was_interrupted(self._workspace.project) and not self._obstacle():
+                self.batch.start(retry_failed=False)
+
+    def stop(self) -> None:
+        """What Cancel does, whichever job has the document."""
+        if self.batch.current_document == self._workspace.current.id:
+            self.batch.pause()
+        self.cancel()
+
+    def cancel(self) -> None:
+        if run := self.run:
+            self._worker.cancel(run.job)
+            self.run, review = None, self._workspace.current.review
+            # Part of a first result is better than nothing, but not better than a whole one.
+            if review is None or review.document != run.document or review.is_filled:
+                self._workspace.drop_draft()
+            self.changed()
+
+    def _submit(
+        self, document: int, *, is_rescoring: bool = False, shows_drafts: bool = False
+    ) -> None:
+        workspace = self._workspace
+        if document == workspace.current.id:
+            self.refill_timer.stop()
+        self._corrected.pop(document, None)
+        job = partial(jobs.fill, workspace.project, document, workspace.preferences.device)
+        title = workspace.title(document, workspace.project.review(document).name)
+        started = self._worker.submit(job, self._on_report)
+        self.run = ActiveFill(
+            started, document, title, Progress("Starting", None), is_rescoring, shows_drafts
+        )
+        self.changed()
+
+    def _refill(self) -> None:
+        """The models remember their answers, so only the changed fields are asked about."""
+        if (
+            self._refills()
+            and not (self._obstacle() or self._obstacle_in_text())
+            and self._is_due()
+        ):
+            # The other fields stay as they are, and do not go and come back.
+            review = self._workspace.current.review
+            self.fill(shows_drafts=review is not None and not review.is_filled)
+        self.changed()
+
+    def _refills(self) -> bool:
+        return (
+            self._workspace.preferences.refill_on_edit
+            and self._downloader.stage is DownloadStage.IDLE
+        )
+
+    def _note_change(self) -> None:
+        workspace, review = self._workspace, self._workspace.current.review
+        workspace.notices.withdraw("fill")
+        if review and review.is_filled:
+            self._corrected[review.document] = None
+            self.rescore_timer.start()
+
+    def _rescore(self) -> None:
+        """The latest first, and only where there is still a field that could change."""
+        workspace = self._workspace
+        while self._corrected and self.run is None:
+            document, _ = self._corrected.popitem()
+            if workspace.has(document) and self._downloader.stage is DownloadStage.IDLE:
+                review = workspace.project.review(document)
+                is_open = not all(each.state.is_checked for each in review.fields.values())
+                if review.needs_rescoring and is_open and not (review.stale or self._obstacle()):
+                    self._submit(document, is_rescoring=True)
+
+    def _follow_switch(self) -> None:
+        self.batch.prefer_current()
+        if self.run and not self._workspace.has(self.run.document):
+            self.cancel()
+
+    def _follow_project(self) -> None:
+        if self._project is not self._workspace.project:
+            self._project = self._workspace.project
+            self._corrected.clear()
+            self.refill_timer.stop()
+            self.cancel()
+            self.batch.abandon()
+            self.resume_interrupted()
+
+    def _use_model(self) -> None:
+        if self._obstacle():
+            return
+        if self.batch.waits_for_model:
+            self.batch.start()
+        elif not self._obstacle_in_text():
+            self.fill()
+
+    def _is_due(self) -> bool:
+        review = self._workspace.current.review
+        return review is not None and (not review.is_filled or review.stale is not None)
+
+    def _is_wanted(self) -> bool:
+        is_ready = not self._obstacle() and self._downloader.stage is DownloadStage.IDLE
+        return is_ready and self._workspace.preferences.fill_on_arrival
+
+    def _obstacle_in_text(self) -> str:
+        if self._workspace.current.is_blank:
+            return "There is nothing to read yet. Paste some text or open a file."
+        if (length := len(self._workspace.current.text)) > MAX_CONTEXT:
+            return f"The text has {length:,} characters, and the limit is {MAX_CONTEXT:,}."
+        return ""
+
+    def _obstacle(self) -> str:
+        workspace = self._workspace
+        check = workspace.check_schema()
+        if workspace.project.is_read_only:
+            return "This project is read-only. Save a copy of it to fill it."
+        if not workspace.schema.text.strip():
+            return "There is no schema yet. Write one, open one, or start from an example."
+        if check.plan is None:
+            first = next(problem for problem in check.problems if problem.is_error)
+            return f"Fix the schema first. Line {first.line}: {first.message}"
+        if self._downloader.stage is DownloadStage.DOWNLOADING:
+            return "The model is still downloading. The fill starts as soon as it is here."
+        return ""
+
+    def _on_report(self, report: object) -> None:
+        run, workspace = self.run, self._workspace
+        assert run is not None, "the worker drops the reports of a cancelled job"
+        match report:
+            case Progress():
+                run.progress = report
+                self.changed()
+            case Draft() if run.shows_drafts:
+                offer_draft(workspace, run.document, report, over_result=True)
+            case Finished():
+                self._worker.cancel(run.job)
+                self.run = None
+                workspace.drop_draft()
+                self.changed()
+                if self._corrected:
+                    self.rescore_timer.start()
+            case jobs.PartsMissing(parts):
+                self.cancel()
+                if not run.is_rescoring:
+                    self._downloader.ask(parts)
+            case jobs.Failed(message):
+                self.cancel()
+                again = NoticeAction("Try Again", self.fill)
+                text = f"The fill failed. {message}"
+                workspace.notices.post(Notice("fill", text, is_error=True, action=again))

@@ -1,0 +1,179 @@
+"""Bringing files, folders, tables and pictures into the project, off the interface thread."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from deg.documents import Attachment
+from deg.exchange import Table, is_table, read_table
+from deg.project import SUFFIX
+from deg.wording import counted
+
+from ..presentation.wording import one_line
+from ..state import operations
+from ..state.history import Location, UndoStep
+from ..state.notices import Notice, NoticeAction
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from . import import_jobs
+from .fill_controller import FillController
+from .import_jobs import ImportResult, Source
+from .jobs import Ended, Failed, JobContext
+from .project_opener import ProjectOpener
+from .transfers import Transfer, TransferController
+from .worker import Worker
+
+_MOST_LISTED = 3
+
+
+@dataclass
+class _ImportState:
+    step: UndoStep
+    password: str | None
+    transfer: Transfer | None = None
+    documents: dict[int, None] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    locked: list[Source] = field(default_factory=list)
+
+
+class Importer(TransferController):
+    """An import is one step on the undo stack, which grows as its documents arrive."""
+
+    def __init__(
+        self, workspace: Workspace, worker: Worker, filling: FillController, opener: ProjectOpener
+    ) -> None:
+        super().__init__(workspace, worker)
+        self.table_read: Notifier[[Table]] = Notifier()
+        """The user is to choose its column of texts."""
+        self.password_wanted: Notifier[[str, Callable[[str], None]]] = Notifier()
+        """With a sentence that asks for it, and what takes the answer."""
+        self.several_imported: Notifier[[]] = Notifier()
+        self._filling, self._opener = filling, opener
+        self._attachments: list[Attachment] = []
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Whatever the user has chosen or dropped."""
+        for topic in ("open", "import-notes"):
+            self._workspace.notices.withdraw(topic)
+        if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
+            self._opener.open(paths[0])
+        elif len(paths) == 1 and is_table(paths[0]):
+            self.preview_table(paths[0])
+        else:
+            self.read(paths)
+
+    def read(self, sources: Sequence[Source], password: str | None = None) -> None:
+        """Each as one document."""
+        project = self._workspace.project
+        if paths := [each for each in sources if isinstance(each, Path)]:
+            self._import(partial(import_jobs.read_files, project, paths, password), password)
+        if inner := [each for each in sources if isinstance(each, Attachment)]:
+            self._import(partial(import_jobs.read_attachments, project, inner, password), password)
+
+    def preview_table(self, path: Path, sheet: str | None = None) -> None:
+        def on_report(report: object) -> None:
+            if isinstance(report, Table):
+                self.table_read(report)
+            elif isinstance(report, Failed):
+                whole = NoticeAction("Open as One Document", partial(self.read, [path]))
+                self._workspace.notices.post(Notice("open", report.message, True, whole))
+
+        self._start(
+            f"Reading {path.name}", lambda _, to: to.report(read_table(path, sheet)), on_report
+        )
+
+    def import_table(self, table: Table, text: str, name: str | None) -> None:
+        self._import(partial(import_jobs.read_rows, self._workspace.project, table, text, name))
+
+    def import_label_studio(self, path: Path) -> None:
+        self._workspace.check_schema()
+        self._import(partial(import_jobs.read_label_studio, self._workspace.project, path))
+
+    def _import(
+        self, job: Callable[[threading.Event, JobContext], None], password: str | None = None
+    ) -> None:
+        state = _ImportState(UndoStep("Import", self._workspace.place), password)
+        state.transfer = self._start("Reading", job, partial(self._on_report, state))
+
+    def _on_report(self, state: _ImportState, report: object) -> None:
+        if isinstance(report, ImportResult):
+            state.notes += report.notes
+            if report.locked:
+                state.locked.append(report.locked)
+            elif report.failure:
+                state.failures.append(report.failure)
+            self._receive(state, report)
+            self._offer(report.attachments)
+        elif isinstance(report, Ended | Failed):
+            state.failures += [report.message] if isinstance(report, Failed) else []
+            self._finish(state)
+
+    def _receive(self, state: _ImportState, result: ImportResult) -> None:
+        workspace, step = self._workspace, state.step
+        if step.parts and not workspace.history.is_done(step) and state.transfer:
+            state.transfer.stop.set()  # It has been undone; what was under way is a step apart.
+            step = state.step = UndoStep("Import", workspace.place)
+        if result.inverse:
+            workspace.history.record(step, result.inverse)
+        if not result.documents:
+            return
+        known = len(state.documents)
+        state.documents |= dict.fromkeys(result.documents)
+        if state.password:
+            workspace.passwords |= dict.fromkeys(result.documents, state.password)
+        if not known:
+            step.after = Location(result.documents[0])
+            # Someone who has gone on working meanwhile is left where they are.
+            if workspace.place == step.before:
+                workspace.switch_to(result.documents[0])
+            operations.drop_scratch_documents(workspace, step)
+        if len(state.documents) > 1:
+            self._filling.fill_all_if_wanted()
+            if known < 2:
+                self.several_imported()
+
+    def _finish(self, state: _ImportState) -> None:
+        workspace = self._workspace
+        for topic, lines in (("open", state.failures), ("import-notes", state.notes)):
+            more = len(lines) - _MOST_LISTED
+            if text := "\n".join(lines[:_MOST_LISTED] + [f"And {more:,} more."] * (more > 0)):
+                details = "\n".join(lines) if more > 0 else ""
+                workspace.notices.post(Notice(topic, text, topic == "open", details=details))
+        if len(state.documents) > 1:
+            self.announced(f"Imported {counted(len(state.documents), 'document')}")
+        elif workspace.current.id in state.documents:
+            workspace.arrived()
+        if state.locked:
+            self._ask_password(state.locked, was_wrong=state.password is not None)
+
+    def _ask_password(self, locked: list[Source], *, was_wrong: bool) -> None:
+        """One password is tried on them all, as statements from one sender share theirs."""
+        others = f" and {counted(len(locked) - 1, 'other file')}" if locked[1:] else ""
+        names = f"{one_line(locked[0].name, 80)}{others}"
+        text = f"{names} {'need' if others else 'needs'} a password."
+        question = f"That password does not open {names}." if was_wrong else text
+
+        def unlock(password: str) -> None:
+            self._workspace.notices.withdraw("locked")
+            self.read(locked, password)
+
+        ask = partial(self.password_wanted, question, unlock)
+        self._workspace.notices.post(
+            Notice("locked", text, action=NoticeAction("Enter Password…", ask))
+        )
+        ask()
+
+    def _offer(self, attachments: Sequence[Attachment]) -> None:
+        notices = self._workspace.notices
+        if not attachments:
+            return
+        is_on_offer = any(notice.topic == "attachments" for notice in notices.all)
+        offered = self._attachments = [*(self._attachments if is_on_offer else ()), *attachments]
+        names = ", ".join(one_line(each.name, 40) for each in offered[:_MOST_LISTED])
+        more = f" and {len(offered) - _MOST_LISTED:,} more" if offered[_MOST_LISTED:] else ""
+        label = "Open as Documents" if offered[1:] else "Open as a Document"
+        action = NoticeAction(label, partial(self.read, offered))
+        notices.post(Notice("attachments", f"Attached: {names}{more}.", action=action))

@@ -1,0 +1,161 @@
+"""Keeping the listing, the grid's rows and the verdict on validity up with the project."""
+
+import gc
+import importlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from deg.api.response import Response
+from deg.project import Cell, Project, ProjectError, Review
+
+from ..state.listing import DocumentListing, ListQuery, make_listing
+from ..state.notices import Notice
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from .jobs import Failed, JobContext
+from .worker import Worker
+
+GridRow = dict[str, Cell]
+
+_DEBOUNCE_MS = 40
+_REMEMBERED_ROWS = 2000
+
+
+class Indexer(QObject):
+    _touched = Signal(object)
+
+    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+        super().__init__()
+        self.rows_loaded: Notifier[[]] = Notifier()
+        self._workspace, self._worker = workspace, worker
+        self._project: Project | None = None
+        self._unsubscribe: Callable[[], None] = lambda: None
+        self._listing: int | None = None
+        self._validating: int | None = None
+        self._is_behind = False
+        self._rows: dict[int, GridRow] = {}
+        self._fresh: set[int] = set()
+        self._wanted: set[int] = set()
+        self._debounce = QTimer(self, singleShot=True, interval=_DEBOUNCE_MS)
+        self._debounce.timeout.connect(self._list)
+        self._fetch = QTimer(self, singleShot=True, interval=0)
+        self._fetch.timeout.connect(self._load_rows)
+        self._touched.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_idle(self) -> bool:
+        return self._worker.is_idle and not (self._is_behind or self._wanted)
+
+    def start(self) -> None:
+        workspace = self._workspace
+        workspace.project_changed.listen(self._follow)
+        workspace.query_changed.listen(lambda: self._list_soon(is_asked=True))
+        workspace.switched.listen(self._validate)
+        workspace.outcome_changed.listen(self._validate)
+        self._follow()
+        self._validate()
+        self._worker.submit(lambda _: _import_ahead(), lambda _: None)
+
+    def stop(self) -> None:
+        self._unsubscribe()
+        self._project, self._unsubscribe = None, lambda: None
+        self._worker.cancel(self._listing)
+        self._listing, self._is_behind, self._rows = None, False, {}
+        self._fresh.clear()
+        self._wanted.clear()
+
+    def grid_row(self, document: int) -> GridRow:
+        """What is known now. `rows_loaded` tells when there is more."""
+        if document not in self._fresh:
+            self._wanted.add(document)
+            self._fetch.start()
+        return self._rows.get(document, {})
+
+    def _follow(self) -> None:
+        if (project := self._workspace.project) is not self._project:
+            self.stop()
+            self._project, self._unsubscribe = project, project.subscribe(self._touched.emit)
+            self._list()
+
+    def _catch_up(self, documents: frozenset[int] | None) -> None:
+        if self._project is None:
+            return
+        self._fresh = set() if documents is None else self._fresh - documents
+        if documents is None or self._workspace.current.id in documents:
+            self._workspace.refresh()
+        self._list_soon()
+
+    def _list_soon(self, *, is_asked: bool = False) -> None:
+        """A long list is slow to make, so it follows the work less closely."""
+        wait = _DEBOUNCE_MS if is_asked else max(_DEBOUNCE_MS, self._workspace.listing.total // 20)
+        self._is_behind = True
+        if not self._debounce.isActive() or wait < self._debounce.remainingTime():
+            self._debounce.start(wait)
+
+    def _list(self) -> None:
+        if self._project and self._listing is None:
+            self._is_behind = False
+            job = partial(_list, self._project, self._workspace.query)
+            self._listing = self._worker.submit(job, self._on_listing)
+
+    def _on_listing(self, report: object) -> None:
+        workspace, self._listing = self._workspace, None
+        if isinstance(report, DocumentListing):
+            workspace.listing = report
+            workspace.listed()
+        elif isinstance(report, Failed):
+            workspace.notices.post(Notice("project", report.message, is_error=True))
+        if self._is_behind and not self._debounce.isActive():
+            self._debounce.start(_DEBOUNCE_MS)
+
+    def _validate(self) -> None:
+        document, outcome = self._workspace.current, self._workspace.current.outcome
+        self._worker.cancel(self._validating)
+
+        def on_report(report: object) -> None:
+            document.response = report if isinstance(report, Response) else None
+            self._workspace.validated()
+
+        if outcome and outcome.review and outcome.review.is_filled:
+            self._validating = self._worker.submit(partial(_validate, outcome.review), on_report)
+
+    def _load_rows(self) -> None:
+        project, wanted, self._wanted = self._project, self._wanted, set()
+
+        def on_report(report: object) -> None:
+            if isinstance(report, dict) and project is self._project:
+                if len(self._rows) > _REMEMBERED_ROWS:
+                    self._rows, self._fresh = {}, set(report)
+                self._rows |= report
+                self.rows_loaded()
+
+        if project:
+            self._fresh |= wanted
+            self._worker.submit(partial(_read_rows, project, wanted), on_report)
+
+
+@cache
+def _import_ahead() -> None:
+    """Left out of the launch, but the first correction and the first PDF should not wait."""
+    for name in ("deg.parsers.scanner", "numpy"):
+        importlib.import_module(name)
+    gc.freeze()  # What imports make lives for ever, and a collection need not walk it.
+
+
+def _list(project: Project, query: ListQuery, context: JobContext) -> None:
+    context.report(make_listing(project, query))
+
+
+def _validate(review: Review, context: JobContext) -> None:
+    context.report(review.response)
+
+
+def _read_rows(project: Project, documents: Iterable[int], context: JobContext) -> None:
+    rows: dict[int, GridRow] = {}
+    for document in documents:
+        with suppress(ProjectError):
+            rows[document] = project.grid_row(document)
+    context.report(rows)

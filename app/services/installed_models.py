@@ -1,0 +1,73 @@
+"""The models on this computer, and the one chore that is being done to them."""
+
+from collections.abc import Sequence
+
+from deg.registry import Holding
+
+from ..state.notifier import Notifier
+from .jobs import Failed, Transferred
+from .model_jobs import Done, ModelJob, ModelList, list_models
+from .worker import Worker
+
+
+class InstalledModels:
+    """A chore goes on after the dialog is closed, and on a thread of its own, so fills do too."""
+
+    def __init__(self, worker: Worker) -> None:
+        self.all: Sequence[Holding] = ()
+        self.job: ModelJob | None = None
+        self.transferred: Transferred | None = None
+        self.is_ending = False
+        """The chore is over or cancelled, and the list has yet to catch up."""
+        self.outcome: Done | Failed | None = None
+        """Of the last chore, unless it was cancelled."""
+        self.changed: Notifier[[]] = Notifier()
+        self.job_ended: Notifier[[]] = Notifier()
+        """A chore has ended, and the models' files may be different."""
+        self._worker = worker
+        self._job_id: int | None = None
+
+    def find(self, name: str) -> Holding | None:
+        return next((each for each in self.all if each.name == name), None)
+
+    def refresh(self) -> None:
+        if self.job is None:
+            self._list()
+
+    def begin(self, job: ModelJob) -> None:
+        if self.job is None:
+            self._worker.cancel(self._job_id)
+            self.job, self.outcome = job, None
+            self._job_id = self._worker.submit(lambda e: e.report(job.work(e)), self._on_job_report)
+            self.changed()
+
+    def cancel(self) -> None:
+        if self.job and self.job.can_stop and not self.is_ending:
+            self._end(None)
+
+    def _end(self, outcome: Done | Failed | None) -> None:
+        self.outcome, self.is_ending = outcome, True
+        self._list()
+        self.changed()
+
+    def _list(self) -> None:
+        self._worker.cancel(self._job_id)
+        self._job_id = self._worker.submit(list_models, self._on_models)
+
+    def _on_job_report(self, report: object) -> None:
+        if isinstance(report, Transferred):
+            self.transferred = report
+            self.changed()
+        elif isinstance(report, Done | Failed):
+            self._end(report)
+
+    def _on_models(self, report: object) -> None:
+        if isinstance(report, ModelList):
+            self.all = report.all
+        elif isinstance(report, Failed):
+            self.outcome = report
+        had_job = self.job is not None
+        self.job, self.transferred, self.is_ending = None, None, False
+        self.changed()
+        if had_job:
+            self.job_ended()

@@ -1,0 +1,114 @@
+"""What the worker can be asked to do, and what it reports back."""
+
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from deg.api.errors import ModelUnavailable
+from deg.api.events import Finished
+from deg.jobs import Report
+from deg.project import Project
+from deg.registry import Part
+
+from .backend import Backend
+
+
+@dataclass(frozen=True)
+class PartsMissing:
+    """The parts of the model that are not on this machine; possibly none."""
+
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Transferred:
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Devices:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Failed:
+    message: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The job has nothing more to do."""
+
+
+@dataclass(frozen=True)
+class JobContext:
+    """What a job has at hand on the worker thread."""
+
+    backend: Backend
+    report: Callable[[object], None]
+    cancelled: threading.Event
+
+
+Job = Callable[[JobContext], None]
+
+
+def look_for_parts(model: str, context: JobContext) -> None:
+    context.report(PartsMissing(tuple(context.backend.missing_parts(model))))
+
+
+def download(model: str, parts: Sequence[Part], context: JobContext) -> None:
+    context.backend.download(
+        parts, lambda done, total: context.report(Transferred(done, total)), context.cancelled
+    )
+    look_for_parts(model, context)
+
+
+def list_devices(context: JobContext) -> None:
+    context.report(Devices(tuple(context.backend.devices())))
+
+
+def fill(project: Project, document: int, device: str, context: JobContext) -> None:
+    question = project.question(document)
+
+    def run() -> None:
+        with closing(context.backend.run(question.request, device, question.pins)) as events:
+            for event in events:
+                if context.cancelled.is_set():
+                    return
+                if isinstance(event, Finished):
+                    project.save_result(question, event.response)
+                context.report(event)
+
+    with_model(question.request.model, run, context)
+
+
+def fill_next(model: str, reports: Generator[Report, None, None], context: JobContext) -> None:
+    """Take Fill All one document further."""
+
+    def run() -> None:
+        for report in reports:
+            if context.cancelled.is_set():
+                reports.close()
+                return
+            context.report(report)
+            if report.is_settled:
+                return
+        context.report(Ended())
+
+    with_model(model, run, context)
+
+
+def with_model(model: str, run: Callable[[], None], context: JobContext) -> None:
+    missing = tuple(context.backend.missing_parts(model))
+    # Many schemas never need the writer, so its absence alone is left for the engine to judge.
+    if any(part.role != "writer" for part in missing):
+        context.report(PartsMissing(missing))
+        return
+    try:
+        run()
+    except ModelUnavailable:
+        if not missing:
+            raise
+        context.report(PartsMissing(missing))

@@ -1,0 +1,38 @@
+"""Opening a project off the interface thread, since checking a large file takes a while."""
+
+from functools import partial
+from pathlib import Path
+
+from deg.project import Project
+
+from ..state import projects
+from ..state.notices import Notice
+from ..state.workspace import Workspace
+from .jobs import Failed, JobContext
+from .worker import Worker
+
+
+class ProjectOpener:
+    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+        self._workspace, self._worker = workspace, worker
+        self._opening: set[Path] = set()
+
+    def open(self, path: Path) -> None:
+        if not (self._workspace.project.is_at(path) or path in self._opening):
+            self._opening.add(path)
+            self._worker.submit(partial(_open, path), partial(self._on_report, path))
+
+    def _on_report(self, path: Path, report: object) -> None:
+        self._opening.discard(path)
+        if isinstance(report, Project):
+            projects.switch_project(self._workspace, report)
+        elif isinstance(report, Failed):
+            self._workspace.notices.post(Notice("open-project", report.message, is_error=True))
+
+
+def _open(path: Path, context: JobContext) -> None:
+    project = projects.load_project(path)
+    if context.cancelled.is_set():
+        project.close()
+    else:
+        context.report(project)

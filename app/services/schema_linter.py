@@ -1,0 +1,118 @@
+"""Advice on the schema, and drafts of one, worked out off the interface thread."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from deg.authoring.absences import AbsenceCounter, Absences
+from deg.authoring.advice import Advice, advise
+from deg.authoring.errors import AuthoringError
+from deg.authoring.proposals import Proposal
+from deg.project import Entry, ProjectError
+from deg.schema import FillPlan
+
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from .jobs import Failed, JobContext
+from .worker import Worker
+
+_DISMISSED = "dismissed-advice"
+
+
+@dataclass(frozen=True)
+class _LintReport:
+    plan: FillPlan
+    absences: Absences
+    advice: Sequence[Advice]
+
+
+class SchemaLinter:
+    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+        self.advice: Sequence[Advice] = ()
+        """On the schema as it was last checked, without what the user has dismissed."""
+        self.changed: Notifier[[]] = Notifier()
+        self._workspace, self._worker = workspace, worker
+        self._counter = AbsenceCounter(workspace.project)
+        self._entries: Sequence[Entry] = ()
+        self._report: _LintReport | None = None
+        self._job: int | None = None
+        self._proposal_job: int | None = None
+        workspace.schema_checked.listen(self._submit_lint)
+        workspace.listed.listen(self._submit_lint)
+
+    @property
+    def is_current(self) -> bool:
+        """If not, `changed` is still to come."""
+        check = self._workspace.last_check
+        return (self._report and self._report.plan) is (check and check.plan)
+
+    def dismiss(self, advice: Advice) -> None:
+        self._remember([*self._dismissed(), advice.key])
+
+    def restore(self) -> None:
+        self._remember([])
+
+    def propose(self, make: Callable[[], Proposal], on_report: Callable[[object], None]) -> None:
+        """`on_report` gets the proposal, or `Failed`. An earlier draft is given up."""
+        self.cancel_proposal()
+        self._proposal_job = self._worker.submit(partial(_propose, make), on_report)
+
+    def cancel_proposal(self) -> None:
+        self._worker.cancel(self._proposal_job)
+
+    def _submit_lint(self) -> None:
+        workspace, listing = self._workspace, self._workspace.listing
+        if self._counter.project is not workspace.project:
+            self._counter, self._report = AbsenceCounter(workspace.project), None
+        if len(listing.entries) == listing.total:  # A search is no sample of the project.
+            self._entries = listing.entries
+        self._worker.cancel(self._job)
+        if plan := workspace.last_check and workspace.last_check.plan:
+            job = partial(_lint, plan, self._counter, self._entries, self._report)
+            self._job = self._worker.submit(job, self._on_report)
+        else:
+            self._report = None
+            self._publish()
+
+    def _on_report(self, report: object) -> None:
+        if isinstance(report, _LintReport) and report is not self._report:
+            self._report = report
+            self._publish()
+
+    def _publish(self) -> None:
+        found = self._report.advice if self._report else ()
+        dismissed = self._dismissed() if found else ()
+        self.advice = [each for each in found if each.key not in dismissed]
+        self.changed()
+
+    def _dismissed(self) -> list[str]:
+        with suppress(ProjectError):
+            return list(self._workspace.project.recall(_DISMISSED, []))
+        return []
+
+    def _remember(self, keys: list[str]) -> None:
+        try:
+            self._workspace.project.remember(_DISMISSED, keys)
+        except ProjectError as error:
+            self._workspace.complain(error)
+        self._publish()
+
+
+def _lint(
+    plan: FillPlan,
+    counter: AbsenceCounter,
+    entries: Sequence[Entry],
+    last: _LintReport | None,
+    context: JobContext,
+) -> None:
+    absences = counter.count(entries)
+    if last is None or last.plan is not plan or last.absences != absences:
+        context.report(_LintReport(plan, absences, advise(plan, absences)))
+
+
+def _propose(make: Callable[[], Proposal], context: JobContext) -> None:
+    try:
+        context.report(make())
+    except AuthoringError as error:
+        context.report(Failed(str(error)))

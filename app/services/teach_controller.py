@@ -1,0 +1,167 @@
+"""Teaching the model in the background, and deciding whether to keep what it learned."""
+
+import time
+from dataclasses import dataclass
+from functools import partial
+
+from deg.api.events import Progress
+from deg.project import Gain, Refused
+from deg.project import operations as ops
+from deg.wording import counted
+
+from ..state.notices import Notice, NoticeAction
+from ..state.notifier import Notifier
+from ..state.workspace import Workspace
+from . import jobs
+from .fill_controller import FillController
+from .model_downloader import ModelDownloader
+from .teach_job import TeachResult, teach
+from .worker import Worker
+
+_TIMED_SHARE = 0.02
+
+
+@dataclass
+class ActiveTeaching:
+    worker: Worker
+    job: int
+    is_deep: bool
+    progress: Progress
+    seconds_left: float | None = None
+    _timed_from: tuple[float, float] | None = None
+
+    def advance(self, progress: Progress, now: float) -> None:
+        """The first readings say nothing of how long tuning will take, so they are not timed."""
+        self.progress, done = progress, progress.fraction
+        if self._timed_from and done:
+            began, was_done = self._timed_from
+            if done - was_done >= _TIMED_SHARE:
+                self.seconds_left = (now - began) * (1 - done) / (done - was_done)
+        elif done and (not self.is_deep or progress.stage.startswith("Tuning")):
+            self._timed_from = now, done
+
+
+class TeachController:
+    """Quick teaching borrows the engine that is loaded; deep teaching has a worker of its own."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        engine: Worker,
+        own: Worker,
+        downloader: ModelDownloader,
+        filling: FillController,
+    ) -> None:
+        self.run: ActiveTeaching | None = None
+        self.refusal = ""
+        """Why the last teaching was not kept."""
+        self.offer: TeachResult | None = None
+        """One that beat the untaught model, but not the lesson that the project has."""
+        self.obstacle: str | None = None
+        """Why the project's lesson is not used."""
+        self.is_watched = False
+        self.changed: Notifier[[]] = Notifier()
+        self.wanted: Notifier[[]] = Notifier()
+        self._workspace, self._downloader, self._filling = workspace, downloader, filling
+        self._engine, self._own = engine, own
+        self._project, self._lesson = workspace.project, workspace.project.lesson
+        self._model: str | None = None
+        for notifier in (workspace.listed, workspace.history.changed, workspace.project_changed):
+            notifier.listen(self._follow)
+
+    def start(self, *, is_deep: bool) -> None:
+        workspace, worker = self._workspace, self._own if is_deep else self._engine
+        self.cancel()
+        self.refusal, self.offer = "", None
+        workspace.notices.withdraw("teach")
+        job = partial(teach, workspace.project, is_deep, workspace.preferences.device)
+        self.run = ActiveTeaching(
+            worker, worker.submit(job, self._on_report), is_deep, Progress("Starting", None)
+        )
+        self.changed()
+        self.wanted()
+
+    def cancel(self) -> None:
+        if self.run:
+            self.run.worker.cancel(self.run.job)
+            self.run = None
+            self.changed()
+
+    def take_offer(self) -> None:
+        if self.offer:
+            self._keep(self.offer)
+
+    def forget(self) -> None:
+        self._workspace.perform(lambda: ops.forget_lesson(self._project))
+
+    def _follow(self) -> None:
+        project, notices = self._workspace.project, self._workspace.notices
+        is_other, model = project is not self._project, project.settings.model
+        is_new = project.lesson != self._lesson
+        if not (is_other or is_new or model != self._model):
+            return
+        self._project, self._lesson, self._model = project, project.lesson, model
+        self.refusal, self.offer = "", None
+        self.obstacle = project.lesson.obstacle(model) if project.lesson else None
+        notices.withdraw("teach")
+        if self.obstacle:
+            notices.post(Notice("teach", self.obstacle, action=NoticeAction("Show", self.wanted)))
+        if is_other:
+            self.cancel()
+        elif is_new:
+            self._workspace.refresh()
+            self._filling.fill_if_wanted()
+        self.changed()
+
+    def _on_report(self, report: object) -> None:
+        assert self.run, "the worker drops the reports of a cancelled job"
+        if isinstance(report, Progress):
+            self.run.advance(report, time.monotonic())
+            self.changed()
+            return
+        self.run, held = None, None if self.obstacle else self._lesson
+        match report:
+            case TeachResult(gain, None):
+                self._refuse(f"Teaching made it no better, so nothing changed. {gain_words(gain)}")
+            case TeachResult(gain) if held and held.gain.after > gain.after:
+                self.offer = report
+                earlier = f"What it learned earlier scored {held.gain.after:.2f}, so that stays."
+                self._refuse(f"{gain_words(gain)} {earlier}")
+            case TeachResult():
+                self._keep(report)
+            case jobs.PartsMissing(parts):
+                self._refuse("The model is not on this computer yet.")
+                self._downloader.ask(parts)
+            case jobs.Failed(message):
+                self._refuse(f"Teaching stopped. {message}")
+
+    def _keep(self, result: TeachResult) -> None:
+        assert result.learned
+        try:
+            if self._workspace.perform(partial(ops.learn, self._project, *result.learned)):
+                self._notify(
+                    f"The model has learned from your corrections. {gain_words(result.gain)}"
+                )
+            else:
+                self.offer = result
+                self._refuse("What it learned could not be saved in the project.")
+        except Refused as reason:
+            self._refuse(str(reason))
+
+    def _refuse(self, words: str) -> None:
+        self.refusal = words
+        self._notify(words)
+
+    def _notify(self, words: str) -> None:
+        if not self.is_watched:
+            self._workspace.notices.post(
+                Notice("teach", words, action=NoticeAction("Show", self.wanted))
+            )
+        self.changed()
+
+
+def gain_words(gain: Gain) -> str:
+    return (
+        f"On {counted(gain.held_aside, 'document')} held aside, F1 was {gain.before:.2f} before "
+        f"teaching and {gain.after:.2f} after."
+    )

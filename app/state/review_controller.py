@@ -1,0 +1,254 @@
+"""Confirming and correcting the selected field, and going on to the next."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from deg.api.response import Status
+from deg.parsers.reading import DateOrder
+from deg.project import (
+    AmbiguousDate,
+    Change,
+    DocumentStatus,
+    Project,
+    ProjectError,
+    Refused,
+    ReviewedArray,
+    ReviewedField,
+)
+from deg.project import operations as ops
+from deg.spans import Span
+
+from .history import Location
+from .notifier import Notifier
+from .outcome import FillOutcome, is_answered
+from .span_resizing import resized_span
+from .workspace import Workspace
+
+_Operation = Callable[[Project, int, str], Change]
+
+DATE_ORDERS = (DateOrder.DMY, DateOrder.MDY)
+"""As they are offered, under the digits 1 and 2."""
+
+
+def open_date_readings(field: ReviewedField) -> Mapping[DateOrder, str]:
+    """Both meanings of a date that waits for the project's date order."""
+    return field.readings if field.answer.status is Status.UNPARSED else {}
+
+
+class ReviewController:
+    """A method that returns a truth value says whether the change was made."""
+
+    def __init__(self, workspace: Workspace, is_filling: Callable[[], bool]) -> None:
+        self.error_text = ""
+        """Why the last thing that was asked of the selected field was not done."""
+        self.changed: Notifier[[]] = Notifier()
+        self.announced: Notifier[[str]] = Notifier()
+        self._workspace, self._is_filling = workspace, is_filling
+        self._waiting: tuple[Mapping[DateOrder, str], _Operation] | None = None
+        workspace.selection_changed.listen(self._forget)
+
+    @property
+    def readings(self) -> Mapping[DateOrder, str]:
+        """Of the selected field's date, or of one that was just given for it, if it is unclear."""
+        entry = self._workspace.selected
+        if self._workspace.project.settings.options.date_order is not None:
+            return {}
+        if self._waiting:
+            return self._waiting[0]
+        return open_date_readings(entry) if isinstance(entry, ReviewedField) else {}
+
+    def confirm(self) -> None:
+        workspace, outcome = self._workspace, self._workspace.current.outcome
+        if (entry := workspace.selected) is None:
+            self.advance()
+        elif outcome and not is_answered(entry) and not self._is_filled(outcome):
+            self._refuse("There is nothing to confirm yet. Fill it, or give it a value.")
+        elif self._apply(ops.confirm):
+            self.advance()
+
+    def confirm_all(self) -> None:
+        workspace, outcome = self._workspace, self._workspace.current.outcome
+        if outcome is None or not self._is_filled(outcome):
+            self._refuse("There is nothing to confirm yet.")
+        elif (
+            workspace.perform(lambda: ops.confirm_all(workspace.project, workspace.current.id))
+            is not None
+        ):
+            self.advance()
+
+    def advance(self, step: int = 1) -> None:
+        """To the next thing that needs review, in this document or in another."""
+        workspace = self._workspace
+        place = self._next_in_queue(step) if workspace.query.is_queue else None
+        if place := place or self._next_here(step) or self._next_elsewhere(step):
+            workspace.go(place)
+        elif (entry := workspace.selected) and entry.needs_review:
+            self.announced("Nothing else needs review")
+        else:
+            self.announced("Nothing needs review" + (" yet" if workspace.listing.due else ""))
+
+    def take(self, number: int) -> None:
+        """The runner-up, or the reading of a date, that has this digit."""
+        if not self.readings:
+            self._apply(partial(ops.correct_to_alternative, index=number - 1))
+        elif number <= len(DATE_ORDERS):
+            self.choose_date_order(DATE_ORDERS[number - 1])
+
+    def choose_date_order(self, order: DateOrder) -> None:
+        workspace, waiting = self._workspace, self._waiting
+        if workspace.perform(lambda: ops.choose_date_order(workspace.project, order)):
+            first = "day" if order is DateOrder.DMY else "month"
+            self.announced(f"Dates in this project are now read {first} first")
+            self._forget()
+            if waiting:
+                self._apply(waiting[1])
+
+    def use_span(self, span: Span) -> bool:
+        """For an array, that starts a new row there."""
+        if isinstance(self._workspace.selected, ReviewedArray):
+            return self.add_row(span)
+        return self._apply(partial(ops.correct_to_span, span=span), by_hand=True)
+
+    def move_span(self, span: Span) -> bool:
+        return self._apply(partial(ops.move_span, span=span))
+
+    def resize_span(self, is_end: bool, step: int, by_word: bool) -> None:
+        answer, text = self._workspace.selected_answer, self._workspace.current.text
+        if answer is None or answer.span is None:
+            self._refuse("This field has no place in the text. Select one, and press Enter.")
+        elif span := resized_span(text, answer.span, is_end=is_end, step=step, by_word=by_word):
+            self.move_span(span)
+
+    def type_value(self, typed: str) -> bool:
+        return self._apply(partial(ops.correct_to_typed, typed=typed), by_hand=True)
+
+    def set_value(self, value: Any) -> bool:
+        return self._apply(partial(ops.correct_to_value, value=value), by_hand=True)
+
+    def mark_absent(self) -> None:
+        self._apply(ops.mark_absent, by_hand=True)
+
+    def revert(self) -> None:
+        self._apply(ops.clear)
+
+    def add_row(self, at: Span | None = None) -> bool:
+        """Under the selected row, or at the end of the selected array."""
+
+        def add(project: Project, document: int, pointer: str) -> Change:
+            if isinstance(self._workspace.selected, ReviewedArray):
+                return ops.add_row(project, document, pointer, at=at)
+            array, index, _ = self._row()
+            return ops.add_row(project, document, array, index + 1, at)
+
+        return self._apply(add, by_hand=True)
+
+    def remove_row(self) -> None:
+        self._apply(ops.remove_row)
+
+    def move_row(self, step: int) -> None:
+        with suppress(Refused):
+            array, index, rest = self._row()
+            if index + step >= 0 and self._apply(partial(ops.move_row, index=index + step)):
+                moved, outcome = f"{array}/{index + step}{rest}", self._workspace.current.outcome
+                if outcome and outcome.entry(moved):
+                    self._workspace.select(moved)
+                else:
+                    self._workspace.select(f"{array}/{index}{rest}")
+
+    @property
+    def is_in_row(self) -> bool:
+        with suppress(Refused):
+            return bool(self._row())
+        return False
+
+    def _row(self) -> tuple[str, int, str]:
+        """The innermost array around the selection, the row's index, and the pointer after it."""
+        outcome, selection = self._workspace.current.outcome, self._workspace.selection or ""
+        above = selection
+        while above and outcome:
+            above, _, last = above.rpartition("/")
+            if isinstance(outcome.entry(above), ReviewedArray) and last.isdecimal():
+                return above, int(last), selection[len(above) + len(last) + 1 :]
+        raise Refused("Select a list, or one of its rows, first.")
+
+    def _apply(self, operation: _Operation, *, by_hand: bool = False) -> bool:
+        """What is done `by_hand` does not rest on the model's answer."""
+        workspace, outcome = self._workspace, self._workspace.current.outcome
+        if outcome and outcome.review is None:
+            if self._is_filling() or not by_hand:
+                return self._refuse("This can be reviewed once the fill has finished.")
+            workspace.drop_draft()
+        document, pointer = workspace.place
+        if pointer is None or workspace.selected is None:
+            return self._refuse("Select a field first.")
+        try:
+            inverse = workspace.perform(lambda: operation(workspace.project, document, pointer))
+        except AmbiguousDate as doubt:
+            self._waiting = doubt.readings, operation
+            return self._refuse("Is the day or the month first? Press 1 or 2.")
+        except Refused as reason:
+            return self._refuse(str(reason))
+        if inverse and inverse.pointer is not None:
+            workspace.select(self._first_in(inverse.pointer))
+        self._forget()
+        return inverse is not None
+
+    def _first_in(self, pointer: str) -> str | None:
+        """A row's own pointer stands for its first cell."""
+        review = self._workspace.current.review
+        if review is None or pointer in review.entries:
+            return pointer
+        return next((each for each in review.entries if each.startswith(f"{pointer}/")), None)
+
+    def _is_filled(self, outcome: FillOutcome) -> bool:
+        return outcome.review is not None and outcome.review.is_filled
+
+    def _refuse(self, reason: str) -> bool:
+        if self._workspace.selected is None:
+            self.announced(reason.removesuffix("."))
+        else:
+            self.error_text = reason
+            self.changed()
+        return False
+
+    def _forget(self) -> None:
+        if self.error_text or self._waiting:
+            self.error_text, self._waiting = "", None
+            self.changed()
+
+    def _next_here(self, step: int) -> Location | None:
+        workspace, outcome = self._workspace, self._workspace.current.outcome
+        if outcome is None or not outcome.has_result or outcome.review is None:
+            return None
+        entries, here = outcome.review.entries, workspace.selection
+        order = list(entries)[::step]
+        if here is not None and here in entries:
+            order = order[order.index(here) + 1 :] + order[: order.index(here)]
+        found = next((pointer for pointer in order if entries[pointer].needs_review), None)
+        return None if found is None else Location(workspace.current.id, found)
+
+    def _next_elsewhere(self, step: int) -> Location | None:
+        workspace = self._workspace
+        for entry in workspace.listing.onward(workspace.current.id, step):
+            is_open = entry.to_review and entry.status is not DocumentStatus.FAILED
+            if is_open and (pending := self._pending(entry.id)):
+                return Location(entry.id, pending[::step][0])
+        return None
+
+    def _next_in_queue(self, step: int) -> Location | None:
+        workspace = self._workspace
+        places = [Location(each.document, each.pointer) for each in workspace.listing.queue][::step]
+        entry, here = workspace.selected, workspace.place
+        # What was passed over does not come straight back; what was settled leads to the worst.
+        if entry and entry.needs_review and here in places:
+            places = places[places.index(here) + 1 :] + places[: places.index(here)]
+        return next((p for p in places if p.pointer in self._pending(p.document)), None)
+
+    def _pending(self, document: int) -> tuple[str, ...]:
+        """As it is now: the listing lags behind the keys."""
+        with suppress(ProjectError):
+            if self._workspace.has(document):
+                return self._workspace.project.review(document).pending
+        return ()

@@ -1,0 +1,59 @@
+"""Changes to the schema that are not typed. Each is one step on the undo stack."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from deg.authoring import edits
+from deg.authoring.errors import AuthoringError
+from deg.authoring.fields import read_fields
+from deg.authoring.manuscript import Manuscript
+from deg.authoring.proposals import Proposal, properties_of, schema_text
+from deg.authoring.sites import Edited
+from deg.project import Refused
+from deg.project import operations as ops
+
+from .buffer import difference
+from .history import UndoStep
+from .operations import replace_schema
+from .workspace import Workspace
+
+
+def change_schema(
+    workspace: Workspace, label: str, edit: Callable[[str], Edited], moves: str | None = None
+) -> str:
+    """Returns the field's path afterwards, or raises `AuthoringError`.
+
+    `moves` is the path of a field that gets another, and whose annotations go with it.
+    """
+    if workspace.project.is_read_only:
+        raise AuthoringError("This project is read-only. Save a copy of it to change its schema.")
+    (text, path), step = edit(workspace.schema.text), UndoStep(label)
+    workspace.edit(workspace.schema, difference(workspace.schema.text, text), label, step)
+    workspace.check_schema()
+    if moves is not None and moves != path:
+        with suppress(Refused):  # It has none, or they do not fit there and stay as orphans.
+            workspace.perform(lambda: ops.reassign(workspace.project, moves, path), step)
+    return path
+
+
+def start_schema(workspace: Workspace, root: Proposal) -> None:
+    replace_schema(workspace, schema_text(root))
+
+
+def extend_schema(workspace: Workspace, root: Proposal) -> str:
+    """Add those of the proposed fields that it lacks. Raises `AuthoringError`."""
+    schema = workspace.check_schema().schema
+    had = {each.name for each in read_fields(schema).children} if isinstance(schema, dict) else ()
+    wanted = [replace(root, name="rows")] if root.type.is_list else root.children
+    fields = properties_of(each for each in wanted if each.name not in had or root.type.is_list)
+    if not fields:
+        raise AuthoringError("The schema has all of these fields already.")
+    return change_schema(workspace, "Add Fields", lambda text: edits.add(text, "", fields))
+
+
+def convert_to_json(workspace: Workspace) -> None:
+    """The YAML, with its comments, joins the earlier schemas."""
+    manuscript = Manuscript("{}\n")
+    manuscript.value = workspace.check_schema().schema
+    replace_schema(workspace, manuscript.written())

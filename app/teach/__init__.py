@@ -1,1 +1,0 @@
-"""Teaching the model from the reviewed documents."""

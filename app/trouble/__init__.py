@@ -1,1 +1,0 @@
-"""Unexpected errors, and what someone who reports one needs to know."""

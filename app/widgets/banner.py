@@ -1,0 +1,36 @@
+"""A coloured strip with a sentence, and perhaps something to do about it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from ..state.notices import NoticeAction
+from .controls import Button, Label, row
+from .icons import icon
+
+
+class Banner(QFrame):
+    def __init__(
+        self,
+        tone: str,
+        text: str,
+        action: NoticeAction | None = None,
+        dismiss: Callable[[], None] | None = None,
+        other: NoticeAction | None = None,
+    ) -> None:
+        """`tone` is info, warning or error."""
+        super().__init__()
+        self.setProperty("part", tone)
+        self.label = Label(text, wrap=True)
+        sign = Label()
+        sign.setPixmap(icon(tone).pixmap(16, 16))
+        layout = row(sign, self.label, margins=(14, 6, 8, 6))
+        layout.setStretch(1, 1)
+        for each in filter(None, (action, other)):
+            layout.addWidget(Button(each.label, each.act, "link"))
+        if dismiss:
+            close = Button("", dismiss, "link")
+            close.setIcon(icon("close"))
+            close.setAccessibleName("Dismiss")
+            layout.addWidget(close)
+        self.setLayout(layout)

@@ -1,0 +1,231 @@
+"""Small widgets. None of them reads its text as HTML."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..presentation.wording import showable
+from .fonts import text_font
+
+HEADER_HEIGHT = 42
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", tone: str = "", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        if wrap:
+            # A long path or value is cut off rather than allowed to widen the window.
+            self.setMinimumWidth(40)
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setProperty("tone", tone)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(showable(text))
+
+    def set_tone(self, tone: str) -> None:
+        restyle(self, "tone", tone)
+
+
+class ElidedLabel(Label):
+    """One line, which ends in an ellipsis where there is no room for it."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, box.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(box, self.alignment() | Qt.AlignmentFlag.AlignAbsolute, text)
+
+
+class OptionalLabel(ElidedLabel):
+    """A few words that can be done without, and are left out where they would be cut."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.fontMetrics().horizontalAdvance(self.text()) <= self.contentsRect().width() + 1:
+            super().paintEvent(event)
+
+
+def heading(text: str, points: float = 0) -> ElidedLabel:
+    label = ElidedLabel(text)
+    label.setFont(text_font(points, QFont.Weight.DemiBold))
+    return label
+
+
+class Button(QPushButton):
+    def __init__(self, text: str, act: Callable[[], object] | None = None, kind: str = "") -> None:
+        super().__init__(showable(text).replace("&", "&&"))
+        self.setProperty("kind", kind)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(False)
+        if act:
+            self.clicked.connect(lambda: act())
+
+    def setMenu(self, menu: QMenu) -> None:
+        super().setMenu(menu)
+        menu.aboutToHide.connect(self._let_go)
+
+    def _let_go(self) -> None:
+        """The pointer leaves while the menu has it, so Qt would go on drawing a hover."""
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        self.update()
+
+
+def action_button(action: QAction, text: str, kind: str = "quiet") -> Button:
+    has_both = text and not action.icon().isNull()  # Qt leaves no room between the two.
+    button = Button(f" {text}" if has_both else text, action.trigger, kind)
+    button.setIcon(action.icon())
+    keys = keys_of(action)
+    button.setToolTip(action.iconText() + (f"  ({keys})" if keys else ""))
+    button.setAccessibleName(action.iconText())
+    button.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(button.setEnabled)
+    return button
+
+
+def tab_bar(*titles: str) -> QTabBar:
+    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    for title in titles:
+        bar.addTab(title)
+    return bar
+
+
+def fit_to_screen(window: QWidget, wanted: QSize) -> None:
+    """With room for a title bar and borders, whose size is not known until it is shown."""
+    room = window.screen().availableSize().shrunkBy(QMargins(4, 40, 4, 8))
+    window.resize(room.boundedTo(wanted))
+
+
+def restyle(widget: QWidget, name: str, value: str) -> None:
+    """Set a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def tip(text: str) -> str:
+    """Tool tips are always read as HTML, so this is the only way that text gets into one."""
+    spacing = "pre-wrap" if any(len(line) > 80 for line in text.split("\n")) else "pre"
+    return f"<p style='white-space:{spacing}'>{html.escape(showable(text))}</p>"
+
+
+def frame(part: str) -> QFrame:
+    box = QFrame()
+    box.setProperty("part", part)
+    return box
+
+
+def header(*items: QWidget | None, margin: int = 14, stretch: QWidget | None = None) -> QFrame:
+    """The bar across the top of a pane. None, or the `stretch`, has what room the rest leave."""
+    if stretch:
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHorizontalStretch(1)
+        stretch.setSizePolicy(policy)
+    bar = frame("header")
+    bar.setFixedHeight(HEADER_HEIGHT)
+    bar.setLayout(row(*items, spacing=4, margins=(margin, 0, 8, 0)))
+    return bar
+
+
+def row(
+    *items: QWidget | QLayout | None,
+    spacing: int = 8,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _arrange(layout, items, spacing, margins)
+    return layout
+
+
+def column(
+    *items: QWidget | QLayout | None,
+    spacing: int = 0,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _arrange(layout, items, spacing, margins)
+    return layout
+
+
+def clear(layout: QLayout) -> None:
+    while layout.count() and (item := layout.takeAt(0)):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
+
+
+def show_now(layout: QLayout) -> None:
+    """Qt shows new widgets a turn later, and meanwhile what is around them jumps."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            widget.show()
+        elif inner := item.layout():
+            show_now(inner)
+
+
+def _arrange(
+    layout: QHBoxLayout | QVBoxLayout,
+    items: tuple[QWidget | QLayout | None, ...],
+    spacing: int,
+    margins: tuple[int, int, int, int],
+) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+class Placeholder(QWidget):
+    """What an empty pane shows: what it is for, and what to do next."""
+
+    def __init__(self, title: str, advice: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self.title, self.advice = heading(title, 2), Label(advice, "muted", wrap=True)
+        self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        for label in (self.title, self.advice):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        choices = row(None, *buttons, None, margins=(0, 8, 0, 0))
+        self.setLayout(
+            column(None, self.title, self.advice, choices, None, spacing=6, margins=(28, 8, 28, 16))
+        )
+
+    def say(self, title: str, advice: str) -> None:
+        self.title.setText(title)
+        self.advice.setText(advice)
+
+    def cover(self, widget: QWidget) -> None:
+        """Lie over an editor, which still takes the keys, clicks and drops."""
+        widget.setLayout(column(self))
+
+
+def keys_of(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

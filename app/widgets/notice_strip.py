@@ -1,0 +1,47 @@
+"""The workspace's notices, one under another."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from ..presentation.wording import showable
+from ..state.notices import Notice, NoticeAction, Notices
+from .banner import Banner
+from .controls import clear, column
+from .prompts import PromptDialog
+
+
+class NoticeStrip(QWidget):
+    def __init__(self, notices: Notices) -> None:
+        super().__init__()
+        self._notices = notices
+        self._column = column()
+        self.setLayout(self._column)
+        notices.changed.listen(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        clear(self._column)
+        for notice in self._notices.all:
+            action = notice.action and NoticeAction(notice.action.label, partial(self._act, notice))
+            dismiss = partial(self._notices.withdraw, notice.topic)
+            tone = "error" if notice.is_error else "info"
+            more = (
+                NoticeAction("Show All", partial(self._show_all, notice))
+                if notice.details
+                else None
+            )
+            self._column.addWidget(Banner(tone, notice.text, action, dismiss, more))
+
+    def _show_all(self, notice: Notice) -> None:
+        dialog, lines = PromptDialog(self, "Details", "Close", 640), QPlainTextEdit(readOnly=True)
+        lines.setProperty("part", "entry")
+        lines.setPlainText(showable(notice.details))
+        dialog.arrange(lines)
+        dialog.cancel.hide()
+        dialog.open()
+
+    def _act(self, notice: Notice) -> None:
+        self._notices.withdraw(notice.topic)
+        if notice.action:
+            notice.action.act()
