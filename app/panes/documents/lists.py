@@ -28,6 +28,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 STATUSES = {
     DocumentStatus.TO_REVIEW: ("review", "To review"),
     DocumentStatus.REVIEWED: ("done", "Reviewed"),
+    DocumentStatus.PARTLY_CHECKED: ("partly-checked", "Partly checked"),
     DocumentStatus.ACCEPTED: ("accepted", "Accepted by threshold"),
     DocumentStatus.UNFILLED: ("unfilled", "Not filled yet"),
     DocumentStatus.STALE: ("stale", "Out of date"),

@@ -53,7 +53,9 @@ def test_selected_text_becomes_the_value_and_its_ends_can_be_moved(reviewing):
 
 def test_after_a_click_on_a_highlight_the_keys_review_and_do_not_type(reviewing):
     user, button = reviewing, Qt.MouseButton.LeftButton
-    boxes = {each.highlight.pointer: each.boxes[0].center().toPoint() for each in user.view.on_screen()}
+    boxes = {
+        each.highlight.pointer: each.boxes[0].center().toPoint() for each in user.view.on_screen()
+    }
     user.qtbot.mouseClick(user.view.viewport(), button, pos=boxes["/po"])
     user.press("Return")
     assert (user.text, user.field("/po")) == (invoice(1), ("X-1", "confirmed"))
