@@ -14,6 +14,7 @@ from deg.schema.formats import format_checker
 from deg.schema.index import SchemaIndex
 from deg.schema.keywords import Keywords
 from deg.schema.plan import FillPlan, Problem
+from deg.schema.values import is_number
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -69,10 +70,6 @@ def _values(value: Any) -> Iterator[Any]:
 
 def _problem(error: ValidationError) -> Problem:
     msg = error.message
-    step: Any = error.validator_value
-    number: Any = error.instance
-    if error.validator == "multipleOf" and is_multiple(number, step):
-        msg += " in binary floating point, though it is as written"
     if len(msg) > _LONGEST_MESSAGE:  # the value comes first, and the complaint last
         msg = f"{msg[: _LONGEST_MESSAGE // 2]} … {msg[-_LONGEST_MESSAGE // 2 :]}"
     return Problem(tuple(error.absolute_path), msg)
@@ -85,6 +82,10 @@ def _validator(draft: int) -> Any:
     def pattern(validator: Any, wanted: str, instance: Any, schema: Keywords) -> Iterator[Any]:
         if isinstance(instance, str) and not satisfies(wanted, instance):
             yield jsonschema.ValidationError(f"{instance!r} does not match {wanted!r}")
+
+    def multiple_of(validator: Any, step: float, instance: Any, schema: Keywords) -> Iterator[Any]:
+        if is_number(instance) and not is_multiple(instance, step):
+            yield jsonschema.ValidationError(f"{instance!r} is not a multiple of {step}")
 
     def unless_null(check: _Check) -> _Check:
         return lambda validator, value, instance, schema: (
@@ -100,7 +101,7 @@ def _validator(draft: int) -> Any:
         2019: jsonschema.Draft201909Validator,
         2020: jsonschema.Draft202012Validator,
     }[draft]
-    checks = {**base.VALIDATORS, "pattern": pattern}
+    checks = {**base.VALIDATORS, "pattern": pattern, "multipleOf": multiple_of}
     return jsonschema.validators.extend(  # type: ignore[no-untyped-call]
         base, {keyword: unless_null(check) for keyword, check in checks.items()}
     )

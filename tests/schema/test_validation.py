@@ -79,3 +79,9 @@ def test_references_that_multiply_are_given_up_on():
     defs = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 8} for n in range(12)}
     schema = STRING | {"if": {"$ref": "#/$defs/d0"}, "$defs": defs | {"d12": {}}}
     assert "could not be checked" in problems(schema, "a")[0].msg
+
+
+def test_multiples_go_by_the_decimals_as_written():
+    schema = {"items": {"type": ["number", "string"], "multipleOf": 0.01}}
+    (problem,) = problems(schema, [19.99, 0.07, 19.995, "text"])
+    assert (problem.loc, problem.msg) == ((2,), "19.995 is not a multiple of 0.01")
