@@ -1,4 +1,4 @@
-"""What is likely to make a valid schema fill badly, and how to mend it."""
+"""What is likely to make a valid schema fill badly, and how to fix it."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _MEANINGLESS = re.compile(r"(?:new )?(?:field|column|col|value|val|data|[a-z])(?
 _PLACEHOLDER = re.compile(r"option \d+")
 _CODE = re.compile(r"\d+|[A-Za-z]")
 _LISTED = re.compile(r"(?i)\b(?:one of|either)\b:?\s+(.+?)\.?$")
-_BETTER_SORTS = {
+_BETTER_TYPES = {
     Sort.DATE: ("a date", "has no format, so it is copied as printed", "Make It a Date"),
     Sort.DATE_TIME: ("a date and time", "has no format", "Make It a Date and Time"),
     Sort.EMAIL: ("an email address", "has no format, so any text can fill it", "Make It an Email"),
@@ -55,7 +55,7 @@ class Advice:
 
     @property
     def key(self) -> str:
-        """The same for as long as the same thing is said of the same field."""
+        """Identifies this advice on this field, so that it can stay dismissed."""
         return f"{self.rule} {self.node.path}"
 
 
@@ -125,7 +125,7 @@ def _typing(leaf: Leaf) -> Iterator[Advice]:
         mend = Mend("Make It a Choice", lambda text: edits.choose(text, leaf.path, choices))
         yield Advice("type", leaf, message, mend)
     elif sort := sort_by_name(leaf.name):
-        like, fault, label = _BETTER_SORTS[sort]
+        like, fault, label = _BETTER_TYPES[sort]
         mend = Mend(label, lambda text: edits.retype(text, leaf.path, FieldType(sort)))
         yield Advice("type", leaf, f"{_named(leaf)} sounds like {like}, but {fault}.", mend)
 

@@ -1,4 +1,4 @@
-"""What can be typed next in a schema's JSON, which is seldom whole at the time."""
+"""What can be typed next in a schema's JSON, which is usually incomplete while it is typed."""
 
 import json
 import re
@@ -42,7 +42,7 @@ class _Bracket:
     name: str = ""
     """Its key in the object around it."""
     key: str | None = None
-    """Whose value comes next; None while a key is due."""
+    """The key whose value comes next; None if a key comes next."""
     members: "dict[str, str | _Bracket]" = field(default_factory=dict)
     """A list's strings are their own keys."""
 

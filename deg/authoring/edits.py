@@ -12,25 +12,24 @@ from deg import pointers
 from deg.authoring import retyping
 from deg.authoring.errors import AuthoringError
 from deg.authoring.fields import Field, choice_words
-from deg.authoring.manuscript import value_at
 from deg.authoring.references import unused_name
-from deg.authoring.sites import Site, schema_edit
+from deg.authoring.sites import EditTarget, schema_edit
 from deg.authoring.sorts import FieldType, Sort
 from deg.schema.keywords import DEPENDENTS, Keywords
-from deg.schema.values import Loc
+from deg.schema.values import Loc, value_at
 
 _CHOOSABLE = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER)
 
 
 @schema_edit
-def add(site: Site, fields: Mapping[str, Keywords], *, inside: bool = False) -> str:
+def add(target: EditTarget, fields: Mapping[str, Keywords], *, inside: bool = False) -> str:
     """After the field, or last inside it. A name that is taken is numbered."""
-    inside = inside or site.field is site.root
-    parent = site.field if inside else site.parent
-    holder = site.holder_in(parent) if inside else site.at(site.field.loc[:-2])
+    inside = inside or target.field is target.root
+    parent = target.field if inside else target.parent
+    holder = target.holder_in(parent) if inside else target.at(target.field.loc[:-2])
     members = holder.setdefault("properties", {})
     taken: Keywords = dict.fromkeys(child.name for child in parent.children)
-    place, name = len(members) if inside else list(members).index(site.field.name) + 1, ""
+    place, name = len(members) if inside else list(members).index(target.field.name) + 1, ""
     for number, (wanted, schema) in enumerate(fields.items()):
         taken[name := unused_name(wanted, taken)] = None
         _insert(members, place + number, name, deepcopy(schema))
@@ -38,32 +37,34 @@ def add(site: Site, fields: Mapping[str, Keywords], *, inside: bool = False) -> 
 
 
 @schema_edit
-def remove(site: Site) -> str:
-    siblings = [child.path for child in site.parent.children]
-    place = siblings.index(site.field.path)
-    _take_out(site)
-    return [*siblings[place + 1 :], *siblings[:place][::-1], site.parent.path][0]
+def remove(target: EditTarget) -> str:
+    siblings = [child.path for child in target.parent.children]
+    place = siblings.index(target.field.path)
+    _take_out(target)
+    return [*siblings[place + 1 :], *siblings[:place][::-1], target.parent.path][0]
 
 
 @schema_edit
-def rename(site: Site, name: str) -> str:
-    old, name = site.field.name, name.strip()
+def rename(target: EditTarget, name: str) -> str:
+    old, name = target.field.name, name.strip()
     if not name:
         raise AuthoringError("A field needs a name.")
     if name != old:
-        _check_free(site.parent, name)
-    for holder in site.holders:
+        _check_free(target.parent, name)
+    for holder in target.holders:
         for part in (holder, holder.get("if"), holder.get("not")):
             if isinstance(part, dict):
                 _rename_in(part, old, name)
-    return pointers.child(site.parent.inside, name)
+    return pointers.child(target.parent.inside, name)
 
 
 @schema_edit
-def describe(site: Site, words: str) -> None:
-    """Words that it borrows from a definition are overridden here, for this field alone."""
-    layers = [site.at(loc) for loc in site.field.layers]
-    own = [s for s, loc in zip(layers, site.field.layers, strict=True) if _is_own(site.field, loc)]
+def describe(target: EditTarget, words: str) -> None:
+    """A description that comes from a `$ref` is overridden for this field alone."""
+    layers = [target.at(loc) for loc in target.field.layers]
+    own = [
+        s for s, loc in zip(layers, target.field.layers, strict=True) if _is_own(target.field, loc)
+    ]
     said = [layer for layer in layers if layer.get("description")]
     if words.strip():
         next((each for each in own if each.get("description")), own[0])["description"] = (
@@ -74,27 +75,27 @@ def describe(site: Site, words: str) -> None:
 
 
 @schema_edit
-def require(site: Site, is_required: bool) -> None:
-    if is_required and not site.field.is_required:
-        _require(site.at(site.field.loc[:-2]), site.field.name)
+def require(target: EditTarget, is_required: bool) -> None:
+    if is_required and not target.field.is_required:
+        _require(target.at(target.field.loc[:-2]), target.field.name)
     elif not is_required:
-        _release(site)
-        own = value_at(site.schema, site.field.loc)
+        _make_optional(target)
+        own = value_at(target.schema, target.field.loc)
         if isinstance(own, dict) and own.get("required") is True:
             del own["required"]
 
 
 @schema_edit
-def retype(site: Site, wanted: FieldType) -> None:
-    if wanted == site.field.type:
+def retype(target: EditTarget, wanted: FieldType) -> None:
+    if wanted == target.field.type:
         return
-    if Sort.OTHER in (wanted.sort, site.field.type.sort):
-        raise AuthoringError(f"Change the type of “{site.field.name}” in the Schema tab.")
-    site = site.unshared()
-    field = site.field
-    outer, core = site.at(field.layers[-1]), site.at(field.core)
+    if Sort.OTHER in (wanted.sort, target.field.type.sort):
+        raise AuthoringError(f"Change the type of “{target.field.name}” in the Schema tab.")
+    target = target.unshared()
+    field = target.field
+    outer, core = target.at(field.layers[-1]), target.at(field.core)
     if field.type.is_list and not wanted.is_list:
-        retyping.unwrap_list(outer, [site.at(loc) for loc in field.item_layers])
+        retyping.unwrap_list(outer, [target.at(loc) for loc in field.item_layers])
         core = outer
     elif wanted.is_list and not field.type.is_list:
         core = retyping.wrap_in_list(outer)
@@ -104,48 +105,48 @@ def retype(site: Site, wanted: FieldType) -> None:
 
 
 @schema_edit
-def choose(site: Site, text: str) -> None:
+def choose(target: EditTarget, text: str) -> None:
     """The choices, with commas between them. With none it is plain text again."""
-    field = site.field
+    field = target.field
     if field.type.sort not in _CHOOSABLE:
         raise AuthoringError(f"Make “{field.name}” a Choice first.")
-    core = site.at(field.core)
+    core = target.at(field.core)
     if field.type.is_list and not field.item_layers:
         core = core.setdefault("items", {"type": "string"})
     retyping.set_choices(core, choice_words(text))
 
 
 @schema_edit
-def move(site: Site, step: int) -> None:
+def move(target: EditTarget, step: int) -> None:
     """Up or down among the fields that are written with it."""
-    members, name = site.at(site.field.loc[:-1]), site.field.name
+    members, name = target.at(target.field.loc[:-1]), target.field.name
     _insert(members, max(0, list(members).index(name) + step), name, members.pop(name))
 
 
 @schema_edit
-def nest(site: Site) -> str:
+def nest(target: EditTarget) -> str:
     """Into the nearest group or table above it."""
-    above = site.parent.children[: site.parent.children.index(site.field)]
+    above = target.parent.children[: target.parent.children.index(target.field)]
     groups = [each for each in above if each.type.sort is Sort.GROUP]
     if not groups:
         raise AuthoringError("There is no group or table above it to move it into.")
-    return _carry(site, groups[-1], site.holder_in(groups[-1]), None)
+    return _move_into(target, groups[-1], target.holder_in(groups[-1]), None)
 
 
 @schema_edit
-def unnest(site: Site) -> str:
+def unnest(target: EditTarget) -> str:
     """Out of its group or table, to just after that."""
-    if (outer := site.root.parent_of(site.parent)) is None:
+    if (outer := target.root.parent_of(target.parent)) is None:
         raise AuthoringError("It is not inside a group or table.")
-    return _carry(site, outer, site.at(site.parent.loc[:-2]), site.parent.name)
+    return _move_into(target, outer, target.at(target.parent.loc[:-2]), target.parent.name)
 
 
-def _carry(site: Site, parent: Field, holder: Keywords, after: str | None) -> str:
-    name = site.field.name
+def _move_into(target: EditTarget, parent: Field, holder: Keywords, after: str | None) -> str:
+    name = target.field.name
     _check_free(parent, name)
-    schema, members = _take_out(site), holder.setdefault("properties", {})
+    schema, members = _take_out(target), holder.setdefault("properties", {})
     _insert(members, list(members).index(after) + 1 if after else len(members), name, schema)
-    if site.field.is_required:
+    if target.field.is_required:
         _require(holder, name)
     return pointers.child(parent.inside, name)
 
@@ -162,12 +163,12 @@ def _insert(members: Keywords, place: int, name: str, schema: Any) -> None:
     members.update(listed)
 
 
-def _take_out(site: Site) -> Any:
-    schema, holders = value_at(site.schema, site.field.loc), site.holders
-    _release(site)
+def _take_out(target: EditTarget) -> Any:
+    schema, holders = value_at(target.schema, target.field.loc), target.holders
+    _make_optional(target)
     for members in (holder.get("properties") for holder in holders):
         if isinstance(members, dict):
-            members.pop(site.field.name, None)
+            members.pop(target.field.name, None)
     return schema
 
 
@@ -177,10 +178,10 @@ def _require(holder: Keywords, name: str) -> None:
     holder["required"].append(name)
 
 
-def _release(site: Site) -> None:
-    for holder in site.holders:
-        if isinstance(names := holder.get("required"), list) and site.field.name in names:
-            names[:] = [name for name in names if name != site.field.name]
+def _make_optional(target: EditTarget) -> None:
+    for holder in target.holders:
+        if isinstance(names := holder.get("required"), list) and target.field.name in names:
+            names[:] = [name for name in names if name != target.field.name]
             if not names:  # Draft 4 does not allow an empty one.
                 del holder["required"]
 

@@ -1,4 +1,4 @@
-"""The refusal of an edit or a draft."""
+"""The error for an edit or a proposal that cannot be made."""
 
 
 class AuthoringError(ValueError):

@@ -10,12 +10,11 @@ from typing import Any
 
 from deg import pointers
 from deg.authoring import sorts
-from deg.authoring.manuscript import value_at
 from deg.authoring.references import target_of
 from deg.authoring.sorts import FieldType, Sort
 from deg.limits import MAX_DEPTH, MAX_FIELDS
 from deg.schema.keywords import COMBINATORS, Keywords
-from deg.schema.values import Loc
+from deg.schema.values import Loc, value_at
 
 _SHOWN = {"description", "$ref", "items", "type", *COMBINATORS}
 
@@ -26,7 +25,7 @@ class Field:
     path: str
     """As in a plan; empty for the root, which stands for the whole schema."""
     layers: tuple[Loc, ...]
-    """Where it is written, then each `$ref` or null-or-this that leads on to its type."""
+    """Where it is written, then each `$ref` target or non-null branch down to its type."""
     item_layers: tuple[Loc, ...]
     """The same for its items, if it is a list."""
     type: FieldType
@@ -46,12 +45,12 @@ class Field:
 
     @property
     def core(self) -> Loc:
-        """What says the sort of its value, or of each item."""
+        """The subschema that gives the type of its value, or of each item."""
         return (self.item_layers or self.layers)[-1]
 
     @property
     def definition(self) -> str | None:
-        """The name of what it borrows its type from, which other fields may use too."""
+        """The name of the definition that gives its type, which other fields may use too."""
         is_own = self.core[: len(self.loc)] == self.loc
         return None if is_own else str(self.core[-1]) if self.core else "the whole schema"
 
@@ -61,7 +60,7 @@ class Field:
             yield from child.walk()
 
     def find(self, path: str) -> Field | None:
-        """A list's items go by the list."""
+        """The path of a list's items finds the list."""
         return next((each for each in self.walk() if path in (each.path, each.inside)), None)
 
     def parent_of(self, field: Field) -> Field | None:
@@ -69,12 +68,12 @@ class Field:
 
     @property
     def inside(self) -> str:
-        """The path that its children's begin with."""
+        """The prefix of its children's paths."""
         return pointers.child(self.path, pointers.ANY_ITEM) if self.type.is_list else self.path
 
 
 def read_fields(schema: Keywords) -> Field:
-    return _Reader(schema).field("", "", (), is_required=True, above=())
+    return _FieldReader(schema).field("", "", (), is_required=True, above=())
 
 
 def choice_word(value: Any) -> str:
@@ -97,7 +96,7 @@ def choice_words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words) if word or '""' in text.replace(",", " ").split()]
 
 
-class _Reader:
+class _FieldReader:
     def __init__(self, root: Keywords) -> None:
         self._root = root
         self._count = 0
@@ -116,7 +115,7 @@ class _Reader:
         is_open = core not in above and len(above) < MAX_DEPTH
         holders = self._holders(core) if sort in (Sort.GROUP, Sort.OTHER) and is_open else ()
         inside = pointers.child(path, pointers.ANY_ITEM) if is_list else path
-        shown = _SHOWN.union(sorts.spelling_keywords(own))
+        shown = _SHOWN.union(sorts.type_keywords(own))
         words = (each.get("description") for each in outer)
         return Field(
             name,

@@ -6,7 +6,7 @@ _NUMBERS = "number integer"
 
 KEYWORDS: dict[str, tuple[str, str, str]] = {
     # The types that it is for, its value with a bar for the caret, and what it does.
-    "type": ("", '"|"', "The sort of value"),
+    "type": ("", '"|"', "The type of value"),
     "description": ("", '"|"', "Tells the model what to look for"),
     "properties": ("object", "{|}", "The fields of a group"),
     "required": ("object", "[|]", "Fields that every document has"),

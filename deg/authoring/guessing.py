@@ -1,4 +1,4 @@
-"""The sort of value that a name suggests, or that some samples have."""
+"""The type that a name suggests, or that some samples have."""
 
 import re
 from collections.abc import Sequence

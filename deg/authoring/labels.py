@@ -82,7 +82,7 @@ def from_selection(text: str, span: Span) -> Proposal:
 
 
 def _page(text: str) -> Page:
-    """With the tables too whose rows start only after a blank line or a section's heading."""
+    """Also finds tables whose rows start only after a blank line or a section's heading."""
     page = Page(text)
     for number, line in enumerate(page.lines):
         words = [page[cell.span] for cell in line.cells]

@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from deg.schema.jsontext import read_json
-from deg.schema.values import Loc
+from deg.schema.values import Loc, containers, members_in, value_at
 
 _WIDTH = 60
 """Of a new object or list that goes on one line. The editor is narrow."""
@@ -16,20 +15,6 @@ _BETWEEN = re.compile(r"(?://|#)[^\r\n]*|/\*.*?\*/|\r\n?|\n", re.DOTALL)
 _FIRST_INDENT = re.compile(r"[\r\n]([ \t]+)\S")
 _BREAK = re.compile(r"\r\n?|\n")
 _MARGIN = re.compile(r"[ \t]*")
-
-
-def containers(value: Any, loc: Loc = ()) -> Iterator[tuple[Loc, Any]]:
-    """The value and every object and list inside it."""
-    if isinstance(value, dict | list):
-        yield loc, value
-        for key, member in _members(value):
-            yield from containers(member, (*loc, key))
-
-
-def value_at(value: Any, loc: Loc) -> Any:
-    for step in loc:
-        value = value[step]
-    return value
 
 
 @dataclass
@@ -40,13 +25,13 @@ class _Comments:
 
 
 class Manuscript:
-    """Objects and lists are known by their identity, so one that is moved takes its text along."""
+    """Objects and lists are tracked by `id`, so one that is moved keeps its text and comments."""
 
     def __init__(self, text: str) -> None:
         """Raises `JsonFault`."""
         self._text, self._parsed = text, read_json(text)
         self.value: Any = deepcopy(self._parsed.value)
-        self._first = list(containers(self.value))  # Held, so that no id is used again.
+        self._first = list(containers(self.value))  # Kept alive, so that no id is reused.
         self._origins = {id(part): loc for loc, part in self._first}
         self._indent = found[1] if (found := _FIRST_INDENT.search(text)) else "  "
         self._ending = found[0] if (found := _BREAK.search(text)) else "\n"
@@ -58,15 +43,15 @@ class Manuscript:
 
     def _write(self, value: Any, was: Loc | None, margin: str) -> str:
         if not isinstance(value, dict | list):
-            return self._copy(was, margin) if self._is_at(value, was) else _spelled(value)
+            return self._copy(was, margin) if self._is_at(value, was) else _to_json(value)
         was = self._origins.get(id(value))
         if self._is_at(value, was):
             return self._copy(was, margin)
         inner, (opener, closer) = margin + self._indent, "{}" if isinstance(value, dict) else "[]"
         members, comments = [], []
-        for key, member in _members(value):
+        for key, member in members_in(value):
             source = self._source(was, key, member)
-            name = f"{_spelled(key)}: " if isinstance(key, str) else ""
+            name = f"{_to_json(key)}: " if isinstance(key, str) else ""
             if source is not None and source in self._parsed.keys and source[-1] == key:
                 name = self._text[self._parsed.keys[source][0] : self._parsed.values[source][0]]
             members.append(name + self._write(member, source, inner))
@@ -101,10 +86,10 @@ class Manuscript:
             start, end = self._parsed.values[was]
             is_short = len(line) <= _WIDTH or end - start > _WIDTH
             return is_short and not _BREAK.search(self._text, start, end)
-        return len(line) <= _WIDTH and not any(isinstance(m, dict) for _, m in _members(value))
+        return len(line) <= _WIDTH and not any(isinstance(m, dict) for _, m in members_in(value))
 
     def _is_at(self, value: Any, loc: Loc | None) -> bool:
-        """By its spelling, since 1 equals true and dicts are equal in any order."""
+        """Whether the value is unchanged. `==` alone takes 1 for true, and ignores key order."""
         if loc is None:
             return False
         old = value_at(self._parsed.value, loc)
@@ -126,7 +111,7 @@ class Manuscript:
             at, end = values[loc]
             found: dict[str | int | None, _Comments] = {}
             before: _Comments | None = None
-            for key in [*(key for key, _ in _members(value_at(self._parsed.value, loc))), None]:
+            for key in [*(key for key, _ in members_in(value_at(self._parsed.value, loc))), None]:
                 member = None if key is None else (*loc, key)
                 stop = end if member is None else keys.get(member, values[member])[0]
                 found[key], breaks = _Comments(), 0
@@ -142,10 +127,6 @@ class Manuscript:
         return self._comments[loc]
 
 
-def _members(value: Any) -> list[tuple[str | int, Any]]:
-    return list(value.items() if isinstance(value, dict) else enumerate(value))
-
-
-def _spelled(value: Any) -> str:
+def _to_json(value: Any) -> str:
     """A lone surrogate is written as its escape."""
     return json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""Following a schema's `$ref`s, and keeping them true when their targets move."""
+"""Following a schema's `$ref`s, and updating them when their targets move."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,25 +6,16 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from deg import pointers
-from deg.authoring.manuscript import containers, value_at
 from deg.schema.keywords import Keywords
-from deg.schema.values import Loc
+from deg.schema.values import Loc, containers, value_at
 
 
 def target_of(root: Any, reference: object) -> Loc | None:
     """Only a pointer from the root is followed, and only to an object."""
     if not isinstance(reference, str) or not (reference == "#" or reference.startswith("#/")):
         return None
-    loc: list[str | int] = []
-    for key in pointers.split(unquote(reference[1:])):
-        if isinstance(root, list) and key in map(str, range(len(root))):
-            loc.append(int(key))
-        elif isinstance(root, dict) and key in root:
-            loc.append(key)
-        else:
-            return None
-        root = value_at(root, (loc[-1],))
-    return tuple(loc) if isinstance(root, dict) else None
+    found = pointers.follow(root, unquote(reference[1:]))
+    return found[1] if found and isinstance(found[0], dict) else None
 
 
 def reference_to(loc: Loc) -> str:
@@ -38,7 +29,7 @@ def unused_name(wanted: str, taken: Keywords) -> str:
 
 @contextmanager
 def references_kept(root: Keywords) -> Iterator[None]:
-    """Zod points one field at another. A target that is removed moves to `$defs`."""
+    """Updates each `$ref` after the block. A target that the block removed goes to `$defs`."""
     links = [
         (holder, loc, value_at(root, loc))
         for _, holder in containers(root)

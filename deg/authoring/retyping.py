@@ -15,7 +15,7 @@ _OF_THE_FIELD = {
     *("title", "description", "default", "examples", "example", "deprecated", "nullable"),
     *("readOnly", "writeOnly", "minItems", "maxItems", "uniqueItems", "definitions", "id"),
 }
-"""With those that begin with $ or x-, what stays outside when a value becomes a list's item."""
+"""These, and keywords that begin with $ or x-, stay on a field when it becomes a list."""
 _PARALLEL = ("enumNames", "enumDescriptions")
 
 
@@ -23,7 +23,7 @@ def set_sort(schema: Keywords, sort: Sort) -> None:
     if sort is sorts.sort_of(schema):
         return
     new, takes_null = sorts.keywords_for(sort), _takes_null(schema)
-    for key in sorts.spelling_keywords(schema):
+    for key in sorts.type_keywords(schema):
         is_own_flag = key == "required" and isinstance(schema.get(key), bool)
         if key not in new and not is_own_flag:
             schema.pop(key, None)
@@ -52,7 +52,7 @@ def wrap_in_list(schema: Keywords) -> Keywords:
 
 
 def unwrap_list(schema: Keywords, layers: Sequence[Keywords]) -> None:
-    """`layers` lead from its `items` to what says their sort. The list's own words are kept."""
+    """`layers` lead from its `items` to their type. The list's title and description are kept."""
     takes_null, item = _takes_null(schema), dict(layers[-1] if layers else {})
     for layer in layers[:-1]:
         item = {k: v for k, v in layer.items() if k not in ("anyOf", "oneOf", "allOf")} | item
@@ -84,10 +84,10 @@ def set_choices(schema: Keywords, words: Sequence[str]) -> None:
                 schema[key] = [said.get(word, word) for word in map(choice_word, listed)]
         schema.pop("const", None)
         schema["enum"] = listed
-    _admit(schema, values)
+    _widen_type(schema, values)
 
 
-def _admit(schema: Keywords, values: Sequence[Any]) -> None:
+def _widen_type(schema: Keywords, values: Sequence[Any]) -> None:
     """Widen `type`, if there is one, to hold all the values."""
     declared, needed = sorts.types_of(schema), list(dict.fromkeys(map(type_of, values)))
     allowed = declared + ["integer"] * ("number" in declared)

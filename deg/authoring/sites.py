@@ -1,4 +1,4 @@
-"""The place of an edit: a field in a schema that is open to changes."""
+"""The field that an edit applies to, and the decorator that applies an edit to a schema's text."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -9,12 +9,12 @@ from typing import Concatenate, NamedTuple, ParamSpec
 from deg.authoring import sorts
 from deg.authoring.errors import AuthoringError
 from deg.authoring.fields import Field, read_fields
-from deg.authoring.manuscript import Manuscript, value_at
+from deg.authoring.manuscript import Manuscript
 from deg.authoring.references import references_kept, target_of
 from deg.authoring.sorts import Sort
 from deg.schema.jsontext import JsonFault
 from deg.schema.keywords import Keywords
-from deg.schema.values import Loc
+from deg.schema.values import Loc, value_at
 from deg.schema.yamltext import is_yaml
 
 P = ParamSpec("P")
@@ -29,7 +29,7 @@ class Edited(NamedTuple):
     """Of the field afterwards; of a neighbour, if it was removed."""
 
 
-class Site(NamedTuple):
+class EditTarget(NamedTuple):
     schema: Keywords
     root: Field
     field: Field
@@ -50,11 +50,11 @@ class Site(NamedTuple):
 
     @property
     def holders(self) -> list[Keywords]:
-        """The objects that say something of the field and its siblings."""
+        """The subschemas that list the field and its siblings."""
         return [self.at(loc) for loc in self.parent.holders]
 
     def holder_in(self, parent: Field) -> Keywords:
-        """Where a new child is written: with the last that it has."""
+        """The subschema that a new child goes in, which is that of the last child."""
         if parent.children:
             return self.at(parent.children[-1].loc[:-2])
         core = self.at(parent.core)
@@ -67,7 +67,7 @@ class Site(NamedTuple):
         core.setdefault("type", "object")
         return core
 
-    def unshared(self) -> "Site":
+    def unshared(self) -> "EditTarget":
         """With its own copy of each definition, so that no other field changes with it."""
         layers = self.field.layers + self.field.item_layers
         for loc, below in pairwise(layers):
@@ -75,19 +75,19 @@ class Site(NamedTuple):
                 copy = deepcopy(self.at(below))
                 del holder["$ref"]
                 holder |= {k: v for k, v in copy.items() if k not in holder and k not in _ANCHORS}
-                return _site(self.schema, self.field.path).unshared()
+                return _find_target(self.schema, self.field.path).unshared()
         return self
 
 
-def _site(schema: Keywords, path: str) -> Site:
+def _find_target(schema: Keywords, path: str) -> EditTarget:
     root = read_fields(schema)
     if (field := root.find(path)) is None:
         raise AuthoringError("That field is no longer in the schema.")
-    return Site(schema, root, field)
+    return EditTarget(schema, root, field)
 
 
 def schema_edit(
-    change: Callable[Concatenate[Site, P], str | None],
+    change: Callable[Concatenate[EditTarget, P], str | None],
 ) -> Callable[Concatenate[str, str, P], Edited]:
     """A change returns the field's new path, if it has one."""
 
@@ -102,7 +102,7 @@ def schema_edit(
         if not isinstance(manuscript.value, dict):
             raise AuthoringError("A schema starts with {. Mend it in the Schema tab first.")
         with references_kept(manuscript.value):
-            moved = change(_site(manuscript.value, path), *args, **kwargs)
+            moved = change(_find_target(manuscript.value, path), *args, **kwargs)
         return Edited(manuscript.written(), path if moved is None else moved)
 
     return edit

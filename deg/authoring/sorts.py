@@ -1,4 +1,4 @@
-"""The sorts of value that a field can hold, as somebody who knows no JSON Schema names them."""
+"""The types of the field table, named for people who know no JSON Schema."""
 
 from copy import deepcopy
 from enum import Enum
@@ -10,7 +10,7 @@ from deg.schema.keywords import MODE, Keywords
 
 
 class Sort(Enum):
-    """Each is what one is called, and what a list of them is."""
+    """Each value is the type's label, and the label of a list of it."""
 
     TEXT = "Text", "List of texts"
     NUMBER = "Number", "List of numbers"
@@ -113,8 +113,8 @@ def sort_of(schema: Keywords) -> Sort:
     )
 
 
-def spelling_keywords(schema: Keywords) -> list[str]:
-    """Those that say its sort, which another sort's take the place of."""
+def type_keywords(schema: Keywords) -> list[str]:
+    """The keywords that give its type, and are replaced when the type changes."""
     sort = sort_of(schema)
     if sort is Sort.CHOICE:
         branches = ["oneOf", "anyOf"] if titled_choices(schema) else []

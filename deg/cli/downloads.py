@@ -1,16 +1,12 @@
 """Fetching missing models on first use, after saying what they are."""
 
-import os
-import threading
 from collections.abc import Sequence
+
+from huggingface_hub import constants
 
 from deg.api import ModelUnavailable
 from deg.cli.console import say, show_status
-from deg.registry import Part, RegistryError, download
-
-
-def hub_is_offline() -> bool:
-    return os.environ.get("HF_HUB_OFFLINE", "").upper() in {"1", "ON", "YES", "TRUE"}
+from deg.registry import ModelSpec, Part, RegistryError, download, find_model, missing_parts
 
 
 def megabytes(size: int) -> str:
@@ -21,7 +17,7 @@ class Downloader:
     """What the engine calls with the parts that it lacks."""
 
     def __init__(self, offline: bool) -> None:
-        self._offline = offline or hub_is_offline()
+        self._offline = offline or constants.HF_HUB_OFFLINE
         self._failures: dict[tuple[str, ...], str] = {}
         self._tenths = 0
 
@@ -37,14 +33,12 @@ class Downloader:
         if repos not in self._failures:
             say(f"Downloading {what}. This is needed only once.")
             self._tenths = 0
-            cancelled = threading.Event()
             try:
-                download(list(parts), self._progress, cancelled)
+                download(list(parts), self._progress)
                 return
             except RegistryError as error:
                 self._failures[repos] = str(error)
             finally:
-                cancelled.set()  # stops any transfer that Ctrl-C left running
                 show_status("")
         raise ModelUnavailable(self._failures[repos])
 
@@ -54,3 +48,10 @@ class Downloader:
         if not show_status(line) and tenths > self._tenths:
             self._tenths = tenths
             say(line)
+
+
+def downloaded(name: str, offline: bool = False) -> ModelSpec:
+    """The model, after fetching what it lacks."""
+    if missing := missing_parts(find_model(name)):
+        Downloader(offline)(missing)
+    return find_model(name)

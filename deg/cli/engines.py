@@ -10,8 +10,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
+from huggingface_hub import constants
 
-from deg.cli.downloads import Downloader, hub_is_offline
+from deg.cli.downloads import Downloader
 from deg.model.generate import GenerateMode
 from deg.registry import Part
 from deg.registry.store import hub_cache
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EngineFactory:
     """Makes the engine when called, here or in a cluster's worker."""
 
     device: str
@@ -38,12 +39,12 @@ class Recipe:
             generate=self.generate,
             null_margin=self.null_margin,
             fp32=self.fp32,
-            download=partial(_in_turn, Downloader(self.offline), self.offline),
+            download=partial(_download_locked, Downloader(self.offline), self.offline),
         )
 
 
-def _in_turn(download: Downloader, offline: bool, parts: Sequence[Part]) -> None:
-    """Workers that all lack a model would each fetch it, over one another's files."""
+def _download_locked(download: Downloader, offline: bool, parts: Sequence[Part]) -> None:
+    """Downloads under a lock, or workers that lack the same model would each fetch it."""
     with ExitStack() as stack:
         if not offline:
             with suppress(OSError):  # the download itself says what is wrong with the folder
@@ -51,9 +52,9 @@ def _in_turn(download: Downloader, offline: bool, parts: Sequence[Part]) -> None
         download(parts)
 
 
-def recipe(args: argparse.Namespace) -> Recipe:
-    offline = args.offline or hub_is_offline()
-    return Recipe(args.device, args.generate, args.null_margin or 0.0, offline, args.fp32)
+def recipe(args: argparse.Namespace) -> EngineFactory:
+    offline = args.offline or constants.HF_HUB_OFFLINE
+    return EngineFactory(args.device, args.generate, args.null_margin or 0.0, offline, args.fp32)
 
 
 def load(args: argparse.Namespace) -> Engine:

@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from deg.api import FillError
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.cli import engines, flags, inputs
 from deg.cli.console import (
@@ -21,12 +20,12 @@ from deg.cli.console import (
     show_status,
     stdout_is_utf8,
 )
-from deg.evaluation.cases import Case, CaseError, read_cases
+from deg.evaluation.cases import Case, read_cases
 from deg.evaluation.marks import Scorecard
 from deg.evaluation.report import Report
 from deg.evaluation.reviewed import as_reviewed, project_cases
 from deg.evaluation.runs import Marked, read_run, run_cases
-from deg.project import SUFFIX, Project, ProjectError
+from deg.project import SUFFIX, Project
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan
 
@@ -57,23 +56,20 @@ def run(args: argparse.Namespace) -> int:
     options = flags.options_from(args, seed_may_follow=True)
     if args.save is not None:
         check_output("--save", args.save, (args.source, args.schema, args.against))
-    try:
-        with ExitStack() as stack:
-            project = None
-            if args.source.suffix.lower() == SUFFIX:
-                project = stack.enter_context(Project.open(args.source, read_only=True))
-            cases = _cases(project, args)
-            if args.against is not None:
-                earlier = read_run(args.against, cases)
-            else:
-                earlier = list(as_reviewed(project, cases)) if project else []
-            if args.responses is None:
-                cards = _fill(cases, project, options, args)
-            elif len(cards := read_run(args.responses, cases)) < len(cases):
-                answered = f"{len(cards):,} of the {len(cases):,} cases"
-                raise UsageError(f"{args.responses} answers only {answered}.")
-    except (CaseError, ProjectError, FillError) as error:
-        raise UsageError(str(error)) from None
+    with ExitStack() as stack:
+        project = None
+        if args.source.suffix.lower() == SUFFIX:
+            project = stack.enter_context(Project.open(args.source, read_only=True))
+        cases = _cases(project, args)
+        if args.against is not None:
+            earlier = read_run(args.against, cases)
+        else:
+            earlier = list(as_reviewed(project, cases)) if project else []
+        if args.responses is None:
+            cards = _fill(cases, project, options, args)
+        elif len(cards := read_run(args.responses, cases)) < len(cases):
+            answered = f"{len(cards):,} of the {len(cases):,} cases"
+            raise UsageError(f"{args.responses} answers only {answered}.")
     report = Report.of(cards, earlier)
     if args.json:
         emit(json_line(report.to_dict(), not stdout_is_utf8()))

@@ -30,7 +30,7 @@ from deg.cli.console import (
 )
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
-from deg.cli.tasks import Outcome, Task
+from deg.cli.tasks import Task, TaskResult
 
 if TYPE_CHECKING:
     from deg.cluster.cluster import Cluster
@@ -119,7 +119,7 @@ class _Batch:
             return partial(self._failed, entry, error)
         if cluster is None:
             return partial(self._answered, entry, partial(self._fill, entry.label, task))
-        return partial(self._answered, entry, cluster.submit(task).result)
+        return partial(self._answered, entry, cluster.submit(task))
 
     def deliver(self, answered: _Answered) -> None:
         entry, outcome = answered.entry, answered.outcome
@@ -136,7 +136,7 @@ class _Batch:
         self.filled.append(isinstance(outcome, Response))
         emit(answered.line)
 
-    def _answered(self, entry: Entry, wait: Callable[[], Outcome]) -> _Answered:
+    def _answered(self, entry: Entry, wait: Callable[[], TaskResult]) -> _Answered:
         try:
             outcome = wait()
             response = outcome.response
@@ -164,7 +164,7 @@ class _Batch:
             body["options"] = self._options | (own or {})
         return body
 
-    def _fill(self, label: str, task: Task) -> Outcome:
+    def _fill(self, label: str, task: Task) -> TaskResult:
         # Nothing that a library prints may come between the lines of JSON.
         with redirect_stdout(sys.stderr):
             if self._engine is None:

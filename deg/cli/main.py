@@ -8,8 +8,12 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
+from deg.api import FillError
 from deg.cli import evaluate, export, fill, models, read, serve, teach, train
 from deg.cli.console import UsageError, say
+from deg.evaluation.cases import CaseError
+from deg.project import ProjectError
+from deg.registry import RegistryError
 
 
 class Command(Protocol):
@@ -18,8 +22,7 @@ class Command(Protocol):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
 
     def run(self, args: argparse.Namespace) -> int:
-        """The exit status. `UsageError` ends the command with its message and status 2."""
-        ...
+        """Returns the exit status."""
 
 
 COMMANDS: dict[str, Command] = {
@@ -33,6 +36,9 @@ COMMANDS: dict[str, Command] = {
     "train": train,
 }
 
+_REFUSALS = (UsageError, CaseError, FillError, ProjectError, RegistryError)
+"""Each ends a command with its message and status 2."""
+
 # As a shell reports death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -42,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parser().parse_args(_join_negatives(sys.argv[1:] if argv is None else argv))
         return COMMANDS[args.command].run(args)
-    except UsageError as error:
+    except _REFUSALS as error:
         say(f"deg: {error}")
         return 2
     except KeyboardInterrupt:

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from deg import registry
-from deg.api import ModelUnavailable
-from deg.cli.console import UsageError, emit, emit_text, json_line, say, show_status, stdout_is_utf8
-from deg.cli.downloads import Downloader, megabytes
+from deg.cli.console import emit, emit_text, json_line, say, show_status, stdout_is_utf8
+from deg.cli.downloads import Downloader, downloaded, megabytes
 from deg.registry import Holding, RegistryError, State
+from deg.registry.installed import OnProgress
 
 SUMMARY = "List, download, add, verify, remove, export and import models."
 
@@ -43,12 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        return int(args.act(args) or 0)
-    except (RegistryError, ModelUnavailable) as error:
-        raise UsageError(str(error)) from None
-    finally:
-        show_status("")
+    return int(args.act(args) or 0)
 
 
 def _list(args: argparse.Namespace) -> None:
@@ -74,9 +69,7 @@ def _row(holding: Holding) -> tuple[str, str, str, str]:
 
 def _download(args: argparse.Namespace) -> None:
     for name in args.names or [registry.DEFAULT_MODEL]:
-        if missing := registry.missing_parts(registry.find_model(name)):
-            Downloader(offline=False)(missing)
-        for part in registry.find_model(name).parts:
+        for part in downloaded(name).parts:
             registry.locate(part)
         say(f"{name} is ready.")
 
@@ -93,7 +86,7 @@ def _verify(args: argparse.Namespace) -> int:
     names, faults = args.names or list(here), 0
     for name in names:
         try:
-            binding = registry.verify_model(name, _Progress(f"Verifying {name}"))
+            binding = registry.verify_model(name, _progress(f"Verifying {name}"))
         except RegistryError as error:
             say(f"{name}: {error}")
             faults += 1
@@ -112,19 +105,14 @@ def _remove(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    if missing := registry.missing_parts(registry.find_model(args.name)):
-        Downloader(offline=False)(missing)
-    registry.export_model(args.name, args.folder, _Progress("Exporting"))
+    downloaded(args.name)
+    registry.export_model(args.name, args.folder, _progress("Exporting"))
     say(f"Exported {args.name} to {args.folder}.")
 
 
 def _import(args: argparse.Namespace) -> None:
-    say(f"Imported {registry.import_model(args.folder, _Progress('Importing')).name}.")
+    say(f"Imported {registry.import_model(args.folder, _progress('Importing')).name}.")
 
 
-class _Progress:
-    def __init__(self, doing: str) -> None:
-        self._doing = doing
-
-    def __call__(self, done: int, total: int) -> None:
-        show_status(f"{self._doing}: {megabytes(done)} of {megabytes(total)}")
+def _progress(doing: str) -> OnProgress:
+    return lambda done, total: show_status(f"{doing}: {megabytes(done)} of {megabytes(total)}")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TaskResult:
     response: Response
     explanation: dict[str, Any] | None = None
 
@@ -30,16 +30,16 @@ class Task:
 
     def __call__(
         self, engine: Engine, on_progress: Callable[[Progress], object] = lambda _: None
-    ) -> Outcome:
+    ) -> TaskResult:
         if self.explain:
             from deg.explanation.explainer import explain  # loads torch
 
             explainer = finish(explain(engine, self.request, self.pins), on_progress)
-            return Outcome(explainer.response, explainer.to_dict())
+            return TaskResult(explainer.response, explainer.to_dict())
         with closing(engine.run(self.request, self.pins)) as events:
             for event in events:
                 if isinstance(event, Finished):
-                    return Outcome(event.response)
+                    return TaskResult(event.response)
                 if isinstance(event, Progress):
                     on_progress(event)
         raise FillFailed("the fill ended without a result")

@@ -5,13 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from deg import registry
-from deg.api import FillError
 from deg.api.events import Progress, finish
 from deg.cli import engines, flags
 from deg.cli.console import UsageError, emit_text, say, show_status
-from deg.evaluation.cases import Case, CaseError, read_cases
+from deg.evaluation.cases import Case, read_cases
 from deg.evaluation.reviewed import project_cases
-from deg.project import SUFFIX, Project, ProjectError
+from deg.project import SUFFIX, Project
 
 SUMMARY = "Teach a model from labelled cases or a project's reviewed documents, and name it."
 
@@ -31,14 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     flags.check_model(args.model)
-    try:
-        registry.check_name(args.name, replace=args.replace)
-        cases, model = _cases(args.source)
-        if args.name == (model := args.model or model):
-            raise UsageError(f"--name: it is taught on {model}, so it needs another name.")
-        return _teach(cases[: args.limit], model, args)
-    except (CaseError, ProjectError, FillError, registry.RegistryError) as error:
-        raise UsageError(str(error)) from None
+    registry.check_name(args.name, replace=args.replace)
+    cases, model = _cases(args.source)
+    if args.name == (model := args.model or model):
+        raise UsageError(f"--name: it is taught on {model}, so it needs another name.")
+    return _teach(cases[: args.limit], model, args)
 
 
 def _cases(source: Path) -> tuple[list[Case], str]:

@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 
 from deg import registry
-from deg.api import FillError
 from deg.cli import flags
 from deg.cli.console import UsageError, say, show_status
-from deg.cli.downloads import Downloader
+from deg.cli.downloads import downloaded
 
 SUMMARY = "Train the shipped weights again, or train a language model's reader and writer experts."
 
@@ -33,18 +32,16 @@ def run(args: argparse.Namespace) -> int:
         return _train_experts(args)
     if args.data is None or args.work is None:
         raise UsageError("--data and --work are required, unless --experts is given")
-    from deg.model.devices import DeviceError, choose_device
+    from deg.model.devices import choose_device
     from deg.model.models import Models
     from deg.training import recipe
 
-    spec = registry.find_model(registry.DEFAULT_MODEL)
     try:
         sources = recipe.read_sources(args.data)
         device = choose_device(args.device)
-        if missing := registry.missing_parts(spec):
-            Downloader(args.offline)(missing)
-    except (OSError, ValueError, DeviceError, FillError) as error:
+    except (OSError, ValueError) as error:
         raise UsageError(str(error)) from None
+    spec = downloaded(registry.DEFAULT_MODEL, args.offline)
     # Gradients need more than half precision.
     fp32 = args.fp32 or device.type != "cpu"
     models = Models(lambda role: registry.locate(spec.part(role)), device, args.out, fp32)
@@ -68,15 +65,13 @@ def _train_experts(args: argparse.Namespace) -> int:
             files = sorted(args.data.glob("*.jsonl")) if args.data.is_dir() else [args.data]
             cases = [case for file in files for case in read_cases(file)]
         device = choose_device(args.device)
-        if missing := registry.missing_parts(spec):
-            Downloader(args.offline)(missing)
-        part, steps = registry.find_model(spec.name).parts[0], args.steps or experts.STEPS
+        part, steps = downloaded(spec.name, args.offline).parts[0], args.steps or experts.STEPS
         for step in experts.train_experts(part, cases, args.out, device, steps):
             if step.total:
                 _show(step.role, step.done, step.total, f"loss {step.loss:.3f}")
             else:
                 say(f"No case has an answer for the {step.role}, so it is the backbone unchanged.")
-    except (ValueError, FillError, registry.RegistryError) as error:
+    except ValueError as error:
         raise UsageError(str(error)) from None
     say(f"Wrote {args.out}; register it with deg models add.")
     return 0

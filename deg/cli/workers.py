@@ -15,12 +15,12 @@ from deg.api.events import Event, Finished
 from deg.api.pins import Pin
 from deg.cli import engines, extras, flags
 from deg.cli.console import UsageError, say, show_status
-from deg.cli.tasks import Outcome, Task
+from deg.cli.tasks import Task, TaskResult
 from deg.limits import MAX_WORKERS
 from deg.project import Project, ProjectError
 
 if TYPE_CHECKING:
-    from deg.cluster.cluster import Cluster, Pending
+    from deg.cluster.cluster import Cluster
 
 _T = TypeVar("_T")
 
@@ -62,7 +62,7 @@ def cluster_for(args: argparse.Namespace) -> Iterator[Cluster | None]:
 def in_order(
     waits: Iterable[Callable[[], _T]], deliver: Callable[[_T], object], cluster: Cluster
 ) -> None:
-    """Draws `waits` ahead, and delivers what each returns as soon as those before it are done.
+    """Starts several of `waits` ahead, and delivers their results in order.
 
     Delivery has a thread of its own, since the next input may be long in coming.
     """
@@ -75,10 +75,10 @@ def in_order(
                 deliver(outcome)
 
     queued: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(1, "delivery") as courier:
+    with ThreadPoolExecutor(1, "delivery") as deliverer:
         try:
             for wait in waits:
-                queued.append(courier.submit(step, wait))
+                queued.append(deliverer.submit(step, wait))
                 while queued and (len(queued) >= cluster.window or queued[0].done()):
                     queued.popleft().result()
             for each in queued:
@@ -89,12 +89,12 @@ def in_order(
 
 
 class Prefetcher:
-    """An engine for Fill All, which asks for one document at a time: the next are already begun."""
+    """Stands in for the engine in Fill All, and starts the next documents on the cluster early."""
 
     def __init__(self, cluster: Cluster, project: Project) -> None:
         self._cluster, self._project = cluster, project
         self.upcoming: deque[int] = deque()
-        self._begun: list[tuple[Task, Pending[Outcome]]] = []
+        self._begun: list[tuple[Task, Callable[[], TaskResult]]] = []
 
     def run(self, request: FillRequest, pins: tuple[Pin, ...]) -> Generator[Event, None, None]:
         while self.upcoming and len(self._begun) < self._cluster.window:
@@ -103,9 +103,10 @@ class Prefetcher:
                 question = self._project.question(self.upcoming.popleft())
                 task = Task(question.request, question.pins)
                 self._begun.append((task, self._cluster.submit(task)))
-        for index, (task, pending) in enumerate(self._begun):
+        for index, (task, wait) in enumerate(self._begun):
             if (task.request.context_text, task.pins) == (request.context_text, pins):
                 del self._begun[index]
-                yield Finished(pending.result().response)
+                yield Finished(wait().response)
                 return
-        yield Finished(self._cluster.submit(Task(request, pins)).result().response)
+        wait = self._cluster.submit(Task(request, pins))
+        yield Finished(wait().response)

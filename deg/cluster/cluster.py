@@ -1,4 +1,4 @@
-"""A set of workers, each with an engine, and the work that is out with them."""
+"""A set of workers, each with an engine, and the tasks that they are running."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster
 
 from deg.api import FillError, FillFailed
-from deg.cluster.worker import Errand
+from deg.cluster.worker import PackedTask
 
 _T = TypeVar("_T")
 
@@ -25,9 +26,9 @@ CONNECT_SECONDS = 15
 WORKERLESS_SECONDS = 120
 RETRIES = 1
 """How often a local worker's death sends a task to another, before it is tried alone."""
-_GLANCE = 0.2  # seconds between looks at whether the cluster has been closed
-_ROLL_CALL = 5  # seconds between counts of the workers, while waiting
-_AHEAD = 4  # documents in hand for each worker, so that a slow one holds up no other
+_POLL_SECONDS = 0.2  # between checks of whether the cluster has been closed
+_COUNT_SECONDS = 5  # between counts of the workers, while waiting
+_TASKS_PER_WORKER = 4  # queued, so that one slow document does not hold up the others
 
 
 class ClusterError(Exception):
@@ -37,79 +38,38 @@ class ClusterError(Exception):
 class Cluster:
     """`window` is how many tasks are worth having out at once."""
 
-    def __init__(self, client: Client, recipe: Callable[[], Any], window: int) -> None:
-        self.window = window
-        self._client, self._recipe = client, recipe
-        self._ending = ""
-        """Why nothing more is waited for."""
+    def __init__(self, client: Client, make_engine: Callable[[], Any], workers: int) -> None:
+        self.window = _TASKS_PER_WORKER * workers
+        self._client, self._make_engine = client, make_engine
+        self._stop_reason = ""
+        """Once it is set, waiting for a result fails with it."""
         self._out: set[Future[Any]] = set()
-        self._gate = threading.RLock()
+        self._lock = threading.RLock()
 
-    def submit(self, task: Callable[[Any], _T]) -> Pending[_T]:
-        """Starts `task(engine)` on some worker."""
-        return Pending(self, Errand(self._recipe, task))
+    def submit(self, task: Callable[[Any], _T]) -> Callable[[], _T]:
+        """Starts `task(engine)` on some worker, and returns a function that waits for its result.
+
+        That function raises `FillError`. What a lost worker was running is redone by another.
+        """
+        packed = PackedTask(self._make_engine, task)
+        try:
+            return partial(self._result, packed, self._send(packed))
+        except Exception as error:  # the scheduler has gone, which is reported on waiting
+            return partial(self._result, packed, error)
 
     def close(self) -> None:
-        """Any `Pending.result` that is waiting gives up."""
-        self._ending = "it was closed"
+        """Whatever is waiting for a result gives up."""
+        self._stop_reason = "it was closed"
 
-    def _send(self, errand: Errand[Any]) -> Future[Any]:
-        with self._gate:
-            future: Future[Any] = self._client.submit(
-                errand, key=f"fill-{uuid.uuid4().hex}", pure=False
-            )
-            self._out.add(future)
-            return future
-
-    def _receive(self, future: Future[Any]) -> Any:
+    def _result(self, packed: PackedTask[_T], sent: Future[Any] | Exception) -> _T:
         try:
-            self._wait(future)
-            return future.result()
-        finally:
-            with self._gate:
-                self._out.discard(future)
-
-    def _alone(self, errand: Errand[Any]) -> Any:
-        """Runs it when nothing else is running."""
-        with self._gate:
-            for other in self._out:
-                self._wait(other)
-            return self._receive(self._send(errand))
-
-    def _wait(self, future: Future[Any]) -> None:
-        done = threading.Event()
-        future.add_done_callback(lambda _: done.set())
-        staffed = checked = time.monotonic()
-        while not (future.done() or done.wait(_GLANCE)):
-            if self._ending or self._client.status == "closed":
-                raise ClusterError(self._ending or "the scheduler has gone")
-            if time.monotonic() - checked > _ROLL_CALL:
-                checked = time.monotonic()
-                if self._client.nthreads():
-                    staffed = checked
-                elif checked - staffed > WORKERLESS_SECONDS:
-                    self._ending = f"it has had no worker for {WORKERLESS_SECONDS} seconds"
-
-
-class Pending(Generic[_T]):
-    def __init__(self, cluster: Cluster, errand: Errand[_T]) -> None:
-        self._cluster, self._errand = cluster, errand
-        self._future: Future[Any] | Exception
-        try:
-            self._future = cluster._send(errand)
-        except Exception as error:  # the scheduler has gone, which `result` tells in its turn
-            self._future = error
-
-    def result(self) -> _T:
-        """Waits for it. What a lost worker had in hand is redone by another. Raises `FillError`."""
-        try:
-            if isinstance(self._future, Exception):
-                raise self._future
+            if isinstance(sent, Exception):
+                raise sent
             try:
-                outcome: _T | FillError = self._cluster._receive(self._future)
+                outcome: _T | FillError = self._receive(sent)
             except KilledWorker:
                 # Dask blames every task that a dying worker held, and one at most is the cause.
-                outcome = self._cluster._alone(self._errand)
+                outcome = self._alone(packed)
         except KilledWorker:
             msg = "every worker that tried this document died; it may need more memory"
             raise FillFailed(msg) from None
@@ -119,9 +79,46 @@ class Pending(Generic[_T]):
             raise outcome
         return outcome
 
+    def _send(self, packed: PackedTask[Any]) -> Future[Any]:
+        with self._lock:
+            future: Future[Any] = self._client.submit(
+                packed, key=f"fill-{uuid.uuid4().hex}", pure=False
+            )
+            self._out.add(future)
+            return future
+
+    def _receive(self, future: Future[Any]) -> Any:
+        try:
+            self._wait(future)
+            return future.result()
+        finally:
+            with self._lock:
+                self._out.discard(future)
+
+    def _alone(self, packed: PackedTask[Any]) -> Any:
+        """Runs it when nothing else is running."""
+        with self._lock:
+            for other in self._out:
+                self._wait(other)
+            return self._receive(self._send(packed))
+
+    def _wait(self, future: Future[Any]) -> None:
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        had_workers = checked = time.monotonic()
+        while not (future.done() or done.wait(_POLL_SECONDS)):
+            if self._stop_reason or self._client.status == "closed":
+                raise ClusterError(self._stop_reason or "the scheduler has gone")
+            if time.monotonic() - checked > _COUNT_SECONDS:
+                checked = time.monotonic()
+                if self._client.nthreads():
+                    had_workers = checked
+                elif checked - had_workers > WORKERLESS_SECONDS:
+                    self._stop_reason = f"it has had no worker for {WORKERLESS_SECONDS} seconds"
+
 
 @contextmanager
-def local_cluster(workers: int, recipe: Callable[[], Any]) -> Iterator[Cluster]:
+def local_cluster(workers: int, make_engine: Callable[[], Any]) -> Iterator[Cluster]:
     """Processes of this machine, which share its cores. One that dies is replaced."""
     threads = max(CPU_COUNT // workers, 1)  # Dask lets the user's own variables overrule it
     environ = {f"{library}_NUM_THREADS": threads for library in ("OMP", "MKL", "OPENBLAS")}
@@ -151,14 +148,12 @@ def local_cluster(workers: int, recipe: Callable[[], Any]) -> Iterator[Cluster]:
             client = stack.enter_context(Client(local, set_as_default=False))
         except (OSError, RuntimeError) as error:
             raise ClusterError(f"the workers could not be started: {error}") from error
-        cluster = Cluster(client, recipe, _AHEAD * workers)
-        stack.callback(cluster.close)
-        yield cluster
+        yield stack.enter_context(closing(Cluster(client, make_engine, workers)))
 
 
 @contextmanager
 def remote_cluster(
-    address: str, recipe: Callable[[], Any], on_wait: Callable[[], object] = lambda: None
+    address: str, make_engine: Callable[[], Any], on_wait: Callable[[], object] = lambda: None
 ) -> Iterator[Cluster]:
     """The workers of a scheduler that is running. `on_wait` is called if it has none yet."""
     try:
@@ -173,11 +168,8 @@ def remote_cluster(
         if not (workers := len(client.nthreads())):
             raise ClusterError(f"no worker joined {address} in {WORKERLESS_SECONDS} seconds")
         _check_release(client)
-        cluster = Cluster(client, recipe, _AHEAD * max(workers, 16))  # more may yet join
-        try:
+        with closing(Cluster(client, make_engine, max(workers, 16))) as cluster:  # more may join
             yield cluster
-        finally:
-            cluster.close()
 
 
 def _check_release(client: Client) -> None:

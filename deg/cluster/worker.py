@@ -16,22 +16,22 @@ _T = TypeVar("_T")
 _one_at_a_time = threading.Lock()
 
 
-class Errand(Generic[_T]):
-    """Work for an engine. A worker keeps the engine for as long as the recipes that come are equal.
+class PackedTask(Generic[_T]):
+    """A task and its engine's factory. A worker keeps its engine while the factory stays equal.
 
-    It travels packed: Dask logs a task's arguments, and a worker that cannot unpack a task quits.
+    It is sent as bytes because Dask logs a task's arguments, and a worker that cannot unpack quits.
     """
 
-    def __init__(self, recipe: Callable[[], Any], task: Callable[[Any], _T]) -> None:
-        self._packed: bytes = cloudpickle.dumps((recipe, task))
+    def __init__(self, make_engine: Callable[[], Any], task: Callable[[Any], _T]) -> None:
+        self._packed: bytes = cloudpickle.dumps((make_engine, task))
 
     def __call__(self) -> _T | FillError:
         """A failure is returned, since Dask would log one that was raised."""
         # A local worker shares the command's standard output, which is for results alone.
         with _one_at_a_time, redirect_stdout(sys.stderr):
             try:
-                recipe, task = cloudpickle.loads(self._packed)
-                outcome: _T = task(_engine(recipe))
+                make_engine, task = cloudpickle.loads(self._packed)
+                outcome: _T = task(_engine(make_engine))
                 return outcome
             except FillError as error:
                 return error
@@ -40,5 +40,5 @@ class Errand(Generic[_T]):
 
 
 @lru_cache(maxsize=1)
-def _engine(recipe: Callable[[], Any]) -> Any:
-    return recipe()
+def _engine(make_engine: Callable[[], Any]) -> Any:
+    return make_engine()

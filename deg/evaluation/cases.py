@@ -54,7 +54,7 @@ class Case:
     """What to call it, if not by its id."""
 
     def knows(self, pointer: str) -> bool:
-        """Whether the gold speaks for this leaf or array; if not, a null there says nothing."""
+        """Whether this leaf or array is labelled. If it is not, its null is not an answer."""
         return self.known is None or pointer in self.known
 
     @cached_property

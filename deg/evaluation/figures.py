@@ -70,7 +70,7 @@ class Bin:
 
 
 def figures(cards: Sequence[Scorecard]) -> Figures:
-    marks = [each for card in cards for each in card.marks if not each.is_tacit]
+    marks = [each for card in cards for each in card.marks if not each.is_omitted]
     filled = [each for each in marks if each.got is not None]
     gold = sum(each.gold is not None for each in marks)
     right = sum(each.is_right for each in filled)

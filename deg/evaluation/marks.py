@@ -32,7 +32,7 @@ class Mark:
     is_right: bool
     """A null is right where the gold is null."""
     confidence: float = 0.0
-    is_tacit: bool = False
+    is_omitted: bool = False
     """The gold and the result both leave it out, so it counts in no figure but its field's."""
     is_accepted: bool | None = None
     """Whether it is spared review. None if the response has no entry for it."""
@@ -57,11 +57,13 @@ def mark(
     An answer is accepted unless the response says that it needs review, or it is below `threshold`.
     """
     body = response.to_dict() if isinstance(response, Response) else response
-    sheet = _Marker(case, body, threshold).value(case.gold, body.get("result"), _Place("", "", ""))
+    tally = _ResponseMarker(case, body, threshold).value(
+        case.gold, body.get("result"), _Pointers("", "", "")
+    )
     error = None
     if "error" in body:
         error = "; ".join(fault["msg"] for fault in body["error"]["detail"])
-    return Scorecard(case, tuple(sheet.marks), sheet.surplus_rows, error, tuple(sheet.counts))
+    return Scorecard(case, tuple(tally.marks), tally.surplus_rows, error, tuple(tally.counts))
 
 
 def comparable(value: Any) -> Hashable:
@@ -79,25 +81,27 @@ def _folded(text: str) -> str:
     return squeezed.rstrip(".,;:\"'").lstrip("\"'") or squeezed
 
 
-class _Place(NamedTuple):
+class _Pointers(NamedTuple):
     field: str
     gold: str | None
     got: str | None
 
-    def below(self, step: str | int, gold: str | int | None, got: str | int | None) -> "_Place":
+    def below(self, step: str | int, gold: str | int | None, got: str | int | None) -> "_Pointers":
         def down(pointer: str | None, key: str | int | None) -> str | None:
             return None if pointer is None or key is None else pointers.child(pointer, key)
 
-        return _Place(pointers.child(self.field, step), down(self.gold, gold), down(self.got, got))
+        return _Pointers(
+            pointers.child(self.field, step), down(self.gold, gold), down(self.got, got)
+        )
 
 
 @dataclass
-class _Sheet:
+class _Tally:
     marks: list[Mark] = field(default_factory=list)
     surplus_rows: int = 0
     counts: list[Mark] = field(default_factory=list)
 
-    def add(self, other: "_Sheet") -> None:
+    def add(self, other: "_Tally") -> None:
         self.marks += other.marks
         self.counts += other.counts
         self.surplus_rows += other.surplus_rows
@@ -107,7 +111,7 @@ class _Sheet:
         return sum(each.is_right and each.got is not None for each in self.marks)
 
 
-class _Marker:
+class _ResponseMarker:
     def __init__(self, case: Case, body: Mapping[str, Any], threshold: float | None) -> None:
         self._case, self._threshold = case, threshold
         self._answers: Mapping[str, Any] = body.get("fields") or {}
@@ -128,20 +132,20 @@ class _Marker:
         nodes = () if case.known is None else walk(case.request.plan.root)
         self._positions = {n.path: len(n.items) for n in nodes if isinstance(n, Positions)}
 
-    def value(self, gold: Any, got: Any, at: _Place) -> _Sheet:
+    def value(self, gold: Any, got: Any, at: _Pointers) -> _Tally:
         if isinstance(gold, dict) or isinstance(got, dict):
             return self._object(_as(dict, gold), _as(dict, got), at)
         if isinstance(gold, list) or isinstance(got, list):
             return self._array(_as(list, gold), _as(list, got), at)
         if at.gold is not None and not self._case.knows(at.gold):
-            return _Sheet()
+            return _Tally()
         is_paired = at.gold is not None and at.got is not None
         others = self._case.accept.get(at.gold or "", ()) if is_paired else ()
         if comparable(got) in map(comparable, others):
             gold = got
-        return _Sheet([self._mark(gold, got, at)])
+        return _Tally([self._mark(gold, got, at)])
 
-    def _mark(self, gold: Any, got: Any, at: _Place) -> Mark:
+    def _mark(self, gold: Any, got: Any, at: _Pointers) -> Mark:
         is_right = comparable(gold) == comparable(got)
         entry = None if at.got is None else self._answers.get(at.got) or self._arrays.get(at.got)
         if not entry:
@@ -157,23 +161,23 @@ class _Marker:
         is_flagged = entry.get("needs_review", is_unsettled)
         return not is_flagged and (entry.get("confidence") or 0.0) >= threshold
 
-    def _object(self, gold: dict[str, Any], got: dict[str, Any], at: _Place) -> _Sheet:
-        sheet = _Sheet()
+    def _object(self, gold: dict[str, Any], got: dict[str, Any], at: _Pointers) -> _Tally:
+        tally = _Tally()
         asked = {} if at.got is None else self._names.get(at.got, {})
         for key in asked | gold | got:
             below = at.below(key, key, key)
             if key in gold or key in got:
-                sheet.add(self.value(gold.get(key), got.get(key), below))
+                tally.add(self.value(gold.get(key), got.get(key), below))
             elif below.got in self._answers:
-                sheet.marks += [
-                    replace(m, is_tacit=True) for m in self.value(None, None, below).marks
+                tally.marks += [
+                    replace(m, is_omitted=True) for m in self.value(None, None, below).marks
                 ]
-        return sheet
+        return tally
 
-    def _array(self, gold: list[Any], got: list[Any], at: _Place) -> _Sheet:
+    def _array(self, gold: list[Any], got: list[Any], at: _Pointers) -> _Tally:
         fixed = self._positions.get(at.field, 0)
 
-        def place(mine: int | None, theirs: int | None) -> _Place:
+        def place(mine: int | None, theirs: int | None) -> _Pointers:
             index = theirs if mine is None else mine
             is_position = index is not None and index < fixed
             return at.below(str(index) if is_position else pointers.ANY_ITEM, mine, theirs)
@@ -190,22 +194,22 @@ class _Marker:
                 # In a list that nobody has checked, a row with nothing in common is another row.
                 if is_whole or is_same or hits:
                     pairs.append((not is_same, -hits, mine, theirs, tried))
-        paired: dict[int, _Sheet] = {}
+        paired: dict[int, _Tally] = {}
         spare = dict(enumerate(got))
         for *_, mine, theirs, tried in sorted(pairs, key=lambda pair: pair[:4]):
             if mine not in paired and theirs in spare:
                 paired[mine] = tried
                 del spare[theirs]
-        sheet = _Sheet(counts=[self._mark(len(gold), len(got), at)] if is_whole else [])
+        tally = _Tally(counts=[self._mark(len(gold), len(got), at)] if is_whole else [])
         for mine, row in enumerate(gold):
-            sheet.add(paired.get(mine) or self.value(row, None, place(mine, None)))
+            tally.add(paired.get(mine) or self.value(row, None, place(mine, None)))
         for theirs, found in spare.items() if is_whole else ():
             marks = self.value(None, found, place(None, theirs)).marks
-            sheet.add(_Sheet([each for each in marks if each.got is not None], 1))
-        return sheet
+            tally.add(_Tally([each for each in marks if each.got is not None], 1))
+        return tally
 
-    def _is_same_row(self, at: _Place) -> bool:
-        """Partial gold may hold too little to know a row by, so its place in the text says."""
+    def _is_same_row(self, at: _Pointers) -> bool:
+        """With partial gold, rows are matched by their place in the text."""
         anchor = self._case.anchors.get(at.gold or "") if self._case.known is not None else None
         places = self._places.get(at.got or "", ())
         return anchor is not None and any(overlap((anchor[0], anchor[1]), s) for s in places)

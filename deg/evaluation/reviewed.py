@@ -27,7 +27,9 @@ def project_cases(
         documents = [entry.id for entry in listed if entry.checked or plan]
     options = project.settings.options
     for document in documents:
-        review = project.review(document) if plan is None else _laid(project, document, plan)
+        review = (
+            project.review(document) if plan is None else _review_under(project, document, plan)
+        )
         if case := review_case(review, options):
             yield case
 
@@ -35,12 +37,14 @@ def project_cases(
 def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
     """How the model's stored answers fare: for checked fields, those that the user was shown."""
     for case in cases:
-        review = _laid(project, int(case.id), case.request.plan, annotated=False)
+        review = _review_under(project, int(case.id), case.request.plan, annotated=False)
         if review.is_filled:
             yield mark(case, replace(review.response, threshold=project.settings.threshold))
 
 
-def _laid(project: Project, document: int, plan: FillPlan, annotated: bool = True) -> Review:
+def _review_under(
+    project: Project, document: int, plan: FillPlan, annotated: bool = True
+) -> Review:
     dossier = project.store.dossier(document)
     if not annotated:
         dossier = replace(dossier, annotations={})

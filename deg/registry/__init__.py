@@ -5,7 +5,7 @@ from deg.registry.binding import model_binding
 from deg.registry.catalogue import DEFAULT_MODEL
 from deg.registry.downloads import download
 from deg.registry.errors import DownloadCancelled, RegistryError
-from deg.registry.holdings import Holding, State, holdings, remove_model, verify_model
+from deg.registry.installed import Holding, State, holdings, remove_model, verify_model
 from deg.registry.names import find_model, model_names
 from deg.registry.parcels import export_model, import_model
 from deg.registry.spec import BACKBONE, ModelSpec, Part

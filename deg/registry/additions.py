@@ -1,4 +1,4 @@
-"""Adding the user's own models to the roster."""
+"""Adds the user's own models to the registry."""
 
 import re
 import shutil
@@ -9,10 +9,16 @@ from pathlib import Path
 
 from deg.registry.checkpoints import files_in, model_files, pinned
 from deg.registry.downloads import download
-from deg.registry.errors import RegistryError
+from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.names import find_model
 from deg.registry.pins import as_pinned, backbone, pin_of
-from deg.registry.roster import Entry, changing_roster, data_folder, own_folder, read_roster
+from deg.registry.roster import (
+    ModelEntry,
+    data_folder,
+    editing_user_models,
+    own_folder,
+    read_user_models,
+)
 from deg.registry.spec import ModelSpec, Part, Source
 from deg.registry.store import missing_parts
 from deg.registry.taught import MANIFEST, copy_taught, read_taught, with_taught
@@ -29,7 +35,7 @@ def check_name(name: str, *, replace: bool = False) -> None:
         )
     if name.casefold().startswith("deg-"):
         raise RegistryError('Names that start with "deg-" are kept for the built-in models.')
-    if not replace and name in read_roster():
+    if not replace and name in read_user_models():
         raise RegistryError(f"There is already a model named {name}; remove it, or use another.")
 
 
@@ -46,7 +52,7 @@ def add_taught(name: str, folder: Path, *, replace: bool = False) -> ModelSpec:
         raise RegistryError(f"It was taught on {name}, so it needs another name.")
     with new_folder() as own:
         copy_taught(folder, own)
-        enrol(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
+        register(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
     return find_model(name)
 
 
@@ -66,19 +72,19 @@ def add_model(
     if (path / MANIFEST).is_file():
         return add_taught(name, path, replace=replace)
     if path.exists():
-        enrol(name, local_entry(_local(name, path)), replace)
+        register(name, local_entry(_local(name, path)), replace)
     elif isinstance(source, str) and (on_hub := Source.parse(source)):
         part = as_pinned(backbone(on_hub.repo, on_hub))
         if missing := missing_parts(ModelSpec(name, (part,))):
             fetch(missing)
-        enrol(name, {"kind": "hub", "source": str(on_hub)}, replace)
+        register(name, {"kind": "hub", "source": str(on_hub)}, replace)
     else:
         raise RegistryError(f"{source} is not a folder, a file, or a hub name such as owner/name.")
     return find_model(name)
 
 
 def _local(name: str, path: Path) -> Part:
-    """A link keeps its own name, as the hub's cache links to files that are named by hash."""
+    """A symbolic link is not resolved, since the hub's cache links to files named by hash."""
     if path.is_dir():
         return pinned(backbone(name, None, path), path, files_in(path))
     if path.suffix.lower() != ".gguf":
@@ -86,7 +92,7 @@ def _local(name: str, path: Path) -> Part:
     return pinned(backbone(name, None, path.parent), path.parent, model_files([path.name], path))
 
 
-def local_entry(part: Part) -> Entry:
+def local_entry(part: Part) -> ModelEntry:
     return {"kind": "local", "id": part.repo, "folder": str(part.folder), "pin": pin_of(part)}
 
 
@@ -95,33 +101,31 @@ def new_folder() -> Iterator[Path]:
     """An empty folder of the registry's own, deleted again if the block raises."""
     folder = own_folder(uuid.uuid4().hex)
     try:
-        for each in (data_folder(), folder.parent, folder):
-            each.mkdir(0o700, parents=True, exist_ok=True)
-        yield folder
-    except BaseException as error:
+        with os_errors_as(f"The model cannot be copied to {folder.parent}"):
+            for each in (data_folder(), folder.parent, folder):
+                each.mkdir(0o700, parents=True, exist_ok=True)
+            yield folder
+    except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
-        if isinstance(error, OSError):
-            message = f"The model cannot be copied to {folder.parent} ({error.strerror})."
-            raise RegistryError(message) from error
         raise
 
 
-def enrol(name: str, entry: Entry, replace: bool) -> None:
-    with changing_roster() as roster:
+def register(name: str, entry: ModelEntry, replace: bool) -> None:
+    with editing_user_models() as models:
         check_name(name, replace=replace)
-        if name in roster:
+        if name in models:
             check_unneeded(name)
-        former = roster.get(name, {})
-        roster[name] = entry
+        former = models.get(name, {})
+        models[name] = entry
     discard_files(former)
 
 
 def check_unneeded(name: str) -> None:
-    if above := [other for other, entry in read_roster().items() if entry.get("base") == name]:
+    if above := [other for other, entry in read_user_models().items() if entry.get("base") == name]:
         raise RegistryError(f"{', '.join(above)} was taught on {name}; remove that first.")
 
 
-def discard_files(entry: Entry) -> None:
-    """Only a folder that `new_folder` made, whatever the roster may have been edited to say."""
+def discard_files(entry: ModelEntry) -> None:
+    """Deletes only a folder that `new_folder` made, even if models.json was edited by hand."""
     if re.fullmatch("[0-9a-f]{32}", str(entry.get("own"))):
         shutil.rmtree(own_folder(entry["own"]), ignore_errors=True)

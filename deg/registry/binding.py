@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from blake3 import blake3
 from safetensors import SafetensorError, safe_open
 
-from deg.registry.errors import RegistryError
+from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -83,11 +83,9 @@ def composite_binding(digests: Iterable[str]) -> str:
 
 def file_digest(path: Path) -> str:
     """BLAKE3 of a small file, which is read again only when it has changed."""
-    try:
+    with os_errors_as(f"{path} cannot be read"):
         status = path.stat()
         return _file_digest(path, status.st_size, status.st_mtime_ns, status.st_ino)
-    except OSError as error:
-        raise RegistryError(f"{path} cannot be read ({error.strerror}).") from error
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,13 @@ from deg.registry.spec import ModelSpec, Part, PartFile, Source
 
 DEFAULT_MODEL = "deg-latest"
 
+
+def _files(listing: str) -> tuple[PartFile, ...]:
+    """Each line has a file's SHA-256, its size in bytes and its name."""
+    rows = map(str.split, listing.strip().splitlines())
+    return tuple(PartFile(name, int(size), sha256) for sha256, size, name in rows)
+
+
 _READER = Part(
     role="reader",
     repo="deepset/roberta-base-squad2",
@@ -14,36 +21,14 @@ _READER = Part(
     purpose="Finds each field's value in the text",
     licence="CC-BY-4.0",
     digest="e9d82a54b9921e15772584a0f268062c4be7f4774125307436899abba9887670",
-    files=(
-        PartFile(
-            "config.json", 571, "64fa58495a722d57609c22f199824bfe98c19be068136a70c268214a08cb8060"
-        ),
-        PartFile(
-            "merges.txt",
-            456_318,
-            "1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5",
-        ),
-        PartFile(
-            "model.safetensors",
-            496_254_442,
-            "ac5db66fdcfecb400345d09787b71009d60805ef9883451071669cf951b5e2c7",
-        ),
-        PartFile(
-            "special_tokens_map.json",
-            772,
-            "c611b1f7d416eb001ee4f293d903ea8c88e703463f1d403f1866a0352743fd00",
-        ),
-        PartFile(
-            "tokenizer_config.json",
-            79,
-            "7a33226d4265e3989cc6341666af179d0cc710136f4059aae0dd8c0797cba556",
-        ),
-        PartFile(
-            "vocab.json",
-            898_822,
-            "06b4d46c8e752d410213d9548eb27a54db70fda0319b6271fb8d59dead5e1cab",
-        ),
-    ),
+    files=_files("""
+64fa58495a722d57609c22f199824bfe98c19be068136a70c268214a08cb8060       571 config.json
+1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5    456318 merges.txt
+ac5db66fdcfecb400345d09787b71009d60805ef9883451071669cf951b5e2c7 496254442 model.safetensors
+c611b1f7d416eb001ee4f293d903ea8c88e703463f1d403f1866a0352743fd00       772 special_tokens_map.json
+7a33226d4265e3989cc6341666af179d0cc710136f4059aae0dd8c0797cba556        79 tokenizer_config.json
+06b4d46c8e752d410213d9548eb27a54db70fda0319b6271fb8d59dead5e1cab    898822 vocab.json
+"""),
 )
 _EMBEDDER = Part(
     role="embedder",
@@ -52,34 +37,14 @@ _EMBEDDER = Part(
     purpose="Matches field names to the document's labels",
     licence="Apache-2.0",
     digest="82eb766065df67588078dba86338c0f5e70ae3e3b0254f60ec6ab92727e43b7e",
-    files=(
-        PartFile(
-            "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
-        ),
-        PartFile(
-            "model.safetensors",
-            90_868_376,
-            "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
-        ),
-        PartFile(
-            "special_tokens_map.json",
-            112,
-            "303df45a03609e4ead04bc3dc1536d0ab19b5358db685b6f3da123d05ec200e3",
-        ),
-        PartFile(
-            "tokenizer.json",
-            466_247,
-            "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
-        ),
-        PartFile(
-            "tokenizer_config.json",
-            350,
-            "acb92769e8195aabd29b7b2137a9e6d6e25c476a4f15aa4355c233426c61576b",
-        ),
-        PartFile(
-            "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
-        ),
-    ),
+    files=_files("""
+953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41       612 config.json
+53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db  90868376 model.safetensors
+303df45a03609e4ead04bc3dc1536d0ab19b5358db685b6f3da123d05ec200e3       112 special_tokens_map.json
+be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037    466247 tokenizer.json
+acb92769e8195aabd29b7b2137a9e6d6e25c476a4f15aa4355c233426c61576b       350 tokenizer_config.json
+07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3    231508 vocab.txt
+"""),
 )
 _WRITER = Part(
     role="writer",
@@ -88,41 +53,15 @@ _WRITER = Part(
     purpose="Decides choices and writes generated fields",
     licence="Apache-2.0",
     digest="30e01e8048f9a558f7b14175ad6d2f456e5a66073d95b9f22ac1a8ac987777d9",
-    files=(
-        PartFile(
-            "config.json", 1_404, "7c1853dbfa0e4aac093eb109a358b6ab25fe86b7c15185a91322f0ed26f0f940"
-        ),
-        PartFile(
-            "generation_config.json",
-            147,
-            "f5a1c7e2be8092018d8835128987edf0111637dd98e90599cc80310fef75d95a",
-        ),
-        PartFile(
-            "model.safetensors",
-            990_345_061,
-            "1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8",
-        ),
-        PartFile(
-            "special_tokens_map.json",
-            2_201,
-            "5c87151ef0f72a99d1f766a4c418bd2a1f90aaa30a8e22fe5eca9641daebb64f",
-        ),
-        PartFile(
-            "spiece.model",
-            791_656,
-            "d60acb128cf7b7f2536e8f38a5b18a05535c9e14c7a355904270e15b0945ea86",
-        ),
-        PartFile(
-            "tokenizer.json",
-            2_424_064,
-            "fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a",
-        ),
-        PartFile(
-            "tokenizer_config.json",
-            2_537,
-            "4c55124402e4ce48c7125d04b9af152a125eda9e7c80829f8f99f2ec69f3f68d",
-        ),
-    ),
+    files=_files("""
+7c1853dbfa0e4aac093eb109a358b6ab25fe86b7c15185a91322f0ed26f0f940      1404 config.json
+f5a1c7e2be8092018d8835128987edf0111637dd98e90599cc80310fef75d95a       147 generation_config.json
+1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8 990345061 model.safetensors
+5c87151ef0f72a99d1f766a4c418bd2a1f90aaa30a8e22fe5eca9641daebb64f      2201 special_tokens_map.json
+d60acb128cf7b7f2536e8f38a5b18a05535c9e14c7a355904270e15b0945ea86    791656 spiece.model
+fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a   2424064 tokenizer.json
+4c55124402e4ce48c7125d04b9af152a125eda9e7c80829f8f99f2ec69f3f68d      2537 tokenizer_config.json
+"""),
 )
 # Its files are pinned by each machine's first download.
 _QWEN = replace(

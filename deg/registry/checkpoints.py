@@ -1,4 +1,4 @@
-"""A causal language model's files: which of a folder's count, and pinning them to the byte."""
+"""A causal language model's files: which ones are loaded, and their sizes and hashes."""
 
 from __future__ import annotations
 

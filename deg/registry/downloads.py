@@ -10,7 +10,7 @@ from deg.registry.hub import failure, listed
 from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.pins import as_pinned, save_pin
 from deg.registry.spec import Part, PartFile
-from deg.registry.store import check_room, hub_cache, is_sound, repository, snapshot
+from deg.registry.store import check_room, hub_cache, is_intact, repository, snapshot
 
 _POLL_SECONDS = 0.1
 _CHUNK_BYTES = 1 << 18
@@ -42,7 +42,7 @@ class _Transfer(threading.Thread):
         constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
         transfer = self
 
-        class Meter(tqdm):  # type: ignore[type-arg]
+        class ProgressBar(tqdm):  # type: ignore[type-arg]
             monitor_interval = 0
 
             def __init__(self, **_options: Any) -> None:
@@ -68,7 +68,7 @@ class _Transfer(threading.Thread):
             revision=self.part.revision,
             cache_dir=hub_cache(),
             token=False,
-            tqdm_class=Meter,
+            tqdm_class=ProgressBar,
         )
 
 
@@ -87,7 +87,7 @@ def download(
         delete_partial_downloads(repository(part))
     parts = [part if part.files else listed(part) for part in known]
     files = [(part, file) for part in parts for file in part.files]
-    wanted = [(part, file) for part, file in files if not is_sound(part, file, read=True)]
+    wanted = [(part, file) for part, file in files if not is_intact(part, file, read=True)]
     total = sum(file.size for _, file in files)
     done = total - sum(file.size for _, file in wanted)
 
@@ -112,7 +112,7 @@ def download(
             transfer.join(5 * _POLL_SECONDS)  # time for it to delete its partial file
         if transfer.error is not None:
             raise failure(part, transfer.error) from transfer.error
-        if not is_sound(part, file, read=True):
+        if not is_intact(part, file, read=True):
             raise RegistryError(f"{file.name} of {part.repo} arrived damaged; try again.")
         if part.source and file.name == "config.json":  # before any weights
             check_causal(snapshot(part) / file.name, part.repo)

@@ -1,4 +1,7 @@
-"""What can go wrong between a model's name and its files."""
+"""The registry's errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class RegistryError(Exception):
@@ -8,3 +11,12 @@ class RegistryError(Exception):
 class DownloadCancelled(RegistryError):
     def __init__(self, message: str = "The download was cancelled.") -> None:
         super().__init__(message)
+
+
+@contextmanager
+def os_errors_as(problem: str) -> Iterator[None]:
+    """Raises an `OSError` as a `RegistryError`: the problem, then the system's reason."""
+    try:
+        yield
+    except OSError as error:
+        raise RegistryError(f"{problem} ({error.strerror}).") from error

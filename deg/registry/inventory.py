@@ -82,12 +82,12 @@ def decoded(piece: str, steps: list[dict[str, Any]]) -> bytes:
     return piece.encode()
 
 
-def inventory(tokenizer: Tokenizer, vocabulary_size: int | None = None) -> list[Token]:
-    """The tokens by id. `vocabulary_size` is the size that the model's files declare, if any."""
+def inventory(tokenizer: Tokenizer) -> list[Token]:
+    """The tokens by id."""
     running = tokenizer.get_vocab_size()
     pieces = {index: piece for piece, index in tokenizer.get_vocab().items()}
-    for listed in (vocabulary_size, len(pieces), max(pieces, default=-1) + 1):
-        if listed is not None and listed != running:
+    for listed in (len(pieces), max(pieces, default=-1) + 1):
+        if listed != running:
             raise RegistryError(
                 f"The vocabulary has {listed} tokens but the tokenizer has {running}, "
                 "so the model has no token inventory."

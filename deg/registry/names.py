@@ -7,7 +7,7 @@ from pathlib import Path
 from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import RegistryError
 from deg.registry.pins import as_pinned, backbone, with_pin
-from deg.registry.roster import own_folder, read_roster, roster_path
+from deg.registry.roster import own_folder, read_user_models, user_models_path
 from deg.registry.spec import ModelSpec, Source
 from deg.registry.taught import Taught, copy_taught, read_taught, with_taught
 
@@ -15,11 +15,11 @@ from deg.registry.taught import Taught, copy_taught, read_taught, with_taught
 def model_names() -> list[str]:
     """Every name that a request may give, the default first.
 
-    A damaged roster hides the user's models, and leaves the built-in ones working.
+    A damaged models.json hides the user's models, and leaves the built-in ones working.
     """
     names = list(BUILT_IN)
     with suppress(RegistryError):
-        names += sorted(read_roster(), key=str.casefold)
+        names += sorted(read_user_models(), key=str.casefold)
     return names
 
 
@@ -30,21 +30,23 @@ def find_model(name: str) -> ModelSpec:
 def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
     if name in BUILT_IN:
         return ModelSpec(name, tuple(map(as_pinned, BUILT_IN[name].parts)))
-    match read_roster().get(name):
+    match read_user_models().get(name):
         case None:
             raise RegistryError(f"There is no model named {name!r}; `deg models` lists them.")
         case {"kind": "hub", "source": str(text)} if source := Source.parse(text):
             return ModelSpec(name, (as_pinned(backbone(source.repo, source)),))
         case {"kind": "local", "id": str(model_id), "folder": str(folder), "pin": pin} as entry:
             where = own_folder(entry["own"]) if "own" in entry else Path(folder)
-            return ModelSpec(name, (with_pin(backbone(model_id, None, where), pin, roster_path()),))
+            return ModelSpec(
+                name, (with_pin(backbone(model_id, None, where), pin, user_models_path()),)
+            )
         case {"kind": "taught", "base": str(base), "own": str(own)} if name not in above:
             try:
                 spec = with_taught(_find(base, (*above, name)), _upgraded(own_folder(own)))
             except RegistryError as error:
                 raise RegistryError(f"{name} cannot be used. {error}") from error
             return replace(spec, name=name)
-    raise RegistryError(f"This release cannot read the entry for {name} in {roster_path()}.")
+    raise RegistryError(f"This release cannot read the entry for {name} in {user_models_path()}.")
 
 
 def _upgraded(folder: Path) -> Taught:

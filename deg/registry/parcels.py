@@ -6,21 +6,21 @@ The folder has `deg-model.json`, each part's files under its role, and `taught-1
 import hashlib
 import shutil
 import threading
-import uuid
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from deg.registry.additions import add_taught, check_name, enrol, local_entry, new_folder
+from deg.files import replacing
+from deg.registry.additions import add_taught, check_name, local_entry, new_folder, register
 from deg.registry.binding import model_binding
 from deg.registry.catalogue import BUILT_IN
-from deg.registry.errors import RegistryError
-from deg.registry.holdings import Meter, OnProgress
+from deg.registry.errors import RegistryError, os_errors_as
+from deg.registry.installed import ByteCounter, OnProgress
 from deg.registry.names import find_model, model_names
 from deg.registry.pins import as_pinned, backbone, pin_of, save_pin, with_pin
 from deg.registry.records import read_record, write_record
 from deg.registry.spec import ModelSpec, Part, PartFile, Source
-from deg.registry.store import check_room, is_sound, locate, snapshot
+from deg.registry.store import check_room, is_intact, locate, snapshot
 from deg.registry.taught import copy_taught, read_taught, with_taught
 
 MANIFEST = "deg-model.json"
@@ -33,14 +33,14 @@ def export_model(
     on_progress: OnProgress | None = None,
     cancelled: threading.Event | None = None,
 ) -> None:
-    """With the models that it was taught on. A failure leaves the folder empty."""
+    """The models that it was taught on go with it. A failure leaves the folder empty."""
     spec = find_model(name)
     check_empty(folder)
     for part in spec.parts:
         locate(part, read=False)
     total = sum(part.size for part in spec.parts)
     check_room(folder, total)
-    meter, first = Meter(total, on_progress, cancelled), spec.parts[0]
+    counter, first = ByteCounter(total, on_progress, cancelled), spec.parts[0]
     content: dict[str, Any] = {"names": [*(read_taught(f).base for f in spec.taught), name]}
     if spec.is_backbone:
         source = first.source and str(first.source)
@@ -48,15 +48,14 @@ def export_model(
     taught = {folder / f"taught-{number}": each for number, each in enumerate(spec.taught, 1)}
     try:
         for part in spec.parts:
-            copy_part(part, folder / part.role, meter)
+            copy_part(part, folder / part.role, counter)
         for target, origin in taught.items():
-            copy_taught(origin, target)
+            with os_errors_as(f"{folder} cannot be written"):
+                copy_taught(origin, target)
         write_record(folder / MANIFEST, _FORMAT, content, private=False)
-    except BaseException as error:
+    except BaseException:
         for made in (*taught, *(folder / part.role for part in spec.parts)):
             shutil.rmtree(made, ignore_errors=True)
-        if isinstance(error, OSError):
-            raise RegistryError(f"{folder} cannot be written ({error.strerror}).") from error
         raise
 
 
@@ -65,9 +64,9 @@ def check_empty(folder: Path) -> None:
         raise RegistryError(f"{folder} is not an empty folder; name a new one.")
 
 
-def copy_part(part: Part, folder: Path, meter: Meter | None = None) -> None:
+def copy_part(part: Part, folder: Path, counter: ByteCounter | None = None) -> None:
     for file in part.files:
-        _copy(file, snapshot(part), folder, meter or Meter(0, None, None))
+        _copy(file, snapshot(part), folder, counter or ByteCounter(0, None, None))
 
 
 def import_model(
@@ -82,14 +81,14 @@ def import_model(
         elif own.parts[0].digest and model_binding(own) != model_binding(spec):
             raise RegistryError(f"A different model named {spec.name} is here; remove it first.")
     root = chain[0]
-    meter = Meter(sum(part.size for part in root.parts), on_progress, cancelled)
+    counter = ByteCounter(sum(part.size for part in root.parts), on_progress, cancelled)
     if root.parts[0].folder is None:
-        _import_downloads(root, folder, meter)
+        _import_downloads(root, folder, counter)
     elif root.name not in here:
         with new_folder() as copies:
             part = replace(root.parts[0], folder=copies)
-            _bring(part, folder, meter)
-            enrol(root.name, local_entry(part) | {"own": copies.name}, replace=False)
+            _import_part(part, folder, counter)
+            register(root.name, local_entry(part) | {"own": copies.name}, replace=False)
     for spec in chain[1:]:
         if spec.name not in here:
             add_taught(spec.name, spec.taught[-1])
@@ -121,43 +120,39 @@ def _exported(folder: Path) -> list[ModelSpec]:
     return chain
 
 
-def _import_downloads(spec: ModelSpec, folder: Path, meter: Meter) -> None:
+def _import_downloads(spec: ModelSpec, folder: Path, counter: ByteCounter) -> None:
     first = spec.parts[0]
     known = first.source and as_pinned(backbone(first.repo, first.source))
     if known and known.digest not in ("", first.digest):
         raise RegistryError(f"Another version of {first.repo} is here; remove that model first.")
     for part in spec.parts:
-        _bring(part, folder, meter)
+        _import_part(part, folder, counter)
     if known and not known.digest:
         save_pin(first)
     if spec.name not in model_names():
-        enrol(spec.name, {"kind": "hub", "source": str(first.source)}, replace=False)
+        register(spec.name, {"kind": "hub", "source": str(first.source)}, replace=False)
 
 
-def _bring(part: Part, folder: Path, meter: Meter) -> None:
-    wanted = [file for file in part.files if not is_sound(part, file, read=True)]
+def _import_part(part: Part, folder: Path, counter: ByteCounter) -> None:
+    wanted = [file for file in part.files if not is_intact(part, file, read=True)]
     size = sum(file.size for file in wanted)
     check_room(snapshot(part), size)
-    meter.add(part.size - size)
+    counter.add(part.size - size)
     for file in wanted:
-        _copy(file, folder / part.role, snapshot(part), meter)
+        _copy(file, folder / part.role, snapshot(part), counter)
 
 
-def _copy(file: PartFile, origin: Path, folder: Path, meter: Meter) -> None:
+def _copy(file: PartFile, origin: Path, folder: Path, counter: ByteCounter) -> None:
     """The file takes its name only once its hash is found right."""
     source, target, digest = origin / file.name, folder / file.name, hashlib.sha256()
-    partial = target.with_name(f".{uuid.uuid4().hex}")
-    try:
+    with os_errors_as(f"{source} cannot be copied to {folder}"):
         target.parent.mkdir(parents=True, exist_ok=True)
-        with source.open("rb") as reading, partial.open("wb") as writing:
+        if target.is_symlink():  # into the hub's blobs, which other revisions may share
+            target.unlink()
+        with replacing(target) as draft, source.open("rb") as reading, draft.open("wb") as writing:
             while block := reading.read(1 << 22):
                 digest.update(block)
                 writing.write(block)
-                meter.add(len(block))
-        if digest.hexdigest() != file.sha256:
-            raise RegistryError(f"{source} is damaged: its hash is not the one recorded.")
-        partial.replace(target)
-    except OSError as error:
-        raise RegistryError(f"{source} cannot be copied to {folder} ({error.strerror}).") from error
-    finally:
-        partial.unlink(missing_ok=True)
+                counter.add(len(block))
+            if digest.hexdigest() != file.sha256:
+                raise RegistryError(f"{source} is damaged: its hash is not the one recorded.")

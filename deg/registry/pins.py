@@ -1,4 +1,4 @@
-"""Backbones as the registry stores them. One from the hub is pinned by its first download."""
+"""The stored revision and hashes of a backbone. A hub model's are those of its first download."""
 
 import hashlib
 import re
@@ -16,7 +16,7 @@ _FORMAT = 1
 
 
 def backbone(repo: str, source: Source | None = None, folder: Path | None = None) -> Part:
-    """Not pinned yet."""
+    """A backbone whose files are not known yet."""
     return Part(
         role=BACKBONE,
         repo=repo,

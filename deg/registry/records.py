@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from deg.files import write_atomically
-from deg.registry.errors import RegistryError
+from deg.registry.errors import RegistryError, os_errors_as
 
 
 def read_record(path: Path, version: int) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
-    except OSError as error:
-        raise RegistryError(f"{path} cannot be read ({error.strerror}).") from error
+        with os_errors_as(f"{path} cannot be read"):
+            record = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise RegistryError(f"{path} is damaged: it is not JSON.") from error
     match record:
@@ -28,8 +27,6 @@ def write_record(
     path: Path, version: int, content: Mapping[str, Any], *, private: bool = True
 ) -> None:
     text = json.dumps({"format": version, **content}, indent=1) + "\n"
-    try:
+    with os_errors_as(f"{path} cannot be written"):
         path.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         write_atomically(path, text.encode(), private=private)
-    except OSError as error:
-        raise RegistryError(f"{path} cannot be written ({error.strerror}).") from error

@@ -13,7 +13,7 @@ from deg.registry.records import read_record, write_record
 _FORMAT = 1
 _LOCK_SECONDS = 30
 
-Entry = dict[str, Any]
+ModelEntry = dict[str, Any]
 
 
 def data_folder() -> Path:
@@ -25,12 +25,12 @@ def own_folder(name: str) -> Path:
     return data_folder() / "models" / name
 
 
-def roster_path() -> Path:
+def user_models_path() -> Path:
     return data_folder() / "models.json"
 
 
-def read_roster() -> dict[str, Entry]:
-    path = roster_path()
+def read_user_models() -> dict[str, ModelEntry]:
+    path = user_models_path()
     if not path.exists():
         return {}
     match read_record(path, _FORMAT):
@@ -40,20 +40,20 @@ def read_roster() -> dict[str, Entry]:
 
 
 @contextmanager
-def changing_roster() -> Iterator[dict[str, Entry]]:
-    """Saves what the block made of the roster, unless it raises. Other processes wait."""
+def editing_user_models() -> Iterator[dict[str, ModelEntry]]:
+    """Saves the block's changes, unless it raises. Other processes wait meanwhile."""
     from filelock import FileLock
 
-    lock = FileLock(roster_path().with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600)
+    lock = FileLock(user_models_path().with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600)
     try:
         data_folder().mkdir(0o700, parents=True, exist_ok=True)
         lock.acquire()
     except OSError as error:
         reason = error.strerror or "another program is changing it"
-        raise RegistryError(f"{roster_path()} cannot be changed ({reason}).") from error
+        raise RegistryError(f"{user_models_path()} cannot be changed ({reason}).") from error
     try:
-        roster = read_roster()
-        yield roster
-        write_record(roster_path(), _FORMAT, {"models": roster})
+        models = read_user_models()
+        yield models
+        write_record(user_models_path(), _FORMAT, {"models": models})
     finally:
         lock.release()

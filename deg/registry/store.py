@@ -1,4 +1,4 @@
-"""The parts on this machine, and whether their files are sound."""
+"""The parts on this machine, and whether their files are intact."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from deg.registry.checkpoints import files_in
-from deg.registry.errors import RegistryError
+from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.hashes import hash_of, known_hash
 from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.spec import ModelSpec, Part, PartFile
@@ -24,7 +24,7 @@ def hub_cache() -> Path:
 
 
 def bundled(part: Part) -> Path | None:
-    """The copy that came with the installer. Once found damaged, it gives way to a download."""
+    """The copy that came with the installer. None if it is known to be damaged."""
     bundle = getattr(sys, "_MEIPASS", None)  # set by PyInstaller
     if bundle is None or not part.files:
         return None
@@ -42,7 +42,7 @@ def snapshot(part: Part) -> Path:
     return part.folder or bundled(part) or repository(part) / "snapshots" / part.revision
 
 
-def is_sound(part: Part, file: PartFile, *, read: bool) -> bool:
+def is_intact(part: Part, file: PartFile, *, read: bool) -> bool:
     """Without `read`, a file of the right size that was never hashed is taken on trust."""
     return _matches(snapshot(part) / file.name, file, read=read)
 
@@ -58,12 +58,12 @@ def _matches(path: Path, file: PartFile, *, read: bool) -> bool:
 
 
 def missing_parts(spec: ModelSpec) -> list[Part]:
-    """Parts that a download would bring or mend, as far as is known without reading weights."""
+    """Parts that a download would fetch or repair, as far as is known without reading weights."""
     return [
         part
         for part in spec.parts
         if part.folder is None
-        and not (part.files and all(is_sound(part, file, read=False) for file in part.files))
+        and not (part.files and all(is_intact(part, file, read=False) for file in part.files))
     ]
 
 
@@ -71,13 +71,13 @@ def locate(part: Part, *, read: bool = True) -> Path:
     """The part's folder, once every file matches its pinned hash. It uses no network."""
     delete_partial_downloads(repository(part))
     folder = snapshot(part)
-    unsound = [f.name for f in part.files if not _matches(folder / f.name, f, read=read)]
-    if part.folder and not unsound and not part.gguf:
+    faulty = [f.name for f in part.files if not _matches(folder / f.name, f, read=read)]
+    if part.folder and not faulty and not part.gguf:
         # transformers would load a file that has appeared since.
-        unsound = sorted({*files_in(folder)} - {file.name for file in part.files})
-    if part.files and not unsound:
+        faulty = sorted({*files_in(folder)} - {file.name for file in part.files})
+    if part.files and not faulty:
         return folder
-    path = folder / (unsound or [""])[0]
+    path = folder / (faulty or [""])[0]
     if part.folder:
         fault = "has changed since" if path.exists() else "is no longer where it was when"
         raise RegistryError(f"{path} {fault} {part.repo} was added; add the model again.")
@@ -87,11 +87,9 @@ def locate(part: Part, *, read: bool = True) -> Path:
 
 
 def check_room(folder: Path, needed: int) -> None:
-    try:
+    with os_errors_as(f"The folder {folder} cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
         free = shutil.disk_usage(folder).free
-    except OSError as error:
-        raise RegistryError(f"The folder {folder} cannot be made ({error.strerror}).") from error
     if free < needed:
         raise RegistryError(
             f"The model needs {needed / 1e6:,.0f} MB, but the disk that holds {folder} "

@@ -6,7 +6,7 @@ from deg.limits import MAX_SCHEMA_VALUES
 from deg.schema import keywords
 from deg.schema.errors import SchemaError
 from deg.schema.index import SchemaIndex
-from deg.schema.nodes import NodeBuilder, Place
+from deg.schema.nodes import NodeBuilder, NodeContext
 from deg.schema.plan import FillPlan, Problem
 from deg.schema.shapes import Expander, Facet
 from deg.schema.values import NotJson, plain_copy, shown
@@ -31,7 +31,7 @@ def compile_schema(schema: object) -> FillPlan:
         raise SchemaError(index.faults)
     builder = NodeBuilder(Expander(index))
     try:
-        node = builder.build([[Facet(root, (), (id(root),))]], Place())
+        node = builder.build([[Facet(root, (), (id(root),))]], NodeContext())
     except SchemaError as error:
         raise SchemaError([*builder.faults, *error.problems]) from None
     if builder.faults:
@@ -55,14 +55,14 @@ def _mistaken(root: Any) -> str | None:
         return f"the schema describes nothing to fill; a schema reads like {_EXAMPLE}"
     declared = root.get("type")
     names = declared if isinstance(declared, list) else [declared]
-    strangers = [key for key in root if key not in keywords.KNOWN and not key.startswith("x-")]
-    if root.keys() & _STRUCTURE or any(name in keywords.TYPES for name in names) or not strangers:
+    unknown = [key for key in root if key not in keywords.KNOWN and not key.startswith("x-")]
+    if root.keys() & _STRUCTURE or any(name in keywords.TYPES for name in names) or not unknown:
         return None
     for key in ("schema", "parameters", "input_schema", "json_schema"):
         if isinstance(root.get(key), dict) and root[key].keys() & {"properties", "schema"}:
             return f"the schema is wrapped in something else; give only the value of {shown(key)}"
     if all(isinstance(value, dict) and "type" in value for value in root.values()):
         return f'these fields belong inside "properties", as in {_EXAMPLE}'
-    if len(strangers) == 1 and (hint := keywords.suggestion(strangers[0], keywords.KNOWN)):
-        return f"{shown(strangers[0])} is not a schema keyword{hint}"
+    if len(unknown) == 1 and (hint := keywords.suggestion(unknown[0], keywords.KNOWN)):
+        return f"{shown(unknown[0])} is not a schema keyword{hint}"
     return f"{EXAMPLE_DATA}; a schema names each field and its type, as in {_EXAMPLE}"

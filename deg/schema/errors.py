@@ -1,4 +1,4 @@
-"""The refusal of a schema."""
+"""The error for a schema that cannot be compiled."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -25,12 +25,12 @@ PARSED = {
     "iri": Form.URI,
 }
 
-SKETCHES = {
+FORMAT_PATTERNS = {
     "uuid": r"^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$",
     "ipv4": r"^[0-9]{1,3}(?:\.[0-9]{1,3}){3}$",
     "ipv6": r"^(?:[0-9A-Fa-f]{0,4}:){2,8}(?:[0-9]{1,3}(?:\.[0-9]{1,3}){3}|[0-9A-Fa-f]{0,4})$",
 }
-"""Patterns that every value of a format matches, by which to find it when it has no parser."""
+"""These formats have no parser, so their candidates are found by a pattern."""
 
 
 @cache

@@ -75,38 +75,28 @@ class SchemaIndex:
             return
         is_anchor = bool(fragment) and not fragment.startswith("/")
         start = self._resources.get(f"{uri}#{fragment}" if is_anchor else uri)
-        steps = [] if is_anchor else pointers.split(fragment)
+        pointer = "" if is_anchor else fragment
         # Generators give inner objects an `id` and still mean "#/definitions/x" from the root.
-        found = self._follow(start, steps) or (
-            self._follow(self.root, steps) if steps and uri == base else None
+        found = self._follow(start, pointer) or (
+            self._follow(self.root, pointer) if pointer and uri == base else None
         )
         if found is None:
-            known = [
-                pointers.join(loc) for loc in self._locs.values() if len(loc) == len(steps) > 0
-            ]
-            hint = keywords.suggestion(schema[key], (f"#{pointer}" for pointer in known[:500]))
+            alike = [loc for loc in self._locs.values() if len(loc) == pointer.count("/") > 0]
+            hint = keywords.suggestion(schema[key], (f"#{pointers.join(a)}" for a in alike[:500]))
             msg = f"{shown(schema[key])} does not point at a schema in this file{hint}"
             self.faults.append(Problem((*self.loc(schema), key), msg))
             return
         self._add(*found, uri)
         self._targets[id(schema), key] = found[0]
 
-    def _follow(self, start: Keywords | None, steps: list[str]) -> tuple[Any, Loc] | None:
-        if start is None:
+    def _follow(self, start: Keywords | None, pointer: str) -> tuple[Any, Loc] | None:
+        found = pointers.follow(start, pointer)
+        if start is None or found is None or not isinstance(found[0], dict | bool):
             return None
-        value: Any = start
-        loc = self.loc(start)
-        for step in steps:
-            if isinstance(value, dict) and step in value:
-                value, loc = value[step], (*loc, step)
-            elif isinstance(value, list) and step in map(str, range(len(value))):
-                value, loc = value[int(step)], (*loc, int(step))
-            else:
-                return None
-        return (value, loc) if isinstance(value, dict | bool) else None
+        return found[0], (*self.loc(start), *found[1])
 
     def _height(self, schema: Keywords, above: tuple[int, ...]) -> int:
-        """The longest chain of subschemas that apply to one value. A loop has no meaning."""
+        """The longest chain of subschemas that apply to one value. A loop is a fault."""
         if id(schema) in self._heights or self.faults:
             return self._heights.get(id(schema), 0)
         above = (*above, id(schema))

@@ -19,7 +19,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _LITERALS = {"true": True, "false": False, "null": None}
 _CLOSERS = {"{": "}", "[": "]"}
 _CURLY = "“”„‟«»″＂"
-_STRAYS = {
+_ADVICE = {
     **dict.fromkeys(_CURLY, 'use a straight quote (") in place of this curly one'),
     **dict.fromkeys("'‘’", 'use double quotes (") in place of single ones'),
     **dict.fromkeys("/#", 'JSON has no comments; remove this, or put it in a "description"'),
@@ -47,15 +47,24 @@ def line_of(text: str, offset: int) -> int:
     return len(_LINE_END.findall(text, 0, offset)) + 1
 
 
+def repeated_key(text: str, key: str, span: Span, earlier: Span) -> JsonFault:
+    line = line_of(text, earlier[0])
+    return JsonFault(span, f"{shown(key)} is already on line {line}; rename or remove one")
+
+
+def invisible_character(text: str, at: int) -> JsonFault:
+    return JsonFault((at, at + 1), f"remove this invisible character (U+{ord(text[at]):04X})")
+
+
 def read_json(text: str, strict: bool = False) -> JsonText:
-    """Raises `JsonFault` at the first fault. A repeated key is one, as it loses a value.
+    """Raises `JsonFault` at the first fault. A repeated key is a fault: it would lose a value.
 
     Comments and trailing commas are faults only if `strict`.
     """
-    return _Reader(text, strict).read()
+    return _JsonReader(text, strict).read()
 
 
-class _Reader:
+class _JsonReader:
     def __init__(self, text: str, strict: bool) -> None:
         self._text = text
         self._strict = strict
@@ -76,7 +85,7 @@ class _Reader:
                 raise JsonFault(self._values[()], "a { is missing before this name")
             if char == "," and self._text[self._at + 1 :].strip():
                 raise self._here("more follows the end; look for a closing bracket too many above")
-            raise self._stray("there is more after the end; remove it")
+            raise self._unexpected("there is more after the end; remove it")
         return JsonText(value, self._values, self._keys)
 
     def _peek(self) -> str:
@@ -116,17 +125,16 @@ class _Reader:
         if self._peek() != '"':
             if word := _WORD.match(self._text, self._at):
                 raise JsonFault(word.span(), f"put this name in double quotes: {shown(word[0])}")
-            raise self._stray("a name in double quotes should come here")
+            raise self._unexpected("a name in double quotes should come here")
         start = self._at
         key, span = self._string(), (start, self._at)
         if earlier := self._keys.get((*loc, key)):
-            line = line_of(self._text, earlier[0])
-            raise JsonFault(span, f"{shown(key)} is already on line {line}; rename or remove one")
+            raise repeated_key(self._text, key, span, earlier)
         self._keys[(*loc, key)] = span
         if self._peek() != ":":
             self._check_quotes(span)
-            if not self._peek() or self._peek() in _STRAYS:
-                raise self._stray("")
+            if not self._peek() or self._peek() in _ADVICE:
+                raise self._unexpected("")
             raise JsonFault(span, f"a colon (:) and a value should follow {shown(key)}")
         self._at += 1
         return key
@@ -152,13 +160,13 @@ class _Reader:
             if char and (char in '"{[-' or char.isalnum()):
                 last = start if self._text[start] not in _CLOSERS else end - 1
                 raise JsonFault((last, end), "a comma is missing after this")
-            raise self._stray(f"a comma or {closer} should come here")
+            raise self._unexpected(f"a comma or {closer} should come here")
 
     def _check_quotes(self, span: Span) -> None:
         """A string that was closed with a curly quote runs on to the next straight one."""
         for at in range(*span) if self._text[span[0]] == '"' else ():
             if self._text[at] in _CURLY and self._text[at + 1 : at + 2] in ":,}]\r\n":
-                raise JsonFault((at, at + 1), _STRAYS[self._text[at]])
+                raise JsonFault((at, at + 1), _ADVICE[self._text[at]])
 
     def _string(self) -> str:
         start = self._at
@@ -179,7 +187,7 @@ class _Reader:
     def _word(self) -> Any:
         word = _WORD.match(self._text, self._at)
         if word is None:
-            raise self._stray("a value is missing here")
+            raise self._unexpected("a value is missing here")
         self._at = word.end()
         if word[0] in _LITERALS:
             return _LITERALS[word[0]]
@@ -199,7 +207,7 @@ class _Reader:
     def _here(self, message: str) -> JsonFault:
         return JsonFault((self._at, self._at + 1), message)
 
-    def _stray(self, expected: str) -> JsonFault:
+    def _unexpected(self, expected: str) -> JsonFault:
         char = self._peek()
         if not char:
             start = self._unclosed()
@@ -210,13 +218,13 @@ class _Reader:
             line = line_of(self._text, self._open[-1])
             return self._here(f"the {opener} on line {line} needs a {_CLOSERS[opener]} before this")
         if not char.isprintable():
-            return self._here(f"remove this invisible character (U+{ord(char):04X})")
+            return invisible_character(self._text, self._at)
         if char == "/" and not self._strict:
             return self._here("a comment starts with // or /*")
-        return self._here(_STRAYS.get(char, expected))
+        return self._here(_ADVICE.get(char, expected))
 
     def _unclosed(self) -> int:
-        """The bracket that lacks its partner. It took that of one further out, as indents show."""
+        """Where the unclosed bracket is, judged by a closer that is indented less than it."""
         for start, end in self._closed:
             closing, opening = self._line_up_to(end), self._line_up_to(start)
             if not closing.strip() and len(closing) < len(opening) - len(opening.lstrip()):

@@ -1,7 +1,7 @@
 """JSON Schema's keywords: where they hold subschemas, and what their values must be.
 
 The drafts' metaschemas are not used for this. They refuse spellings that people mix freely, such
-as a draft-4 `exclusiveMinimum` with no `$schema`, and their complaints are not for laymen.
+as a draft-4 `exclusiveMinimum` with no `$schema`, and their messages are hard to understand.
 """
 
 from collections.abc import Iterable, Iterator
@@ -66,7 +66,7 @@ _TYPE_WORDS = {
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """The known word that this one is probably a slip for."""
+    """The known word that this one is probably a typo of."""
     spellings = {name.lower(): name for name in sorted(known)}
     close = get_close_matches(word[:80].lower(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None

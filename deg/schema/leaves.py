@@ -9,7 +9,7 @@ from deg.limits import MAX_RANGE_CHOICES
 from deg.parsers.reading import Form
 from deg.schema.constraints import Constraints
 from deg.schema.errors import SchemaError
-from deg.schema.formats import PARSED, SKETCHES
+from deg.schema.formats import FORMAT_PATTERNS, PARSED
 from deg.schema.keywords import MODE
 from deg.schema.plan import Kind, Leaf, Problem
 from deg.schema.shapes import Expander, Facet, Shape, distinct
@@ -54,9 +54,9 @@ class Option:
 
 def constraints_of(shape: Shape, expander: Expander) -> Constraints:
     formats = tuple(dict.fromkeys(shape.values("format")))
-    sketches = [SKETCHES[name] for name in formats if name in SKETCHES]
+    implied = [FORMAT_PATTERNS[name] for name in formats if name in FORMAT_PATTERNS]
     return Constraints(
-        patterns=tuple(dict.fromkeys(shape.values("pattern") + sketches)),
+        patterns=tuple(dict.fromkeys(shape.values("pattern") + implied)),
         max_length=min(map(int, shape.values("maxLength")), default=None),
         min_length=max(map(int, shape.values("minLength")), default=0),
         formats=formats,
@@ -85,11 +85,11 @@ def _exclusive(shape: Shape, keyword: str, inclusive: str) -> list[float]:
     return [bound for bound in bounds if bound is not None and is_number(bound)]
 
 
-def settle(blank: Leaf, options: Sequence[Option], marked: Facet | None) -> Leaf:
-    """Complete a leaf. `marked` is the subschema whose `x-deg-mode` applies to it, if any."""
+def complete_leaf(blank: Leaf, options: Sequence[Option], marked: Facet | None) -> Leaf:
+    """`marked` is the subschema whose `x-deg-mode` applies to it, if any."""
     mode = None if marked is None else Kind(marked.schema[MODE])
     if mode is Kind.DECIDE:
-        options = [_counted_out(option) for option in options]
+        options = [_with_range_as_choices(option) for option in options]
     closed = all(option.choices is not None for option in options)
     kind = mode or (Kind.DECIDE if closed else Kind.EXTRACT)
     if kind is Kind.EXTRACT and _is_decimal(options):
@@ -99,7 +99,7 @@ def settle(blank: Leaf, options: Sequence[Option], marked: Facet | None) -> Leaf
         forms.discard(Form.INTEGER)
     if kind is Kind.GENERATE:
         forms -= {Form.NUMBER, Form.INTEGER, Form.BOOLEAN}
-    if marked is not None and (msg := _misfit(kind, closed, forms)):
+    if marked is not None and (msg := _mode_fault(kind, closed, forms)):
         raise SchemaError([Problem((*marked.loc, MODE), msg)])
     choices = tuple(distinct(v for option in options for v in option.choices or ()))
     return replace(
@@ -112,7 +112,7 @@ def settle(blank: Leaf, options: Sequence[Option], marked: Facet | None) -> Leaf
     )
 
 
-def _misfit(kind: Kind, closed: bool, forms: set[Form]) -> str | None:
+def _mode_fault(kind: Kind, closed: bool, forms: set[Form]) -> str | None:
     if kind is Kind.DECIDE and not closed:
         return (
             '"decide" needs choices: an "enum", a boolean, or an integer whose "minimum" and '
@@ -125,7 +125,7 @@ def _misfit(kind: Kind, closed: bool, forms: set[Form]) -> str | None:
     return None
 
 
-def _counted_out(option: Option) -> Option:
+def _with_range_as_choices(option: Option) -> Option:
     """A short range of integers as choices, such as a rating from 1 to 5."""
     limits = option.constraints
     lows = [low for low in (limits.minimum, limits.exclusive_minimum) if low is not None]

@@ -30,7 +30,7 @@ def members_of(shape: Shape, expander: Expander) -> Members:
     expander.spend(len(facets) * len(shape.facets) // 8)
     for name, own in facets.items():
         for facet in shape.facets:
-            own.extend(_by_rule(facet, name))
+            own.extend(_pattern_or_additional(facet, name))
         if not own:
             source = next(iter(shape.having("required")), shape.facets[0])
             own.append(Facet({}, (*source.loc, "required") if name in required else source.loc))
@@ -82,7 +82,7 @@ def _listed_keys(shape: Shape, expander: Expander) -> list[str]:
     ]
 
 
-def _by_rule(facet: Facet, name: str) -> list[Facet]:
+def _pattern_or_additional(facet: Facet, name: str) -> list[Facet]:
     matching = [
         facet.below("patternProperties", pattern)
         for pattern in facet.schema.get("patternProperties", ())
@@ -94,7 +94,7 @@ def _by_rule(facet: Facet, name: str) -> list[Facet]:
     return matching
 
 
-def open_ends(shape: Shape) -> list[Facet]:
+def unnamed_properties(shape: Shape) -> list[Facet]:
     """The subschemas that describe properties without naming them."""
     if shape.having("propertyNames"):
         return []

@@ -8,8 +8,8 @@ from deg import pointers
 from deg.limits import MAX_COUNT, MAX_DEPTH, MAX_FIELDS
 from deg.schema.errors import SchemaError
 from deg.schema.keywords import MODE
-from deg.schema.leaves import Option, settle
-from deg.schema.members import Members, item_facets, members_of, open_ends, prefix_length
+from deg.schema.leaves import Option, complete_leaf
+from deg.schema.members import Members, item_facets, members_of, prefix_length, unnamed_properties
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, Variant
 from deg.schema.shapes import Expander, Facet, Shape, distinct
 from deg.schema.values import Loc, identity
@@ -19,7 +19,7 @@ Ways = Sequence[Sequence[Facet]]
 
 
 @dataclass(frozen=True)
-class Place:
+class NodeContext:
     path: str = ""
     name: str = ""
     required: bool = True
@@ -27,8 +27,8 @@ class Place:
     marked: Facet | None = None
     """The `x-deg-mode` of the array that holds it."""
 
-    def below(self, key: str | int, name: str = "", required: bool = True) -> "Place":
-        return Place(pointers.child(self.path, key), name, required, self.depth + 1)
+    def below(self, key: str | int, name: str = "", required: bool = True) -> "NodeContext":
+        return NodeContext(pointers.child(self.path, key), name, required, self.depth + 1)
 
 
 class _Common(TypedDict):
@@ -48,7 +48,7 @@ class NodeBuilder:
         self._expander = expander
         self._count = 0
 
-    def build(self, ways: Ways, place: Place) -> Node | None:
+    def build(self, ways: Ways, place: NodeContext) -> Node | None:
         loc = ways[0][0].loc
         self._count += 1
         if self._count > MAX_FIELDS:
@@ -56,15 +56,17 @@ class NodeBuilder:
         if place.depth > MAX_DEPTH:
             raise SchemaError([Problem(loc, f"fields are nested more than {MAX_DEPTH} deep")])
         shapes = [shape for way in ways for shape in self._expander.shapes(way)]
-        blocked = [shape.obstacle for shape in shapes if shape.obstacle and not _is_told(shape)]
-        usable = [shape for shape in shapes if not shape.obstacle or _is_told(shape)]
+        blocked = [
+            shape.obstacle for shape in shapes if shape.obstacle and not _has_own_properties(shape)
+        ]
+        usable = [shape for shape in shapes if not shape.obstacle or _has_own_properties(shape)]
         options = [Option.of(shape, self._expander) for shape in usable]
         scalars = [option for option in options if option.choices != ()]
         common = _common(options, place, loc)
         marked = next((f for shape in usable for f in shape.having(MODE)), place.marked)
         place = replace(place, marked=marked)
 
-        # Of several sorts of value, the one that can hold the most is filled.
+        # Where several types are allowed, an object is preferred, then an array, then a scalar.
         objects, arrays = _of_type(usable, "object"), _of_type(usable, "array")
         if scalars:
             arrays = [shape for shape in arrays if item_facets(shape, 0)]
@@ -84,14 +86,14 @@ class NodeBuilder:
             self._skip(Problem(loc, why if objects else "it allows no value"), place)
         return node
 
-    def _skip(self, why: Problem, place: Place, part: str = "") -> None:
+    def _skip(self, why: Problem, place: NodeContext, part: str = "") -> None:
         subject = place.path or "the top level"
         self.warnings.append(Problem(why.loc, f"{part}{subject} is skipped: {why.msg}"))
 
     def _leaf(self, options: list[Option], marked: Facet | None, common: _Common) -> Leaf:
         blank = Leaf(kind=Kind.EXTRACT, **common)
         try:
-            leaf = settle(blank, options, marked)
+            leaf = complete_leaf(blank, options, marked)
         except SchemaError as error:
             self.faults.extend(error.problems)
             return blank
@@ -100,7 +102,7 @@ class NodeBuilder:
             return replace(leaf, title=title, description=description)
         return leaf
 
-    def _record(self, shapes: list[Shape], place: Place, common: _Common) -> Record | None:
+    def _record(self, shapes: list[Shape], place: NodeContext, common: _Common) -> Record | None:
         branches = [members_of(shape, self._expander) for shape in shapes]
         properties = []
         for name in dict.fromkeys(name for branch in branches for name in branch.facets):
@@ -117,7 +119,7 @@ class NodeBuilder:
         if place.marked is not None:
             msg = f'"{MODE}" belongs on a single value, not on an object'
             self.faults.append(Problem((*place.marked.loc, MODE), msg))
-        for end in (end for shape in shapes for end in open_ends(shape)):
+        for end in (end for shape in shapes for end in unnamed_properties(shape)):
             why = 'only keys that are named under "properties" are filled'
             self._skip(Problem(end.loc, why), place, "part of ")
         variants = self._variants(branches, [node.name for node in properties])
@@ -146,7 +148,7 @@ class NodeBuilder:
         }
         return tuple(variants.values()) if len(variants) > 1 else ()
 
-    def _array(self, shapes: list[Shape], place: Place, common: _Common) -> Node | None:
+    def _array(self, shapes: list[Shape], place: NodeContext, common: _Common) -> Node | None:
         anchored = [shape for shape in shapes if not prefix_length(shape)]
         if anchored:
             return self._anchored(anchored, 0, place, common)
@@ -169,7 +171,7 @@ class NodeBuilder:
         return Positions(items=tuple(items), rest=rest, **common) if items else None
 
     def _anchored(
-        self, shapes: list[Shape], start: int, place: Place, common: _Common
+        self, shapes: list[Shape], start: int, place: NodeContext, common: _Common
     ) -> Array | None:
         ways = [item_facets(shape, start) or [Facet({}, common["loc"])] for shape in shapes]
         item = self.build(ways, replace(place.below(pointers.ANY_ITEM), marked=place.marked))
@@ -186,8 +188,8 @@ class NodeBuilder:
         )
 
 
-def _is_told(shape: Shape) -> bool:
-    """Whether enough is known to fill a shape without the part that is out of reach."""
+def _has_own_properties(shape: Shape) -> bool:
+    """Such a shape can be filled even if one of its references cannot be followed."""
     return bool(shape.having("properties"))
 
 
@@ -200,7 +202,7 @@ def _item_range(shape: Shape) -> tuple[int, int | None]:
     return fewest, min(map(int, shape.values("maxItems")), default=None)
 
 
-def _common(options: list[Option], place: Place, loc: Loc) -> _Common:
+def _common(options: list[Option], place: NodeContext, loc: Loc) -> _Common:
     def takes_null(option: Option) -> bool:
         shape = option.shape
         if shape.types is None and shape.listed is None:

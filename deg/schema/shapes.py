@@ -1,4 +1,4 @@
-"""Subschemas multiplied out into alternatives that have no references or combinators left."""
+"""Expands subschemas into alternatives that have no references or combinators left."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from deg.schema.errors import SchemaError
 from deg.schema.index import SchemaIndex
 from deg.schema.keywords import BOUNDS, Keywords, says_nullable
 from deg.schema.plan import Problem
-from deg.schema.values import Loc, identity, shown
+from deg.schema.values import Loc, identity, shown, value_at
 
 _IMPLIED = {
     "object": {"properties", "patternProperties", "additionalProperties", "propertyNames"},
@@ -30,13 +30,10 @@ class Facet:
     trail: tuple[int, ...] = ()
 
     def below(self, *steps: str | int) -> Facet:
-        value: Any = self.schema
-        for step in steps:
-            value = value[step]
-        return Facet(_spelt_out(value), (*self.loc, *steps), self.trail)
+        return Facet(_as_object(value_at(self.schema, steps)), (*self.loc, *steps), self.trail)
 
 
-def _spelt_out(schema: Keywords | bool) -> Keywords:
+def _as_object(schema: Keywords | bool) -> Keywords:
     if isinstance(schema, bool):
         return {} if schema else {"type": []}
     return schema
@@ -140,7 +137,7 @@ class Expander:
             why = f"{shown(facet.schema[key])} is in another file, and those are never fetched"
             return [Shape(obstacle=Problem(loc, why))]
         if isinstance(target, bool):
-            return [Shape((Facet(_spelt_out(target), loc),))]
+            return [Shape((Facet(_as_object(target), loc),))]
         trail = (*facet.trail, id(target))
         # Repeats of all targets count together, or types that hold each other would multiply.
         if len(trail) - len(set(trail)) >= MAX_RECURSION:

@@ -7,9 +7,9 @@ from typing import Any
 from deg.schema.compiler import EXAMPLE_DATA, NOTHING_TO_FILL, compile_schema
 from deg.schema.errors import SchemaError
 from deg.schema.jsontext import JsonFault, JsonText, line_of, read_json
+from deg.schema.lint import lint
 from deg.schema.plan import FillPlan
-from deg.schema.slips import slips
-from deg.schema.values import Loc
+from deg.schema.values import Loc, value_at
 from deg.schema.yamltext import is_yaml, read_yaml
 from deg.spans import Span
 
@@ -46,9 +46,9 @@ def check_source(text: str) -> SourceCheck:
     except SchemaError as error:
         plan, errors, warnings = None, list(error.problems), []
     if not any(error.msg.startswith(EXAMPLE_DATA) for error in errors):
-        warnings += islice(slips(parsed.value), _MOST_SHOWN)
+        warnings += islice(lint(parsed.value), _MOST_SHOWN)
     if warnings and errors and errors[0].msg.startswith(NOTHING_TO_FILL):
-        errors, warnings = warnings, errors  # a slip such as "propertes" is the likely cause
+        errors, warnings = warnings, errors  # a typo such as "propertes" is the likely cause
     problems = [
         _problem(text, span_of(parsed, problem.loc), problem.msg, is_error)
         for is_error, group in ((True, errors), (False, warnings))
@@ -62,11 +62,8 @@ def span_of(parsed: JsonText, loc: Loc) -> Span:
     """What to underline: a keyword with its value, but only the name of anything in brackets."""
     while loc not in parsed.values:
         loc = loc[:-1]
-    value = parsed.value
-    for step in loc:
-        value = value[step]
     start, end = parsed.values[loc]
-    if isinstance(value, dict | list):
+    if isinstance(value_at(parsed.value, loc), dict | list):
         return parsed.keys.get(loc, (start, start + 1))
     return parsed.keys.get(loc, (start, end))[0], end
 

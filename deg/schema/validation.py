@@ -14,7 +14,7 @@ from deg.schema.formats import format_checker
 from deg.schema.index import SchemaIndex
 from deg.schema.keywords import Keywords
 from deg.schema.plan import FillPlan, Problem
-from deg.schema.values import is_number
+from deg.schema.values import containers, is_number
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -25,7 +25,7 @@ _DRAFTS = {"draft-03": 4, "draft-04": 4, "draft-06": 6, "draft-07": 7, "2019-09"
 _DROPPED = {*keywords.REFERENCES, *keywords.DEFINITIONS, "$schema", "$id", "id"}
 _DROPPED |= {"$anchor", "$dynamicAnchor", "$recursiveAnchor"}
 _LONGEST_MESSAGE = 300
-_REFERENCES_A_VALUE = 5_000
+_REFERENCES_PER_VALUE = 5_000
 
 
 class _TooMuchWork(Exception):
@@ -33,16 +33,16 @@ class _TooMuchWork(Exception):
 
 
 def validate(plan: FillPlan, result: Any) -> tuple[Problem, ...]:
-    """What is wrong with a result; each `loc` leads into the result. Other files allow anything."""
+    """What is wrong with a result; each `loc` leads into it. A `$ref` to a file always passes."""
     from jsonschema.validators import extend  # late, as in `format_checker`
     from referencing import Registry
 
     uri = plan.schema.get("$schema", "")
     draft = next((number for name, number in _DRAFTS.items() if name in uri), 2020)
-    values = list(_values(result))
-    names = {name for value in values if isinstance(value, dict) for name in value}
+    parts = [part for _, part in containers(result)]
+    names = {name for part in parts if isinstance(part, dict) for name in part}
     base = _validator(draft)
-    budget = _REFERENCES_A_VALUE * len(values)
+    budget = _REFERENCES_PER_VALUE * (1 + sum(map(len, parts)))
 
     def follow(validator: Any, ref: str, instance: Any, schema: Keywords) -> Any:
         nonlocal budget
@@ -51,7 +51,7 @@ def validate(plan: FillPlan, result: Any) -> tuple[Problem, ...]:
         return base.VALIDATORS["$ref"](validator, ref, instance, schema)
 
     validator = extend(base, {"$ref": follow})(  # type: ignore[no-untyped-call]
-        _Respelling(SchemaIndex(plan.schema), draft, names).whole(),
+        _Normaliser(SchemaIndex(plan.schema), draft, names).whole(),
         registry=Registry(),
         format_checker=format_checker(),
     )
@@ -59,13 +59,6 @@ def validate(plan: FillPlan, result: Any) -> tuple[Problem, ...]:
         return tuple(dict.fromkeys(map(_problem, validator.iter_errors(result))))
     except (_TooMuchWork, RecursionError, OverflowError):
         return (Problem((), "the result could not be checked: the schema asks for too much work"),)
-
-
-def _values(value: Any) -> Iterator[Any]:
-    yield value
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _values(item)
 
 
 def _problem(error: ValidationError) -> Problem:
@@ -107,8 +100,8 @@ def _validator(draft: int) -> Any:
     )
 
 
-class _Respelling:
-    """A schema in its draft's own spelling, with every reference pointing into one table."""
+class _Normaliser:
+    """Rewrites a schema in its draft's own keywords, with every reference into one table."""
 
     def __init__(self, index: SchemaIndex, draft: int, names: set[str]) -> None:
         self._index = index
@@ -122,7 +115,7 @@ class _Respelling:
         table: dict[str, Any] = {}
         while len(table) < len(self._targets):
             target = self._targets[len(table)]
-            table[str(len(table))] = self._respell(target)
+            table[str(len(table))] = self._normalise(target)
         return {"$ref": root, "definitions": table}
 
     def _refer(self, target: Keywords | bool) -> str:
@@ -131,7 +124,7 @@ class _Respelling:
             self._targets.append(target)
         return f"#/definitions/{self._numbers[id(target)]}"
 
-    def _respell(self, schema: Keywords | bool) -> Keywords:
+    def _normalise(self, schema: Keywords | bool) -> Keywords:
         if isinstance(schema, bool):
             return {} if schema else {"not": {}}
         copy: Keywords = {
@@ -141,9 +134,9 @@ class _Respelling:
         }
         for (key, *step), below in keywords.subschemas(schema):
             if step and key in copy:
-                copy[str(key)][step[0]] = self._respell(below)
+                copy[str(key)][step[0]] = self._normalise(below)
             elif key in copy and not (below is False and str(key).startswith(("add", "uneval"))):
-                copy[str(key)] = self._respell(below)
+                copy[str(key)] = self._normalise(below)
         for _, target in self._index.references(schema):
             if target is not None:
                 copy["$ref"] = self._refer(target)
@@ -152,17 +145,17 @@ class _Respelling:
                 self._literal(pattern, number): below
                 for number, (pattern, below) in enumerate(copy["patternProperties"].items())
             }
-        _respell_required(copy, schema)
-        self._respell_bounds(copy)
-        self._respell_items(copy)
+        _normalise_required(copy, schema)
+        self._normalise_bounds(copy)
+        self._normalise_items(copy)
         return copy
 
     def _literal(self, pattern: str, number: int) -> str:
-        """The names that match, spelt out: the library runs these on `re`, with no time-out."""
+        """A pattern that lists the matching names, since jsonschema's `re` has no time-out."""
         names = [re.escape(name) for name in self._names if satisfies(pattern, name)]
         return rf"(?#{number})\A(?:{'|'.join(names) if names else '(?!)'})\Z"
 
-    def _respell_bounds(self, schema: Keywords) -> None:
+    def _normalise_bounds(self, schema: Keywords) -> None:
         for strict, plain in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
             is_flag = isinstance(schema.get(strict), bool)
             if self._draft > 4 and is_flag:
@@ -172,7 +165,7 @@ class _Respelling:
                 bound = {plain: schema.pop(strict), strict: True}
                 schema["allOf"] = [*schema.get("allOf", ()), bound]
 
-    def _respell_items(self, schema: Keywords) -> None:
+    def _normalise_items(self, schema: Keywords) -> None:
         is_tuple = isinstance(schema.get("items"), list)
         if self._draft == 2020 and is_tuple:
             schema["prefixItems"] = schema.pop("items")
@@ -183,7 +176,7 @@ class _Respelling:
             schema["items"] = schema.pop("prefixItems")
 
 
-def _respell_required(copy: Keywords, schema: Keywords) -> None:
+def _normalise_required(copy: Keywords, schema: Keywords) -> None:
     """Move draft 3's `"required": true` from each property to its object."""
     names = copy.pop("required", None)
     names = names if isinstance(names, list) else []

@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from deg.limits import MAX_DIGITS, MAX_NESTING
@@ -46,6 +48,22 @@ def plain_copy(value: object, max_values: int) -> Any:
         raise NotJson(loc, "must be finite JSON")
 
     return copy(value, ())
+
+
+def value_at(value: Any, loc: Loc) -> Any:
+    return reduce(getitem, loc, value)
+
+
+def members_in(container: Any) -> list[tuple[str | int, Any]]:
+    return list(container.items() if isinstance(container, dict) else enumerate(container))
+
+
+def containers(value: Any, loc: Loc = ()) -> Iterator[tuple[Loc, Any]]:
+    """Every object and list in the value, itself included."""
+    if isinstance(value, dict | list):
+        yield loc, value
+        for key, member in members_in(value):
+            yield from containers(member, (*loc, key))
 
 
 def is_number(value: object) -> bool:

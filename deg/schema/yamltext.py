@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import yaml
+from ruamel import yaml
 
 from deg.limits import MAX_DIGITS, MAX_NESTING, MAX_SCHEMA_VALUES
-from deg.schema.jsontext import JsonFault, JsonText, line_of
-from deg.schema.values import Loc, shown
+from deg.schema.jsontext import JsonFault, JsonText, invisible_character, repeated_key
+from deg.schema.values import Loc
 from deg.spans import Span
 
 _START = re.compile(
@@ -35,9 +35,13 @@ def is_yaml(text: str) -> bool:
 
 def read_yaml(text: str) -> JsonText:
     """Raises `JsonFault` at the first fault."""
+    return _YamlReader(text).read()
+
+
+def _events(text: str) -> Iterator[yaml.Event]:
     try:
-        return _Reader(text).read()
-    except yaml.MarkedYAMLError as error:
+        yield from yaml.YAML(typ="safe", pure=True).parse(text)
+    except yaml.error.MarkedYAMLError as error:
         problem = error.problem or "this is not YAML"
         is_unclosed = "end of stream" in problem or "expected ':'" in problem
         mark = (error.context_mark if is_unclosed else None) or error.problem_mark
@@ -47,23 +51,21 @@ def read_yaml(text: str) -> JsonText:
         hint = next((hint for sign, hint in _HINTS.items() if sign in problem), None)
         raise JsonFault((at, at + 1), hint or f"this is not valid YAML ({problem})") from None
     except yaml.reader.ReaderError as error:
-        at = error.position
-        raise JsonFault(
-            (at, at + 1), f"remove this invisible character (U+{ord(text[at]):04X})"
-        ) from None
+        raise invisible_character(text, error.position) from None
+    except (AssertionError, OverflowError, ValueError):  # ruamel.yaml gives these no place
+        raise JsonFault((0, 1), "a %YAML version or a \\U escape is out of range") from None
 
 
 def _span(event: yaml.Event) -> Span:
-    start, end = event.start_mark, event.end_mark
-    return (start.index, end.index) if start and end else (0, 0)
+    return event.start_mark.index, event.end_mark.index
 
 
-class _Reader:
-    """Works from the parser's events, so no tag can build an object."""
+class _YamlReader:
+    """Builds values from the parser's events, which have places, and lets no tag make an object."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._events: Iterator[yaml.Event] = yaml.parse(text, yaml.SafeLoader)
+        self._events = _events(text)
         self._values: dict[Loc, Span] = {}
         self._keys: dict[Loc, Span] = {}
         self._anchors: dict[str | None, Any] = {}
@@ -79,7 +81,7 @@ class _Reader:
 
     def _value(self, event: yaml.Event, loc: Loc) -> Any:
         span = self._values[loc] = _span(event)
-        self._tally(span, len(loc))
+        self._check_limits(span, len(loc))
         value: Any
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -106,10 +108,7 @@ class _Reader:
                 raise JsonFault(span, "a name should come here")
             key = _text_of(event)
             if earlier := self._keys.get((*loc, key)):
-                line = line_of(self._text, earlier[0])
-                raise JsonFault(
-                    span, f"{shown(key)} is already on line {line}; rename or remove one"
-                )
+                raise repeated_key(self._text, key, span, earlier)
             self._keys[(*loc, key)] = span
             value = self._value(next(self._events), (*loc, key))
             if key != "<<" or event.style:
@@ -123,14 +122,14 @@ class _Reader:
 
     def _copy(self, value: Any, span: Span, depth: int) -> Any:
         """Aliases of aliases can stand for billions of values, so each is counted."""
-        self._tally(span, depth)
+        self._check_limits(span, depth)
         if isinstance(value, dict):
             return {key: self._copy(each, span, depth + 1) for key, each in value.items()}
         if isinstance(value, list):
             return [self._copy(each, span, depth + 1) for each in value]
         return value
 
-    def _tally(self, span: Span, depth: int) -> None:
+    def _check_limits(self, span: Span, depth: int) -> None:
         self._count += 1
         if self._count > MAX_SCHEMA_VALUES:
             raise JsonFault(span, f"there are more than {MAX_SCHEMA_VALUES:,} values")

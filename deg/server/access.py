@@ -16,7 +16,7 @@ _OPEN_PATHS = ("/healthz",)
 
 
 def is_loopback(host: str) -> bool:
-    """By its spelling alone: any other name could resolve to anything."""
+    """No name is resolved, since any but `localhost` could lead anywhere."""
     address = _address(host)
     return address.is_loopback if address else host.lower() == "localhost"
 
@@ -72,8 +72,8 @@ class Access:
         return not is_loopback(self.host) and (_address(host) is not None or host in own)
 
 
-class Gate:
-    """Puts every request to an `Access` before the application sees it."""
+class AccessMiddleware:
+    """Checks every request with an `Access` before the application sees it."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access

@@ -17,7 +17,7 @@ from deg.api.decoding import decode_json, refusal
 from deg.jobs import Filler
 from deg.limits import MAX_BODY_BYTES, QUEUE_SIZE
 from deg.server import openapi
-from deg.server.access import Access, Gate
+from deg.server.access import Access, AccessMiddleware
 from deg.server.queue import FillQueue, QueueFull
 from deg.server.replies import BODY_READ, JsonReply, Refusal
 
@@ -44,7 +44,7 @@ def create_app(
         default_response_class=JsonReply,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.add_middleware(Gate, access=access)
+    app.add_middleware(AccessMiddleware, access=access)
 
     @app.exception_handler(HTTPException)
     async def no_such_route(_: Request, error: HTTPException) -> Response:

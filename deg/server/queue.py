@@ -1,4 +1,4 @@
-"""The line of requests that wait for the one engine."""
+"""The queue of requests that wait for the one engine."""
 
 import asyncio
 import math

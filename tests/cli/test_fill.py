@@ -187,10 +187,8 @@ PARTS = [SimpleNamespace(repo="some/model", size=500_000_000)]
 
 
 def test_a_download_is_announced_and_shows_progress(monkeypatch, capsys):
-    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-    monkeypatch.setattr(
-        downloads, "download", lambda parts, report, _: report(2 * 10**8, 5 * 10**8)
-    )
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(downloads, "download", lambda parts, report: report(2 * 10**8, 5 * 10**8))
     downloads.Downloader(offline=False)(PARTS)
     assert capsys.readouterr().err.splitlines() == [
         "Downloading some/model (500 MB). This is needed only once.",
@@ -199,7 +197,7 @@ def test_a_download_is_announced_and_shows_progress(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("flag", "variable", "tries"), [(True, "0", 0), (False, "1", 0), (False, "0", 1)]
+    ("flag", "variable", "tries"), [(True, False, 0), (False, True, 0), (False, False, 1)]
 )
 def test_no_download_offline_and_no_second_try(monkeypatch, flag, variable, tries):
     calls = []
@@ -208,7 +206,7 @@ def test_no_download_offline_and_no_second_try(monkeypatch, flag, variable, trie
         calls.append(args)
         raise RegistryError("some/model could not be fetched.")
 
-    monkeypatch.setenv("HF_HUB_OFFLINE", variable)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", variable)
     monkeypatch.setattr(downloads, "download", failing)
     downloader = downloads.Downloader(flag)
     for _ in range(2):

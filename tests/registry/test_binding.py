@@ -59,7 +59,7 @@ def test_inventory_bytes(decoder, pieces, expected):
 
 def test_a_vocabulary_of_another_size_has_no_inventory():
     with pytest.raises(RegistryError, match="3 tokens but the tokenizer has 2"):
-        inventory(tokenizer(["a"], decoders.ByteLevel()), vocabulary_size=3)
+        inventory(Tokenizer(models.BPE({"a": 0, "b": 2}, [])))
 
 
 def test_shards_are_hashed_in_name_order(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from deg import registry
 from deg.registry import DEFAULT_MODEL, RegistryError, add_taught, find_model, model_binding
-from deg.registry.roster import own_folder, roster_path
+from deg.registry.roster import own_folder, user_models_path
 
 
 def teach(folder, base=DEFAULT_MODEL, **weights):
@@ -71,13 +71,13 @@ def test_bad_names(tmp_path, name):
         add_taught(name, teach(tmp_path / "a"))
 
 
-def test_a_damaged_roster_is_named_and_kept_and_spares_the_default(tmp_path):
+def test_a_damaged_list_of_models_is_named_and_kept_and_spares_the_default(tmp_path):
     add_taught("mine", teach(tmp_path / "a"))
-    roster_path().write_text("{")
+    user_models_path().write_text("{")
     assert registry.model_names()[0] == find_model(DEFAULT_MODEL).name
     with pytest.raises(RegistryError, match=r"models\.json is damaged"):
         add_taught("other", tmp_path / "a")
-    assert roster_path().read_text() == "{"
+    assert user_models_path().read_text() == "{"
 
 
 def test_additions_at_once_are_all_kept(tmp_path):

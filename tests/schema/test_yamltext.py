@@ -52,6 +52,8 @@ def test_other_ways_to_write_a_schema(text, mark, newline):
         ("See http", "See\x07http", 6, "U+0007"),
         ("minimum: 0", "not: *amount", 9, "&amount"),
         ("minimum: 0", "minimum: 1e999", 9, "too large"),
+        ("See http://a/#b", '"\\U99999999"', 1, "out of range"),
+        ("# An invoice", "%YAML 1.3\n---", 1, "out of range"),
         ("1.5\n", "1.5\n---\na: 1", 14, "second YAML document"),
     ],
 )

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from deg.schema import keywords
-from deg.schema.formats import PARSED, SKETCHES
+from deg.schema.formats import FORMAT_PATTERNS, PARSED
 from deg.schema.keywords import Keywords, nearest
 from deg.schema.plan import Problem
 from deg.schema.values import Loc, is_number, shown
 
-_FORMATS = {*PARSED, *SKETCHES, "hostname", "idn-hostname", "uri-reference", "iri-reference"}
+_FORMATS = {*PARSED, *FORMAT_PATTERNS, "hostname", "idn-hostname", "uri-reference", "iri-reference"}
 _RANGES = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 _ONLY_FOR = {"properties": "object", "items": "array", "pattern": "string"}
 _SYNONYMS = {
@@ -18,16 +18,16 @@ _SYNONYMS = {
 }
 
 
-def slips(schema: object, loc: Loc = ()) -> Iterator[Problem]:
+def lint(schema: object, loc: Loc = ()) -> Iterator[Problem]:
     """Safe to call on a schema that has faults."""
     if isinstance(schema, dict):
-        for steps, msg in (*_strangers(schema), *_mismatches(schema)):
+        for steps, msg in (*_unknown_keywords(schema), *_mismatches(schema)):
             yield Problem((*loc, *steps), msg)
         for steps, below in keywords.subschemas(schema):
-            yield from slips(below, (*loc, *steps))
+            yield from lint(below, (*loc, *steps))
 
 
-def _strangers(schema: Keywords) -> Iterator[tuple[Loc, str]]:
+def _unknown_keywords(schema: Keywords) -> Iterator[tuple[Loc, str]]:
     for key, value in schema.items():
         if key in keywords.KNOWN:
             continue
@@ -36,10 +36,8 @@ def _strangers(schema: Keywords) -> Iterator[tuple[Loc, str]]:
         if isinstance(value, dict) and value.get("type") in keywords.TYPES and meant != "items":
             yield (key,), f'{shown(key)} is ignored here; a field belongs inside "properties"'
         elif meant:
-            yield (
-                (key,),
-                f"{shown(key)} is not a keyword and is ignored; did you mean {shown(meant)}?",
-            )
+            msg = f"{shown(key)} is not a keyword and is ignored; did you mean {shown(meant)}?"
+            yield (key,), msg
 
 
 def _mismatches(schema: Keywords) -> Iterator[tuple[Loc, str]]:
@@ -61,9 +59,6 @@ def _mismatches(schema: Keywords) -> Iterator[tuple[Loc, str]]:
     if isinstance(name, str) and name not in _FORMATS and (meant := nearest(name, _FORMATS, 0.7)):
         yield ("format",), f"the format {shown(name)} is not known; did you mean {shown(meant)}?"
     for low, high in _RANGES:
-        if (
-            is_number(schema.get(low))
-            and is_number(schema.get(high))
-            and schema[low] > schema[high]
-        ):
+        has_both = is_number(schema.get(low)) and is_number(schema.get(high))
+        if has_both and schema[low] > schema[high]:
             yield (low,), f'"{low}" is above "{high}", so no value can fit'

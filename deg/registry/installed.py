@@ -1,4 +1,4 @@
-"""What this machine holds of each model: listing, verifying and removing it."""
+"""Lists, verifies and removes the models on this machine."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from deg.registry.hashes import hash_of
 from deg.registry.names import find_model, model_names
 from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.pins import pin_path
-from deg.registry.roster import changing_roster, read_roster
+from deg.registry.roster import editing_user_models, read_user_models
 from deg.registry.spec import Part
 from deg.registry.store import bundled, hub_cache, locate, missing_parts, repository, snapshot
 
@@ -46,8 +46,8 @@ class Holding:
 
 
 def holdings() -> list[Holding]:
-    """Of every model, without reading weights. Raises `RegistryError` if the roster is damaged."""
-    read_roster()
+    """Reads no weights. Raises `RegistryError` if models.json is damaged."""
+    read_user_models()
     return [_holding(name) for name in model_names()]
 
 
@@ -84,7 +84,7 @@ def _paths(*parts: Part) -> Iterator[Path]:
     return (snapshot(part) / file.name for part in parts for file in part.files)
 
 
-class Meter:
+class ByteCounter:
     """Counts bytes for a long job, and raises `DownloadCancelled` once it is cancelled."""
 
     def __init__(
@@ -106,10 +106,10 @@ def verify_model(
 ) -> str:
     """Hashes every file afresh, and returns the binding; or raises, naming a bad file."""
     spec = find_model(name)
-    meter = Meter(sum(part.size for part in spec.parts), on_progress, cancelled)
+    counter = ByteCounter(sum(part.size for part in spec.parts), on_progress, cancelled)
     for path in _paths(*spec.parts):
         with suppress(OSError):  # `locate` says what is wrong with it
-            hash_of(path, afresh=True, on_read=meter.add)
+            hash_of(path, afresh=True, on_read=counter.add)
     for part in spec.parts:
         locate(part)
     return model_binding(spec)
@@ -120,15 +120,15 @@ def remove_model(name: str, *, keep_files: bool = False) -> None:
 
     A built-in model keeps its name, and can be downloaded again.
     """
-    if name not in BUILT_IN and name not in read_roster():
+    if name not in BUILT_IN and name not in read_user_models():
         find_model(name)
     parts = _untaught_parts(name)
     if name in BUILT_IN and any(map(bundled, parts)):
         raise RegistryError(f"{name} was installed with DEG Desk, and is removed only with it.")
     if name not in BUILT_IN:
-        with changing_roster() as roster:
+        with editing_user_models() as models:
             check_unneeded(name)
-            entry = roster.pop(name, {})
+            entry = models.pop(name, {})
         discard_files(entry)
     others = (part for other in model_names() if other != name for part in _untaught_parts(other))
     needed = set(_paths(*others))
