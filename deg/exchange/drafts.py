@@ -78,10 +78,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        hint = (
-            "; is it read-only, or open in another program?"
-            if isinstance(error, PermissionError)
-            else "."
-        )
+        is_denied = isinstance(error, PermissionError)
+        hint = "; is it read-only, or open in another program?" if is_denied else "."
         reason = error.strerror or error
         raise ExchangeError(f"{path.name} cannot be written ({reason}){hint}") from error

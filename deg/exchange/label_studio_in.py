@@ -49,7 +49,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
         raise ExchangeError(
             f"{path.name} holds no Label Studio task with a text; export it as JSON, not JSON-MIN."
         )
-    ids, inverses = [], list[Change]()
+    ids, inverses, bare = [], list[Change](), 0
     with project.transaction():
         if project.plan is None and (schema := _schema(tasks)):
             if project.schema_source.strip():
@@ -59,16 +59,17 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
         taken: set[int] = set()
         for task in tasks:
             document = _document(project, task, taken, inverses)
-            if labelling and task.is_annotated:
-                findings = labelling.findings(task.text, task.regions, task.meta)
+            regions = task.regions if task.is_annotated else None
+            if findings := labelling and labelling.findings(task.text, regions, task.meta):
                 inverses.append(operations.adopt_findings(project, document, findings))
+            bare += not (findings or task.is_annotated)
             taken.add(document)
             ids.append(document)
     if skipped:
         notes.append(f"Tasks with no usable text were left out: {some_of(skipped)}.")
     if lost:
         notes.append(f"Left out, as no span or choice in the text: {counted(lost, 'annotation')}.")
-    if bare := sum(not task.is_annotated for task in tasks):
+    if bare:
         notes.append(f"Imported as text alone, having no annotation: {counted(bare, 'task')}.")
     notes += labelling.notes() if labelling else []
     inverse = operations.joined("Import", inverses or [Change(project.store, "", ())])

@@ -1,14 +1,21 @@
-"""Label Studio tasks: what was checked as an annotation, and the rest as a prediction."""
+"""Label Studio tasks: a wholly checked document as an annotation, any other as one prediction.
+
+An annotator starts from a copy of the prediction, so it must hold the checked spans too.
+"""
 
 import re
+from dataclasses import replace
 from typing import Any
 
+from deg.api.review import always_needs_review
 from deg.exchange.batch import Batch, heading
 from deg.exchange.drafts import Drafts
 from deg.exchange.records import write_array
 from deg.exchange.wording import labels
 from deg.project import Review
 from deg.project.encoding import rows_to
+from deg.project.review import is_wholly_checked
+from deg.schema.plan import Kind
 
 META_VERSION = 1
 
@@ -35,29 +42,35 @@ def write_label_studio(batch: Batch, drafts: Drafts) -> None:
 
 
 def _task(review: Review, names: dict[str, str]) -> dict[str, Any]:
-    checked: list[dict[str, Any]] = []
-    predicted: list[dict[str, Any]] = []
-    pins = {}
-    for number, answer in enumerate(review.answers.values()):
-        region = f"deg{number}"
-        if answer.pinned:
+    regions, pins, unchecked = [], {}, {}
+    for number, field in enumerate(review.fields.values()):
+        answer, region = field.answer, f"deg{number}"
+        if answer.pinned and not field.flag:
             pins[region] = answer.pin().to_dict()
+        elif answer.span:
+            # A span stands for its value only if nothing but the model's choice of it is in doubt.
+            is_plain = answer.kind is Kind.EXTRACT and not always_needs_review(answer)
+            pin = answer.pin() if is_plain else replace(answer.pin(), value=None)
+            unchecked[region] = pin.to_dict()
         if answer.span:
             start, end = answer.span
             value: dict[str, Any] = {"start": start, "end": end, "text": answer.text}
             value |= {"labels": [names[answer.field]], "score": answer.confidence}
             tags = {"id": region, "from_name": "label", "to_name": "text", "type": "labels"}
-            (checked if answer.pinned else predicted).append(tags | {"value": value})
+            regions.append(tags | {"value": value})
     lists = [
         {"field": each.array.path, "rows": rows_to(each.parents), "items": rows_to(each.rows)}
         for each in review.arrays.values()
-        if each.annotation
+        if each.annotation and not each.flag
     ]
     model = review.provenance.model if review.provenance else ""
+    own = {"version": META_VERSION, "pins": pins, "unchecked": unchecked, "lists": lists}
+    is_checked = is_wholly_checked(review.entries)
+    prediction = {"model_version": model, "result": regions}
     return {
         "data": {"text": review.text, "file": review.name},
         # What a span cannot say: typed values, absences and rows. Label Studio hands it back.
-        "meta": heading(review) | {"deg": {"version": META_VERSION, "pins": pins, "lists": lists}},
-        "annotations": [{"result": checked}] if pins or lists else [],
-        "predictions": [{"model_version": model, "result": predicted}] if predicted else [],
+        "meta": heading(review) | {"deg": own},
+        "annotations": [{"result": regions}] if is_checked else [],
+        "predictions": [prediction] if regions and not is_checked else [],
     }

@@ -87,18 +87,21 @@ class Labelling:
         self._unknown: dict[str, None] = {}
         self._repeats = self._nested = 0
 
-    def findings(self, text: str, regions: list[Region], meta: Any) -> list[Finding]:
-        pins, findings = _own(meta, len(text))
+    def findings(self, text: str, regions: list[Region] | None, meta: Any) -> list[Finding]:
+        """`regions` is None for a task that nobody annotated, which keeps what we had checked."""
+        pins, unchecked, findings = _own(meta, len(text))
+        if regions is None:
+            return [*map(_finding, pins.values()), *findings]
         found = {(p.field, p.rows): _finding(p) for p in pins.values() if p.span is None}
         by_array: dict[str, list[dict[str, Region]]] = defaultdict(list)
         singles = set()
         for region in regions:
-            path, pin = self._path(region.label), pins.get(region.id)
+            path, pin = self._path(region.label), pins.get(region.id, unchecked.get(region.id))
             if pin and pin.span and pin.field == path:
-                same = pin.span == region.span
-                found[path, pin.rows] = (
-                    _finding(pin) if same else self._read(text, region, pin.rows)
-                )
+                if pin.span != region.span:
+                    found[path, pin.rows] = self._read(text, region, pin.rows)
+                elif pin.value is not None:
+                    found[path, pin.rows] = _finding(pin)
             elif (depth := path.count("/*") * (path in self._leaves)) > 1:
                 self._nested += 1
             elif depth:
@@ -161,8 +164,8 @@ def _finding(pin: Pin) -> Finding:
     return Finding(pin.field, pin.rows, pin.value, pin.span)
 
 
-def _own(meta: Any, length: int) -> tuple[dict[str, Pin], list[Finding]]:
-    """What an export of ours left in the task; nothing, if it has been mangled."""
+def _own(meta: Any, length: int) -> tuple[dict[str, Pin], dict[str, Pin], list[Finding]]:
+    """The checked values, unchecked values and rows from our own export; none if it is mangled."""
 
     def rows(listed: Any) -> tuple[Row, ...]:
         given = [{"id": name, "anchor": anchor} for name, anchor in listed]
@@ -170,15 +173,19 @@ def _own(meta: Any, length: int) -> tuple[dict[str, Pin], list[Finding]]:
 
     try:
         if meta["version"] != META_VERSION:
-            return {}, []
-        pins = {name: Pin.from_dict(pin) for name, pin in meta["pins"].items()}
+            return {}, {}, []
+        pins, unchecked = (
+            {name: Pin.from_dict(pin) for name, pin in given.items()}
+            for given in (meta["pins"], meta.get("unchecked", {}))
+        )
         lists = [
             Finding(str(each["field"]), rows(each["rows"]), items=rows(each["items"]))
             for each in meta["lists"]
         ]
     except (RequestError, LookupError, TypeError, ValueError, AttributeError):
-        return {}, []
-    every = [row for p in pins.values() for row in p.rows]
+        return {}, {}, []
+    every = [row for p in (*pins.values(), *unchecked.values()) for row in p.rows]
     every += [row for each in lists for row in (*each.rows, *(each.items or ()))]
-    fits = all(0 <= row.anchor[0] <= row.anchor[1] <= length for row in every if row.anchor)
-    return (pins, lists) if fits else ({}, [])
+    spans = [*(row.anchor for row in every), *(pin.span for pin in pins.values())]
+    fits = all(0 <= start <= end <= length for start, end in filter(None, spans))
+    return (pins, unchecked, lists) if fits else ({}, {}, [])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deg.project import Review, State
+from deg.project import DocumentStatus, Review, State
 from deg.wording import counted
 
 
@@ -22,6 +22,8 @@ class Summary:
     accepted: int = 0
     """Fields that the threshold let through unchecked."""
     checked: int = 0
+    reviewed_documents: int = 0
+    """Documents whose every field was checked."""
     files: tuple[Path, ...] = ()
     notes: list[str] = field(default_factory=list)
     """What the format could not hold."""
@@ -33,6 +35,7 @@ class Summary:
         if review.is_filled and review.pending:
             self.unreviewed += len(review.pending)
             self.unreviewed_documents += 1
+        self.reviewed_documents += review.status is DocumentStatus.REVIEWED
         settled = [each.state for each in review.entries.values() if not each.needs_review]
         self.accepted += settled.count(State.ACCEPTED)
         self.checked += len(settled) - settled.count(State.ACCEPTED)
@@ -46,12 +49,14 @@ class Summary:
 
     def sentences(self) -> list[str]:
         where = counted(self.unreviewed_documents, "document")
+        whole = counted(self.reviewed_documents, "document")
         said = {
             f"Still to review: {counted(self.unreviewed, 'field')} in {where}.": self.unreviewed,
             f"Not filled: {counted(self.unfilled, 'document')}.": self.unfilled,
             f"Changed since the last fill: {counted(self.stale, 'document')}.": self.stale,
             "Nothing is left to review.": self.is_complete,
             f"Accepted by threshold, unchecked: {counted(self.accepted, 'field')}.": self.accepted,
+            f"Wholly checked: {whole}.": self.reviewed_documents,
         }
         return [sentence for sentence, applies in said.items() if applies] + self.notes
 

@@ -214,7 +214,7 @@ class Catalogue:
 
     def _wanted_basis(self) -> object:
         setup = self._store.setup
-        return setup.schema, setup.settings, setup.binding
+        return setup.schema, setup.settings, setup.binding, setup.covering
 
     def _current(self) -> dict[int, Entry]:
         store, basis = self._store, self._wanted_basis()
@@ -248,8 +248,9 @@ class Catalogue:
     def _entry(self, row: Any) -> Entry:
         document, name, failure, total, left, checked, surest, same, schema, model, *rest = row
         filled = schema is not None
-        stale = filled and stale_reason(self._store.setup, same, schema, unpack(model), *rest)
-        status = status_of(failure is not None, filled, bool(stale), left, checked)
+        setup, is_checked = self._store.setup, 0 < total == checked
+        stale = filled and stale_reason(setup, is_checked, same, schema, unpack(model), *rest)
+        status = status_of(failure is not None, filled, bool(stale), left, checked, total)
         doubt = 0.0 if surest is None else round(1 - surest, 4)
         failure = unpack(failure) if status is DocumentStatus.FAILED else None
         return Entry(document, unpack(name), status, total, int(left), int(checked), doubt, failure)

@@ -15,7 +15,7 @@ from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.dossier import Dossier
 from deg.project.errors import Refused
 from deg.project.results import doubted, is_position
-from deg.project.review import Review, ReviewedArray, ReviewedField, State
+from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_wholly_checked
 from deg.project.rows import match_rows
 from deg.project.setup import Setup
 from deg.project.timeline import Drift
@@ -34,6 +34,7 @@ _ORDER_NOTES = {DateOrder.MDY: "Read month first.", DateOrder.DMY: "Read day fir
 
 def stale_reason(
     setup: Setup,
+    is_checked: bool,
     same_text: bool,
     schema: int,
     model: str,
@@ -41,8 +42,11 @@ def stale_reason(
     options: bytes,
     is_outdated: bool,
 ) -> str | None:
+    """What has changed since a result was filled. `is_checked` says that all its answers are."""
     if not same_text:
         return "The text"
+    if is_checked and schema in setup.covering:
+        return None  # A refill could change nothing.
     if is_outdated:
         return "DEG Desk"
     if schema != setup.schema:
@@ -90,7 +94,7 @@ class Overlay:
             was = result.provenance
             same_text = was.digest == dossier.digest
             asked = was.schema, was.model, was.binding, was.options, was.is_outdated
-            stale = stale_reason(setup, same_text, *asked)
+            stale = stale_reason(setup, is_wholly_checked(self._entries), same_text, *asked)
             is_as_stored = not (stale or dossier.annotations or result.pinned)
             is_as_stored &= was.date_order == self._conventions.date_order
         return Review(

@@ -43,16 +43,21 @@ class DocumentStatus(StrEnum):
     PARTLY_CHECKED = "partly checked"
     """Nothing needs review; some answers were checked, and the threshold accepted the rest."""
     REVIEWED = "reviewed"
+    """Every answer was checked."""
 
 
-def status_of(failed: bool, filled: bool, stale: bool, left: int, checked: int) -> DocumentStatus:
+def status_of(
+    failed: bool, filled: bool, stale: bool, left: int, checked: int, total: int
+) -> DocumentStatus:
     if failed and (stale or not filled):
         return DocumentStatus.FAILED
     if not filled or stale:
         return DocumentStatus.STALE if filled else DocumentStatus.UNFILLED
     if left:
         return DocumentStatus.TO_REVIEW
-    return DocumentStatus.REVIEWED if checked else DocumentStatus.ACCEPTED
+    if not checked:
+        return DocumentStatus.ACCEPTED
+    return DocumentStatus.REVIEWED if checked == total else DocumentStatus.PARTLY_CHECKED
 
 
 class _Reviewed:
@@ -120,6 +125,10 @@ class ReviewedArray(_Reviewed):
         return self.suggestion.confidence if self.suggestion else 0.0
 
 
+def is_wholly_checked(entries: Mapping[str, ReviewedField | ReviewedArray]) -> bool:
+    return bool(entries) and all(e.state.is_checked and not e.flag for e in entries.values())
+
+
 @dataclass(frozen=True, eq=False)
 class Review:
     """A snapshot, safe to pass between threads. Every span counts into `text`."""
@@ -169,7 +178,9 @@ class Review:
     def status(self) -> DocumentStatus:
         checked = sum(each.state.is_checked for each in self.entries.values())
         failed, stale = self.failure is not None, self.stale is not None
-        return status_of(failed, self.is_filled, stale, len(self.pending), checked)
+        return status_of(
+            failed, self.is_filled, stale, len(self.pending), checked, len(self.entries)
+        )
 
     @cached_property
     def pins(self) -> tuple[Pin, ...]:

@@ -49,6 +49,8 @@ class Setup:
     binding: str | None
     """Of the chosen model, as last seen."""
     lesson: lessons.Lesson | None
+    covering: frozenset[int]
+    """The schema revisions, of those that results were filled under, with all of today's fields."""
 
     @cached_property
     def options(self) -> bytes:
@@ -57,8 +59,7 @@ class Setup:
     @cached_property
     def nodes(self) -> dict[tuple[str, bool], Leaf | Array]:
         """What can be annotated, by path and by whether it is a list."""
-        nodes = walk(self.plan.root) if self.plan else ()
-        return {(n.path, isinstance(n, Array)): n for n in nodes if isinstance(n, Leaf | Array)}
+        return _nodes(self.plan)
 
     def arrays_over(self, path: str) -> list[str]:
         """The paths of the anchored arrays that a field is in, outermost first."""
@@ -95,6 +96,16 @@ def plan_of(body: bytes) -> FillPlan | None:
         return None
 
 
+def _nodes(plan: FillPlan | None) -> dict[tuple[str, bool], Leaf | Array]:
+    nodes = walk(plan.root) if plan else ()
+    return {(n.path, isinstance(n, Array)): n for n in nodes if isinstance(n, Leaf | Array)}
+
+
+@lru_cache(maxsize=1_024)
+def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
+    return frozenset(_nodes(plan_of(body)))
+
+
 def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Setup:
     """`plan` is that of the schema in use, if the caller has it."""
     latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
@@ -103,13 +114,21 @@ def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> 
         settings = Settings(saved["model"], FillOptions(**saved["options"]))
         if saved["threshold"] is not None:
             settings = replace(settings, threshold=saved["threshold"], is_threshold_chosen=True)
+    schema, plan = latest and latest[0], plan or (latest and plan_of(latest[1]))
+    earlier = connection.execute(
+        """SELECT id, body FROM schemas s
+        WHERE id != ? AND EXISTS (SELECT 1 FROM results WHERE schema = s.id)""",
+        (schema,),
+    )
+    names = _nodes(plan).keys()
     return Setup(
         get_property(connection, "schema", ""),
-        latest and latest[0],
-        plan or (latest and plan_of(latest[1])),
+        schema,
+        plan,
         settings,
         get_property(connection, "bindings", {}).get(settings.model),
         lessons.load(connection),
+        frozenset([schema, *(number for number, body in earlier if names <= _node_names(body))]),
     )
 
 

@@ -129,8 +129,8 @@ def _standings(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int,
     stored = review.stored
     is_current = stored is not None and stored.provenance.schema == setup.schema
     for pointer, entry in review.entries.items():
-        # What only waits for the next fill is not yet the reviewer's work.
-        if entry.suggestion or entry.annotation or is_current:
+        # A new field only waits for the next fill, but a row's empty cell waits for the user.
+        if entry.suggestion or entry.annotation or is_current or (stored and entry.key.row_ids):
             yield pack(pointer), (_number(entry), *_standing(entry))
     if stored and not is_current:
         names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}

@@ -82,7 +82,7 @@ def test_stale_documents_are_refilled_and_keep_their_corrections(project, docume
     review = project.review(document)
     assert (review.result["total"], review.status, review.provenance.binding) == (
         5,
-        "reviewed",
+        "partly checked",
         "b2",
     )
 

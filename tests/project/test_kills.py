@@ -49,5 +49,5 @@ def test_twenty_kills_lose_no_acknowledged_change(tmp_path):
                 assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     with Project.open(path) as project:
         list(FillAll(project, ScriptedEngine()).run())
-        assert {e.status for e in project.catalogue.documents()} <= {"to review", "reviewed"}
+        assert {e.status for e in project.catalogue.documents()} <= {"to review", "partly checked"}
     assert list(tmp_path.iterdir()) == [path]

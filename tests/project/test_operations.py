@@ -67,7 +67,7 @@ def test_a_correction_shows_at_once_and_is_pinned(project, document):
     total = review.fields["/total"]
     assert (review.result["total"], total.answer.text, total.state) == (90, "90.00", "corrected")
     assert total.answer.alternatives[0].value == 108
-    assert review.needs_rescoring and review.status is DocumentStatus.REVIEWED
+    assert review.needs_rescoring and review.status is DocumentStatus.PARTLY_CHECKED
     assert refill(project, document).result["total"] == 90
     assert not project.review(document).needs_rescoring
 

@@ -144,7 +144,7 @@ def test_a_full_disk_loses_nothing(project, document):
     assert (project.review(document).text, project.schema_source) == (INVOICE, schema())
     project.close()
     with Project.open(project.path) as again:
-        assert again.review(document).status == "reviewed"
+        assert again.review(document).status == "partly checked"
 
 
 def test_untitled_projects():
@@ -222,4 +222,4 @@ def test_reviewing_while_a_worker_fills(project):
             project.catalogue.queue()
         filling.result()
     assert [project.review(document).result["total"] for document in ids] == ids == sorted(heard)
-    assert {entry.status for entry in project.catalogue.documents()} == {"reviewed"}
+    assert {entry.status for entry in project.catalogue.documents()} == {"partly checked"}
