@@ -5,7 +5,7 @@ The responses are kept and not their scores, since the right answers grow as rev
 
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from deg.api import FillOptions
@@ -121,9 +121,11 @@ def _asked(
 
 
 def _scorable(response: Response) -> dict[str, Any]:
-    fields = response.fields.items()
+    """`needs_review` is kept as at threshold 0, so that any threshold can be applied later."""
+    body = replace(response, threshold=0.0).to_dict()
+    kept = ("confidence", "span", "needs_review")
     return {
         "result": response.result,
-        "fields": {at: {"confidence": a.confidence, "span": a.span} for at, a in fields},
-        "arrays": response.to_dict()["arrays"],
+        "fields": {at: {key: each[key] for key in kept} for at, each in body["fields"].items()},
+        "arrays": body["arrays"],
     }
