@@ -12,7 +12,7 @@ from deg.documents import Document
 from deg.exchange.errors import ExchangeError
 from deg.exchange.importing import Imported, unfit
 from deg.exchange.json_lines import read_values
-from deg.exchange.regions import Labelling, Region, regions_of
+from deg.exchange.regions import Labelling, Region, checked_regions, regions_of
 from deg.exchange.tables import decoded, read_bytes
 from deg.exchange.wording import some_of
 from deg.project import Project, operations
@@ -43,6 +43,8 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
             skipped.append(number)
             continue
         task.regions, unread = regions_of(_results(value), task.text)
+        if not task.is_annotated:
+            task.regions = checked_regions(task.meta, task.text)
         lost += unread
         tasks.append(task)
     if not tasks:
@@ -59,8 +61,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
         taken: set[int] = set()
         for task in tasks:
             document = _document(project, task, taken, inverses)
-            regions = task.regions if task.is_annotated else None
-            if findings := labelling and labelling.findings(task.text, regions, task.meta):
+            if findings := labelling and labelling.findings(task.text, task.regions, task.meta):
                 inverses.append(operations.adopt_findings(project, document, findings))
             bare += not (findings or task.is_annotated)
             taken.add(document)

@@ -11,7 +11,7 @@ from deg import pointers
 from deg.api import RequestError
 from deg.api.pins import Pin, Row
 from deg.exchange.label_studio_out import META_VERSION
-from deg.exchange.wording import labels, some_of
+from deg.exchange.wording import dotted, labels, some_of
 from deg.parsers.reading import Conventions
 from deg.project import Refused, values
 from deg.project.annotations import ADDED_ROW
@@ -43,6 +43,12 @@ def regions_of(results: list[Any] | None, text: str) -> tuple[list[Region], int]
         regions += found
         lost += not found
     return sorted(regions, key=lambda region: (region.span is None, region.span)), lost
+
+
+def checked_regions(meta: Any, text: str) -> list[Region]:
+    """The spans that had been checked when DEG Desk exported the task."""
+    pins = _own(meta, len(text))[0].items()
+    return [Region(n, dotted(p.field), text[slice(*p.span)], p.span) for n, p in pins if p.span]
 
 
 def _regions(result: Any, text: str) -> Iterator[Region]:
@@ -87,11 +93,8 @@ class Labelling:
         self._unknown: dict[str, None] = {}
         self._repeats = self._nested = 0
 
-    def findings(self, text: str, regions: list[Region] | None, meta: Any) -> list[Finding]:
-        """`regions` is None for a task that nobody annotated, which keeps what we had checked."""
+    def findings(self, text: str, regions: list[Region], meta: Any) -> list[Finding]:
         pins, unchecked, findings = _own(meta, len(text))
-        if regions is None:
-            return [*map(_finding, pins.values()), *findings]
         found = {(p.field, p.rows): _finding(p) for p in pins.values() if p.span is None}
         by_array: dict[str, list[dict[str, Region]]] = defaultdict(list)
         singles = set()
