@@ -27,14 +27,17 @@ _MEANINGLESS = re.compile(r"(?:new )?(?:field|column|col|value|val|data|[a-z])(?
 _PLACEHOLDER = re.compile(r"option \d+")
 _CODE = re.compile(r"\d+|[A-Za-z]")
 _LISTED = re.compile(r"(?i)\b(?:one of|either)\b:?\s+(.+?)\.?$")
+_ANY_TEXT = "has no format, so any text can fill it"
+_ANY_WORDS = "is text, so any words can fill it"
+_QUOTATION = "is text, so it can only be a quotation"
 _BETTER_TYPES = {
     Sort.DATE: ("a date", "has no format, so it is copied as printed", "Make It a Date"),
     Sort.DATE_TIME: ("a date and time", "has no format", "Make It a Date and Time"),
-    Sort.EMAIL: ("an email address", "has no format, so any text can fill it", "Make It an Email"),
-    Sort.URI: ("a web address", "has no format, so any text can fill it", "Make It a Web Address"),
-    Sort.NUMBER: ("a number", "is text, so any words can fill it", "Make It a Number"),
-    Sort.INTEGER: ("a count", "is text, so any words can fill it", "Make It a Whole Number"),
-    Sort.BOOLEAN: ("a yes or no", "is text, so it can only be a quotation", "Make It Yes or No"),
+    Sort.EMAIL: ("an email address", _ANY_TEXT, "Make It an Email"),
+    Sort.URI: ("a web address", _ANY_TEXT, "Make It a Web Address"),
+    Sort.NUMBER: ("a number", _ANY_WORDS, "Make It a Number"),
+    Sort.INTEGER: ("a count", _ANY_WORDS, "Make It a Whole Number"),
+    Sort.BOOLEAN: ("a yes or no", _QUOTATION, "Make It Yes or No"),
     Sort.WRITTEN: ("something to write", "can only be a quotation", "Have It Written"),
 }
 

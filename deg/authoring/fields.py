@@ -111,9 +111,10 @@ class _FieldReader:
         items = self._layers((*layers[-1], "items")) if is_list and "items" in outer[-1] else ()
         inner = [self._at(each) for each in items]
         core, own = (items or layers)[-1], (inner or [{}] if is_list else outer)[-1]
-        sort = sorts.sort_of(own) if isinstance(value_at(self._root, core), dict) else Sort.OTHER
-        is_open = core not in above and len(above) < MAX_DEPTH
-        holders = self._holders(core) if sort in (Sort.GROUP, Sort.OTHER) and is_open else ()
+        is_object = isinstance(value_at(self._root, core), dict)
+        sort = sorts.sort_of(own) if is_object else Sort.OTHER
+        is_open = sort in (Sort.GROUP, Sort.OTHER) and core not in above
+        holders = self._holders(core) if is_open and len(above) < MAX_DEPTH else ()
         inside = pointers.child(path, pointers.ANY_ITEM) if is_list else path
         shown = _SHOWN.union(sorts.type_keywords(own))
         words = (each.get("description") for each in outer)

@@ -6,12 +6,11 @@ from functools import wraps
 from itertools import pairwise
 from typing import Concatenate, NamedTuple, ParamSpec
 
-from deg.authoring import sorts
 from deg.authoring.errors import AuthoringError
 from deg.authoring.fields import Field, read_fields
 from deg.authoring.manuscript import Manuscript
 from deg.authoring.references import references_kept, target_of
-from deg.authoring.sorts import Sort
+from deg.authoring.sorts import Sort, types_of
 from deg.schema.jsontext import JsonFault
 from deg.schema.keywords import Keywords
 from deg.schema.values import Loc, value_at
@@ -58,7 +57,7 @@ class EditTarget(NamedTuple):
         if parent.children:
             return self.at(parent.children[-1].loc[:-2])
         core = self.at(parent.core)
-        is_bare = parent is self.root and not sorts.types_of(core) and parent.type.sort is Sort.TEXT
+        is_bare = parent is self.root and not types_of(core) and parent.type.sort is Sort.TEXT
         if parent.type.sort is not Sort.GROUP and not is_bare:
             subject = f"“{parent.name}”" if parent.path else "This schema"
             raise AuthoringError(f"{subject} is not a group or a table, so it has no fields.")
