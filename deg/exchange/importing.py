@@ -27,8 +27,6 @@ from deg.project import SUFFIX, Change, Project, operations
 from deg.wording import natural_key
 
 _CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
-_BATCH = 500
-"""Rows saved at a time, so that other threads get their turn."""
 
 
 @dataclass(frozen=True)
@@ -100,17 +98,17 @@ def import_files(
         if project.is_at(file.path) or file.path.suffix.lower() == SUFFIX:
             raise DocumentError(f"{file.name} is a project; open it instead.")
         data = read_file(file.path) if file.data is None else file.data
-        origin = f"{file.path.resolve()}{file.within}"
-        if (known := project.catalogue.with_source(data, origin)) is not None:  # spares the OCR
+        if known := files.find_unchanged(data, file.path, file.within):  # spares the OCR
             inner = project.original(known, with_source=False).attachments
             return replace(step, documents=(known,), attachments=inner)
         document = read(file, data)
         step = replace(step, notes=step.notes + document.notes, attachments=document.attachments)
         if with_attachments and not document.text.strip():
             return step
-        ids, inverse = operations.add_documents(project, [(document, origin)])
-        return replace(step, documents=tuple(ids), inverse=inverse)
+        ids, notes, inverse = files.add_file(document, file.path, file.within)
+        return replace(step, documents=ids, notes=step.notes + notes, inverse=inverse)
 
+    files = operations.FileImport(project)
     passed_over: list[str] = []
     waiting = deque(file for path in paths for file in _files(Path(path), passed_over))
     nothing, done, attached = Change(project.store, "Import", ()), 0, Counter[Path]()
@@ -146,24 +144,18 @@ def import_table(
     """A document for each row that has a text. Raises `ExchangeError` for an unknown column."""
     texts = table.index(text_column)
     names = None if name_column is None else table.index(name_column)
-    documents, seen = [], Counter[str]()
+    documents = []
     left_out: dict[str, list[int]] = {}
     for number, row in zip(table.numbers, table.rows, strict=True):
         if reason := unfit(text := row[texts]):
             left_out.setdefault(reason, []).append(number)
             continue
         name = "" if names is None else " ".join(row[names].split())[:200]
-        # Not by its row, so that importing the file again after rows were added finds it.
-        seen[text] += 1
-        origin = f"{table.path.resolve()}#{table.sheet or ''}#{seen[text]}"
-        documents.append((Document(name or f"{table.path.name} row {number}", text), origin))
-    ids, inverses = [], [Change(project.store, "", ())]
-    for start in range(0, len(documents), _BATCH):
-        added, inverse = operations.add_documents(project, documents[start : start + _BATCH])
-        ids += added
-        inverses.append(inverse)
+        documents.append(Document(name or f"{table.path.name} row {number}", text))
+    files = operations.FileImport(project)
+    ids, changes, inverse = files.add_rows(documents, table.path, table.sheet, names is not None)
     notes = (f"Rows {why} were left out: {some_of(rows)}." for why, rows in left_out.items())
-    return Imported(tuple(ids), (*table.notes, *notes), operations.joined("Import", inverses))
+    return Imported(ids, (*table.notes, *notes, *changes), inverse)
 
 
 def unfit(text: str) -> str | None:

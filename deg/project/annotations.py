@@ -50,6 +50,8 @@ class Annotation:
     """The value differs from the model's, or the model had none."""
     confidence: float | None = None
     """The model's, when it was checked; -1 where it needed review at any threshold."""
+    is_outdated: bool = False
+    """The file has changed under it, in a way that no span of its own shows."""
     revision: int
     schema: int
     made: str
@@ -63,6 +65,7 @@ class Annotation:
             "rows": rows_to(self.rows),
             "corrects": self.corrects,
             "confidence": self.confidence,
+            "outdated": self.is_outdated,
         }
         if self.items is None:
             return shared | {"value": self.value, "span": self.span, "quote": self.quote}
@@ -80,6 +83,7 @@ class Annotation:
             struck=rows_from(body.get("struck", ())),
             corrects=body["corrects"],
             confidence=body["confidence"],
+            is_outdated=body.get("outdated", False),
             revision=revision,
             schema=schema,
             made=made,

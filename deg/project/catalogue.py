@@ -125,11 +125,6 @@ class Catalogue:
         with self._store.reading() as connection:
             return dossier.find_text(connection, text)
 
-    def with_source(self, source: bytes, origin: str) -> int | None:
-        """The PDF or image that was read from there, if its bytes are the same."""
-        with self._store.reading() as connection:
-            return dossier.find_file(connection, source, origin)
-
     def removed(self) -> dict[int, str]:
         """The names of the documents that were removed, but not erased."""
         with self._store.reading() as connection:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from deg.project import dossier, lessons, setup
+from deg.documents import Document
+from deg.project import dossier, lessons, origins, setup
 from deg.project.annotations import Annotation, Key
-from deg.project.errors import NoSuchDocument, Refused
+from deg.project.errors import NoSuchDocument
 from deg.project.setup import Settings
 from deg.project.store import Store
 from deg.project.timeline import TextEdit
@@ -73,14 +74,44 @@ class Rewrite:
 
     def take(self, store: Store) -> Step:
         with store.writing() as connection:
-            held, edit = store.dossier(self.document), self.edit
-            if (
-                not 0 <= edit.start <= len(held.text)
-                or held.text[edit.start : edit.end] != edit.old
-            ):
-                raise Refused("The text is no longer as this edit expects it.")
-            store.put(dossier.save_edit(connection, held, edit))
-        return Rewrite(self.document, edit.inverse)
+            store.put(dossier.save_edits(connection, store.dossier(self.document), [self.edit]))
+        return Rewrite(self.document, self.edit.inverse)
+
+
+@dataclass(frozen=True)
+class Reread:
+    """Takes a new version of a document's file, with the edits that lead to its text."""
+
+    document: int
+    original: Document
+    edits: tuple[TextEdit, ...]
+    revision: int
+    """The revision that has the original's text."""
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held = store.dossier(self.document)
+            old = dossier.load_original(connection, held, with_source=True)
+            edited = dossier.save_edits(connection, held, self.edits)
+            if old.text == self.original.text and old.typed_values != self.original.typed_values:
+                edited = dossier.expire_result(connection, edited)
+            store.put(dossier.save_original(connection, edited, self.original, self.revision))
+        back = tuple(edit.inverse for edit in reversed(self.edits))
+        return Reread(self.document, old, back, held.read_revision)
+
+
+@dataclass(frozen=True)
+class Relocate:
+    document: int
+    origin: origins.Origin
+
+    def take(self, store: Store) -> Step:
+        with store.writing() as connection:
+            held = store.dossier(self.document)
+            [old] = origins.find(connection, "id", self.document)
+            origins.save(connection, self.document, self.origin)
+            store.put(replace(held, origin=str(self.origin)))
+        return Relocate(self.document, old.origin)
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from deg.documents import Document
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
-from deg.project.errors import NoSuchDocument
+from deg.project.errors import NoSuchDocument, Refused
 from deg.project.results import Provenance, Result
-from deg.project.timeline import TextEdit, Timeline
+from deg.project.timeline import Drift, TextEdit, Timeline
 
 _KEPT_RESULTS = 2
 """The latest, and the one before a change of schema or model, to compare it with."""
@@ -30,6 +30,14 @@ class Dossier:
     result: Result | None
     failure: str | None
     annotations: Mapping[Key, Annotation]
+    read_revision: int
+    """The revision whose text is the file's, as it was last read."""
+
+    def drift_to_original(self, revision: int) -> Drift:
+        """Carries a place in that revision to the text as it was read."""
+        first, last = sorted((revision, self.read_revision))
+        drift = self.timeline.until(last).since(first)
+        return drift if first == revision else drift.reversed
 
 
 def load(connection: sqlite3.Connection, document: int) -> Dossier:
@@ -37,12 +45,12 @@ def load(connection: sqlite3.Connection, document: int) -> Dossier:
         return connection.execute(query, (document,))
 
     found = select(
-        """SELECT name, origin, removed, text, digest, result, failure
+        """SELECT name, origin, removed, text, digest, result, failure, read_revision
         FROM documents JOIN texts ON document = id WHERE id = ?"""
     ).fetchone()
     if found is None:
         raise NoSuchDocument("That document is no longer in the project.")
-    name, origin, removed, text, text_digest, result, failure = found
+    name, origin, removed, text, text_digest, result, failure, read_revision = found
     edits = select("SELECT start, old, new FROM edits WHERE document = ? ORDER BY revision")
     notes = select("SELECT field, revision, schema, made, body FROM annotations WHERE document = ?")
     annotations = [
@@ -60,6 +68,7 @@ def load(connection: sqlite3.Connection, document: int) -> Dossier:
         None if result is None else _load_result(connection, result),
         None if failure is None else unpack(failure),
         {annotation.key: annotation for annotation in annotations},
+        read_revision,
     )
 
 
@@ -73,44 +82,46 @@ def _load_result(connection: sqlite3.Connection, result: int) -> Result:
     return Result.from_body(Provenance(*columns), unpack_json(body))
 
 
-def find(connection: sqlite3.Connection, text: str, origin: str) -> int | None:
-    found = connection.execute(
-        "SELECT min(id) FROM documents WHERE first_digest = ? AND origin = ?",
-        (digest(pack(text)), pack(origin)),
-    )
-    document: int | None = found.fetchone()[0]
-    return document
-
-
-def find_file(connection: sqlite3.Connection, source: bytes, origin: str) -> int | None:
-    found = connection.execute(
-        """SELECT min(id) FROM documents CROSS JOIN originals ON document = id
-        WHERE origin = ? AND NOT removed AND source = ?""",
-        (pack(origin), source),
-    )
-    document: int | None = found.fetchone()[0]
-    return document
-
-
 def find_text(connection: sqlite3.Connection, text: str) -> list[int]:
     query = "SELECT id FROM documents WHERE digest = ? AND NOT removed ORDER BY id"
     return [document for (document,) in connection.execute(query, (digest(pack(text)),))]
 
 
-def insert(connection: sqlite3.Connection, document: Document, origin: str) -> int:
+def insert(connection: sqlite3.Connection, document: Document) -> int:
     text = pack(document.text)
     number = connection.execute(
-        "INSERT INTO documents (name, origin, added, first_digest, digest) VALUES (?, ?, ?, ?, ?)",
-        (pack(document.name), pack(origin), now(), digest(text), digest(text)),
+        """INSERT INTO documents (name, origin, added, first_digest, digest)
+        VALUES (?, x'', ?, ?, ?)""",
+        (pack(document.name), now(), digest(text), digest(text)),
     ).lastrowid
     assert number is not None
     connection.execute("INSERT INTO texts VALUES (?, ?)", (number, text))
-    if document != Document(document.name, document.text):
-        body = pack_json(replace(document, source=None).to_dict())
-        connection.execute(
-            "INSERT INTO originals VALUES (?, ?, ?)", (number, body, document.source)
-        )
+    _insert_original(connection, number, document)
     return number
+
+
+def _insert_original(connection: sqlite3.Connection, number: int, document: Document) -> None:
+    if document != Document(document.name, document.text):
+        row = number, pack_json(replace(document, source=None).to_dict()), document.source
+        connection.execute("INSERT INTO originals VALUES (?, ?, ?)", row)
+
+
+def save_original(
+    connection: sqlite3.Connection, dossier: Dossier, document: Document, revision: int
+) -> Dossier:
+    connection.execute("DELETE FROM originals WHERE document = ?", (dossier.id,))
+    _insert_original(connection, dossier.id, document)
+    connection.execute(
+        "UPDATE documents SET first_digest = ?, read_revision = ? WHERE id = ?",
+        (digest(pack(document.text)), revision, dossier.id),
+    )
+    return replace(dossier, read_revision=revision)
+
+
+def expire_result(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
+    """Makes its result stale, as if it were of another text."""
+    connection.execute("UPDATE results SET digest = x'' WHERE document = ?", (dossier.id,))
+    return load(connection, dossier.id)
 
 
 def load_original(connection: sqlite3.Connection, dossier: Dossier, with_source: bool) -> Document:
@@ -119,19 +130,26 @@ def load_original(connection: sqlite3.Connection, dossier: Dossier, with_source:
         (dossier.id,),
     ).fetchone()
     if found is None:
-        return Document(dossier.name, dossier.timeline.text_at(0, dossier.text))
+        return Document(dossier.name, dossier.timeline.text_at(dossier.read_revision, dossier.text))
     return Document.from_dict(unpack_json(found[0]), found[1])
 
 
-def save_edit(connection: sqlite3.Connection, dossier: Dossier, edit: TextEdit) -> Dossier:
-    text, timeline = edit.applied_to(dossier.text), dossier.timeline.then(edit)
+def save_edits(
+    connection: sqlite3.Connection, dossier: Dossier, edits: Sequence[TextEdit]
+) -> Dossier:
+    """Raises `Refused` if an edit does not fit the text that those before it leave."""
+    text, timeline = dossier.text, dossier.timeline
+    for edit in edits:
+        if not 0 <= edit.start <= len(text) or text[edit.start : edit.end] != edit.old:
+            raise Refused("The text is no longer as this edit expects it.")
+        text, timeline = edit.applied_to(text), timeline.then(edit)
+        connection.execute(
+            "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
+            (dossier.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
+        )
     data = pack(text)
-    edited = replace(dossier, text=text, digest=digest(data), timeline=timeline, failure=None)
-    connection.execute(
-        "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
-        (dossier.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
-    )
     connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, dossier.id))
+    edited = replace(dossier, text=text, digest=digest(data), timeline=timeline, failure=None)
     return save_heading(connection, edited)
 
 

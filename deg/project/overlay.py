@@ -26,6 +26,7 @@ from deg.schema.values import identity
 _Ids = tuple[str, ...]
 
 _BROKEN = "The text that this value came from has been edited."
+_FILE_CHANGED = "The file has changed here since this was corrected."
 _NEW_ROWS = "The model finds more rows since the text was edited."
 _NO_ORDER = "The day and the month could be either way round; choose the project's date order."
 _OTHER_ORDER = "The document itself suggests the other date order."
@@ -173,6 +174,7 @@ class Overlay:
         suggestion = found and replace(found, rows=tuple(theirs))
         if annotation:
             state, flag = _state_of(annotation), _NEW_ROWS if others and since else None
+            flag = _FILE_CHANGED if annotation.is_outdated else flag
             rows, offers = tuple(known.values()), tuple(others)
             entry = ReviewedArray(
                 array, parents, rows, first, state, suggestion, annotation, flag, offers
@@ -219,6 +221,7 @@ class Overlay:
                 flag = f"Your value is kept, but no longer fits the schema: {reason}"
             else:
                 flag = _BROKEN if annotation.span and not answer.span else None
+                flag = _FILE_CHANGED if annotation.is_outdated else flag
                 state = _state_of(annotation)
                 return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
         absence = Status.ABSENT if leaf.may_be_absent else Status.MISSING

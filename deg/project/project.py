@@ -186,7 +186,7 @@ class Project:
         return self.store.review(document)
 
     def original(self, document: int, *, with_source: bool = True) -> Document:
-        """As it was read, with its pages, words and bytes. Its text is revision 0."""
+        """As it was last read, with its pages, words and bytes, and without the user's edits."""
         with self.store.reading() as connection, decoding(self.path):
             return dossier.load_original(connection, self.store.dossier(document), with_source)
 
@@ -194,7 +194,7 @@ class Project:
         """The reviewed response, with pages and boxes if the document has any."""
         with self.store.reading():
             review, original = self.review(document), self.original(document, with_source=False)
-            back = self.store.dossier(document).timeline.since(0).reversed
+            back = self.store.dossier(document).drift_to_original(review.revision)
         return pages.boxed(review.response, original, back)
 
     def grid_columns(self) -> list[str]:
@@ -238,7 +238,7 @@ class Project:
         with self.store.writing() as connection, suppress(NoSuchDocument):
             held = self.store.dossier(question.document)
             original = self.original(held.id, with_source=False)
-            back = held.timeline.until(question.revision).since(0).reversed
+            back = held.drift_to_original(question.revision)
             result = Result.of(provenance, question, pages.weighed(response, original, back))
             self.store.note_answer(question, response.binding)
             self.store.put(dossier.save_result(connection, held, result))

@@ -1,5 +1,6 @@
 """The file format. A released migration is never edited: a change of format appends another."""
 
+import re
 import sqlite3
 from collections.abc import Callable
 
@@ -118,6 +119,12 @@ _VERSION_3 = """
 ALTER TABLE results ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
 UPDATE results SET outdated = 1;
 UPDATE standings SET standing = 1 WHERE standing IN (0, 2);
+ALTER TABLE documents ADD COLUMN read_revision INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN file BLOB;
+ALTER TABLE documents ADD COLUMN file_name BLOB;
+ALTER TABLE documents ADD COLUMN file_stamp TEXT;
+CREATE INDEX documents_by_file ON documents (file);
+CREATE INDEX documents_by_file_name ON documents (file_name);
 """
 
 
@@ -138,6 +145,13 @@ def _to_version_2(connection: sqlite3.Connection) -> None:
 
 def _to_version_3(connection: sqlite3.Connection) -> None:
     _run(connection, _VERSION_3)
+    origins = connection.execute("SELECT id, origin FROM documents WHERE length(origin)")
+    for document, origin in origins.fetchall():
+        # An origin is a path, followed by "#sheet#number" for a row or "#number" for an attachment.
+        row = re.fullmatch(rb"(?is)(.+\.(?:csv|tsv|tab|xls[xm]|jsonl|ndjson))#[^/\\]*#\d+", origin)
+        file = row[1] if row else re.sub(rb"(#\d+)+$", b"", origin)
+        query = "UPDATE documents SET file = ?, file_name = ? WHERE id = ?"
+        connection.execute(query, (file, re.split(rb"[/\\]", file)[-1], document))
     # Earlier versions saved their default threshold, 0.7, along with any other setting.
     found = connection.execute("SELECT body FROM properties WHERE name = 'settings'").fetchone()
     if found and (settings := unpack_json(found[0]))["threshold"] == 0.7:

@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate
 
 from deg.api.pins import Row
 from deg.spans import Span
 
+_MOST_EDITS = 500
+"""Each edit costs a step for each span, so more than these become one."""
 _ONE_WORD = re.compile(r"[^\W_]\0[^\W_]|\d\0[.,:/'-]\d|\d[.,:/']\0\d|[-−]\0\d")
 """What joins across the NUL: letters and digits, the parts of a number or date, a minus sign."""
 
@@ -81,7 +85,7 @@ class Drift:
 
 
 class Timeline:
-    """Revision 0 is the text as it was read, and each edit makes the next."""
+    """Revision 0 is the text as it was first read, and each edit makes the next."""
 
     def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
         self._edits = tuple(edits)
@@ -111,6 +115,21 @@ class Timeline:
         for edit in reversed(self._edits[revision:]):
             latest = edit.inverse.applied_to(latest)
         return latest
+
+
+def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
+    """Edits that turn `old` into `new`, to be made in order. Unchanged lines are left alone."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, after))]
+    edits = []
+    for tag, i, i_end, j, j_end in SequenceMatcher(None, before, after).get_opcodes():
+        if tag != "equal" and i_end - i == j_end - j:
+            edits += map(TextEdit, starts[j:j_end], before[i:i_end], after[j:j_end])
+        elif tag != "equal":
+            edits.append(TextEdit(starts[j], "".join(before[i:i_end]), "".join(after[j:j_end])))
+    if len(edits) > _MOST_EDITS:
+        return (TextEdit(0, old, new),)
+    return tuple(edit for edit in edits if edit.old != edit.new)
 
 
 def _moved(edit: TextEdit, span: Span) -> Span | None:

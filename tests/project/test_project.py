@@ -187,13 +187,14 @@ def test_erasing_leaves_no_trace(project):
 
 def test_any_string_survives(project):
     ops.edit_schema(project, source := schema(**{"\x00\udc80": {"type": "string"}}))
-    ops.add_documents(project, [(Document(AWKWARD, AWKWARD), AWKWARD)])
+    ops.FileImport(project).add_file(Document(AWKWARD, AWKWARD), Path("a"), AWKWARD)
     ops.correct_to_typed(project, 1, "/\x00\udc80", AWKWARD)
     refill(project, 1)
     project.close()
     with Project.open(project.path) as again:
         review = again.review(1)
-        assert {review.name, review.origin, review.text, review.result["\x00\udc80"]} == {AWKWARD}
+        assert {review.name, review.text, review.result["\x00\udc80"]} == {AWKWARD}
+        assert review.origin.endswith(AWKWARD)
         assert again.schema_source == source and again.catalogue.documents("B \udc80")
 
 

@@ -23,6 +23,7 @@ from deg.project.operations.fields import (
     mark_absent,
     move_span,
 )
+from deg.project.operations.files import FileImport
 from deg.project.operations.findings import Finding, adopt_findings
 from deg.project.operations.learning import forget_lesson, learn
 from deg.project.operations.lists import add_row, move_row, remove_row
@@ -37,6 +38,7 @@ from deg.project.operations.schemas import (
 )
 
 __all__ = [
+    "FileImport",
     "Finding",
     "Orphan",
     "add_documents",

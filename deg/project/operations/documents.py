@@ -5,35 +5,21 @@ from collections.abc import Iterable
 from deg.documents import Document
 from deg.limits import MAX_CONTEXT
 from deg.project import dossier
-from deg.project.changes import Change, Rename, Rewrite, Shelve, Step
+from deg.project.changes import Change, Rename, Rewrite, Shelve
 from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.timeline import TextEdit
 
 
-def add_documents(
-    project: Project, documents: Iterable[Document | tuple[Document, str]]
-) -> tuple[list[int], Change]:
-    """Their ids, and the inverse.
-
-    Each may come with its origin, such as a file's path. The same text from the same origin is
-    the document that is already there, with its annotations.
-    """
-    given = [(each, "") if isinstance(each, Document) else each for each in documents]
-    ids: list[int] = []
-    inverse: list[Step] = []
+def add_documents(project: Project, documents: Iterable[Document]) -> tuple[list[int], Change]:
+    """Their ids, and the inverse. Those that come from files go through `FileImport`."""
     store = project.store
     with store.writing() as connection:
-        for document, origin in given:
-            number = dossier.find(connection, document.text, origin) if origin else None
-            if number is None:
-                number = dossier.insert(connection, document, origin)
-                store.touch(number)
-                inverse.append(Shelve(number, True))
-            elif store.dossier(number).is_removed:
-                inverse.append(Shelve(number, False).take(store))
-            ids.append(number)
-    return ids, Change(store, "Add Documents", tuple(inverse), next(iter(ids), None))
+        ids = [dossier.insert(connection, document) for document in documents]
+        for number in ids:
+            store.touch(number)
+    inverse = tuple(Shelve(number, True) for number in ids)
+    return ids, Change(store, "Add Documents", inverse, next(iter(ids), None))
 
 
 def remove_documents(project: Project, documents: Iterable[int]) -> Change:

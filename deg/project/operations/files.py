@@ -1,0 +1,148 @@
+"""Adding documents from files. One that is in the project already is updated, not added twice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from deg.documents import Document
+from deg.project import matching, origins
+from deg.project.annotations import Annotation, Key
+from deg.project.changes import Annotate, Change, Relocate, Rename, Reread, Shelve, Step, joined
+from deg.project.operations.documents import add_documents, rename_document
+from deg.project.origins import KnownDocument, Origin
+from deg.project.project import Project
+from deg.project.review import Review, ReviewedArray
+from deg.project.timeline import edits_between
+from deg.wording import counted
+
+_ROWS_AT_A_TIME = 500
+"""Saved together, so that other threads get their turn in between."""
+
+
+class FileImport:
+    """One import of any number of files. Two of its files are never taken for one document."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._store = project, project.store
+        self._taken: set[int] = set()
+        self._has_told_of_moves = False
+
+    def find_unchanged(self, data: bytes, path: Path, part: str = "") -> int | None:
+        """The PDF or image that has these bytes from there, which need not be read again."""
+        with self._store.reading() as connection:
+            if found := origins.find_bytes(connection, Origin.of(path, part), data):
+                self._taken.add(found)
+            return found
+
+    def add_file(
+        self, document: Document, path: Path, part: str = ""
+    ) -> tuple[tuple[int, ...], tuple[str, ...], Change]:
+        """Its id, notes for the user, and the inverse. `part` is an attachment's place."""
+        origin, notes = Origin.of(path, part), []
+        with self._store.writing() as connection:
+            old = matching.match_file(self._store, document, origin, self._taken)
+            before = old and self._project.review(old.id)
+            if not old and not part:
+                there = origins.find(connection, "origin", str(origin))
+                if any(not each.is_removed for each in there):
+                    notes.append(f"{document.name} is now another document, so both are kept.")
+            number, inverse = self._add(document, origin, old)
+            if old and old.origin.file != origin.file and not self._has_told_of_moves:
+                notes.append("Files that were moved, renamed or copied were not added twice.")
+                self._has_told_of_moves = True
+            if before and before.text != self._project.review(number).text:
+                notes.append(_update_note(document.name, before, self._project.review(number)))
+        self._taken.add(number)
+        return (number,), tuple(notes), inverse
+
+    def add_rows(
+        self, rows: Sequence[Document], path: Path, sheet: str | None, has_ids: bool
+    ) -> tuple[tuple[int, ...], tuple[str, ...], Change]:
+        """Like `add_file`, for a table's rows. `has_ids` says that a column gave their names."""
+        table = Origin.of(path, f"#{sheet or ''}")
+        matches = matching.match_table(self._store, rows, table, has_ids)
+        ids, inverses, updated = [], [Change(self._store, "", ())], 0
+        numbered = iter(enumerate(rows))
+        while batch := list(islice(numbered, _ROWS_AT_A_TIME)):
+            with self._store.writing():
+                for index, row in batch:
+                    old = matches.get(index)
+                    origin = replace(table, part=f"{table.part}#{index + 1}")
+                    number, inverse = self._add(row, origin, old)
+                    updated += bool(old and not old.has_text(row.text))
+                    ids.append(number)
+                    inverses.append(inverse)
+                    if old and has_ids and old.name != row.name:
+                        inverses.append(rename_document(self._project, number, row.name))
+        notes = (f"Changed since the last import, and updated: {counted(updated, 'row')}.",)
+        return tuple(ids), notes if updated else (), joined("Import", inverses)
+
+    def _add(
+        self, document: Document, origin: Origin, old: KnownDocument | None
+    ) -> tuple[int, Change]:
+        with self._store.writing() as connection:
+            if old is None:
+                (number,), inverse = add_documents(self._project, [document])
+                origins.save(connection, number, origin)
+                return number, inverse
+            inverses = [step.take(self._store) for step in self._updates(document, origin, old)]
+            origins.save(connection, old.id, origin)  # A new stamp alone is nothing to undo.
+        return old.id, Change(self._store, "Update Document", tuple(reversed(inverses)), old.id)
+
+    def _updates(self, document: Document, origin: Origin, old: KnownDocument) -> Iterator[Step]:
+        """Each step is taken before the next is made."""
+        if old.is_removed:
+            yield Shelve(old.id, False)
+        if str(old.origin) != str(origin):
+            yield Relocate(old.id, origin)
+            # A name that the user gave stays.
+            if old.name != document.name and old.origin.file_name in old.name:
+                yield Rename(old.id, document.name)
+        held = self._store.dossier(old.id)
+        if not old.has_text(document.text):
+            before, edits = self._project.review(old.id), edits_between(held.text, document.text)
+            yield Reread(old.id, document, edits, held.timeline.revision + len(edits))
+            yield Annotate(old.id, dict(_misfits(before, self._project.review(old.id))))
+        elif replace(self._project.original(old.id), name=document.name) != document:
+            yield Reread(old.id, document, (), held.read_revision)
+
+
+def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | None]]:
+    """A confirmation that the new text may not bear out goes, so that the model answers again.
+
+    A correction stays, because the model was wrong there, but is flagged.
+    """
+    earlier = {each.key: each for each in before.entries.values()}
+    for entry in after.entries.values():
+        annotation, was = entry.annotation, earlier.get(entry.key)
+        if annotation is None or was is None or before.text == after.text:
+            continue
+        if isinstance(entry, ReviewedArray):
+            assert isinstance(was, ReviewedArray)
+            anchors = [sum(bool(row.anchor) for row in each.rows) for each in (was, entry)]
+            fits = anchors[0] == anchors[1]
+            is_borne_out = fits and before.text.count("\n") == after.text.count("\n")
+        else:
+            assert not isinstance(was, ReviewedArray)
+            is_borne_out = entry.answer.span is not None
+            if annotation.span:
+                fits = True  # If its words have changed, it is flagged for that.
+            elif was.suggestion and was.suggestion.span:
+                fits = bool(entry.suggestion and entry.suggestion.span)
+            else:
+                typed = str(annotation.value)
+                fits = typed in after.text or typed not in before.text
+        if not (annotation.corrects or is_borne_out):
+            yield entry.key, None
+        elif not fits:
+            yield entry.key, replace(annotation, is_outdated=True)
+
+
+def _update_note(name: str, before: Review, after: Review) -> str:
+    def checked(review: Review) -> int:
+        return sum(each.state.is_checked and not each.flag for each in review.entries.values())
+
+    note = f"{name} has changed, so its document now has the new text."
+    lost = checked(before) - checked(after)
+    return f"{note} No longer checked: {counted(lost, 'field')}." if lost > 0 else note
