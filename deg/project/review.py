@@ -12,7 +12,7 @@ from deg.api.pins import Pin, Row
 from deg.api.response import Answer, ArrayAnswer, Response, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
-from deg.project.assembly import assemble
+from deg.project.assembly import Assembly
 from deg.project.results import Provenance, Result, doubted
 from deg.schema.plan import Array, FillPlan, Leaf
 from deg.schema.validation import validate
@@ -206,7 +206,7 @@ class Review:
         if self.stored and self.is_as_stored:
             return self.stored.value
         counts = {pointer: len(each.rows) for pointer, each in self.arrays.items()}
-        return assemble(self.plan.root, self.answers, counts) if self.plan else None
+        return self.plan and Assembly(self.plan.root, lambda at, _: self.answers[at], counts).result
 
     @cached_property
     def response(self) -> Response:
