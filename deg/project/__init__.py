@@ -20,7 +20,13 @@ from deg.project.project import Project
 from deg.project.results import Question
 from deg.project.review import DocumentStatus, Review, ReviewedArray, ReviewedField, State
 from deg.project.setup import SchemaRevision, Settings
-from deg.project.shelf import SUFFIX, clear_recent_projects, recent_projects, remember_project
+from deg.project.shelf import (
+    SUFFIX,
+    clear_recent_projects,
+    recent_projects,
+    remember_project,
+    state_folder,
+)
 
 __all__ = [
     "SUFFIX",
@@ -54,4 +60,5 @@ __all__ = [
     "clear_recent_projects",
     "recent_projects",
     "remember_project",
+    "state_folder",
 ]

@@ -15,13 +15,13 @@ _RECENT_VERSION = 1
 _MOST_RECENT = 10
 
 
-def _home() -> Path:
+def state_folder() -> Path:
     chosen = os.environ.get("DEG_DESK_STATE")
     return Path(chosen) if chosen else platformdirs.user_data_path("deg-desk", appauthor=False)
 
 
 def untitled_folder() -> Path:
-    return _home() / "untitled"
+    return state_folder() / "untitled"
 
 
 def untitled_projects() -> list[Path]:
@@ -55,7 +55,7 @@ def _exists(path: Path) -> bool:
 
 def _remembered() -> list[Path]:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        saved = json.loads((_home() / "recent.json").read_bytes())
+        saved = json.loads((state_folder() / "recent.json").read_bytes())
         if saved["version"] == _RECENT_VERSION:
             return [Path(path) for path in saved["projects"]]
     return []
@@ -66,5 +66,5 @@ def _save(paths: list[Path]) -> None:
     listed = [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT]
     saved = json.dumps({"version": _RECENT_VERSION, "projects": listed})
     with suppress(OSError):
-        _home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(_home() / "recent.json", saved.encode(), private=True)
+        state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(state_folder() / "recent.json", saved.encode(), private=True)
