@@ -37,7 +37,7 @@ def read_document(
     _check_size(name, len(data))
     document = _read_format(data, context)
     if not document.text.replace("\0", "").strip() and not document.attachments:
-        raise context.refusal("is empty")
+        raise context.refusal("shows no text" if document.notes else "is empty")
     if (length := len(document.text)) > MAX_CONTEXT:
         raise context.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
     return document

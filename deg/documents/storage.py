@@ -23,6 +23,7 @@ def encode(document: Document, with_bytes: bool) -> dict[str, Any]:
         # Rows, not objects: a long PDF has hundreds of thousands of words.
         "pages": [[*page.span, page.width, page.height, page.scanned] for page in document.pages],
         "words": [_row(word) for word in document.words],
+        "typed_values": [[*span, value] for span, value in document.typed_values],
         "attachments": [
             {"name": each.name, "data": b64encode(each.data).decode()}
             for each in (document.attachments if with_bytes else ())
@@ -53,6 +54,7 @@ def decode(data: Mapping[str, Any], source: bytes | None) -> Document:
                 Attachment(each["name"], b64decode(each["data"])) for each in data["attachments"]
             ),
             source,
+            typed_values=tuple(((a, b), value) for a, b, value in data.get("typed_values", ())),
         )
     except DocumentError:
         raise

@@ -3,7 +3,7 @@
 from deg.documents import DocumentError, FileKind
 from deg.documents.context import ReadContext
 from deg.documents.kinds import format_of
-from deg.documents.office.workbook import open_workbook, sheet_rows
+from deg.documents.office.workbook import Sheet, open_workbook, read_cells
 from deg.exchange.errors import ExchangeError
 
 
@@ -19,7 +19,7 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str
             if sheet is not None and sheet not in book.sheetnames:
                 raise context.refusal(f"has no sheet “{sheet}”, only {', '.join(titles)}")
             for title in titles if sheet is None else [sheet]:
-                rows = list(sheet_rows(book[title], context))
+                rows = _grid(read_cells(book[title], context))
                 if sum(sum(map(bool, row)) > 1 for row in rows) > 1:
                     return rows, title, titles
                 if best is None or sum(map(any, rows)) > sum(map(any, best[0])):
@@ -27,3 +27,12 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str
     except DocumentError as error:
         raise ExchangeError(str(error)) from None
     return *(best or ([], "")), titles
+
+
+def _grid(sheet: Sheet) -> list[list[str]]:
+    """Hidden rows are imported too: a filter that was left on must not lose documents."""
+    rows = (sheet.rows.get(number, {}) for number in range(1, max(sheet.rows, default=0) + 1))
+    return [
+        [row[at].text if at in row else "" for at in range(1, max(row, default=0) + 1)]
+        for row in rows
+    ]

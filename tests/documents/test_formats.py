@@ -1,11 +1,13 @@
 import io
+import tarfile
+import zipfile
 from email.message import EmailMessage
 
 import docx
 import pytest
 
 import deg
-from deg.documents import FileKind, read_document
+from deg.documents import DocumentError, FileKind, read_document
 
 LINES = [
     "Harbour Office Supplies",
@@ -79,3 +81,28 @@ def test_a_table_with_an_unclosed_quote_is_kept_as_saved():
 def test_jsons_escaped_letters_are_read_as_letters():
     data = rb'{"a": "Caf\u00e9 \ud83d\ude00 1\/2 \\u00e9 \u0022"}'
     assert read_document(data).text == r'{"a": "Café 😀 1/2 \\u00e9 \u0022"}'
+
+
+def test_json_lines_escaped_letters_are_read_as_letters():
+    data = b'{"a": "Zo\\u00eb"}\r\n{"broken\r\n{"a": "M\\u00fcller"}\r\n'
+    assert read_document(data).text == '{"a": "Zoë"}\r\n{"broken\r\n{"a": "Müller"}\r\n'
+
+
+def test_one_column_of_amounts_is_not_cut_at_its_decimal_commas():
+    assert read_document(b"Sum\n9,50\n4,00\n", name="a.csv").text == "Sum\n9,50\n4,00\n"
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.pdf"])
+@pytest.mark.parametrize("packer", ["zip", "tar"])
+def test_an_uncompressed_archive_is_never_read_as_one_of_its_pdfs(make_pdf, tmp_path, packer, name):
+    (tmp_path / "in").mkdir()
+    with (
+        zipfile.ZipFile(tmp_path / "a.zip", "w") as archive,
+        tarfile.open(tmp_path / "a.tar", "w") as tar,
+    ):
+        for number in "12":
+            (path := tmp_path / "in" / f"{number}.pdf").write_bytes(make_pdf([[(50, 100, number)]]))
+            archive.write(path, path.name)
+            tar.add(path, path.name)
+    with pytest.raises(DocumentError, match="archive; unpack it"):
+        read_document((tmp_path / f"a.{packer}").read_bytes(), name=name)

@@ -14,17 +14,20 @@ from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.formats import FileKind
+from deg.documents.layout.scripts import Run, Script, join_runs
 from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
-from deg.documents.office.numbering import Numbering, W, setting
+from deg.documents.office.numbering import Numbering
 from deg.documents.office.package import damage_reported, open_package, part_sizes
+from deg.documents.office.word_styles import RunStyle, Styles, W, is_on, setting
+from deg.documents.omissions import Omission, omission_notes
+from deg.documents.symbol_fonts import symbol_text
 
 _Element = etree._Element
 
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A Fallback repeats its Choice for older programs.
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "rt"}
-_WINGDINGS = {"FE": "☒", "FD": "☒", "78": "☒", "A8": "☐", "6F": "☐", "FC": "✓", "FB": "✗"}
-_OFF = ("0", "false", "off")
+_EQUATION_SCRIPTS = {"sup": Script.SUPER, "sub": Script.SUB}
 
 
 def read(data: bytes, context: ReadContext) -> Document:
@@ -44,14 +47,20 @@ def _document(package: OpcPackage, context: ReadContext) -> Document:
         wanted = (rel for role, rel in related if role in roles and not rel.is_external)
         return [parse_xml(rel.target_part.blob) for rel in wanted]
 
-    story = _Story(context, Numbering(parts("numbering"), parts("styles")))
     roots = [*parts("header"), parse_xml(main.blob), *parts("footnotes", "endnotes", "footer")]
+    styles = Styles(parts("styles"))
+    # A page's colour, a floating picture or a shape may lie behind white text.
+    backdrops = ("{*}background", "{*}anchor", "{*}pict")
+    is_white = not any(True for root in roots for _ in root.iter(*backdrops))
+    story = _Story(context, styles, Numbering(parts("numbering"), styles), is_white)
     # Sections, and first and even pages, mostly repeat one header.
     texts = dict.fromkeys(joined(story.lines(root)) for root in roots)
     text = "\n".join(filter(None, texts))
     pictures = [rel.target_part for role, rel in related if role == "image" and not rel.is_external]
     if text or not pictures:
-        return Document(context.name, text, kind=FileKind.DOCX)
+        return Document(
+            context.name, text, omission_notes(context.name, story.omissions), FileKind.DOCX
+        )
     note = f"{context.name} has no text, only pictures, which are offered as attachments."
     attachments = tuple(Attachment.named(part.partname, part.blob) for part in pictures)
     return Document(context.name, "", (note,), FileKind.DOCX, attachments=attachments)
@@ -70,15 +79,15 @@ def _within(parent: _Element, *names: str) -> Iterator[_Element]:
             yield from _within(child, *names)
 
 
-def _is_on(element: _Element, path: str) -> bool:
-    found = element.find(path)
-    return found is not None and found.get(W + "val") not in _OFF
-
-
 class _Story:
-    def __init__(self, context: ReadContext, numbering: Numbering) -> None:
+    def __init__(
+        self, context: ReadContext, styles: Styles, numbering: Numbering, is_white: bool
+    ) -> None:
+        self.omissions: set[Omission] = set()
         self._context = context
+        self._styles = styles
         self._numbering = numbering
+        self._is_white = is_white
         self._length = 0
 
     def lines(self, parent: _Element) -> list[str]:
@@ -89,7 +98,7 @@ class _Story:
 
     def _paragraph(self, paragraph: _Element) -> list[str]:
         boxes: list[_Element] = []
-        text = "".join(_runs(paragraph, boxes))
+        text = join_runs(self._runs(paragraph, paragraph, boxes))
         self._length += len(text)
         self._context.check_length(self._length)
         lines = [
@@ -104,10 +113,36 @@ class _Story:
             lines += ["", *self.lines(box), ""]
         return lines
 
+    def _runs(self, parent: _Element, paragraph: _Element, boxes: list[_Element]) -> Iterator[Run]:
+        """Text boxes are put in `boxes`, to follow the paragraph."""
+        style = self._styles.of_run(parent, paragraph) if _name(parent) == "r" else None
+        # A table's style may shade any of its cells.
+        is_white = self._is_white and next(paragraph.iterancestors(W + "tc"), None) is None
+        omission = style and style.omission("FFFFFF" if is_white else None)
+        for child in parent:
+            name = _name(child)
+            if style and (text := _text(child, style)) is not None:
+                if omission and text.strip():
+                    self.omissions.add(omission)
+                if not omission or name in ("tab", "br"):
+                    yield text, style.script
+            elif name == "txbxContent":
+                boxes.append(child)
+            elif name == "del" and child.find(f".//{W}r") is not None:
+                self.omissions.add(Omission.DELETED)
+            elif name in _EQUATION_SCRIPTS:
+                runs = self._runs(child, paragraph, boxes)
+                yield from ((text, _EQUATION_SCRIPTS[name]) for text, _ in runs)
+            elif name not in _SKIPPED and not omission and not _is_placeholder(child):
+                if name == "den":  # of a fraction
+                    yield "/", Script.BASELINE
+                yield from self._runs(child, paragraph, boxes)
+
     def _table(self, table: _Element) -> list[str]:
         rows: list[list[Cell]] = []
         for row in _within(table, "tr"):
             if row.find(f"{W}trPr/{W}del") is not None:
+                self.omissions.add(Omission.DELETED)
                 continue
             cells = _blanks(setting(row, "trPr", "gridBefore"))
             for cell in _within(row, "tc"):
@@ -125,25 +160,25 @@ def _spaced(text: str) -> str:
     return "  ".join(filter(None, map(single_spaced, text.replace("\xa0", " ").split("   "))))
 
 
-def _runs(parent: _Element, boxes: list[_Element]) -> Iterator[str]:
-    """Text boxes are put in `boxes`, to follow the paragraph."""
-    for child in parent:
-        name = _name(child)
-        if name == "t":
-            yield (child.text or "").replace("\n", " ")
-        elif name in _MARKS:
-            yield _MARKS[name]
-        elif name == "sym":
-            yield _WINGDINGS.get(child.get(W + "char", "")[-2:].upper(), "")
-        elif name == "checkBox":
-            state = "checked" if child.find(W + "checked") is not None else "default"
-            yield "☒" if _is_on(child, W + state) else "☐"
-        elif name == "txbxContent":
-            boxes.append(child)
-        elif name not in _SKIPPED and not _is_unseen(child):
-            yield from _runs(child, boxes)
+def _text(element: _Element, style: RunStyle) -> str | None:
+    """What a part of a run shows, or None for one that only holds other parts."""
+    name = _name(element)
+    if name == "t":
+        return symbol_text((element.text or "").replace("\n", " "), style.font)
+    if name == "sym":
+        char = chr(int(element.get(W + "char", "20"), 16))
+        text = symbol_text(char, element.get(W + "font", ""))
+        return text if text.isprintable() else ""
+    if (box := element.find(f"{W}ffData/{W}checkBox")) is not None:
+        state = box.find(W + "checked")
+        return "☒" if is_on(box.find(W + "default") if state is None else state) else "☐"
+    if (choices := element.find(f"{W}ffData/{W}ddList")) is not None:
+        entries = [each.get(W + "val", "") for each in choices.iterfind(W + "listEntry")]
+        chosen = int(setting(choices, "result") or setting(choices, "default") or 0)
+        return entries[chosen] if 0 <= chosen < len(entries) else ""
+    return _MARKS.get(name)
 
 
-def _is_unseen(element: _Element) -> bool:
-    """Hidden text, or the "Click here to enter text" of a control that was not filled in."""
-    return _is_on(element, f"{W}rPr/{W}vanish") or _is_on(element, f"{W}sdtPr/{W}showingPlcHdr")
+def _is_placeholder(element: _Element) -> bool:
+    """The "Click here to enter text" of a control that was not filled in."""
+    return _name(element) == "sdt" and is_on(element.find(f"{W}sdtPr/{W}showingPlcHdr"))

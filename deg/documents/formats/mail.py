@@ -2,7 +2,9 @@
 
 import mimetypes
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
@@ -12,8 +14,9 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
-from deg.documents.formats.html import html_text
+from deg.documents.html.flow import html_text
 from deg.documents.layout.tables import single_spaced
+from deg.documents.omissions import Omission, omission_notes
 from deg.documents.plaintext import decode_declared, read_plain_text
 
 _HEADERS = ("From", "To", "Cc", "Reply-To", "Date", "Subject")
@@ -28,6 +31,12 @@ _PERSON_HEADER = re.compile(r"(?im)^(?:from|to|subject):")
 
 # Decoded, but otherwise as written: parsed as dates and addresses, they would be rewritten.
 _AS_WRITTEN = policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
+
+
+@dataclass(frozen=True)
+class _Body:
+    text: str
+    omitted: Counter[Omission] = field(default_factory=Counter)
 
 
 def recognises(start: str, suffix: str) -> bool:
@@ -50,11 +59,11 @@ def read(data: bytes, context: ReadContext) -> Document:
             raise context.refusal(
                 "is an encrypted or sealed message; save its text from your mail program"
             )
-        bodies: list[str] = []
+        bodies: list[_Body] = []
         attachments: list[Attachment] = []
-        for part in _parts(message, context):
-            if isinstance(part, str):
-                bodies.append(part.strip("\n"))
+        for part in _parts(message, context, _style_sheets(message)):
+            if isinstance(part, _Body):
+                bodies.append(part)
             elif part.data:
                 attachments.append(part)
             if len(attachments) > limits.MAX_ATTACHMENTS:
@@ -68,9 +77,13 @@ def read(data: bytes, context: ReadContext) -> Document:
         raise context.refusal("is a damaged mail message") from None
     if attachments:
         headers.append("Attachments: " + ", ".join(each.name for each in attachments))
-    text = "\n\n".join(filter(None, ["\n".join(headers), *bodies])) + "\n"
+    texts = (body.text.strip("\n") for body in bodies)
+    text = "\n\n".join(filter(None, ["\n".join(headers), *texts])) + "\n"
     is_cut = any("Boundary" in type(defect).__name__ for defect in message.defects)
-    notes = (f"{context.name} is cut short, so part of it may be missing.",) if is_cut else ()
+    notes: tuple[str, ...] = (
+        (f"{context.name} is cut short, so part of it may be missing.",) if is_cut else ()
+    )
+    notes += omission_notes(context.name, (each for body in bodies for each in body.omitted))
     return Document(context.name, text, notes, FileKind.MAIL, attachments=tuple(attachments))
 
 
@@ -80,7 +93,19 @@ def _header(message: EmailMessage, name: str) -> str:
     return single_spaced(_AS_WRITTEN.header_fetch_parse(name, decode_declared(raw, "utf-8")))
 
 
-def _parts(part: EmailMessage, context: ReadContext) -> Iterator[str | Attachment]:
+def _style_sheets(message: EmailMessage) -> dict[str, str]:
+    """A saved web page has them as parts of their own."""
+    return {
+        str(part["Content-Location"]): decode_declared(data, part.get_content_charset())
+        for part in message.walk()
+        if part.get_content_type() == "text/css"
+        and isinstance(data := part.get_payload(decode=True), bytes)
+    }
+
+
+def _parts(
+    part: EmailMessage, context: ReadContext, css: dict[str, str]
+) -> Iterator[_Body | Attachment]:
     """The body's texts in order, and the files."""
     context.check()
     kind = part.get_content_type()
@@ -91,27 +116,36 @@ def _parts(part: EmailMessage, context: ReadContext) -> Iterator[str | Attachmen
         data = inner[0].as_bytes(policy=policy.default.clone(refold_source="none"))
         yield Attachment.named(name.removesuffix(".eml") + ".eml", data)
     elif kind == "multipart/alternative" and inner:
-        versions = [list(_parts(each, context)) for each in inner]
-        yield from max(map(_texts, versions), key=_worth)
+        versions = [list(_parts(each, context, css)) for each in inner]
+        yield from max(map(_bodies, versions), key=_worth)
         yield from (each for parts in versions for each in parts if isinstance(each, Attachment))
     elif inner:
         for each in inner:
-            yield from _parts(each, context)
+            yield from _parts(each, context, css)
     elif not _IGNORED_TYPES.match(kind):
-        yield from _leaf(part, context)
+        yield from _leaf(part, context, css)
 
 
-def _texts(parts: list[str | Attachment]) -> list[str]:
-    return [each for each in parts if isinstance(each, str)]
+def _bodies(parts: list[_Body | Attachment]) -> list[_Body]:
+    return [each for each in parts if isinstance(each, _Body)]
 
 
-def _worth(texts: list[str]) -> float:
-    """Plain text often flattens tables, or only says to look at the HTML. The first wins a tie."""
-    text = re.sub(r"<?https?://\S+", "", "\n".join(texts))
-    return len(re.findall(r"\w+", text)) * (1.5 if "\t" in text else 1)
+def _worth(bodies: list[_Body]) -> float:
+    """The first version wins a tie.
+
+    Plain text may only say to look at the HTML. It also flattens tables and superscripts, and
+    cannot show what was struck out or hidden.
+    """
+    text = re.sub(r"<?https?://\S+", "", "\n".join(body.text for body in bodies))
+    omitted = sum(body.omitted.total() for body in bodies)
+    words = len(re.findall(r"\w+", text))
+    has_more = omitted or re.search("[\t¹²³⁰-₎]", text)
+    return (words + min(omitted, words)) * (1.5 if has_more else 1)
 
 
-def _leaf(part: EmailMessage, context: ReadContext) -> Iterator[str | Attachment]:
+def _leaf(
+    part: EmailMessage, context: ReadContext, css: dict[str, str]
+) -> Iterator[_Body | Attachment]:
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes):
         return
@@ -121,12 +155,28 @@ def _leaf(part: EmailMessage, context: ReadContext) -> Iterator[str | Attachment
         charset = context.encoding or part.get_content_charset()
         text = re.sub(r"\r\n?", "\n", decode_declared(data, charset))
         if kind == "text/html":
-            text = html_text(text, context)
+            is_mail = "Content-Location" not in part  # which a saved web page has
+            yield _Body(*html_text(text, context, is_mail, css))
         elif str(part.get_param("format")).lower() == "flowed":
-            gap = "" if str(part.get_param("delsp")).lower() == "yes" else " "
-            text = re.sub(r"(?<!\n--) \n(?:>+ ?)?(?=.)", gap, re.sub(r"(?m)^ (?=.)", "", text))
-        yield text
+            yield _Body(_unwrapped(text, str(part.get_param("delsp")).lower() == "yes"))
+        else:
+            yield _Body(text)
         return
     is_inline = not part.is_attachment() and ("Content-ID" in part or "Content-Location" in part)
     if not (is_inline and kind.startswith("image/") and len(data) < _LOGO_BYTES):
         yield Attachment.named(name or "attachment" + (mimetypes.guess_extension(kind) or ""), data)
+
+
+def _unwrapped(text: str, drops_space: bool) -> str:
+    """In format=flowed, a line that ends in a space goes on in the next, if quoted as deeply."""
+    lines: list[str] = []
+    open_depth: int | None = None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        content = line[depth:].removeprefix(" ")
+        if depth == open_depth and content:
+            lines[-1] = (lines[-1][:-1] if drops_space else lines[-1]) + content
+        else:
+            lines.append(line if depth else content)
+        open_depth = depth if content.endswith(" ") and content != "-- " else None
+    return "\n".join(lines)

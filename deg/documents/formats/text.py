@@ -25,8 +25,20 @@ def _unescaped(text: str) -> str:
     """JSON with its accents and slashes as characters, so that values are taken as they read."""
     if not text.lstrip().startswith(("{", "[")) or not _ESCAPE.search(text):
         return text
+    if not _is_json(text):
+        # In JSON Lines each line stands alone, so a broken one does not hold back the others.
+        lines = text.split("\n")
+        return "\n".join(_letters(line) if _is_json(line) else line for line in lines)
+    return _letters(text)
+
+
+def _is_json(text: str) -> bool:
     try:
-        json.loads(text)
+        json.loads(text.strip("\x1a\x1e\ufeff"), strict=False)
     except (ValueError, RecursionError):
-        return text
+        return False
+    return True
+
+
+def _letters(text: str) -> str:
     return _ESCAPE.sub(lambda m: m[0] if m[0] == "\\\\" else str(json.loads(f'"{m[0]}"')), text)

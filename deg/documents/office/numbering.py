@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from lxml import etree
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+from deg.documents.office.word_styles import Styles, by_id, setting
 
 _Element = etree._Element
 _ROMAN = (
@@ -14,21 +14,11 @@ _ROMAN = (
 )
 
 
-def setting(element: _Element | None, *path: str) -> str:
-    """The `val` of an element below, or nothing."""
-    found = None if element is None else element.find("/".join(W + step for step in path))
-    return "" if found is None else found.get(W + "val", "")
-
-
-def _by_id(roots: list[_Element], tag: str, key: str) -> dict[str, _Element]:
-    return {each.get(W + key, ""): each for root in roots for each in root.findall(W + tag)}
-
-
 class Numbering:
-    def __init__(self, numbering: list[_Element], styles: list[_Element]) -> None:
-        self._lists = _by_id(numbering, "num", "numId")
-        self._schemes = _by_id(numbering, "abstractNum", "abstractNumId")
-        self._styles = _by_id(styles, "style", "styleId")
+    def __init__(self, numbering: list[_Element], styles: Styles) -> None:
+        self._lists = by_id(numbering, "num", "numId")
+        self._schemes = by_id(numbering, "abstractNum", "abstractNumId")
+        self._styles = styles
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[str, int]] = set()
 
@@ -38,7 +28,7 @@ class Numbering:
         scheme = setting(self._lists.get(list_id), "abstractNumId")
         if scheme not in self._schemes:
             return ""
-        levels = _by_id([self._schemes[scheme]], "lvl", "ilvl")
+        levels = by_id([self._schemes[scheme]], "lvl", "ilvl")
         depth = _whole(self._inherited(paragraph, "ilvl"), 0)
         if setting(levels.get(str(depth)), "numFmt") == "bullet":
             return "-"
@@ -50,7 +40,7 @@ class Numbering:
         counts[depth] = counts.get(depth, start(depth) - 1) + 1
         if (list_id, depth) not in self._begun:
             self._begun.add((list_id, depth))
-            override = _by_id([self._lists[list_id]], "lvlOverride", "ilvl").get(str(depth))
+            override = by_id([self._lists[list_id]], "lvlOverride", "ilvl").get(str(depth))
             counts[depth] = _whole(setting(override, "startOverride"), counts[depth])
         self._counts[scheme] = counts
 
@@ -64,14 +54,8 @@ class Numbering:
         ).strip()
 
     def _inherited(self, paragraph: _Element, name: str) -> str:
-        value = setting(paragraph, "pPr", "numPr", name)
-        style = self._styles.get(setting(paragraph, "pPr", "pStyle"))
-        for _ in range(10):  # styles can be based on one another in a ring
-            if value or style is None:
-                break
-            value = setting(style, "pPr", "numPr", name)
-            style = self._styles.get(setting(style, "basedOn"))
-        return value
+        sources = [paragraph, *self._styles.chain(setting(paragraph, "pPr", "pStyle"))]
+        return next(filter(None, (setting(each, "pPr", "numPr", name) for each in sources)), "")
 
 
 def _whole(digits: str, default: int) -> int:

@@ -1,6 +1,7 @@
 """The ZIP package that holds an Office document."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.errors import DocumentError, ReadCancelled
+
+_STRICT = re.compile(rb"(?<=[\"'])http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
 @contextmanager
@@ -32,4 +35,20 @@ def open_package(data: bytes, context: ReadContext) -> io.BytesIO:
     if sum(part_sizes(data, context).values()) > limits.MAX_UNPACKED_BYTES:
         most = limits.MAX_UNPACKED_BYTES >> 20
         raise context.refusal(f"unpacks to more than the limit of {most} MiB")
-    return io.BytesIO(data)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        is_strict = "_rels/.rels" in archive.namelist() and _STRICT.search(
+            archive.read("_rels/.rels")
+        )
+        return _transitional(archive) if is_strict else io.BytesIO(data)
+
+
+def _transitional(strict: zipfile.ZipFile) -> io.BytesIO:
+    """Strict Open XML, with the namespaces of the usual kind, which are all the libraries know."""
+    package = io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        for name in strict.namelist():
+            part = strict.read(name)
+            if name.endswith((".xml", ".rels")):
+                part = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
+            archive.writestr(name, part)
+    return package

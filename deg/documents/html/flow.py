@@ -1,0 +1,264 @@
+"""A page's elements, written out as lines and tabbed tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from deg import limits
+from deg.documents.context import ReadContext
+from deg.documents.html.cascade import Cascade
+from deg.documents.html.styles import Style, computed_styles
+from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
+from deg.documents.omissions import Omission
+
+_Element = etree._Element
+
+_UNSHOWN = {
+    *("title", "script", "style", "template", "svg", "iframe", "object", "datalist"),
+    *("audio", "video", "canvas", "xml"),
+}
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "blockquote", "hr"}
+_BLOCKS = {
+    *("div", "li", "dt", "dd", "tr", "td", "th", "caption", "section", "article", "aside"),
+    *("header", "footer", "main", "nav", "address", "figure", "figcaption", "form", "fieldset"),
+    *("legend", "center", "details", "summary", "body"),
+}
+_NO_BORDER = re.compile(r"border\s*:\s*(?:none|0)", re.IGNORECASE)
+
+
+@dataclass
+class _Page:
+    context: ReadContext
+    styles: dict[_Element, Style]
+    is_mail: bool
+    omitted: Counter[Omission] = field(default_factory=Counter)
+
+    def seen(self, text: str | None, holder: _Element) -> str:
+        """Text directly inside `holder`. If that is not seen, its words are counted instead."""
+        omission = self.styles[holder].omission
+        if text and omission and (words := len(re.findall(r"\w+", text))):
+            self.omitted[omission] += words
+        if omission and text and not self.styles[holder].is_removed:
+            return " "  # it still parts its neighbours
+        return "" if omission else text or ""
+
+    def is_shown(self, element: _Element) -> bool:
+        if not isinstance(element.tag, str) or element.tag in _UNSHOWN:
+            return False
+        if self.styles[element].is_removed:
+            self.seen(" ".join(element.itertext()), element)
+        return not self.styles[element].is_removed
+
+    def is_quotation(self, element: _Element) -> bool:
+        """Of an earlier message. Mail programs also indent with a borderless blockquote."""
+        if element.tag != "blockquote":
+            return False
+        is_marked = element.get("type") == "cite" or "_quote" in element.get("class", "")
+        style = element.get("style", "")
+        is_indent = _NO_BORDER.search(style) and "border-left" not in style
+        return is_marked or (self.is_mail and not is_indent)
+
+
+def html_text(
+    markup: str,
+    context: ReadContext,
+    is_mail: bool = False,
+    linked: Mapping[str, str] | None = None,
+) -> tuple[str, Counter[Omission]]:
+    """The text, and how many words were left out. `linked` has style sheets by their addresses."""
+    data = markup.encode("utf-8", "replace").replace(b"\0", b"")
+    if len(data) > limits.MAX_MARKUP_BYTES:
+        raise context.refusal(
+            f"has more than the limit of {limits.MAX_MARKUP_BYTES >> 20} MiB of HTML"
+        )
+    # Browsers read on after these, as where a mail server has appended a footer.
+    data = re.sub(rb"(?i)</(?:body|html)\s*>", b"", data)
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+    try:
+        root = etree.fromstring(data, parser) if data.strip() else None
+        if any("depth" in error.message for error in parser.error_log):
+            raise RecursionError  # the parser drops whatever follows
+        if root is None:
+            return "", Counter()
+        page = _Page(context, computed_styles(root, Cascade(root, linked or {})), is_mail)
+        return joined(_Flow(page).lines_of(root)), page.omitted
+    except etree.LxmlError:
+        raise context.refusal("is a damaged web page") from None
+    except RecursionError:
+        raise context.refusal("has HTML that is nested too deeply to read") from None
+
+
+def _number(element: _Element, name: str) -> int:
+    digits = element.get(name, "").strip()
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else 1
+
+
+class _Flow:
+    def __init__(self, page: _Page) -> None:
+        self._page = page
+        self._lines: list[str] = []
+        self._open: list[Run] = []
+        self._marker = ""
+        self._counts: dict[_Element | None, int] = {}
+        self._quotations: list[int] = []  # the line at which each open one starts
+
+    def lines_of(self, root: _Element) -> list[str]:
+        # No recursion, as each unclosed <font> in an old page is one more level.
+        self._add(root.text, root)
+        pending = [(child, root, True) for child in reversed(root)]
+        while pending:
+            self._page.context.check()
+            element, parent, is_opening = pending.pop()
+            if not is_opening:
+                self._edge(element)
+                if self._page.is_quotation(element):
+                    self._close_quotation()
+            elif self._page.is_shown(element) and self._opens(element):
+                self._add(element.text, element)
+                pending.append((element, parent, False))
+                pending += ((child, element, True) for child in reversed(element))
+                continue
+            self._add(element.tail, parent)
+        self._end_line()
+        return self._lines
+
+    def _add(self, text: str | None, holder: _Element) -> None:
+        if text:
+            seen = self._page.seen(text, holder).replace("\t", " ")
+            self._open.append((seen, self._page.styles[holder].script))
+
+    def _end_line(self) -> bool:
+        cells = [cell for cell in map(single_spaced, join_runs(self._open).split("\t")) if cell]
+        self._open.clear()
+        if cells:
+            self._lines.append(self._marker + "\t".join(cells))
+            self._marker = ""
+        return bool(cells)
+
+    def _close_quotation(self) -> None:
+        """Quoted as in plain-text mail."""
+        self._end_line()
+        start = self._quotations.pop()
+        lines = joined(self._lines[start:]).splitlines()
+        self._lines[start:] = [*(f"> {line}".rstrip() for line in lines), ""]
+
+    def _edge(self, element: _Element) -> None:
+        style = self._page.styles[element]
+        display = style.display
+        if style.script is not Script.BASELINE and display == "inline-block":
+            return
+        if display in ("table-cell", "inline-block"):
+            self._open.append(("\t", Script.BASELINE))
+        elif display != "inline" and (element.tag in _PARAGRAPHS | _BLOCKS or display == "block"):
+            self._end_line()
+            # Word and Outlook make each line a paragraph with no margin.
+            if element.tag in _PARAGRAPHS and not element.get("class", "").startswith("Mso"):
+                self._lines.append("")
+            if element.tag == "li":
+                self._marker = ""
+
+    def _opens(self, element: _Element) -> bool:
+        """False where the element has been written whole."""
+        self._edge(element)
+        match element.tag:
+            case "br":
+                if not self._end_line():
+                    self._lines.append("")
+            case "blockquote" if self._page.is_quotation(element):
+                self._end_line()
+                self._quotations.append(len(self._lines))
+            case "li":
+                self._marker = self._list_marker(element.getparent())
+            case "table":
+                self._end_line()
+                self._lines += self._table(element)
+                return False
+            case "pre":
+                self._end_line()
+                text = join_runs(self._preformatted(element))
+                self._lines += ["", *(line.rstrip() for line in text.splitlines()), ""]
+                return False
+            case "input" | "select":
+                self._add(f" {_entered(element)} ", element)
+                return False
+            case "span" | "label" if _abuts(element) and not self._is_shifted(element):
+                self._add(" ", element)
+        return True
+
+    def _is_shifted(self, element: _Element) -> bool:
+        return self._page.styles[element].script is not Script.BASELINE
+
+    def _preformatted(self, element: _Element) -> Iterator[Run]:
+        script = self._page.styles[element].script
+        yield "\n" if element.tag == "br" else self._page.seen(element.text, element), script
+        for child in element:
+            if self._page.is_shown(child):
+                yield from self._preformatted(child)
+            yield self._page.seen(child.tail, element), script
+
+    def _list_marker(self, parent: _Element | None) -> str:
+        if parent is None or parent.tag != "ol":
+            return "- "
+        self._counts[parent] = self._counts.get(parent, _number(parent, "start") - 1) + 1
+        return f"{self._counts[parent]}. "
+
+    def _table(self, table: _Element) -> list[str]:
+        rows: list[list[Cell]] = []
+        below: dict[int, int] = {}  # by column, the last row that a cell above reaches
+        for number, elements in enumerate(_rows(table, self._page)):
+            row: list[Cell] = []
+            for element in elements:
+                while below.get(len(row), -1) >= number:
+                    row.append([])
+                width = min(max(_number(element, "colspan"), 1), WIDEST_SPAN)
+                if (height := _number(element, "rowspan")) > 1:
+                    below |= {len(row) + at: number + height - 1 for at in range(width)}
+                row += [_Flow(self._page).lines_of(element), *([] for _ in range(width - 1))]
+            rows.append(row)
+        return table_lines(rows)
+
+
+def _rows(group: _Element, page: _Page) -> Iterator[list[_Element]]:
+    """Anything astray between the cells is kept as a row of its own."""
+    cells: list[_Element] = []
+    for child in sorted(filter(page.is_shown, group), key=lambda child: child.tag == "tfoot"):
+        if child.tag in ("td", "th"):
+            cells.append(child)
+            continue
+        if child.tag in ("tr", "thead", "tbody", "tfoot") or child.find("tr") is not None:
+            if cells:
+                yield cells
+                cells = []
+            yield from _rows(child, page)
+        else:
+            yield [child]
+    if cells:
+        yield cells
+
+
+def _abuts(element: _Element) -> bool:
+    """A margin usually parts a label from the value next to it."""
+    before = element.getprevious()
+    if before is None or before.tail or not isinstance(before.tag, str):
+        return False
+    label, value = "".join(before.itertext()), element.text or ""
+    if label.endswith(":"):
+        return label[-2:-1].isalpha()
+    is_other = before.get("class") != element.get("class")
+    return is_other and label[-2:].isalpha() and label[-1].islower() and not value[:1].islower()
+
+
+def _entered(field: _Element) -> str:
+    if field.tag == "select":
+        options = list(field.iter("option"))
+        chosen = [each for each in options if each.get("selected") is not None] or options[:1]
+        return ", ".join(each.text or "" for each in chosen)
+    sort = field.get("type", "text").lower()
+    if sort in ("checkbox", "radio"):
+        return "[ ]" if field.get("checked") is None else "[x]"
+    is_shown = sort not in ("hidden", "password", "submit", "button", "reset", "image")
+    return field.get("value", "") if is_shown else ""
