@@ -12,6 +12,7 @@ from deg.engine.ballot import Contest
 from deg.engine.habits import terms
 from deg.engine.ranker import Ranker
 from deg.registry.cue_hashes import is_cue, new_salt, stored_name
+from deg.teaching.identifying_words import identifying_words, word_of
 from deg.training.examples import Example
 from deg.training.ranker import choice_losses, minimise
 
@@ -91,11 +92,11 @@ def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:
         own = Counter(name for e in document for name in {name for _, name, _ in _entries(e)})
         ballots.update(own)
         spread.update(own.keys())
-    return sorted(
-        name
-        for name, count in ballots.items()
-        if (spread[name] >= _FEWEST_DOCUMENTS if is_cue(name[1]) else count >= _FEWEST_BALLOTS)
-    )
+    cues = (name for name, count in spread.items() if count >= _FEWEST_DOCUMENTS)
+    private = identifying_words(documents)
+    kept = [name for name in cues if is_cue(name[1]) and word_of(name[1]) not in private]
+    kept += [name for name, n in ballots.items() if n >= _FEWEST_BALLOTS and not is_cue(name[1])]
+    return sorted(kept)
 
 
 def _entries(example: Example) -> Iterator[tuple[int, tuple[str, str], float]]:

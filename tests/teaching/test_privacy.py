@@ -16,8 +16,10 @@ from deg.engine.ballot import Ballot, Candidate, Contest
 from deg.engine.ranker import Ranker
 from deg.evaluation.cases import Case
 from deg.registry import parcels
+from deg.registry.cue_hashes import stored_name
 from deg.registry.roster import data_folder
 from deg.teaching.habits import Lessons
+from deg.teaching.identifying_words import identifying_words
 from deg.teaching.teacher import teach
 from deg.training.examples import Example
 
@@ -65,7 +67,13 @@ def test_teaching_writes_no_word_of_the_documents(engine, tmp_path):
     assert finish(teach(engine, [note(number) for number in range(8)], tmp_path / "a")).is_better
     assert not readable(tmp_path / "a")
     assert is_private(tmp_path / "a")
-    assert lead_of_cues(tmp_path / "a") > 0
+    ranker = Ranker.load(tmp_path / "a" / RANKER)
+
+    def is_confirmed(guess):
+        return stored_name(ranker.salt, "span patient", guess) in ranker.habits["span patient"]
+
+    assert is_confirmed('has to its left "for"')
+    assert not is_confirmed('holds "quarrendon"') and not is_confirmed('starts with "ottoline"')
 
 
 def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
@@ -82,6 +90,16 @@ def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
 
     alone = weights([[row("ada"), row("ada")], [row("bo")]])
     assert len(weights([[row("ada")], [row("ada"), row("bo")]])) == len(alone) + 1
+
+
+def test_a_values_word_is_identifying_unless_many_values_or_labels_have_it():
+    def document(value):
+        found = Candidate(value, (0, 1), reading=object(), cues=['comes after "total"'])
+        return [Example(Ballot(Contest.SPAN, [found]), [0])]
+
+    values = ["Total Ltd", "Okonkwo Ltd", "Okonkwo Ltd", "Okonkwo Ltd", "Vrablic Ltd"]
+    words = identifying_words([document(value) for value in values])
+    assert {"okonkwo", "vrablic"} <= words and not {"ltd", "total"} & words
 
 
 @pytest.mark.parametrize(("version", "lead"), [(1, 0.0802), (2, 0.0802)])
