@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deg import registry
 from deg.api import parse_fill_request
 from deg.api.pins import Pin, check_pins
+from deg.api.placing import place_response
 from deg.api.response import Response
+from deg.documents import read_document
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
@@ -30,13 +34,18 @@ def fill(
 ) -> Response:
     """Fill `schema` from `context`, downloading the model's parts when they are first needed.
 
-    Raises `deg.api.RequestError` for a bad request, and another `deg.api.FillError` otherwise.
+    The context is text, any other JSON value, a `Document`, or the `Path` of a file to read.
+    Raises `deg.api.RequestError` for a bad request, `deg.documents.DocumentError` for a file that
+    cannot be read, and another `deg.api.FillError` otherwise.
     """
+    if isinstance(context, os.PathLike):
+        context = read_document(Path(context))
     payload = {"context": context, "schema": schema, "model": model, "options": options}
     request = parse_fill_request(payload)
     checked = check_pins(pins, request)
     with _one_at_a_time:
-        return _engine(device).fill(request, checked)
+        response = _engine(device).fill(request, checked)
+    return place_response(response, request.document) if request.document else response
 
 
 @cache

@@ -1,21 +1,26 @@
 """A fill request, checked as a whole."""
 
 import json
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from deg.api.errors import RequestError
 from deg.api.options import FillOptions, option_faults
-from deg.documents import Document
+from deg.documents import SUFFIXES, Document
 from deg.limits import MAX_CONTEXT
+from deg.parsers.reading import Conventions
 from deg.registry import DEFAULT_MODEL, RegistryError, model_names
 from deg.schema import FillPlan, SchemaError, compile_schema
 from deg.schema.plan import Problem
 from deg.schema.values import NotJson, plain_copy
 
 _FIELDS = ("context", "schema", "model", "options")
+_FILE_NAME = re.compile(
+    r"(?:[A-Za-z]:)?(?:[^\n:]{0,250}[/\\])?(?:[^\s:/\\]{1,120} ){0,4}[^\s:/\\]{1,250}"
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class FillRequest:
     options: FillOptions
     model: str
     document: Document | None = field(default=None, repr=False, compare=False)
-    """The file that the context was read from, for a model that can look at its pages."""
+    """The file that the context was read from, with its typed cells and its pages."""
     taught: Path | None = None
     """A taught folder to lay over the model. A project sets it; no payload can."""
 
@@ -35,6 +40,21 @@ class FillRequest:
     def may_use_pages(self) -> bool:
         """Whether `document` is worth giving: the default model reads only the text."""
         return self.model != DEFAULT_MODEL
+
+    @property
+    def conventions(self) -> Conventions:
+        typed = self.document.typed_values if self.document else ()
+        if isinstance(self.context, float):
+            typed = (((0, len(self.context_text)), self.context),)
+        return replace(self.options.conventions, typed_values=typed)
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        name = self.context.strip() if isinstance(self.context, str) and not self.document else ""
+        if _FILE_NAME.fullmatch(name) and Path(name).suffix.lower() in SUFFIXES:
+            msg = f"the context is only the name “{name}”, and no file was read; give its content"
+            return (Problem(("context",), f"{msg}, or in Python a pathlib.Path"),)
+        return ()
 
 
 def render_context(context: object) -> str:
@@ -45,11 +65,14 @@ def render_context(context: object) -> str:
 
 
 def parse_fill_request(payload: object) -> FillRequest:
-    """Raises `RequestError` with all the request's faults."""
+    """Raises `RequestError` with all the request's faults. The context may be a `Document`."""
     if not isinstance(payload, Mapping):
         raise RequestError([Problem(("body",), "request body must be a JSON object")])
     faults = [Problem(("body", str(key)), "unknown field") for key in payload if key not in _FIELDS]
-    text = _context_text(payload.get("context"), faults)
+    context = payload.get("context")
+    document = context if isinstance(context, Document) else None
+    context = document.text if document else context
+    text = _context_text(context, faults)
     plan = _plan(payload.get("schema"), faults)
     model = _model(payload.get("model"), faults)
     options = payload.get("options")
@@ -59,7 +82,7 @@ def parse_fill_request(payload: object) -> FillRequest:
         faults.append(Problem(("body", "options"), "options must be an object or null"))
     if faults or plan is None:
         raise RequestError(faults)
-    return FillRequest(payload["context"], text, plan, FillOptions(**options or {}), model)
+    return FillRequest(context, text, plan, FillOptions(**options or {}), model, document)
 
 
 def _context_text(context: object, faults: list[Problem]) -> str:

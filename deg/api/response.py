@@ -72,6 +72,11 @@ class Answer:
     def page(self) -> int | None:
         return self.boxes[0].page if self.boxes else None
 
+    @property
+    def needs_review(self) -> bool:
+        """At the default threshold."""
+        return needs_review(self)
+
     def pin(self) -> Pin:
         """A pin that keeps this answer as it is."""
         return Pin(self.field, self.value, self.span, self.rows)
@@ -102,6 +107,11 @@ class ArrayAnswer:
     doubt: str | None = None
     """Why it needs review at any threshold."""
     is_settled: ClassVar[bool] = True
+
+    @property
+    def needs_review(self) -> bool:
+        """At the default threshold."""
+        return needs_review(self)
 
     def to_dict(self, threshold: float = DEFAULT_THRESHOLD) -> dict[str, Any]:
         return {

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
-from deg.engine.answers import answer_of, blank
+from deg.engine.answers import answer_of, blank, doubted
 from deg.engine.slots import Branch, Group, Listing, Slot, slots_of
 from deg.schema.plan import Kind, Node, Record, Variant
 
@@ -79,7 +79,7 @@ class Assembly:
                 others = found.alternatives
                 if found.value is not None and found.span:
                     others = (Alternative(found.value, found.span, found.confidence), *others)
-                absent = blank(branch, Status.ABSENT, branch.verdict.null)
+                absent = doubted(blank(branch, Status.ABSENT, branch.verdict.null), branch.doubt)
                 self.fields[branch.pointer] = replace(absent, alternatives=others)
             case Group():
                 for part in branch.parts:
@@ -89,7 +89,7 @@ class Assembly:
             case Listing():
                 confidence = branch.answer.confidence
                 self.arrays[branch.pointer] = ArrayAnswer(
-                    (), 1 - confidence if branch.items else confidence
+                    (), 1 - confidence if branch.items else confidence, branch.answer.doubt
                 )
 
 

@@ -52,6 +52,8 @@ class Ballot:
     """What holds for every candidate."""
     logits: NDArray[np.float64] = field(default_factory=lambda: np.array([0.0, -np.inf]))
     """From the ranker: each candidate, then null, then an answer that is not on the ballot."""
+    offsets: NDArray[np.float64] | float = 0.0
+    """Added to the logits whenever it is ranked, for what the ranker cannot know."""
     asked: list[Asked] = field(default_factory=list)
     subject: str = ""
     """The field's name, by which a taught ranker knows it."""

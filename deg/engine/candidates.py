@@ -1,7 +1,7 @@
 """The valid spans that a leaf's answer is chosen from."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from deg.engine.study import Study
 from deg.layout.lines import trim
 from deg.layout.page import Page
 from deg.model.embedder import Floats
+from deg.parsers.hints import Hints, field_hints
 from deg.parsers.reading import Form, Reading
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Leaf
@@ -112,10 +113,22 @@ def valid_readings(
             tidied = (tidy(page, whole_words(page, span)) for span in spans)
             offer(scanner.parse(span, form) for span in [*matches, *tidied] if span[0] < span[1])
         else:
-            readings = scanner.scan(form)
-            first, last = (bisect_left(readings, at, key=lambda r: r.span[0]) for at in region)
-            offer(readings[first:last])
+            offer(_allowed(leaf, each) for each in scanner.within(region, form, hints_of(leaf)))
     return list(found.values())
+
+
+def hints_of(leaf: Leaf) -> Hints:
+    return field_hints(leaf.name, leaf.title, leaf.description)
+
+
+def _allowed(leaf: Leaf, reading: Reading) -> Reading:
+    """A guess without the readings that the field's limits rule out."""
+    if not (reading.doubt and reading.others) or reading.value is None:
+        return reading
+    values = [v for v in (reading.value, *reading.others) if leaf.constraints.rejects(v) is None]
+    if len(values) == 1:
+        return reading.settled(values[0], "The field's limits allow no other reading.")
+    return replace(reading, value=values[0], others=tuple(values[1:])) if values else reading
 
 
 def is_valid(leaf: Leaf, reading: Reading) -> bool:

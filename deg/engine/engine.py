@@ -23,12 +23,14 @@ from deg.engine.poll import Poll
 from deg.engine.reader_poll import ReaderPoll
 from deg.engine.study import Study
 from deg.engine.weights import fitting, ranker_of
+from deg.layout.mail import quoted_history, without
 from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
-from deg.model.devices import DeviceError, choose_device, is_out_of_memory
+from deg.model.devices import DeviceError, choose_device, fallback_notice, is_out_of_memory
 from deg.model.generate import GenerateMode, check_mode
 from deg.model.models import Models
 from deg.model.weights import READER, SHIPPED
 from deg.model.writer import Writer
+from deg.parsers.language import identifier
 from deg.parsers.reading import Conventions
 from deg.registry.binding import composite_binding, file_digest
 from deg.schema.formats import format_checker
@@ -41,7 +43,7 @@ _UNBOUND = Problem(
 )
 
 Working = Generator[Progress | Draft, None, Workings]
-_Loading = Generator[Progress, None, Callable[[], Poll]]
+_Loading = Generator[Progress, None, Callable[[FillRequest], Poll]]
 """Returns what opens the poll, which is part of a request's time as loading is not."""
 
 
@@ -125,11 +127,15 @@ class Engine:
         open_poll = yield from load(spec, request)
         binding, ranker = self._binding(spec), ranker_of(spec)
         format_checker()  # its first call imports jsonschema, which is no part of this request
+        identifier()
         started = time.perf_counter()
         options = request.options
         if options.null_margin is None:
             options = replace(options, null_margin=self._null_margin)
-        workings = yield from run_fill(request, options, pins, open_poll(), ranker)
+        text, newest = request.context_text, None
+        if history := quoted_history(text):
+            newest = open_poll(replace(request, context_text=without(text, history)))
+        workings = yield from run_fill(request, options, pins, open_poll(request), ranker, newest)
         response = workings.response
         warnings = [*response.warnings, *self._warnings(spec)]
         if isinstance(workings.poll, BackbonePoll):
@@ -167,6 +173,8 @@ class Engine:
             yield Problem(("model",), unused)
         if not spec.is_calibrated:
             yield UNCALIBRATED
+        if notice := fallback_notice(self._device):
+            yield Problem(("device",), notice)
         if self._fell_back:
             yield _FELL_BACK
 
@@ -186,7 +194,7 @@ class Engine:
             self._host = None  # two may not fit in memory
             garbage.collect()
             self._host = host = Host(spec.parts[0], self._torch_device(), self._generate)
-        return lambda: BackbonePoll(host.sitting(request), request.plan)
+        return lambda request: BackbonePoll(host.sitting(request), request.plan, spec.is_calibrated)
 
     def _load_reader(self, spec: registry.ModelSpec, request: FillRequest) -> _Loading:
         if self._lora:
@@ -210,20 +218,20 @@ class Engine:
             with fitting(tuning) if role == "reader" and spec.taught else nullcontext():
                 models.load(role)
         if self._lora is None:
-            return lambda: ReaderPoll(self._study(request, models), request.plan)
+            return lambda request: ReaderPoll(self._study(request, models), request.plan)
         if (writer := self._adapted) is None:
             self._fetch(spec, "writer")
             yield Progress("Loading the adapter", None)
             folder = registry.locate(spec.part("writer"))
             writer = Writer(folder, models.device, adapt=partial(merged, adapter=self._lora))
             self._adapted = writer
-        return lambda: AdaptedPoll(self._study(request, models), request.plan, writer)
+        return lambda request: AdaptedPoll(self._study(request, models), request.plan, writer)
 
     def _torch_device(self) -> torch.device:
         return choose_device("cpu" if self._fell_back else self._device)
 
     def _study(self, request: FillRequest, models: Models) -> Study:
-        conventions = request.options.conventions
+        conventions = request.conventions
         key = self._reader, request.context_text, conventions
         study = self._studies.pop(key, None) or Study(request.context_text, conventions, models)
         self._studies = dict([*self._studies.items(), (key, study)][-_KEPT_STUDIES:])

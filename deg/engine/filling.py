@@ -32,14 +32,21 @@ class Workings:
 
 
 def run_fill(
-    request: FillRequest, options: FillOptions, pins: Sequence[Pin], poll: Poll, ranker: Ranker
+    request: FillRequest,
+    options: FillOptions,
+    pins: Sequence[Pin],
+    poll: Poll,
+    ranker: Ranker,
+    newest: Poll | None = None,
 ) -> Generator[Progress | Draft, None, Workings]:
     """The response's binding and seconds are left for the caller to set."""
     plan, text = request.plan, request.context_text
     reading_share = min(0.25 + poll.context_tokens / 3000, 0.9)
     for done in poll.read():
         yield Progress("Reading the document", done * reading_share)
-    survey = Survey(poll, ranker, options, pins)
+    for _ in newest.read() if newest else ():
+        yield Progress("Reading the document", reading_share)
+    survey = Survey(poll, ranker, options, pins, newest)
     root = yield from _drafts(survey, plan, text, reading_share)
     trace = Rounds(survey.slots, poll.page, ranker.rescoring).settle()
     assembly = Assembly(root, text)
@@ -50,7 +57,7 @@ def run_fill(
         fields=assembly.fields,
         arrays=assembly.arrays,
         problems=validate(plan, assembly.result),
-        warnings=(*plan.warnings, *dict.fromkeys(survey.warnings)),
+        warnings=(*request.warnings, *plan.warnings, *dict.fromkeys(survey.warnings)),
         usage=Usage(poll.context_tokens, 0.0, poll.device),
         trace=trace,
     )

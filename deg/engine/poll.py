@@ -34,6 +34,11 @@ class Poll(Protocol):
     @property
     def device(self) -> str: ...
 
+    @property
+    def doubt(self) -> str | None:
+        """Why the model cannot be trusted with this document, as a sentence for the user."""
+        ...
+
     def read(self) -> Iterator[float]:
         """Go over the document, before any ballot; yields the share that is done."""
         ...

@@ -99,7 +99,7 @@ class Ranker:
         table = network.table(ballot)[None]
         logits = network(table, torch.ones(table.shape[:2], dtype=torch.bool))[:, 0]
         ballot.logits = logits.mean(0).double().numpy() * self.sharpness[ballot.contest]
-        ballot.logits += nudges(self.habits, self.salt, ballot)
+        ballot.logits += ballot.offsets + nudges(self.habits, self.salt, ballot)
         return ballot
 
     def save(self, path: Path) -> None:

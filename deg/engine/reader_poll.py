@@ -8,6 +8,7 @@ from deg.engine.anchors import anchor_ballots
 from deg.engine.ballot import Ballot
 from deg.engine.choices import Decision, is_open
 from deg.engine.comparisons import comparisons
+from deg.engine.doubts import language_doubt
 from deg.engine.extraction import Extractor
 from deg.engine.itemiser import Itemiser
 from deg.engine.places import RowPlace
@@ -28,6 +29,7 @@ class ReaderPoll:
         self.page, self.scanner, self.models = study.page, study.scanner, study.models
         self.queries = queries_of(plan)
         self.context_tokens, self.device = len(study.tokens), str(study.models.device)
+        self.doubt = language_doubt(study.scanner)
         self._extractor = Extractor(study, self.queries.values())
         self._itemiser = Itemiser(self._extractor)
 

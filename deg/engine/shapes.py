@@ -34,14 +34,14 @@ class Shapes:
     def __init__(self, page: Page, scanner: Scanner) -> None:
         self._page, self._scanner = page, scanner
         self._phrases = cache(lambda sentence: set(page.phrases(sentence)))
-        self._known: dict[tuple[Span, str], Evidence] = {}
+        self._known: dict[Reading, Evidence] = {}
 
     def of(self, reading: Reading) -> Evidence:
-        key = reading.span, reading.rule
-        if key not in self._known:
+        reading = reading.literal or reading
+        if reading not in self._known:
             found = self._place(reading.span) | self._look(reading.span) | self._sense(reading)
-            self._known[key] = {name: float(value) for name, value in found.items()}
-        return self._known[key]
+            self._known[reading] = {name: float(value) for name, value in found.items()}
+        return self._known[reading]
 
     def _place(self, span: Span) -> dict[str, float]:
         page, (start, end) = self._page, span

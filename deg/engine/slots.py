@@ -72,6 +72,8 @@ class Slot:
     fixed: Answer | None = None
     """Set where no ballot decides: a pinned, generated or constant value."""
     rescored: NDArray[np.float64] | None = None
+    doubt: str | None = None
+    """Why the model cannot be trusted with the document, but for plainly labelled values."""
 
     @property
     def verdict(self) -> Verdict:
@@ -105,7 +107,8 @@ class Group:
             absence = math.prod(slot.absence for slot in slots)
             confidence *= 1 - absence if index < count else absence
             rows.append(Row(f"p{index}", min(filter(None, spans), default=None)))
-        return ArrayAnswer((*rows[:count], *rest.rows), round(confidence, 4))
+        doubt = rest.doubt or next((slot.doubt for slot in slots_of(self)), None)
+        return ArrayAnswer((*rows[:count], *rest.rows), round(confidence, 4), doubt)
 
 
 @dataclass(eq=False)

@@ -15,12 +15,16 @@ from deg.engine.assembly import is_found
 from deg.engine.ballot import Ballot, Contest
 from deg.engine.choices import is_open
 from deg.engine.items import Item, choice_row_id, select_items
+from deg.engine.mail import newest_first, prefer_header, sender_readings
 from deg.engine.places import RowPlace, row_places
 from deg.engine.poll import Poll
 from deg.engine.ranker import Ranker
 from deg.engine.slots import Branch, Group, Listing, Slot, slots_of
+from deg.layout.mail import quoted_history
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
+
+_QUOTED = "Some of its items are from an earlier message, which the new one may overrule."
 
 _T = TypeVar("_T")
 Working = Generator[Node, None, _T]
@@ -49,8 +53,15 @@ class _Scope:
 
 class Survey:
     def __init__(
-        self, poll: Poll, ranker: Ranker, options: FillOptions, pins: Sequence[Pin]
+        self,
+        poll: Poll,
+        ranker: Ranker,
+        options: FillOptions,
+        pins: Sequence[Pin],
+        newest: Poll | None = None,
     ) -> None:
+        """`newest` is over a mail's own text, without its quoted history."""
+        self._newest, self._history = newest, quoted_history(poll.page.text)
         self._poll, self._ranker, self._options = poll, ranker, options
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
@@ -92,6 +103,7 @@ class Survey:
     def _leaf(self, leaf: Leaf, scope: _Scope, ballot: Ballot | None = None) -> Working[Slot]:
         margin = (self._options.null_margin or 0.0) if leaf.kind is Kind.EXTRACT else 0.0
         slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin, scope.place)
+        slot.doubt = self._poll.doubt
         if pin := self._pins.get((leaf.path, scope.ids)):
             slot.fixed = pinned(slot, pin, self._poll.page.text)
         elif ballot:
@@ -104,9 +116,22 @@ class Survey:
         elif leaf.kind is Kind.GENERATE:
             slot.fixed = yield from self._poll.write(slot, self._options, scope.place)
         elif not scope.is_nowhere:
-            slot.ballot = self._ranker.rank(self._poll.leaf(leaf, scope.place))
+            slot.ballot = self._ballot(leaf, scope.place)
         self.slots.append(slot)
         return slot
+
+    def _ballot(self, leaf: Leaf, place: RowPlace | None) -> Ballot:
+        sender = [] if place or leaf.kind is Kind.DECIDE else sender_readings(self._poll, leaf)
+        ballot = self._ranker.rank(self._poll.leaf(leaf, place, sender))
+        if sender:
+            prefer_header(ballot, sender)
+        elif self._newest and not place:
+            newest = self._ranker.rank(self._newest.leaf(leaf, None))
+            ballot = newest_first(newest, ballot, self._history)
+            wanted = ballot.logits
+            ballot.offsets = wanted - self._ranker.rank(ballot).logits
+            ballot.logits = wanted
+        return ballot
 
     def _array(self, array: Array, scope: _Scope, region: Span, first: int = 0) -> Working[Listing]:
         page, item = self._poll.page, array.item
@@ -121,6 +146,8 @@ class Survey:
         self.warnings += filter(None, [selection.warning])
         anchors = [each.row.anchor for each in chosen if each.row.anchor]
         places = iter(row_places(page, array, anchors, region))
+        is_quoted = any(a <= at < b for at, _ in anchors for a, b in self._history)
+        doubt = _QUOTED if is_quoted else self._poll.doubt
         items: list[Branch] = []
         rows: list[Row] = []
         for each in chosen:
@@ -138,11 +165,11 @@ class Survey:
             if _is_wanted(branch, each, needed=len(items) < array.min_items):
                 items.append(branch)
                 rows.append(each.row)
-                self.arrays[scope.pointer] = ArrayAnswer(tuple(rows), selection.confidence)
+                self.arrays[scope.pointer] = ArrayAnswer(tuple(rows), selection.confidence, doubt)
             else:
                 del self.slots[before:]
                 self.arrays = {k: v for k, v in self.arrays.items() if not k.startswith(pointer)}
-        self.arrays[scope.pointer] = answer = ArrayAnswer(tuple(rows), selection.confidence)
+        self.arrays[scope.pointer] = answer = ArrayAnswer(tuple(rows), selection.confidence, doubt)
         return Listing(array, scope.pointer, items, answer, ballots)
 
     def _pinned_rows(self, array: Array, scope: _Scope) -> tuple[list[Row], list[object]]:

@@ -24,6 +24,7 @@ class Replay:
         self._poll = poll = workings.poll
         self.page, self.scanner, self.queries = poll.page, poll.scanner, poll.queries
         self.context_tokens, self.device = poll.context_tokens, poll.device
+        self.doubt = poll.doubt
         self._leaves: dict[tuple[Leaf, RowPlace | None], Ballot] = {}
         self._items: dict[tuple[Array, Span], list[Ballot]] = {}
         self._written: dict[tuple[Leaf, RowPlace | None], Answer] = {}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from deg.api.response import Answer
 from deg.engine.ballot import Ballot, Candidate
-from deg.engine.candidates import is_valid
+from deg.engine.candidates import hints_of, is_valid
 from deg.engine.choices import is_open
 from deg.engine.filling import Workings
 from deg.engine.poll import Poll
@@ -78,7 +78,7 @@ def _read(pointer: str, leaf: Leaf, span: Span, poll: Poll) -> Reading | WhyNot:
         sentence = f"This field is decided among its allowed values, and {quoted(words)} is none."
         unnamed = replace(_found(pointer, unread, Standing.REJECTED, sentence), keyword="enum")
         return _named_choice(leaf, span, poll) or unnamed
-    readings = [r for form in leaf.forms if (r := poll.scanner.parse(span, form))]
+    readings = [r for form in leaf.forms if (r := poll.scanner.parse(span, form, hints_of(leaf)))]
     if not readings:
         sentence = f"{quoted(words)} cannot be read as {form_words(leaf.forms)}."
         return _found(pointer, unread, Standing.UNREADABLE, sentence)

@@ -7,6 +7,8 @@ from pathlib import Path
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from deg.files import write_atomically
+
 SHIPPED = Path(str(files("deg_resources") / "weights"))
 READER = "reader.safetensors"
 POINTER = "pointer.safetensors"
@@ -18,10 +20,8 @@ def save_weights(
 ) -> None:
     """Write a safetensors file, leaving any earlier one whole if the write is cut short."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
     ready = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    partial.write_bytes(save(ready, metadata))
-    partial.replace(path)
+    write_atomically(path, save(ready, metadata))
 
 
 def save_tuning(tuning: nn.Module, path: Path) -> None:

@@ -15,18 +15,20 @@ _MAGNITUDES = {
     word: 10**power
     for power, words in {
         2: "hundred",
-        3: "k thousand tsd tausend mille grand 千",
+        3: "k thousand tsd tausend teur t€ mille grand 千",
         4: "万 萬 만",
         5: "lakh lakhs lac lacs",
-        6: "m mm mn mil mio mln million millions millionen millones milioni miljoen milhões 百万",
+        6: "m mm mn mil mio mill mln million millions millionen millones milioni miljoen milhões "
+        "百万",
         7: "crore crores 千万",
         8: "億 亿 억",
-        9: "b bn bln mrd billion billions milliard milliards milliarde milliarden miliardi miljard",
+        9: "b bn bln mrd mia md mds billion billions milliard milliards milliarde "
+        "milliarden miliardi miljard",
         12: "t tn trn trillion 兆",
     }.items()
     for word in words.split()
 }
-_MAY_BE_UNITS = {"k", "m", "mm", "mil", "b", "t", "grand", "lac", "mille"}
+_MAY_BE_UNITS = {"k", "m", "mm", "mil", "b", "t", "grand", "lac", "mille", "mill", "mia", "md"}
 _MAGNITUDE = regex.compile(
     rf"(?P<gap>-|{GAP})(?P<word>\L<words>)(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
     words=list(_MAGNITUDES),
@@ -36,6 +38,7 @@ _EXTENT_BEFORE = regex.compile(r"(?r)[0-9] ?m? ?(?:[x×]|by) ?")
 _UP_TO = regex.compile(rf"(?: ?- ?| to | and ){CURRENCY}?(?P<high>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?)")
 _PENCE = regex.compile(r"(?:p|¢| cents?| pence)(?!\w|\.m)")
 _PRICED = regex.compile(rf"(?r)(?<!{LETTER}){CURRENCY} ?")
+_MONEY = regex.compile(rf" ?(?:{CURRENCY}|dollars|euros)(?!{LETTER}| ?[0-9])")
 _MINUS = regex.compile(
     rf"(?r)(?:(?<![\w%)\]/.+\-])(?<![0-9%] )|(?<=(?<!{LETTER}){CURRENCY})"
     rf"|(?<=[^\W0-9])(?<!{LETTER})|(?<=[0-9]/))"
@@ -68,6 +71,39 @@ def _scaled(
     )
 
 
+def is_amount(source: Source, span: Span) -> bool:
+    return bool(_DECIMALS.search(source.plain, *span) or source.before(_PRICED, span[0]))
+
+
+def may_mean(source: Source, reading: Reading) -> tuple[Span, Scalar, int | Fraction] | None:
+    """Of a number before an `m` or a `p`: both together, the number alone, and the factor."""
+    (start, end), value = reading.span, Fraction(str(reading.value))
+    if reading.rule == "pence or cents":
+        return reading.span, to_number(value * 100), Fraction(1, 100)
+    if coins := source.after(_PENCE, end):
+        return (start, coins.end()), to_number(value), Fraction(1, 100)
+    if reading.rule == "magnitude or unit":
+        factor = _MAGNITUDES[regex.split(r"[^a-z]", source.plain[start:end])[-1]]
+        return reading.span, to_number(value / factor), factor
+    match = source.after(_MAGNITUDE, end)
+    if match and _is_magnitude(source, start, match) is None:
+        return (start, match.end()), to_number(value), _MAGNITUDES[match["word"]]
+    return None
+
+
+def _is_magnitude(source: Source, start: int, match: regex.Match[str]) -> bool | None:
+    """Of the word after a number; None where it may as well be a unit."""
+    word = match["word"]
+    if word not in _MAY_BE_UNITS or source.before(_PRICED, start):
+        return True
+    if source.after(_MONEY, match.end()):
+        return True
+    is_length = source.after(_EXTENT_AFTER, match.end()) or source.before(_EXTENT_BEFORE, start)
+    if word in ("t", "mm") or (len(word) == 1 and word != "k" and (match["gap"] or is_length)):
+        return False
+    return True if word == "k" else None
+
+
 def _low_end(source: Source, bare: Reading) -> Reading:
     """The 10 of "10-15 million" is ten million."""
     high = source.after(_UP_TO, bare.span[1])
@@ -91,22 +127,18 @@ def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
             note = f"“{source.string((start, coins.end()))}” was read as hundredths."
             yield _scaled(bare, (start, coins.end()), Fraction(1, 100), "pence or cents", note)
         return
-    word = match["word"]
-    sure = word not in _MAY_BE_UNITS or bool(source.before(_PRICED, start))
-    is_length = source.after(_EXTENT_AFTER, match.end()) or source.before(_EXTENT_BEFORE, start)
-    is_unit = word in ("t", "mm") or (
-        len(word) == 1 and word != "k" and (match["gap"] or is_length)
-    )
-    if is_unit and not sure:
+    sure = _is_magnitude(source, start, match)
+    if sure is False:
         yield bare
         return
-    factor = _MAGNITUDES[word]
-    written = source.text[match.start("word") : match.end()]
+    factor, written = _MAGNITUDES[match["word"]], source.string(match.span("word"))
     notes = () if sure else (f"“{written}” was read as × {factor:,}; it may be a unit.",)
+    rule = "magnitude" if sure else "magnitude or unit"
     glued_on = bool(regex.match(r"[\w\-/]", source.plain[max(0, start - 1) : start]))
-    large = _scaled(bare, (start, match.end()), factor, "magnitude", *notes)
-    yield replace(large, fragment=bare.fragment and glued_on and not sure)
-    yield replace(bare, fragment=bare.fragment or sure or word == "k")
+    is_piece = bare.fragment and glued_on and match["word"] in _MAY_BE_UNITS
+    large = _scaled(bare, (start, match.end()), factor, rule, *notes)
+    yield replace(large, fragment=is_piece and not source.before(_PRICED, start))
+    yield replace(bare, fragment=bare.fragment or bool(sure))
 
 
 def with_sign(source: Source, unsigned: Reading) -> Iterator[Reading]:
@@ -116,29 +148,31 @@ def with_sign(source: Source, unsigned: Reading) -> Iterator[Reading]:
     likely is flagged as a fragment.
     """
     start, end = unsigned.span
-    is_amount = bool(_DECIMALS.search(source.plain, start, end) or source.before(_PRICED, start))
+    is_money = is_amount(source, unsigned.span)
     notes: tuple[str, ...] = ()
     if sign := source.before(_MINUS, start):
         span, rule, likely = (sign.start(), end), "minus sign", True
     elif sign := source.before(_LOOSE_MINUS, start):
         span, rule = (sign.start(), end), "minus sign"
-        likely = is_amount and sign[0][1:2] != " " and source.plain[sign.start() - 1] == " "
-        if not is_amount and sign[0][1:2] == " ":
+        likely = is_money and sign[0][1:2] != " " and source.plain[sign.start() - 1] == " "
+        if not is_money and sign[0][1:2] == " ":
             yield unsigned
             return
-    elif is_amount and (sign := source.after(_TRAILING_MINUS, end)):
+    elif is_money and (sign := source.after(_TRAILING_MINUS, end)):
         span, rule, likely = (start, sign.end()), "trailing minus", True
-    elif is_amount and (sign := source.after(_LEDGER_SIDE, end)):
+    elif is_money and (sign := source.after(_LEDGER_SIDE, end)):
         span, rule, likely = (start, sign.end()), "credit or debit mark", False
         notes = (f"“{source.text[end : sign.end()].strip()}” was read as a minus sign.",)
     elif (left := source.before(_OPEN, start)) and (right := source.after(_CLOSE, end)):
         span, rule = (left.start(), right.end()), "accounting brackets"
         notes = ("Brackets were read as a minus sign.",)
         is_aside = _SENTENCE_GOES_ON.match(source.text, right.end()) or "%" in right[0]
-        likely = is_amount and not is_aside and not source.before(_SPELLED_OUT, left.start())
+        likely = is_money and not is_aside and not source.before(_SPELLED_OUT, left.start())
     else:
         yield unsigned
         return
+    if unsigned.rule == "magnitude" and rule != "credit or debit mark":
+        rule = unsigned.rule
     negative = _scaled(unsigned, span, -1, rule, *notes)
     yield replace(negative, fragment=unsigned.fragment or not likely)
     yield replace(unsigned, fragment=unsigned.fragment or likely)

@@ -26,6 +26,7 @@ class Clock:
     """12 where am or pm is stated, 24 where the spelling is plainly 24-hour."""
     weak: bool
     """It is a time only if its neighbours say so, as the 2 of 2-3pm."""
+    is_timestamp: bool = False
     paired: bool = False
     """One end of a range of like numbers, such as 1400-1630."""
     support: tuple[Span, ...] = ()
@@ -113,7 +114,7 @@ def _clock(source: Source, match: regex.Match[str]) -> Clock | None:
         dial = None if match[0][0].isalpha() else 24
     second = (match["s"] or "00").replace(",", ".")
     span = (start, zone.span[1] if zone else end)
-    return Clock(span, hour, minute, second, zone, dial, weak=not sure)
+    return Clock(span, hour, minute, second, zone, dial, not sure, is_timestamp)
 
 
 def _joined(source: Source, first: Clock, last: Clock) -> tuple[Clock, Clock]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
 
 import regex
 from dateutil.parser import isoparse
 
-from deg.parsers.calendar_names import Month, month_named
+from deg.parsers.calendar_names import Month, month_named, weekday_named
 from deg.parsers.number_words import ORDINAL, spelled
+from deg.parsers.reading import DateOrder
 from deg.parsers.source import GAP, LETTER, Source
 from deg.spans import Span
 
@@ -24,6 +27,21 @@ class Mention:
     """Month and day are both numbers, taken month first, and may be the other way round."""
     support: tuple[Span, ...] = ()
     fragment: bool = False
+
+    def on(self, year: int, order: DateOrder) -> date | None:
+        """None where the calendar has no such day."""
+        month, day = self.month, self.day or 0
+        if self.swappable and order is DateOrder.DMY:
+            month, day = day, month
+        try:
+            return date(year, month, day)
+        except ValueError:
+            return None
+
+    def days(self, year: int, order: DateOrder | None = None) -> list[date]:
+        """The real dates that it can be; one at most where the order is known."""
+        days = dict.fromkeys(self.on(year, each) for each in (order or DateOrder.MDY, *DateOrder))
+        return [day for day in days if day][: 1 if order else 2]
 
 
 _BLANK = rf"[ \t_]{{0,12}}{GAP}_{{0,12}}"
@@ -50,6 +68,8 @@ _EARLIER_DAY = regex.compile(rf"(?r)(?<![\w:/\p{{Sc}}]|[0-9][.,\-]){_DAY}\.?{_TO
 _LATER_DAY = regex.compile(rf"{_TO}{_DAY}(?!{LETTER}|/[0-9]){_NUMBER_ENDS}")
 _NEXT_WORD = regex.compile(rf"\.? (?:of )?(?P<word>{LETTER}{{3,12}})")
 _PREVIOUS_WORD = regex.compile(rf"(?r)(?<![0-9]\.? |{LETTER})(?P<word>{LETTER}{{3,12}})\.? ")
+_WEEKDAY = regex.compile(rf"(?r)(?P<word>{LETTER}{{3,12}})\.?,? {{1,2}}(?:the |den |le )?")
+_WEEKDAY_AFTER = regex.compile(rf" ?\((?P<word>{LETTER}{{3,12}})\.?\)")
 _MAX_LISTED_DAYS = 8
 
 
@@ -122,7 +142,7 @@ def _around_month(source: Source, word: Span, month: Month) -> list[Mention]:
     return []
 
 
-def named_mentions(source: Source) -> Iterator[Mention]:
+def _named_mentions(source: Source) -> Iterator[Mention]:
     """Dates that name their month."""
     for word in _WORD.finditer(source.plain):
         if (month := month_named(word[0])) is None:
@@ -167,18 +187,26 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国
 _HAN_DIGITS = str.maketrans("〇零一二三四五六七八九元", "001234567891")
 
 
+@lru_cache(maxsize=1)
+def _states_year_first(source: Source) -> bool:
+    return regex.search(r"\b(?:yy|jj|aa)([-/.])mm\1(?:dd|tt|jj)\b", source.plain) is not None
+
+
 def _han(numeral: str) -> int:
     tens, ten, units = numeral.translate(_HAN_DIGITS).partition("十")
     return int(tens or 1) * 10 + int(units.strip("十")[:1] or 0) if ten else int(tens)
 
 
-def numeric_mentions(source: Source) -> Iterator[Mention]:
+def _numeric_mentions(source: Source) -> Iterator[Mention]:
     """Dates all in numbers, and the Chinese, Japanese and Korean forms."""
     for rule, pattern in _NUMERIC_PATTERNS.items():
         for match in pattern.finditer(source.plain):
             parts = match.groupdict()
             year, a, b = parts.get("year"), int(match["a"]), parts.get("b")
             mention = Mention(match.span(), rule, year, a, None if b is None else int(b))
+            if len(year or "") == 2 and _states_year_first(source):
+                yield Mention(match.span(), "year first", f"{a:02}", int(b or 0), int(year or 0))
+                continue
             if rule in _YEAR_FIRST:
                 yield mention
                 continue
@@ -201,3 +229,13 @@ def numeric_mentions(source: Source) -> Iterator[Mention]:
             start = match.end() - len(match[0].lstrip())
             year = f"{number:02}" if number else None
             yield Mention((start, match.end()), "CJK date", year, _han(match["a"]), day)
+
+
+def find_mentions(source: Source) -> list[Mention]:
+    return sorted([*_named_mentions(source), *_numeric_mentions(source)], key=lambda m: m.span)
+
+
+def weekday_of(source: Source, mention: Mention) -> int | None:
+    """The one that is named beside it; Monday is 0."""
+    word = source.after(_WEEKDAY_AFTER, mention.span[1]) or source.before(_WEEKDAY, mention.span[0])
+    return weekday_named(word["word"]) if word else None

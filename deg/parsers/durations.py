@@ -1,11 +1,12 @@
 """Lengths of time, as ISO 8601 durations."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import regex
 
+from deg.parsers.hints import Chooser, Hint
 from deg.parsers.reading import Reading
 from deg.parsers.source import GAP, LETTER, Source
 from deg.spans import Span
@@ -30,10 +31,14 @@ _UNITS = {
 # Where a unit's fraction goes; a month's is the customary 30 days.
 _CARRIES = ((_MONTHS, 12), (_DAYS, 30), (_DAYS, 7), (_HOURS, 24), (_MINUTES, 60), (_SECONDS, 60))
 _UNIT = regex.compile(
-    rf"(?:-|{GAP})(?:(?:of )?an? )?(?:(?P<kind>business|working|calendar|consecutive|full){GAP})?"
-    rf"(?P<unit>\L<names>)(?!{LETTER}|[²³])(?P<half> and a half\b)?",
+    rf"(?:-|{GAP})(?:(?:of )?an? )?"
+    rf"(?:(?:(?P<working>business|work(?:ing)?|banking|trading|school|court)(?={GAP}(?:day|hour))"
+    rf"|calendar|consecutive|full|clear|working){GAP}|(?P<working>week|werk|arbeits)(?=[dt]a)){{0,2}}"
+    rf"(?P<unit>\L<names>)(?!{LETTER}|[²³])(?P<half> and a half\b)?"
+    r"(?P<working> (?:ouvr[a-zé]+|h[aá]biles|laborables|lavorativi|[uú]teis)\b)?",
     names=list(_UNITS),
 )
+_NO_COUNTS = ("ordinal word", "magnitude or unit")
 _ARTICLE = regex.compile(r"\ban?(?= (?:year|month|fortnight|week|day|hour|minute|decade)\b)")
 _JOIN = regex.compile(rf",?{GAP}(?:(?:and|und|et|&){GAP})?")
 _BARE_MINUTES = regex.compile(r"[0-5][0-9](?!\w)")
@@ -42,7 +47,7 @@ _ISO = regex.compile(
     r"(?:T(?=[0-9])(?:[0-9]+H)?(?:[0-9]+M)?(?:[0-9]+(?:\.[0-9]+)?S)?)?)\b"
 )
 _STOPWATCH = regex.compile(
-    r"(?<![\w:])([0-9]{1,3}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]{1,3})?))?(?![0-9:]| ?[ap]\.?m\b)"
+    r"(?<![\w:])([0-9]{1,3}):(?:([0-5][0-9]):)?([0-5][0-9](?:\.[0-9]{1,3})?)(?![0-9:]| ?[ap]\.?m\b)"
 )
 
 
@@ -51,7 +56,9 @@ class _Term:
     span: Span
     unit: int
     amount: Fraction
-    notes: tuple[str, ...] = ()
+    is_working: bool = False
+    """Counted in business days or hours."""
+    is_letter_m: bool = False
 
 
 def _iso(terms: Sequence[tuple[int, Fraction]]) -> str:
@@ -77,7 +84,7 @@ def _terms(source: Source, numbers: Sequence[Reading]) -> list[_Term]:
     counts += [
         (reading.span, Fraction(str(reading.value)).limit_denominator(1000))
         for reading in numbers
-        if 0 <= float(reading.value or 0) < 1e9 and reading.rule != "ordinal word"
+        if 0 <= float(reading.value or 0) < 1e9 and reading.rule not in _NO_COUNTS
     ]
     terms: list[_Term] = []
     for (start, end), amount in sorted(counts, key=lambda count: (count[0][0], -count[0][1])):
@@ -86,16 +93,46 @@ def _terms(source: Source, numbers: Sequence[Reading]) -> list[_Term]:
             continue
         unit, factor = _UNITS[match["unit"]]
         amount = amount * factor + Fraction(bool(match["half"]), 2)
-        notes: tuple[str, ...] = ()
-        if match["kind"] in ("business", "working"):
-            notes = (f"ISO 8601 has no {match['kind']} days; they are counted as plain ones.",)
-        terms.append(_Term((start, match.end()), unit, amount, notes))
+        if match["unit"] == "m" and terms and terms[-1].unit == _YEARS:
+            unit = _MONTHS if _JOIN.fullmatch(source.plain, terms[-1].span[1], start) else unit
+        is_working, is_m = bool(match["working"]), unit == _MINUTES and match["unit"] == "m"
+        terms.append(_Term((start, match.end()), unit, amount, is_working, is_m))
         if match["unit"] == "h" and (minutes := source.after(_BARE_MINUTES, match.end())):
             terms.append(_Term(minutes.span(), _MINUTES, Fraction(minutes[0])))
     return terms
 
 
-def scan_durations(source: Source, numbers: Sequence[Reading]) -> Iterator[Reading]:
+def _sum(chooser: Chooser, terms: Sequence[_Term]) -> Reading:
+    span = terms[0].span[0], terms[-1].span[1]
+    reading = Reading(span, _iso([(term.unit, term.amount) for term in terms]), "amount and unit")
+    written = f"“{chooser.source.string(span)}”"
+    if any(term.is_working for term in terms):
+        return reading.unsettled(f"{written} leaves out days off, which a duration cannot say.")
+    if len(terms) > 1 or not terms[0].is_letter_m:
+        return reading
+    months = _iso([(_MONTHS, terms[0].amount)])
+    if value := chooser.meant(span, {Hint.MINUTES: reading.value, Hint.MONTHS: months}):
+        return replace(reading, value=value)
+    return reading.guess(f"{written} may be minutes or months.", months)
+
+
+def _stopwatch(chooser: Chooser, match: regex.Match[str]) -> Reading:
+    span, parts = match.span(), [Fraction(part) for part in match.groups() if part]
+    long = _iso(list(enumerate(parts, _HOURS)))
+    if len(parts) == 3:
+        return Reading(span, long, "stopwatch")
+    short = _iso(list(enumerate(parts, _MINUTES)))
+    senses = {Hint.HOURS_AND_MINUTES: long, Hint.MINUTES_AND_SECONDS: short}
+    senses |= {Hint.RACE: short} if parts[0] >= 10 else {}
+    if value := short if "." in match[0] else chooser.meant(span, senses):
+        return Reading(span, value, "stopwatch")
+    likelier = chooser.likelier(span, senses) or (short if parts[0] >= 24 else long)
+    doubt = f"“{match[0]}” may be hours and minutes, or minutes and seconds."
+    return Reading(span, likelier, "stopwatch").guess(doubt, short, long)
+
+
+def scan_durations(chooser: Chooser, numbers: Sequence[Reading]) -> Iterator[Reading]:
+    source = chooser.source
     literals = [Reading(m.span(), m[0], "ISO 8601 duration") for m in _ISO.finditer(source.text)]
     yield from literals
     taken = {at for literal in literals for at in range(*literal.span)}
@@ -110,16 +147,5 @@ def scan_durations(source: Source, numbers: Sequence[Reading]) -> Iterator[Readi
             groups[-1].append(term)
         else:
             groups.append([term])
-    for group in groups:
-        value = _iso([(term.unit, term.amount) for term in group])
-        notes = tuple(note for term in group for note in term.notes)
-        yield Reading((group[0].span[0], group[-1].span[1]), value, "amount and unit", notes)
-    for match in _STOPWATCH.finditer(source.plain):
-        parts = [Fraction(part) for part in match.groups() if part]
-        value = _iso(list(enumerate(parts, _HOURS)))
-        if len(parts) == 3:
-            yield Reading(match.span(), value, "stopwatch")
-        else:
-            note = f"“{match[0]}” was read as hours and minutes, not minutes and seconds."
-            other = _iso(list(enumerate(parts, _MINUTES)))
-            yield Reading(match.span(), value, "stopwatch", (note,), others=(other,))
+    yield from (_sum(chooser, group) for group in groups)
+    yield from (_stopwatch(chooser, match) for match in _STOPWATCH.finditer(source.plain))

@@ -1,13 +1,14 @@
 """Every number in a text that is written in digits."""
 
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import regex
 
-from deg.parsers.amounts import with_magnitude, with_sign
+from deg.parsers.amounts import is_amount, with_magnitude, with_sign
+from deg.parsers.decimal_mark import DecimalMarks
 from deg.parsers.numerals import CURRENCY, RUN, is_listed, meanings, to_number
 from deg.parsers.reading import Reading
 from deg.parsers.source import LETTER, Source
@@ -36,17 +37,29 @@ _FRACTION = regex.compile(
     r"""(?<![0-9][.,/]?)(?:
       (?:(?P<whole>[0-9]{1,6})(?:[ \-]|\ and\ |\ &\ ))?
       (?P<top>[0-9]{1,3})/(?P<bottom>[1-9][0-9]{0,2})(?![.,/]?[0-9])
+    | (?:(?P<whole>[0-9]{1,6})\ ?)?(?P<top>[¹²³⁴-⁹][⁰¹²³⁴-⁹]?)/(?P<bottom>[₁-₉][₀-₉]?)
     | (?:(?P<whole>[0-9]{1,6})\ ?)?(?P<sign>[¼-¾⅐-⅞])
     | (?P<whole>[0-9]{1,6})\ and\ a\ half\b)""",
     regex.X,
 )
 _COMMON_BOTTOMS = {2, 3, 4, 5, 6, 8, 16, 32, 64}
+_RAISED = "[⁰¹²³⁴-⁹]"
 _EXPONENT = regex.compile(
-    r"(?:e(?P<power>[-+]?[0-9]{1,2})|\ ?[x×*]\ ?10\^(?P<power>-?[0-9]{1,2}))(?!\w)"
+    r"(?:e(?P<power>[-+]?[0-9]{1,2})"
+    r"|\ ?[x×*·⋅]\ ?10(?:(?:\^|\*\*?|e)\(?(?P<power>[-+]?[0-9]{1,2})\)?"
+    rf"|(?P<power>[⁻⁺]?{_RAISED}{{1,2}})))(?!\w)"
 )
+_POWER = regex.compile(rf"\^(?P<power>-?[0-9]{{1,2}})(?![0-9])|(?P<power>⁻?{_RAISED}{{1,2}})")
+_RAISED_CENTS = regex.compile(rf"[.,]?(?P<cents>{_RAISED}{{2}})(?!{_RAISED})")
+_PER_VOLUME = regex.compile(r" ?/ ?(?:[µμu]?l|mm[3³])\b")
+_TIMES = regex.compile(r"(?r)[x×*·⋅] ?")
 _PIECES = {",": regex.compile(r"[^,]+"), "": regex.compile(r"[0-9]+")}
 _TWO_COLUMNS = regex.compile(r" [0-9]+(?:\.|,[0-9]{3})")
 _MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def _lowered(digits: str) -> int:
+    return int(unicodedata.normalize("NFKC", digits).replace("−", "-"))
 
 
 @dataclass(frozen=True)
@@ -54,8 +67,9 @@ class Numbers:
     source: Source
     asked: str | None
     """The request's decimal mark."""
-    habit: str | None
-    """The document's."""
+    marks: DecimalMarks
+    typed: Mapping[int, tuple[Span, float]]
+    """By each offset that they cover, the numbers that a JSON text or a typed cell holds."""
     dated: Container[int]
     """The offsets that dates and times cover."""
 
@@ -78,7 +92,19 @@ class Numbers:
                 yield replace(bare, fragment=True)
                 continue
             for reading in with_magnitude(self.source, bare):
-                yield from with_sign(self.source, reading)
+                yield from map(self._as_typed, with_sign(self.source, reading))
+
+    def _as_typed(self, reading: Reading) -> Reading:
+        """A cell may show 1,234,567 as 1,235K, or -5 in brackets."""
+        span, value = self.typed.get(reading.span[1] - 1, (None, 0))
+        if span is None or reading.fragment:
+            return reading
+        if any(map(str.isdigit, self.source.plain[span[0] : reading.span[0]])):
+            return replace(reading, fragment=True)
+        exact = to_number(Fraction(str(value)))
+        shown = max(abs(float(each or 1)) for each in (reading.value, *reading.others))
+        rule = "magnitude" if reading.rule == "magnitude" or abs(exact) > 500 * shown else "typed"
+        return Reading(reading.span, exact, rule)
 
     def _numeral(self, span: Span, rule: str = "digits") -> Reading | None:
         run = self.source.plain[span[0] : span[1]]
@@ -87,32 +113,29 @@ class Numbers:
             return Reading(span, to_number(values.popitem()[1]), rule) if values else None
         written = "." if "." in run else ","
         decimal, grouped = to_number(values.pop(written)), to_number(values.popitem()[1])
-        mark = self.asked or self.habit
-        if self.asked or (mark, written) == (".", ","):
-            note = None
-        elif mark:
-            note = (
-                f"“{run}” follows the decimal {_MARK_NAMES[mark]} of the document's other numbers."
-            )
-        else:
-            note = f"“{run}” was read as thousands; set decimal_mark to “{written}” for {decimal}."
-        notes = (note,) if note else ()
-        if mark == written:
-            others = () if self.asked else (grouped,)
-            return Reading(span, decimal, f"decimal {_MARK_NAMES[written]}", notes, others=others)
-        return Reading(
-            span, grouped, "thousands separator", notes, others=() if mark else (decimal,)
+        readings = (
+            Reading(span, grouped, "thousands separator"),
+            Reading(span, decimal, f"decimal {_MARK_NAMES[written]}"),
         )
+        if self.asked:
+            return readings[self.asked == written]
+        meaning = self.marks.of(span, written)
+        reading, other = readings[meaning.is_decimal], readings[not meaning.is_decimal].value
+        if meaning.reason is None:
+            doubt = f"“{run}” may be {reading.value} or {other}; set decimal_mark to say which."
+            return reading.guess(doubt, other)
+        if written == "," and not meaning.is_decimal:
+            return reading
+        note = f"“{run}” was read as {reading.value}, going by {meaning.reason}."
+        return replace(reading, notes=(note,), others=(other or 0,))
 
     def _run(self, span: Span) -> Iterator[Reading]:
         plain = self.source.plain
         whole = self._numeral(span)
         has_comma = plain.find(",", *span) >= 0
         listed = has_comma and is_listed(self.source, *span)
-        if whole and (exponent := self.source.after(_EXPONENT, span[1])):
-            base = meanings(plain[span[0] : span[1]])
-            value = base.get(".", base.get(",", 0)) * Fraction(10) ** int(exponent["power"])
-            yield Reading((span[0], exponent.end()), to_number(value), "exponent")
+        if whole and (raised := self._raised(span)):
+            yield raised
             whole = replace(whole, fragment=True)
         if whole:
             yield replace(whole, fragment=True) if listed else whole
@@ -124,6 +147,28 @@ class Numbers:
                     yield replace(reading, fragment=True)
             else:
                 yield from self._run(piece.span())
+
+    def _raised(self, span: Span) -> Reading | None:
+        """With the exponent or the raised cents after it. Other raised digits are footnotes."""
+        source, run = self.source, self.source.plain[span[0] : span[1]]
+        base = meanings(run).get(".", meanings(run).get(",", Fraction()))
+        cents = source.after(_RAISED_CENTS, span[1])
+        if cents and base.denominator == 1 and is_amount(source, span):
+            value = base + Fraction(_lowered(cents["cents"]), 100)
+            return Reading((span[0], cents.end()), to_number(value), "raised cents")
+        power = source.after(_EXPONENT, span[1])
+        if bare := not power and run == "10" and source.after(_POWER, span[1]):
+            power, base = bare, Fraction(1)
+        if not power:
+            return None
+        value = base * Fraction(10) ** _lowered(power["power"])
+        reading = Reading((span[0], power.end()), to_number(value), "exponent")
+        if bare:
+            reading = replace(reading, fragment=bool(source.before(_TIMES, span[0])))
+            return reading if "^" in bare[0] else reading.guess("It may be 10 with a footnote.", 10)
+        if source.after(_PER_VOLUME, power.end()):
+            return reading.guess("The power of ten may belong to the unit.", to_number(base))
+        return reading
 
     def _spaced(self) -> Iterator[Reading]:
         for match in _SPACED.finditer(self.source.plain, overlapped=True):
@@ -141,8 +186,8 @@ class Numbers:
         for match in _FRACTION.finditer(self.source.plain):
             whole, usual = int(match["whole"] or 0), True
             if match["top"]:
-                part = Fraction(int(match["top"]), int(match["bottom"]))
-                usual = part < 1 and int(match["bottom"]) in _COMMON_BOTTOMS
+                part = Fraction(_lowered(match["top"]), _lowered(match["bottom"]))
+                usual = part < 1 and _lowered(match["bottom"]) in _COMMON_BOTTOMS
                 usual = usual and not match["top"].startswith("0")
             else:
                 part = Fraction(unicodedata.numeric(match["sign"] or "½")).limit_denominator(10)

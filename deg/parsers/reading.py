@@ -1,6 +1,6 @@
 """What a stretch of text means as a typed value, and the habits that decide it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
@@ -33,11 +33,13 @@ class Form(StrEnum):
 
 @dataclass(frozen=True)
 class Conventions:
-    """The request's options that bear on parsing."""
+    """What a request says about how its text is to be parsed."""
 
     date_order: DateOrder | None = None
     decimal_mark: Literal[".", ","] | None = None
     default_offset: str = "Z"
+    typed_values: tuple[tuple[Span, float | str], ...] = ()
+    """What a spreadsheet's cells hold, by the spans that show them."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +62,25 @@ class Reading:
     """What else the same text could mean."""
     fragment: bool = False
     """The span is a piece of a longer token, such as the 148 of 148/92 or the year of a date."""
+    doubt: str | None = None
+    """Why the value is a guess, as a sentence for the user; `others` are the other readings."""
+    literal: "Reading | None" = field(default=None, compare=False, repr=False)
+    """The same text as it reads for no field in particular, where a field has changed that."""
+
+    def guess(self, doubt: str, *others: Scalar | None) -> "Reading":
+        """With one more thing that is open about it."""
+        rest = (each for each in (*self.others, *others) if each not in (None, self.value))
+        return replace(
+            self,
+            notes=tuple(dict.fromkeys((*self.notes, doubt))),
+            others=tuple(each for each in dict.fromkeys(rest) if each is not None),
+            doubt=self.doubt or doubt,
+        )
+
+    def settled(self, value: Scalar, note: str) -> "Reading":
+        notes = (*(each for each in self.notes if each != self.doubt), note)
+        return replace(self, value=value, notes=notes, others=(), doubt=None)
+
+    def unsettled(self, why: str) -> "Reading":
+        """With no value. The one that it had is offered among the `others`."""
+        return replace(self, value=None).guess(why, self.value)

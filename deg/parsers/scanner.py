@@ -7,19 +7,36 @@ from functools import cached_property
 
 from deg.parsers.addresses import scan_emails, scan_uris
 from deg.parsers.booleans import scan_booleans
+from deg.parsers.date_mentions import Mention, find_mentions
 from deg.parsers.dates import scan_dates
+from deg.parsers.decimal_mark import DecimalMarks
 from deg.parsers.durations import scan_durations
+from deg.parsers.hints import Chooser, Hint, Hints
 from deg.parsers.number_words import scan_number_words
 from deg.parsers.numbers import Numbers
-from deg.parsers.numerals import decimal_habit
 from deg.parsers.patterns import places
+from deg.parsers.quantities import Quantities
 from deg.parsers.reading import Conventions, Form, Reading
 from deg.parsers.source import Source
 from deg.parsers.times import Times
+from deg.parsers.typed import as_typed, typed_numbers
 from deg.spans import Span, contains, overlap
 
 MAX_TRIMMED_WORDS = 4
 """How many words of label, currency or unit `parse` drops from round a value."""
+
+
+_OF_DATES = frozenset({Hint.BIRTH, Hint.PAST, Hint.FUTURE, Hint.EXPIRY})
+_OF_TIMES = frozenset({Hint.MORNING, Hint.AFTERNOON, Hint.EVENING, Hint.NIGHT, Hint.WORKING_HOURS})
+_HEEDED = {
+    Form.DATE: _OF_DATES,
+    Form.TIME: _OF_TIMES,
+    Form.DATE_TIME: _OF_DATES | _OF_TIMES,
+    Form.DURATION: frozenset(
+        {Hint.MONTHS, Hint.MINUTES, Hint.MINUTES_AND_SECONDS, Hint.RACE, Hint.HOURS_AND_MINUTES}
+    ),
+}
+"""The hints that bear on each form. Fields that agree in these share one scan."""
 
 
 class Scanner:
@@ -27,32 +44,46 @@ class Scanner:
         self.text = text
         self.conventions = conventions or Conventions()
         self._source = Source(text)
-        self._readings: dict[Form, tuple[Reading, ...]] = {}
+        self._readings: dict[tuple[Form, Hints], tuple[Reading, ...]] = {}
         self._places: dict[str, list[Span]] = {}
 
-    def scan(self, form: Form) -> Sequence[Reading]:
-        """Every reading of that form, sorted by span. Spans may overlap, but none repeats."""
-        if form not in self._readings:
+    @property
+    def language(self) -> str | None:
+        return self._source.language
+
+    def scan(self, form: Form, field: Hints = frozenset()) -> Sequence[Reading]:
+        """Every reading of that form, sorted by span. Spans may overlap, but none repeats.
+
+        Numbers are as printed; `within` gives what they mean to a field.
+        """
+        key = form, field & _HEEDED.get(form, frozenset())
+        if key not in self._readings:
             by_span: dict[Span, Reading] = {}
-            for reading in self._find(form):
+            for reading in self._find(form, Chooser(self._source, key[1])):
                 if reading.span not in by_span or by_span[reading.span].fragment > reading.fragment:
                     by_span[reading.span] = reading
-            self._readings[form] = tuple(by_span[span] for span in sorted(by_span))
-        return self._readings[form]
+            readings = [by_span[span] for span in sorted(by_span)]
+            self._readings[key] = tuple(as_typed(readings, form, self.conventions.typed_values))
+        return self._readings[key]
 
-    def parse(self, span: Span, form: Form) -> Reading | None:
+    def within(self, region: Span, form: Form, field: Hints) -> list[Reading]:
+        """The readings that start in the region, as they are meant for a field with those hints."""
+        is_number = form in (Form.NUMBER, Form.INTEGER)
+        readings = self.scan(Form.NUMBER if is_number else form, field)
+        first, last = (bisect_left(readings, at, key=lambda r: r.span[0]) for at in region)
+        if not is_number:
+            return list(readings[first:last])
+        return list(self._quantities.for_field(readings[first:last], field, form is Form.INTEGER))
+
+    def parse(self, span: Span, form: Form, field: Hints = frozenset()) -> Reading | None:
         """This very span as a value, or the one value that it holds beside padding and units."""
         trimmed = self._source.trim((max(0, span[0]), max(0, span[1])))
         if trimmed is None:
             return None
         if form is Form.STRING:
             return Reading(trimmed, self._source.string(trimmed), "text")
-        if form is Form.INTEGER:
-            number = self.parse(trimmed, Form.NUMBER)
-            return number if number and isinstance(number.value, int) else None
-        readings = self.scan(form)
-        first, last = (bisect_left(readings, at, key=lambda r: r.span[0]) for at in trimmed)
-        inside = [r for r in readings[first:last] if contains(trimmed, r.span)]
+        wider = Form.NUMBER if form is Form.INTEGER else form
+        inside = [r for r in self.within(trimmed, wider, field) if contains(trimmed, r.span)]
         if not inside:
             return None
         best = max(inside, key=lambda r: (r.span == trimmed, not r.fragment, r.span[1] - r.span[0]))
@@ -60,7 +91,9 @@ class Scanner:
             return None
         rest = f"{self.text[trimmed[0] : best.span[0]]} {self.text[best.span[1] : trimmed[1]]}"
         words = [word for word in rest.split() if any(map(str.isalnum, word))]
-        return best if len(words) <= MAX_TRIMMED_WORDS else None
+        if len(words) > MAX_TRIMMED_WORDS:
+            return None
+        return next((r for r in self.within(best.span, form, field) if r.span == best.span), None)
 
     def matches(self, pattern: str) -> list[Span]:
         """Places that would satisfy a schema's `pattern` and cut no word in two."""
@@ -69,24 +102,32 @@ class Scanner:
         return list(self._places[pattern])
 
     @cached_property
-    def _times(self) -> Times:
-        return Times(self._source, self.scan(Form.DATE), self.conventions.default_offset)
+    def _mentions(self) -> list[Mention]:
+        return find_mentions(self._source)
+
+    @cached_property
+    def _quantities(self) -> Quantities:
+        return Quantities(self._source)
+
+    def _times(self, chooser: Chooser) -> Times:
+        return Times(chooser, self.scan(Form.DATE, chooser.field), self.conventions.default_offset)
 
     def _numbers(self) -> Iterable[Reading]:
         moments = (*self.scan(Form.DATE), *self.scan(Form.TIME))
         dated = {at for r in moments if not r.fragment for at in range(*r.span)}
-        habit = decimal_habit(self._source, dated)
+        source, marks = self._source, DecimalMarks(self._source, dated)
+        typed = typed_numbers(source, self.conventions.typed_values)
         words = list(scan_number_words(self._source))
         for reading in words:
             yield replace(reading, fragment=True) if reading.span[0] in dated else reading
         restated = {at for reading in words for at in range(*reading.span)}
-        for reading in Numbers(self._source, self.conventions.decimal_mark, habit, dated).scan():
+        for reading in Numbers(source, self.conventions.decimal_mark, marks, typed, dated).scan():
             if reading.span[0] not in restated:
                 yield reading
             elif self._source.plain[reading.span[0]] != "(":  # "thirty (30)" is not negative
                 yield replace(reading, fragment=True)
 
-    def _find(self, form: Form) -> Iterable[Reading]:
+    def _find(self, form: Form, chooser: Chooser) -> Iterable[Reading]:
         match form:
             case Form.STRING:
                 return ()
@@ -97,13 +138,13 @@ class Scanner:
             case Form.BOOLEAN:
                 return scan_booleans(self._source)
             case Form.DATE:
-                return scan_dates(self._source, self.conventions.date_order)
+                return scan_dates(chooser, self._mentions, self.conventions.date_order)
             case Form.TIME:
-                return self._times.times()
+                return self._times(chooser).times()
             case Form.DATE_TIME:
-                return self._times.date_times()
+                return self._times(chooser).date_times()
             case Form.DURATION:
-                return scan_durations(self._source, self.scan(Form.NUMBER))
+                return scan_durations(chooser, self.scan(Form.NUMBER))
             case Form.EMAIL:
                 return scan_emails(self._source)
             case Form.URI:

@@ -2,12 +2,13 @@
 
 import json
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import regex
 
 from deg.parsers.delimited import separators
+from deg.parsers.language import language_of
 from deg.spans import Span
 
 LETTER = r"[^\W\d_\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
@@ -64,6 +65,10 @@ class Source:
             plain = "|".join(plain[after + 1 : before] for after, before in cuts)
         self.plain = plain
         """Lower case, with ASCII digits, dashes and spaces, and a bar between CSV fields."""
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.text)
 
     def before(self, pattern: regex.Pattern[str], at: int) -> regex.Match[str] | None:
         """The match of a `(?r)` pattern that ends at `at`.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 import regex
@@ -43,7 +43,27 @@ _ABBREVIATIONS = {
     }.items()
     for name in names.split()
 }
-_SHARED = {"ist": "India", "cst": "US Central", "ast": "Atlantic", "gst": "Gulf"}
+_SHARED = {
+    "ist": {
+        "+05:30": r"indian?|mumbai|delhi|bangalore|bengaluru|chennai|hyderabad|pune|kolkata|noida"
+        r"|gurgaon|gurugram|inr|₹|\+91",
+        "+01:00": r"ireland|irish|dublin|cork|galway|limerick|\+353",
+        "+02:00": r"israeli?|tel aviv|jerusalem|haifa|₪|\+972",
+    },
+    "cst": {
+        "-06:00": r"central (?:standard )?time|usa|u\.s|united states|chicago|texas|tx|dallas"
+        r"|houston|austin|illinois|minneapolis|nashville|kansas|missouri|wisconsin|winnipeg"
+        r"|mexico|est|pst",
+        "+08:00": r"china|chinese|shanghai|beijing|shenzhen|guangzhou|chengdu|hangzhou|taiwan"
+        r"|taipei|rmb|cny|\+86",
+        "-05:00": r"cuban?|havana",
+    },
+    "ast": {
+        "-04:00": r"atlantic|halifax|nova scotia|new brunswick|canada|puerto rico|barbados|bermuda",
+        "+03:00": r"arabian?|saudi|riyadh|jeddah|qatar|doha|kuwait|bahrain|baghdad|\+966",
+    },
+}
+"""Abbreviations with several offsets, the commonest first, and the places that point to each."""
 _REGIONS = {
     name: region
     for region, names in {
@@ -67,6 +87,7 @@ _NAMED = (
 )
 _AFTER_CLOCK = regex.compile(rf" ?(?P<open>[(\[])?(?:{_NAMED}|{_OFFSET})(?(open)[)\]]?)")
 _ANYWHERE = regex.compile(rf"\b{_NAMED}")
+_MAIL_DATE = regex.compile(r"(?m)^(?:date|sent): .{6,30} [0-9:]{5,8}(?= [-+](?!0000)[0-9]{4}\b)")
 _ABOUT_TIMES = regex.compile(r"\b(?:times?|timezone|zone|tz|zeiten|schedule|agenda|timeline)\b")
 
 
@@ -78,6 +99,8 @@ class Zone:
     """An IANA name, where the offset depends on the date."""
     season: str | None = None
     notes: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+    """The other offsets that it may mean."""
 
     def offset(self, moment: datetime | None) -> str:
         """RFC 3339's spelling. With no moment, a region is on its winter offset."""
@@ -108,8 +131,24 @@ def _zone(source: Source, match: regex.Match[str]) -> Zone | None:
     if name in _REGIONS:
         return Zone(span, region=_REGIONS[name], season=match["season"])
     fixed = _ABBREVIATIONS[name]
-    note = f"{written} has several meanings; it was read as {_SHARED.get(name)} time ({fixed})."
-    return Zone(span, fixed, notes=(note,) if name in _SHARED else ())
+    if name not in _SHARED:
+        return Zone(span, fixed)
+    places = _places(source, name)
+    offsets = [*(places or _SHARED[name])]
+    if len(offsets) > 1:
+        return Zone(span, offsets[0], others=tuple(offsets[1:]))
+    note = f"{written} was read as {offsets[0]}, going by “{places[offsets[0]]}”."
+    return Zone(span, offsets[0], notes=(note,))
+
+
+@lru_cache(maxsize=1)
+def _places(source: Source, name: str) -> dict[str, str]:
+    """By offset, a place that the document names."""
+    found = {
+        offset: regex.search(rf"(?<!\w)(?:{places})(?![a-z])", source.plain)
+        for offset, places in _SHARED[name].items()
+    }
+    return {offset: source.string(match.span()) for offset, match in found.items() if match}
 
 
 def zone_after(source: Source, at: int, *, is_timestamp: bool) -> Zone | None:
@@ -123,6 +162,12 @@ def zone_after(source: Source, at: int, *, is_timestamp: bool) -> Zone | None:
         if not is_full or (match["sign"] == "-" and not (is_timestamp or is_mail_style)):
             return None
     return _zone(source, match)
+
+
+def mail_zone(source: Source) -> Zone | None:
+    """The offset in a mail's Date header, unless it is the +0000 that servers write."""
+    match = _MAIL_DATE.search(source.plain, 0, 2_000)
+    return zone_after(source, match.end(), is_timestamp=True) if match else None
 
 
 def stated_zones(source: Source) -> Iterator[Zone]:

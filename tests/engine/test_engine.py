@@ -261,6 +261,7 @@ def test_a_gpu_out_of_memory_falls_back_to_the_cpu_and_says_so(models, monkeypat
         return models
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr("deg.model.devices._failure", lambda device: None)
     monkeypatch.setattr(engine_module, "Models", on)
     *_, last = Engine().run(request("Total: 5", {"total": NUMBER}))
     assert isinstance(last, Finished) and last.response.result == {"total": 5}

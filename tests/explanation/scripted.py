@@ -40,6 +40,8 @@ class LinearRanker:
 class ScriptedPoll:
     context_tokens, device = 1, "cpu"
 
+    doubt = None
+
     def __init__(self, request, calls):
         self.page, self.queries = Page(request.context_text), queries_of(request.plan)
         self.scanner = Scanner(request.context_text, request.options.conventions)

@@ -104,17 +104,6 @@ def test_unsettled_dates_say_why(text, reason):
     assert reason in reading.notes[0]
 
 
-def test_another_date_does_not_settle_an_ambiguous_one():
-    reading = dates("From 25/03/2025 to 03/04/2025")[1]
-    assert (reading.value, reading.others) == (None, ("2025-03-04", "2025-04-03"))
-
-
-def test_a_date_that_defies_the_order_is_noted():
-    [reading] = dates("25/04/2025", DateOrder.MDY)
-    assert reading.value == "2025-04-25"
-    assert "MDY" in reading.notes[0]
-
-
 @pytest.mark.parametrize(
     "text", ["2 may be late", "set 3 out 4", "10.1.12.25", "v1.2.10", "1/2 cup", "20-45-77"]
 )

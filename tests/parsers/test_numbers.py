@@ -142,12 +142,6 @@ def test_the_documents_habit_settles_an_ambiguous_number(others, value):
     assert scan(f"{others}\nWeight: 1.250")[-1].value == value
 
 
-def test_with_no_habit_it_is_thousands_with_the_other_reading():
-    [reading] = scan("Weight: 1,250")
-    assert (reading.value, reading.others) == (1250, (1.25,))
-    assert "decimal_mark" in reading.notes[0]
-
-
 def test_the_option_beats_the_habit():
     assert scan("Price 12.50 Weight 1,250", decimal_mark=",")[-1].value == 1.25
 

@@ -17,7 +17,7 @@ from deg.parsers.scanner import Scanner
         (Form.DURATION, "1.5 hours", ["PT1H30M"]),
         (Form.DURATION, "half an hour", ["PT30M"]),
         (Form.DURATION, "an hour and a half", ["PT1H30M"]),
-        (Form.DURATION, "thirty (30) business days", ["P30D"]),
+        (Form.DURATION, "thirty (30) calendar days", ["P30D"]),
         (Form.DURATION, "a 2-week trial", ["P2W"]),
         (Form.DURATION, "2 weeks 3 days", ["P17D"]),
         (Form.DURATION, "took 01:02:03", ["PT1H2M3S"]),
@@ -87,7 +87,7 @@ soup = st.lists(pieces, max_size=14).map("".join)
 def test_every_reading_is_well_formed(text):
     scanner = Scanner(text)
     for form in Form:
-        readings = scanner.scan(form)
+        readings = scanner.within((0, len(text)), form, frozenset())
         spans = [reading.span for reading in readings]
         assert spans == sorted(set(spans))
         for reading in readings:

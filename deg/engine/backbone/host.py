@@ -19,7 +19,7 @@ class Host:
         self._sittings: dict[Hashable, Sitting] = {}
 
     def sitting(self, request: FillRequest) -> Sitting:
-        text, conventions = request.context_text, request.options.conventions
+        text, conventions = request.context_text, request.conventions
         document = request.document if self._backbone.chat.takes_images else None
         document = document if document and document.pages and document.source else None
         key = text, conventions, document and document.source

@@ -23,11 +23,13 @@ from deg.parsers.reading import Reading
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, children, walk
 from deg.spans import Span
 
+_UNCALIBRATED = "This model has not been taught, so its confidence cannot be relied on."
 _PARTIAL = "Written from the part of the document that seems to bear on it most."
 
 
 class BackbonePoll:
-    def __init__(self, sitting: Sitting, plan: FillPlan) -> None:
+    def __init__(self, sitting: Sitting, plan: FillPlan, is_calibrated: bool = False) -> None:
+        self.doubt = None if is_calibrated else _UNCALIBRATED
         self._sitting = sitting
         self._outer = list(_outside_items(plan.root))
         self.page, self.scanner = sitting.page, sitting.scanner

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from deg.engine.backbone import prompts
 from deg.engine.backbone.prompts import Prompt
 from deg.engine.backbone.sitting import Sitting, Window
-from deg.engine.candidates import is_valid, tidy, valid_readings
+from deg.engine.candidates import hints_of, is_valid, tidy, valid_readings
 from deg.model.causal.branches import Branch
 from deg.model.causal.copying import Copyable, Stretch, likely_copies
 from deg.model.causal.forks import Fork, take
@@ -49,7 +49,7 @@ def offers(
 
     def read(span: Span) -> Reading | None:
         for form in leaf.forms:
-            reading = sitting.scanner.parse(span, form)
+            reading = sitting.scanner.parse(span, form, hints_of(leaf))
             if (
                 reading
                 and is_valid(leaf, reading)

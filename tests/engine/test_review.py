@@ -1,0 +1,68 @@
+"""Nothing that is a guess is accepted. The cases are model-written and model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import deg
+from deg import filling
+from deg.api import parse_fill_request
+from deg.documents import Document
+
+pytestmark = pytest.mark.models
+
+LINES = Path(__file__).with_name("guesses.jsonl").read_text(encoding="utf-8").splitlines()
+NUMBER = {"properties": {"total": {"type": ["number", "null"]}}}
+
+
+def fill(engine, context, schema, options=None):
+    return engine.fill(
+        parse_fill_request({"context": context, "schema": schema, "options": options})
+    )
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["id"])
+def test_an_answer_is_right_or_is_flagged(engine, case):
+    response = fill(engine, case["context"], case["schema"], case["options"]).to_dict()
+    accepted = [name for name in case["gold"] if not response["fields"][f"/{name}"]["needs_review"]]
+    assert {n: response["result"][n] for n in accepted} == {n: case["gold"][n] for n in accepted}
+
+
+def test_a_guess_shares_its_confidence_with_its_other_reading(engine):
+    entry = fill(engine, "Total: 1.250", NUMBER).to_dict()["fields"]["/total"]
+    [other] = entry["alternatives"]
+    assert entry["needs_review"]
+    assert (other["value"], other["span"]) == (1.25, entry["span"])
+    assert 0.9 < entry["confidence"] + other["confidence"] <= 1
+
+
+def test_a_fields_limits_settle_a_guess(engine):
+    schema = {"properties": {"total": {"type": "number", "maximum": 10}}}
+    answer = fill(engine, "Total: 1.250", schema).fields["/total"]
+    assert (answer.value, answer.doubt) == (1.25, None)
+
+
+def test_nothing_is_surely_absent_from_a_text_that_the_model_cannot_read(engine):
+    schema = {"properties": {"owner": {"type": ["string", "null"]}, "pets": {"type": "array"}}}
+    response = fill(engine, "Владельцем квартиры является Ольга, у неё есть кошка.", schema)
+    assert "Russian" in response.fields["/owner"].doubt
+    assert response.to_dict()["arrays"]["/pets"]["needs_review"]
+
+
+def test_the_from_header_answers_sender(engine):
+    text = "From: Ann Lee <ann@example.com>\nTo: bob@example.com\n\nAsk Tom Ray, tom@example.com."
+    fields = {name: {"type": "string"} for name in ("sender_name", "sender_email")}
+    result = fill(engine, text, {"properties": fields}).result
+    assert result == {"sender_name": "Ann Lee", "sender_email": "ann@example.com"}
+
+
+def test_fill_takes_a_path_or_a_document_and_warns_of_a_mere_name(engine, monkeypatch, tmp_path):
+    monkeypatch.setattr(filling, "_engine", lambda device: engine)
+    path = tmp_path / "my bill.txt"
+    path.write_text("Total: 12.50")
+    assert deg.fill(path, NUMBER).result == {"total": 12.5}
+    sheet = Document("a.xlsx", "Total\t1.250", typed_values=(((6, 11), 1.25),))
+    assert deg.fill(sheet, NUMBER).result == {"total": 1.25}
+    assert [warning.loc for warning in deg.fill(str(path), NUMBER).warnings] == [("context",)]
+    assert deg.fill("Total: 12.50, see bill.pdf", NUMBER).warnings == ()
