@@ -21,13 +21,13 @@ class TeachingError(ValueError):
 @dataclass(frozen=True)
 class Grade:
     f1: float
-    """Over the checked values, each asked by itself and in its true row."""
+    """Over the checked values, each filled on its own and with its row given."""
     surprise: float
-    """Mean minus log probability of the right answer: low where confidences are honest."""
+    """The log loss: the mean negative log probability of the right answer."""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TeachingOutcome:
     documents: int
     held_aside: int
     """How many of them the grades are from."""
@@ -59,7 +59,7 @@ def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) ->
         row = row[: len(ballot.candidates) + 2]
         surprises.append(-np.log(max(softmax(row)[example.right].sum(), 1e-6)))
         choice = verdict_of(ballot, row, 0.0).choice
-        # A row's anchor is no value, but to find or to invent one counts as much.
+        # Finding or inventing a row's anchor counts as it does for a value.
         is_right = choice is not None and ballot.candidates.index(choice) in example.right
         right += is_right
         filled += choice is not None

@@ -3,4 +3,4 @@
 FEWEST_CASES = 3
 FEWEST_CASES_FOR_DEEP = 12
 MOST_CASES = 300
-"""Of more, the last so many are used."""
+"""If there are more, the last ones are used."""

@@ -17,22 +17,22 @@ from deg.engine.reader_poll import ReaderPoll
 from deg.evaluation.cases import Case
 from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_tuning
-from deg.teaching.habits import Lessons
-from deg.teaching.outcome import Grade, Outcome, TeachingError, grade
+from deg.teaching.adapter_fitting import AdapterFit
+from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome, grade
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP, MOST_CASES
 from deg.training.curriculum import course
 from deg.training.examples import Example, examples_of
 from deg.training.reader import BATCH, ReaderTraining
 
 _FOLDS = 4
-_MOST_BALLOTS = 5_000
+_MOST_EXAMPLES = 5_000
 _ASIDE = 0.3
 _EPOCHS = 3
 _FEWEST_STEPS, _MOST_STEPS = 40, 300
 _RATE = 0.6
 
-Teaching = Generator[Progress, None, Outcome]
-_Marked = list[list[Example]]
+Teaching = Generator[Progress, None, TeachingOutcome]
+_Documents = list[list[Example]]
 
 
 def teach(
@@ -72,7 +72,7 @@ class _Teacher:
 
     def teach(self, cases: Sequence[Case], deep: bool) -> Teaching:
         shuffled = random.Random(0).sample(cases, len(cases))
-        # A tuned reader knows its own documents by heart, so the ranker is fitted on the others.
+        # A tuned reader overfits its own documents, so the ranker is fitted on the others.
         aside = shuffled[: round(len(cases) * _ASIDE)] if deep else shuffled
         marked = yield from self._mark(aside, 0.0, 0.1 if deep else 0.9)
         aside, base = aside[: len(marked)], self._last.ranker
@@ -86,14 +86,16 @@ class _Teacher:
             marked = yield from self._mark(aside, 0.85, 0.95)
         after, ranker = yield from _fit(marked, base)
         ranker.save(self._work / RANKER)
-        return Outcome(len(cases) if deep else len(marked), len(marked), deep, before, after)
+        return TeachingOutcome(
+            len(cases) if deep else len(marked), len(marked), deep, before, after
+        )
 
     def _mark(
         self, cases: Sequence[Case], start: float, end: float
-    ) -> Generator[Progress, None, _Marked]:
-        marked: _Marked = []
+    ) -> Generator[Progress, None, _Documents]:
+        marked: _Documents = []
         for case in cases:
-            if len(marked) >= FEWEST_CASES and sum(map(len, marked)) > _MOST_BALLOTS:
+            if len(marked) >= FEWEST_CASES and sum(map(len, marked)) > _MOST_EXAMPLES:
                 break
             done = start + (end - start) * len(marked) / len(cases)
             stage = f"Reading document {len(marked) + 1:,} of {len(cases):,}"
@@ -113,7 +115,7 @@ class _Teacher:
 
     def _tune(self, cases: Sequence[Case], start: float, end: float) -> Iterator[Progress]:
         assert isinstance(self._last.poll, ReaderPoll)
-        models, chance = self._last.poll.models, random.Random(0)
+        models, rng = self._last.poll.models, random.Random(0)
         # Gradients need more than a GPU's half precision.
         on_cpu = models.device.type == "cpu"
         encoder = (models if on_cpu else Models(models.locate, models.device, fp32=True)).encoder
@@ -122,21 +124,21 @@ class _Teacher:
         steps = min(max(_EPOCHS * len(cases) // BATCH, _FEWEST_STEPS), _MOST_STEPS)
         drawn: list[Case] = []
         while len(drawn) < steps * BATCH:
-            drawn += chance.sample(cases, len(cases))
+            drawn += rng.sample(cases, len(cases))
         batches = (drawn[at : at + BATCH] for at in range(0, len(drawn), BATCH))
         for _ in training.run(batches, course(steps, _RATE)):
             yield Progress("Tuning the reader", start + (end - start) * training.done / steps)
         save_tuning(training.tuning, self._work / READER)
 
 
-def _fit(marked: _Marked, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
+def _fit(marked: _Documents, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
     """Each quarter of the documents is graded by weights fitted on the other three."""
     examples = [example for case in marked for example in case]
     folds = torch.tensor([number % _FOLDS for number, case in enumerate(marked) for _ in case])
-    lessons = Lessons(marked)
-    logits = lessons.logits(lessons.untaught())
+    problem = AdapterFit(marked)
+    logits = problem.logits(problem.untaught())
     for fold in range(_FOLDS):
         yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)
-        logits[folds == fold] = lessons.logits(lessons.fit(folds != fold))[folds == fold]
-    ranker = lessons.ranker(base, lessons.fit(folds >= 0))
+        logits[folds == fold] = problem.logits(problem.fit(folds != fold))[folds == fold]
+    ranker = problem.ranker(base, problem.fit(folds >= 0))
     return grade(examples, logits.double().numpy()), ranker

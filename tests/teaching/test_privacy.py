@@ -18,7 +18,7 @@ from deg.evaluation.cases import Case
 from deg.registry import parcels
 from deg.registry.cue_hashes import stored_name
 from deg.registry.roster import data_folder
-from deg.teaching.habits import Lessons
+from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.identifying_words import identifying_words
 from deg.teaching.teacher import teach
 from deg.training.examples import Example
@@ -85,8 +85,8 @@ def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
         return Example(base.rank(Ballot(Contest.SPAN, candidates, subject="name")), [0])
 
     def weights(documents):
-        lessons = Lessons(documents)
-        return lessons.ranker(base, lessons.untaught() + 1).habits["span name"]
+        problem = AdapterFit(documents)
+        return problem.ranker(base, problem.untaught() + 1).habits["span name"]
 
     alone = weights([[row("ada"), row("ada")], [row("bo")]])
     assert len(weights([[row("ada")], [row("ada"), row("bo")]])) == len(alone) + 1

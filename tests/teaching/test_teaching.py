@@ -11,7 +11,7 @@ from deg.layout.page import Page
 from deg.parsers.reading import Conventions
 from deg.parsers.scanner import Scanner
 from deg.teaching import teacher
-from deg.teaching.outcome import Grade, Outcome, TeachingError
+from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome
 from deg.teaching.teacher import teach
 from deg.training.alignment import Aligner
 from deg.training.reader import ReaderTraining
@@ -93,7 +93,7 @@ def test_too_few_documents_are_refused_at_once(tmp_path):
     [((0.9, 2.0), True), ((0.8, 0.5), True), ((0.8, 0.99), False), ((0.7, 0.1), False)],
 )
 def test_a_result_is_kept_only_if_it_is_better(after, is_better):
-    assert Outcome(9, 9, False, Grade(0.8, 1.0), Grade(*after)).is_better is is_better
+    assert TeachingOutcome(9, 9, False, Grade(0.8, 1.0), Grade(*after)).is_better is is_better
 
 
 def test_a_field_that_nobody_checked_is_not_taken_for_absent():

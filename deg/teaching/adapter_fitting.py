@@ -1,4 +1,4 @@
-"""Fits a ranker's habits and calibration to marked ballots, keeping close to what it knew."""
+"""Fits a ranker's linear adapter and calibration to labelled examples, with an L2 penalty."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,16 +16,16 @@ from deg.teaching.identifying_words import identifying_words, word_of
 from deg.training.examples import Example
 from deg.training.ranker import choice_losses, minimise
 
-_PULL_ON_ALL_FIELDS = 2.0
-_PULL_ON_ONE_FIELD = 0.5
-_PULL_ON_SHARPNESS = 4.0
-_FEWEST_BALLOTS = 2
+_PENALTY_ON_ALL_FIELDS = 2.0
+_PENALTY_ON_ONE_FIELD = 0.5
+_PENALTY_ON_CALIBRATION = 4.0
+_FEWEST_EXAMPLES = 2
 _FEWEST_DOCUMENTS = 2  # that a cue must be in, so that no one document's words are kept
 _NEGLIGIBLE = 1e-3
 
 
-class Lessons:
-    """Ballots that the base ranker has ranked, as one sparse linear problem."""
+class AdapterFit:
+    """Examples that the base ranker has scored, as one sparse linear problem."""
 
     def __init__(self, documents: Sequence[Sequence[Example]]) -> None:
         examples = [example for document in documents for example in document]
@@ -47,26 +47,28 @@ class Lessons:
         table = torch.from_numpy(np.concatenate([each.reshape(-1, 3) for each in tables]))
         self._rows, self._columns = table[:, 0].long(), table[:, 1].long()
         self._values = table[:, 2].float()
-        pulls = [_PULL_ON_ONE_FIELD if " " in s else _PULL_ON_ALL_FIELDS for s, _ in self._names]
-        self._pulls = torch.tensor(pulls + [_PULL_ON_SHARPNESS] * len(Contest))
+        penalties = [
+            _PENALTY_ON_ONE_FIELD if " " in s else _PENALTY_ON_ALL_FIELDS for s, _ in self._names
+        ]
+        self._penalties = torch.tensor(penalties + [_PENALTY_ON_CALIBRATION] * len(Contest))
 
     def untaught(self) -> Tensor:
         """A weight for each name, and then each contest's log sharpness."""
-        return torch.zeros(len(self._pulls))
+        return torch.zeros(len(self._penalties))
 
     def logits(self, weights: Tensor) -> Tensor:
         added = self._values * weights.index_select(0, self._columns)
-        nudges = torch.zeros(self._base.numel()).index_add(0, self._rows, added)
+        offsets = torch.zeros(self._base.numel()).index_add(0, self._rows, added)
         sharpness = weights[len(self._names) :].exp()[self._contests, None]
-        logits = self._base * sharpness + nudges.view_as(self._base)
+        logits = self._base * sharpness + offsets.view_as(self._base)
         return logits.masked_fill(self._padding, -1e4)
 
     def fit(self, used: Tensor) -> Tensor:
-        """The best weights for the ballots that the mask picks."""
+        """The best weights for the examples that the mask picks."""
 
         def loss(weights: Tensor) -> Tensor:
             missed = choice_losses(self.logits(weights), self.right)[used].sum()
-            return (missed + (self._pulls * weights.square()).sum()) / len(used)
+            return (missed + (self._penalties * weights.square()).sum()) / len(used)
 
         return minimise(self.untaught(), loss)
 
@@ -87,15 +89,15 @@ class Lessons:
 
 def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:
     """The scopes and features that are seen often enough to be given a weight."""
-    ballots, spread = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    counts, spread = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for document in documents:
         own = Counter(name for e in document for name in {name for _, name, _ in _entries(e)})
-        ballots.update(own)
+        counts.update(own)
         spread.update(own.keys())
     cues = (name for name, count in spread.items() if count >= _FEWEST_DOCUMENTS)
     private = identifying_words(documents)
     kept = [name for name in cues if is_cue(name[1]) and word_of(name[1]) not in private]
-    kept += [name for name, n in ballots.items() if n >= _FEWEST_BALLOTS and not is_cue(name[1])]
+    kept += [name for name, n in counts.items() if n >= _FEWEST_EXAMPLES and not is_cue(name[1])]
     return sorted(kept)
 
 
