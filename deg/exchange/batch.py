@@ -1,4 +1,4 @@
-"""What each format's writer is given."""
+"""The documents that an export goes through, with its progress and summary."""
 
 from collections.abc import Callable, Iterator, Sequence
 from threading import Event
@@ -49,13 +49,13 @@ def has_answers(review: Review) -> bool:
 
 
 def heading(review: Review) -> dict[str, Any]:
-    """What every record says of its document."""
+    """The keys that every exported record has."""
     said = {"file": review.name, "status": review.status.value, "unreviewed": list(review.pending)}
     return said | ({"failure": review.failure} if review.failure else {})
 
 
 def spoken(review: Review, pointer: str) -> str:
-    """For people, who count rows from 1: `/items/0/price` is `items[1].price`."""
+    """A pointer for people to read, with rows from 1: `/items/0/price` is `items[1].price`."""
     steps = zip(*map(pointers.split, (review.entries[pointer].key.field, pointer)), strict=True)
     words = "".join(f".{step}" if step == own else f"[{int(own) + 1}]" for step, own in steps)
     return words.removeprefix(".") or "result"

@@ -111,7 +111,7 @@ def import_files(
     files = operations.FileImport(project)
     passed_over: list[str] = []
     waiting = deque(file for path in paths for file in _files(Path(path), passed_over))
-    nothing, done, attached = Change(project.store, "Import", ()), 0, Counter[Path]()
+    nothing, done, attached = Change(project.store, "Import"), 0, Counter[Path]()
     while waiting:
         file, done = waiting.popleft(), done + 1
         notes: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Label Studio's JSON export, as documents and annotations. Predictions are not taken."""
+"""Label Studio's JSON export, as documents and annotations. Predictions are left out."""
 
 import json
 from collections import Counter
@@ -51,7 +51,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
         raise ExchangeError(
             f"{path.name} holds no Label Studio task with a text; export it as JSON, not JSON-MIN."
         )
-    ids, inverses, bare = [], list[Change](), 0
+    ids, inverses, bare = [], [Change(project.store, "")], 0
     with project.transaction():
         if project.plan is None and (schema := _schema(tasks)):
             if project.schema_source.strip():
@@ -73,7 +73,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
     if bare:
         notes.append(f"Imported as text alone, having no annotation: {counted(bare, 'task')}.")
     notes += labelling.notes() if labelling else []
-    inverse = operations.joined("Import", inverses or [Change(project.store, "", ())])
+    inverse = operations.joined("Import", inverses)
     return Imported(tuple(ids), tuple(notes), inverse)
 
 

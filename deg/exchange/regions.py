@@ -74,10 +74,6 @@ def _span(start: Any, end: Any, quote: Any, text: str) -> Span | None:
     return min((each.span() for each in places), key=lambda at: abs(at[0] - start), default=None)
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", name).strip().casefold()
-
-
 class Labelling:
     def __init__(self, plan: FillPlan, conventions: Conventions) -> None:
         self._conventions = conventions
@@ -89,7 +85,7 @@ class Labelling:
             (n, leaf.path) for leaf in plan.leaves for n in (leaf.path, leaf.name, leaf.title)
         ]
         for name, path in named:
-            self._loose.setdefault(_plain(name), path)
+            self._loose.setdefault(values.plain_name(name), path)
         self._unknown: dict[str, None] = {}
         self._repeats = self._nested = 0
 
@@ -138,7 +134,7 @@ class Labelling:
         return [sentence for sentence, applies in said.items() if applies]
 
     def _path(self, label: str) -> str:
-        if (path := self._exact.get(label, self._loose.get(_plain(label)))) is not None:
+        if (path := self._exact.get(label, self._loose.get(values.plain_name(label)))) is not None:
             return path
         self._unknown[label] = None
         return pointers.child("", label)

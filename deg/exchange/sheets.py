@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from jsonpointer import resolve_pointer
+
 from deg import pointers
 from deg.exchange.batch import Batch, spoken
 from deg.exchange.drafts import Drafts
@@ -89,7 +91,7 @@ def _name_columns(sheet: Sheet) -> None:
     taken = {name.casefold() for name in fields}
 
     def own(name: str) -> str:
-        """A schema's field keeps its name, and these give way."""
+        """A field keeps its name, so an added column of that name gets a leading underscore."""
         return own(f"_{name}") if name in taken else name
 
     sheet.header = [*map(own, before), *fields, *map(own, after)]
@@ -109,7 +111,7 @@ def _add_rows(review: Review, sheets: list[Sheet]) -> None:
                 ]
         for ids, place in rows:
             found = [pointer_of[leaf.path, ids] for leaf in sheet.leaves]
-            cells = [Value(_at(review.result, p), review.fields[p].needs_review) for p in found]
+            cells = [_value(review, pointer) for pointer in found]
             if sheet.array:
                 names = sheet.header[2 + len(place) :]
                 tail = [", ".join(n for n, c in zip(names, cells, strict=False) if c.needs_review)]
@@ -120,15 +122,11 @@ def _add_rows(review: Review, sheets: list[Sheet]) -> None:
             sheet.rows.append([*map(Value, head), *cells, *map(Value, tail)])
 
 
+def _value(review: Review, pointer: str) -> Value:
+    value = resolve_pointer(review.result, pointer, None)
+    return Value(value, review.fields[pointer].needs_review)
+
+
 def _row_numbers(path: str, pointer: str) -> list[int]:
     steps = zip(pointers.split(path), pointers.split(pointer), strict=True)
     return [int(index) + 1 for step, index in steps if step != index]
-
-
-def _at(result: Any, pointer: str) -> Any:
-    for step in pointers.split(pointer):
-        try:
-            result = result[int(step) if isinstance(result, list) else step]
-        except (LookupError, TypeError):
-            return None
-    return result

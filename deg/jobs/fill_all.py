@@ -15,10 +15,10 @@ from deg.project import DocumentStatus, NoSuchDocument, Project, ProjectDamaged,
 from deg.registry import DownloadCancelled
 
 _RUNNING = "fill-all/running"
-_IN_HAND = "fill-all/in-hand"
+_CURRENT = "fill-all/in-hand"
 _DUE = (DocumentStatus.UNFILLED, DocumentStatus.STALE)
 _TIMED = 20
-"""The time left goes by this many of the latest documents."""
+"""The time left is estimated from this many of the latest documents."""
 
 
 class Filler(Protocol):
@@ -70,7 +70,7 @@ class FillAll:
         self._statuses = (*_DUE, DocumentStatus.FAILED) if retry_failed else _DUE
         self._paused, self._interrupted = threading.Event(), threading.Event()
         self._preferred: int | None = None
-        self._in_hand: int | None = None
+        self._current: int | None = None
         self._suspect: int | None = None
         self._done: set[int] = set()
         self._failed: set[int] = set()
@@ -89,9 +89,9 @@ class FillAll:
         self._paused.clear()
 
     def prefer(self, document: int | None, *, interrupt: bool = False) -> None:
-        """It goes next, if it needs filling; with `interrupt`, before the one in hand ends."""
+        """It is filled next, if it needs it; with `interrupt`, the current fill is broken off."""
         self._preferred = document
-        if interrupt and document is not None and document != self._in_hand:
+        if interrupt and document is not None and document != self._current:
             # Not by `remaining`, which is slow in a large project: a window calls this.
             with suppress(NoSuchDocument):
                 if self._is_due(document, self._project.review(document).status):
@@ -114,39 +114,37 @@ class FillAll:
         return is_open and (self._only is None or document in self._only)
 
     def run(self) -> Generator[Report, None, None]:
-        """Closing it stops the job, which `was_interrupted` then tells.
+        """Closing the iterator stops the job, and `was_interrupted` is then true.
 
         Raises `ModelUnavailable`, `RequestError` and `ProjectError`, for what would fail every
         document alike.
         """
         project = self._project
-        # The document that was in hand at a crash may be what caused it.
-        self._suspect = project.recall(_IN_HAND)
+        # The document that was being filled at a crash may have caused it, so it goes last.
+        self._suspect = project.recall(_CURRENT)
         project.remember(_RUNNING, True)
         try:
             while not self.is_paused:
                 self._interrupted.clear()
                 if not (due := self.remaining()):
                     break
-                self._in_hand = due[0]
-                project.remember(_IN_HAND, due[0])
+                self._current = due[0]
+                project.remember(_CURRENT, due[0])
                 yield from self._fill(due[0], len(due))
         except (FillError, DownloadCancelled):
-            self._stand_down(running=False)
+            self._stop(running=False)
             raise
         except (GeneratorExit, KeyboardInterrupt):
-            self._stand_down(running=not self.is_paused)
+            self._stop(running=not self.is_paused)
             raise
-        self._stand_down(running=False)
+        self._stop(running=False)
 
-    def _stand_down(self, running: bool) -> None:
-        self._in_hand = None
-        try:
-            with self._project.transaction():
-                self._project.remember(_RUNNING, running)
-                self._project.remember(_IN_HAND, None)
-        except ProjectError:
-            return  # closed already, or the disk is full; no result depends on this
+    def _stop(self, running: bool) -> None:
+        self._current = None
+        # The project may be closed already, or the disk full; no result depends on this.
+        with suppress(ProjectError), self._project.transaction():
+            self._project.remember(_RUNNING, running)
+            self._project.remember(_CURRENT, None)
 
     def _fill(self, document: int, left: int) -> Generator[Report, None, None]:
         self._done.discard(document)

@@ -1,7 +1,8 @@
-"""What the user has said about a field, or about an array's rows."""
+"""The user's confirmation or correction of a field, or of an array's rows."""
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer
 from deg.api.review import always_needs_review
-from deg.project.encoding import rows_from, rows_to, span_from
+from deg.project.encoding import now, rows_from, rows_to, span_from
 from deg.spans import Span
 
 ADDED_ROW = "u"
@@ -49,12 +50,12 @@ class Annotation:
     corrects: bool = False
     """The value differs from the model's, or the model had none."""
     confidence: float | None = None
-    """The model's, when it was checked; -1 where it needed review at any threshold."""
+    """The model's confidence when it was checked; -1 where it needed review at any threshold."""
     is_outdated: bool = False
     """The file has changed under it, in a way that no span of its own shows."""
     revision: int
     schema: int
-    made: str
+    made: str = dataclasses.field(default_factory=now)
 
     @property
     def key(self) -> Key:

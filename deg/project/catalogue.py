@@ -1,15 +1,14 @@
-"""Questions across all of a project's documents."""
+"""Queries across all of a project's documents."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from deg.project import dossier
 from deg.project.database import decoding
-from deg.project.encoding import unpack
+from deg.project.encoding import digest, pack, unpack
 from deg.project.errors import NoSuchDocument
-from deg.project.overlay import stale_reason
+from deg.project.results import Provenance
 from deg.project.review import DocumentStatus, status_of
 from deg.project.standings import Standing, dated, field_number
 from deg.project.store import Store
@@ -123,7 +122,8 @@ class Catalogue:
 
     def with_text(self, text: str) -> list[int]:
         with self._store.reading() as connection:
-            return dossier.find_text(connection, text)
+            query = "SELECT id FROM documents WHERE digest = ? AND NOT removed ORDER BY id"
+            return [document for (document,) in connection.execute(query, (digest(pack(text)),))]
 
     def removed(self) -> dict[int, str]:
         """The names of the documents that were removed, but not erased."""
@@ -187,7 +187,7 @@ class Catalogue:
         return f"({flagged} OR ({open_} AND confidence < :threshold)) AND {self._live()}"
 
     def _reload(self) -> None:
-        """When all entries are out of date: a batch at a time, so that other threads get a turn."""
+        """Loads all entries if they are out of date, in batches so that other threads can run."""
         store = self._store
         with store.reading() as connection:
             setup, basis = store.setup, self._wanted_basis()
@@ -231,7 +231,7 @@ class Catalogue:
                 f"""SELECT d.id, name, failure, count(standing),
                     total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
                     min(CASE WHEN {open_} THEN confidence WHEN {flagged} THEN 0 END),
-                    d.digest = r.digest, r.schema, model, binding, options, outdated
+                    d.digest, {Provenance.COLUMNS}
                 FROM documents d LEFT JOIN results r ON r.id = d.result
                 LEFT JOIN standings s ON s.document = d.id AND {self._live()}
                 WHERE NOT removed AND {which} GROUP BY d.id""",
@@ -241,11 +241,10 @@ class Catalogue:
             return {row[0]: self._entry(row) for row in found}
 
     def _entry(self, row: Any) -> Entry:
-        document, name, failure, total, left, checked, surest, same, schema, model, *rest = row
-        filled = schema is not None
-        setup, is_checked = self._store.setup, 0 < total == checked
-        stale = filled and stale_reason(setup, is_checked, same, schema, unpack(model), *rest)
-        status = status_of(failure is not None, filled, bool(stale), left, checked, total)
+        document, name, failure, total, left, checked, surest, text, *source = row
+        result = None if source[0] is None else Provenance.from_row(*source)
+        stale = result and result.stale_reason(self._store.setup, text, 0 < total == checked)
+        status = status_of(failure is not None, bool(result), bool(stale), left, checked, total)
         doubt = 0.0 if surest is None else round(1 - surest, 4)
         failure = unpack(failure) if status is DocumentStatus.FAILED else None
         return Entry(document, unpack(name), status, total, int(left), int(checked), doubt, failure)

@@ -1,9 +1,11 @@
-"""Changes that can be taken back: applying one returns the one that undoes it."""
+"""Changes that can be undone: applying one returns its inverse."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
 from typing import Protocol
 
 from deg.documents import Document
@@ -15,11 +17,13 @@ from deg.project.store import Store
 from deg.project.timeline import TextEdit
 from deg.schema.source import SourceCheck, check_source
 
+AnnotationChanges = dict[Key, Annotation | None]
+"""None removes an annotation."""
+
 
 class Step(Protocol):
-    def take(self, store: Store) -> Step:
-        """Returns its inverse."""
-        ...
+    def apply(self, store: Store, connection: Connection) -> Step:
+        """Runs inside a transaction, and returns its inverse."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Change:
     store: Store
     label: str
     """Completes "Undo …"."""
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = ()
     document: int | None = None
     pointer: str | None = None
     """With `document`, what to show when it is applied."""
@@ -37,15 +41,13 @@ class Change:
         return bool(self.steps)
 
     def apply(self) -> Change:
-        """Make and save all of it or none, and return its inverse."""
+        """Saves all of it or none, and returns its inverse. Erased documents are passed over."""
         inverses = []
         if self.steps:
-            with self.store.writing():
+            with self.store.writing() as connection:
                 for step in self.steps:
-                    try:
-                        inverses.append(step.take(self.store))
-                    except NoSuchDocument:
-                        continue
+                    with suppress(NoSuchDocument):
+                        inverses.append(step.apply(self.store, connection))
         return replace(self, steps=tuple(reversed(inverses)))
 
 
@@ -55,31 +57,36 @@ def joined(label: str, inverses: Sequence[Change]) -> Change:
     return replace(inverses[0], label=label, steps=steps)
 
 
+def annotate(
+    store: Store, label: str, document: int, changes: AnnotationChanges, pointer: str | None = None
+) -> Change:
+    steps = (Annotate(document, changes),) if changes else ()
+    return Change(store, label, steps, document, pointer).apply()
+
+
 @dataclass(frozen=True)
 class Annotate:
     document: int
     annotations: Mapping[Key, Annotation | None]
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            held = store.dossier(self.document)
-            store.put(dossier.save_annotations(connection, held, self.annotations))
+    def apply(self, store: Store, connection: Connection) -> Step:
+        held = store.dossier(self.document)
+        store.put(dossier.save_annotations(connection, held, self.annotations))
         return Annotate(self.document, {key: held.annotations.get(key) for key in self.annotations})
 
 
 @dataclass(frozen=True)
-class Rewrite:
+class EditText:
     document: int
     edit: TextEdit
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            store.put(dossier.save_edits(connection, store.dossier(self.document), [self.edit]))
-        return Rewrite(self.document, self.edit.inverse)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        store.put(dossier.save_edits(connection, store.dossier(self.document), [self.edit]))
+        return EditText(self.document, self.edit.inverse)
 
 
 @dataclass(frozen=True)
-class Reread:
+class SetOriginal:
     """Takes a new version of a document's file, with the edits that lead to its text."""
 
     document: int
@@ -88,30 +95,27 @@ class Reread:
     revision: int
     """The revision that has the original's text."""
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            held = store.dossier(self.document)
-            old = dossier.load_original(connection, held, with_source=True)
-            edited = dossier.save_edits(connection, held, self.edits)
-            if old.text == self.original.text and old.typed_values != self.original.typed_values:
-                edited = dossier.expire_result(connection, edited)
-            store.put(dossier.save_original(connection, edited, self.original, self.revision))
+    def apply(self, store: Store, connection: Connection) -> Step:
+        held = store.dossier(self.document)
+        old = dossier.load_original(connection, held, with_source=True)
+        edited = dossier.save_edits(connection, held, self.edits)
+        if old.text == self.original.text and old.typed_values != self.original.typed_values:
+            edited = dossier.expire_result(connection, edited)
+        store.put(dossier.save_original(connection, edited, self.original, self.revision))
         back = tuple(edit.inverse for edit in reversed(self.edits))
-        return Reread(self.document, old, back, held.read_revision)
+        return SetOriginal(self.document, old, back, held.read_revision)
 
 
 @dataclass(frozen=True)
-class Relocate:
+class SetOrigin:
     document: int
     origin: origins.Origin
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            held = store.dossier(self.document)
-            [old] = origins.find(connection, "id", self.document)
-            origins.save(connection, self.document, self.origin)
-            store.put(replace(held, origin=str(self.origin)))
-        return Relocate(self.document, old.origin)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        store.put(replace(store.dossier(self.document), origin=str(self.origin)))
+        [old] = origins.find(connection, "id", self.document)
+        origins.save(connection, self.document, self.origin)
+        return SetOrigin(self.document, old.origin)
 
 
 @dataclass(frozen=True)
@@ -119,73 +123,67 @@ class Rename:
     document: int
     name: str
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            held = store.dossier(self.document)
-            store.put(dossier.save_heading(connection, replace(held, name=self.name)))
+    def apply(self, store: Store, connection: Connection) -> Step:
+        held = store.dossier(self.document)
+        store.put(dossier.save_row(connection, replace(held, name=self.name)))
         return Rename(self.document, held.name)
 
 
 @dataclass(frozen=True)
-class Shelve:
+class SetRemoved:
     document: int
     is_removed: bool
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            held = store.dossier(self.document)
-            store.put(dossier.save_heading(connection, replace(held, is_removed=self.is_removed)))
-        return Shelve(self.document, held.is_removed)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        held = store.dossier(self.document)
+        store.put(dossier.save_row(connection, replace(held, is_removed=self.is_removed)))
+        return SetRemoved(self.document, held.is_removed)
 
 
 @dataclass(frozen=True)
-class Redraft:
+class SetSchema:
     source: str
     in_use: int | None = None
     """The revision to go back to if the source does not compile."""
     check: SourceCheck | None = None
 
-    def take(self, store: Store) -> Step:
-        check = self.check or check_source(self.source)
-        with store.writing() as connection:
-            old = store.setup
-            setup.set_property(connection, "schema", self.source)
-            if check.plan is not None:
-                setup.adopt_schema(connection, self.source, check.plan.schema)
-            elif self.in_use is not None:
-                setup.readopt_schema(connection, self.in_use)
-            is_same = self.in_use in (None, old.schema)
-            store.reload_setup(check.plan or (old.plan if is_same else None))
-        return Redraft(old.source, old.schema)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        check, old = self.check or check_source(self.source), store.setup
+        setup.set_property(connection, "schema", self.source)
+        if check.plan is not None:
+            setup.adopt_schema(connection, self.source, check.plan.schema)
+        elif self.in_use is not None:
+            setup.readopt_schema(connection, self.in_use)
+        is_same = self.in_use in (None, old.schema)
+        store.reload_setup(check.plan or (old.plan if is_same else None))
+        return SetSchema(old.source, old.schema)
 
 
 @dataclass(frozen=True)
-class Configure:
+class SetSettings:
     settings: Settings
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            old = store.setup.settings
-            setup.save_settings(connection, self.settings)
-            store.reload_setup(store.setup.plan)
-        return Configure(old)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        old = store.setup.settings
+        setup.save_settings(connection, self.settings)
+        store.reload_setup(store.setup.plan)
+        return SetSettings(old)
 
 
 @dataclass(frozen=True)
-class Learn:
+class SetTaughtModel:
     lesson: lessons.Lesson | None
     files: lessons.Files = field(repr=False)
 
-    def take(self, store: Store) -> Step:
-        with store.writing() as connection:
-            old, new = store.setup.lesson, self.lesson
-            inverse = Learn(old, lessons.load_files(connection))
-            if new and new.sources & store.forgotten:
-                new = None
-            lessons.save(connection, new, self.files)
-            if old and not old.obstacle(old.model):
-                setup.save_binding(connection, old.model, old.base_binding)
-            if new and not new.obstacle(new.model):
-                setup.save_binding(connection, new.model, new.binding)
-            store.reload_setup(store.setup.plan)
+    def apply(self, store: Store, connection: Connection) -> Step:
+        old, new = store.setup.lesson, self.lesson
+        inverse = SetTaughtModel(old, lessons.load_files(connection))
+        if new and new.sources & store.forgotten:
+            new = None
+        lessons.save(connection, new, self.files)
+        if old and not old.obstacle(old.model):
+            setup.save_binding(connection, old.model, old.base_binding)
+        if new and not new.obstacle(new.model):
+            setup.save_binding(connection, new.model, new.binding)
+        store.reload_setup(store.setup.plan)
         return inverse

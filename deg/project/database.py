@@ -22,8 +22,7 @@ from deg.project.errors import (
     ProjectTooNew,
 )
 
-_PATIENCE = 0.25
-"""Seconds to wait for a lock."""
+_LOCK_WAIT_SECONDS = 0.25
 
 
 class Database:
@@ -63,7 +62,8 @@ class Database:
             _try_writing(connection, self.path, version)
         connection.rollback()
         if self.read_only and version < len(tables.MIGRATIONS):
-            self._connection = _temporary_copy(connection)
+            self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            connection.backup(self._connection)  # A temporary copy is migrated, not the file.
             connection.close()
             connection = self._connection
         # Deleted words are overwritten, and the journal is emptied after each commit.
@@ -186,14 +186,8 @@ def _connect(path: Path, create: bool) -> sqlite3.Connection:
     if not address.startswith("file:///"):  # SQLite takes a network share as part of the path
         address = address.replace("file://", "file:////", 1)
     return sqlite3.connect(
-        address, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False
+        address, _LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
     )
-
-
-def _temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
-    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-    connection.backup(copy)
-    return copy
 
 
 def _damaged(path: Path) -> ProjectDamaged:
@@ -237,7 +231,7 @@ def explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def decoding(path: Path) -> Iterator[None]:
-    """SQLite checks its own structure, but not the bytes that it holds."""
+    """Reports stored bytes that do not decode as damage; SQLite checks only its own structure."""
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from deg.documents import Document
-from deg.parsers.reading import DateOrder
 from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
@@ -73,18 +72,9 @@ def load(connection: sqlite3.Connection, document: int) -> Dossier:
 
 
 def _load_result(connection: sqlite3.Connection, result: int) -> Result:
-    model, *asked, order, made, outdated, body = connection.execute(
-        """SELECT model, binding, schema, revision, digest, options, date_order, made, outdated,
-        body FROM results WHERE id = ?""",
-        (result,),
-    ).fetchone()
-    columns = unpack(model), *asked, order and DateOrder(order), made, bool(outdated)
-    return Result.from_body(Provenance(*columns), unpack_json(body))
-
-
-def find_text(connection: sqlite3.Connection, text: str) -> list[int]:
-    query = "SELECT id FROM documents WHERE digest = ? AND NOT removed ORDER BY id"
-    return [document for (document,) in connection.execute(query, (digest(pack(text)),))]
+    query = f"SELECT body, {Provenance.COLUMNS} FROM results r WHERE id = ?"
+    body, *source = connection.execute(query, (result,)).fetchone()
+    return Result.from_body(Provenance.from_row(*source), unpack_json(body))
 
 
 def insert(connection: sqlite3.Connection, document: Document) -> int:
@@ -150,10 +140,10 @@ def save_edits(
     data = pack(text)
     connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, dossier.id))
     edited = replace(dossier, text=text, digest=digest(data), timeline=timeline, failure=None)
-    return save_heading(connection, edited)
+    return save_row(connection, edited)
 
 
-def save_heading(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
+def save_row(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
     failure = None if dossier.failure is None else pack(dossier.failure)
     connection.execute(
         "UPDATE documents SET name = ?, removed = ?, digest = ?, failure = ? WHERE id = ?",

@@ -14,7 +14,7 @@ from deg.files import write_atomically
 from deg.project.encoding import now, pack_json, unpack_json
 
 Files = Mapping[str, bytes]
-"""Those of a taught folder, by name."""
+"""The files of a taught folder, by name."""
 
 _FILE_NAME = re.compile(r"taught\.json|[a-z]+\.safetensors")
 
@@ -40,9 +40,9 @@ class Gain:
 class Lesson:
     model: str
     base_binding: str
-    """Of the model as it was taught; with any other, the lesson is not used."""
+    """The base model's binding at the time of teaching; it is used with no other."""
     binding: str
-    """Of the model with the lesson."""
+    """The binding of the base model with the taught weights."""
     made: str
     gain: Gain
     sources: frozenset[int]

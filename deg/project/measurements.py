@@ -1,4 +1,4 @@
-"""Fills of the reviewed documents without their pins, kept for each setup that was measured.
+"""Fills of the reviewed documents without their pins, for each configuration that was measured.
 
 The responses are kept and not their scores, since the right answers grow as reviewing goes on.
 """
@@ -41,7 +41,7 @@ class Measurements:
         self._store = store
 
     def all(self) -> list[Measurement]:
-        """The last to be finished first, and an unfinished one after them all."""
+        """The most recently finished first, and an unfinished one last."""
         with self._store.reading() as connection, decoding(self._store.database.path):
             current = self._current(connection)
             found = connection.execute(
@@ -64,7 +64,7 @@ class Measurements:
             return setup.plan_of(body)
 
     def responses(self, measurement: Measurement) -> dict[int, Any]:
-        """By document, as much of each as scoring needs; not those whose text has changed."""
+        """What scoring needs of each document's response, unless its text has changed since."""
         with self._store.reading() as connection:
             found = connection.execute(
                 """SELECT document, body FROM measured m JOIN documents d ON d.id = m.document
@@ -75,7 +75,7 @@ class Measurements:
             return {document: unpack_json(body) for document, body in found}
 
     def save(self, question: Question, response: Response) -> None:
-        """`question` was run without its pins. An unfinished measurement of another setup goes."""
+        """`question` was run without its pins. Any other unfinished measurement is deleted."""
         request, store = question.request, self._store
         asked = _asked(question.schema, request.model, response.binding, request.options)
         text = digest(pack(request.context_text))
@@ -94,7 +94,7 @@ class Measurements:
             )
 
     def finish(self, measurement: Measurement) -> None:
-        """It becomes the one that the next is compared with, and the oldest makes way."""
+        """The next one will be compared with it. Beyond `_KEPT`, the oldest is deleted."""
         with self._store.writing() as connection:
             connection.execute(
                 """UPDATE measurements

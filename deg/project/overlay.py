@@ -1,4 +1,4 @@
-"""Lays a document's annotations over its stored result, along today's schema and text."""
+"""Combines a document's stored result and annotations under the current schema and text."""
 
 import json
 from collections import defaultdict
@@ -31,30 +31,6 @@ _NEW_ROWS = "The model finds more rows since the text was edited."
 _NO_ORDER = "The day and the month could be either way round; choose the project's date order."
 _OTHER_ORDER = "The document itself suggests the other date order."
 _ORDER_NOTES = {DateOrder.MDY: "Read month first.", DateOrder.DMY: "Read day first."}
-
-
-def stale_reason(
-    setup: Setup,
-    is_checked: bool,
-    same_text: bool,
-    schema: int,
-    model: str,
-    binding: str,
-    options: bytes,
-    is_outdated: bool,
-) -> str | None:
-    """What has changed since a result was filled. `is_checked` says that all its answers are."""
-    if not same_text:
-        return "The text"
-    if is_checked and schema in setup.covering:
-        return None  # A refill could change nothing.
-    if is_outdated:
-        return "DEG Desk"
-    if schema != setup.schema:
-        return "The schema"
-    if model != setup.settings.model or setup.binding not in (None, binding):
-        return "The model"
-    return None if options == setup.options else "A setting"
 
 
 class Overlay:
@@ -93,9 +69,7 @@ class Overlay:
         stale, is_as_stored = None, False
         if result := dossier.result:
             was = result.provenance
-            same_text = was.digest == dossier.digest
-            asked = was.schema, was.model, was.binding, was.options, was.is_outdated
-            stale = stale_reason(setup, is_wholly_checked(self._entries), same_text, *asked)
+            stale = was.stale_reason(setup, dossier.digest, is_wholly_checked(self._entries))
             is_as_stored = not (stale or dossier.annotations or result.pinned)
             is_as_stored &= was.date_order == self._conventions.date_order
         return Review(
@@ -117,29 +91,29 @@ class Overlay:
                 known[row.id] = row
 
     def _visit(
-        self, node: Node, pointer: str, rows: tuple[Row, ...], ids: _Ids, theirs: _Ids | None
+        self, node: Node, pointer: str, rows: tuple[Row, ...], ids: _Ids, model_ids: _Ids | None
     ) -> None:
-        """`theirs` are the model's ids for the same rows; None in a row that it does not have."""
+        """`ids` name the enclosing rows; `model_ids` is None if the model lacks one of them."""
         if isinstance(node, Leaf):
             kept = self._kept.get(pointer)
             if not (
                 kept
-                and kept[0] == theirs
+                and kept[0] == model_ids
                 and kept[1].answer.rows == rows
                 and kept[1].annotation is self._dossier.annotations.get(Key(node.path, ids))
             ):
-                kept = theirs, self._field(node, rows, ids, theirs)
+                kept = model_ids, self._field(node, rows, ids, model_ids)
             self._made[pointer], self._entries[pointer] = kept, kept[1]
             return
         if isinstance(node, Record):
             for below in node.properties:
-                self._visit(below, pointers.child(pointer, below.name), rows, ids, theirs)
+                self._visit(below, pointers.child(pointer, below.name), rows, ids, model_ids)
             return
-        found = None if theirs is None else self._lists.get(Key(node.path, theirs, True))
+        found = None if model_ids is None else self._lists.get(Key(node.path, model_ids, True))
         found = found and replace(found, rows=self._drift.rows(found.rows))
         fixed = () if isinstance(node, Array) else node.items
         for index, below in enumerate(fixed):
-            self._visit(below, f"{pointer}/{index}", rows, ids, theirs)
+            self._visit(below, f"{pointer}/{index}", rows, ids, model_ids)
         if (array := node if isinstance(node, Array) else node.rest) is None:
             # Only its positions are reviewed, so their number is no open question.
             self._arrays[pointer] = ArrayAnswer(found.rows if found else (), 1.0)
@@ -150,7 +124,8 @@ class Overlay:
         doubt = entry.doubt or (found.doubt if found and not entry.annotation else None)
         self._arrays[pointer] = ArrayAnswer(positions + entry.rows, entry.confidence, doubt)
         for index, row in enumerate(entry.rows, len(fixed)):
-            inner = (*theirs, pairs[row.id].id) if theirs is not None and row.id in pairs else None
+            pair = pairs.get(row.id)
+            inner = (*model_ids, pair.id) if pair and model_ids is not None else None
             self._visit(array.item, f"{pointer}/{index}", (*rows, row), (*ids, row.id), inner)
 
     def _array(
@@ -166,12 +141,12 @@ class Overlay:
         struck = [
             r for r in since.rows(annotation.struck if annotation else ()) if r.id not in known
         ]
-        theirs = [row for row in (found.rows if found else ()) if not is_position(row)]
+        found_rows = [row for row in (found.rows if found else ()) if not is_position(row)]
         lines = None if isinstance(array.item, Leaf) else self._text
-        pairs = match_rows([*known.values(), *struck], theirs, lines)
+        pairs = match_rows([*known.values(), *struck], found_rows, lines)
         taken = set(ids_of(pairs.values()))
-        others = [r for r in theirs if r.id not in taken and not r.id.startswith(ADDED_ROW)]
-        suggestion = found and replace(found, rows=tuple(theirs))
+        others = [r for r in found_rows if r.id not in taken and not r.id.startswith(ADDED_ROW)]
+        suggestion = found and replace(found, rows=tuple(found_rows))
         if annotation:
             state, flag = _state_of(annotation), _NEW_ROWS if others and since else None
             flag = _FILE_CHANGED if annotation.is_outdated else flag
@@ -188,7 +163,7 @@ class Overlay:
             pairs[name] = row
             listed.append(Row(name, row.anchor))
         if known:
-            order = {row.id: index for index, row in enumerate(theirs)}
+            order = {row.id: index for index, row in enumerate(found_rows)}
             listed.sort(key=lambda r: order[pairs[r.id].id] if r.id in pairs else len(order))
             if not known.keys() <= pairs.keys():
                 listed.sort(key=lambda row: (row.anchor is None, row.anchor or (0, 0)))
@@ -200,9 +175,9 @@ class Overlay:
         return State.MODEL if is_open else State.ACCEPTED
 
     def _field(
-        self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, theirs: _Ids | None
+        self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, model_ids: _Ids | None
     ) -> ReviewedField:
-        own = None if theirs is None else self._answers.get(Key(leaf.path, theirs))
+        own = None if model_ids is None else self._answers.get(Key(leaf.path, model_ids))
         readings: Mapping[DateOrder, str] = {}
         flagged: tuple[DateOrder | None, ...] = ()
         if own:

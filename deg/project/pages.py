@@ -1,4 +1,4 @@
-"""A scan's or a PDF's geometry, which counts into the text as it was read, and not as edited."""
+"""Applies a PDF's or scan's geometry to a response. Its offsets are those of the unedited text."""
 
 from dataclasses import replace
 

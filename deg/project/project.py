@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,7 @@ from deg.api.response import Response
 from deg.documents import Document
 from deg.project import dossier, grid, lessons, pages, setup, shelf
 from deg.project.catalogue import Catalogue
-from deg.project.changes import Learn
+from deg.project.changes import SetTaughtModel
 from deg.project.database import Database, decoding, explained, journal_of
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
@@ -89,7 +89,7 @@ class Project:
         return self.store.database.is_at(Path(path))
 
     def save_as(self, path: str | PathLike[str]) -> None:
-        """Carry on in a copy, which replaces any file there. Ids and undo steps stay good."""
+        """Continues in a copy, which replaces any file there. Ids and undo steps stay valid."""
         with self.store.reading():
             old, was_untitled = self.store.database, self.is_untitled
             if old.is_at(Path(path)) and not old.read_only:
@@ -121,11 +121,9 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[object]:
         """Saves the changes inside it together or not at all. Other threads wait meanwhile."""
-        with self.store.writing():
-            yield
+        return self.store.writing()
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """It is called after each change, on the thread that made it. Returns how to stop."""
@@ -139,7 +137,7 @@ class Project:
 
     @property
     def plan(self) -> FillPlan | None:
-        """Of the last schema that compiled."""
+        """The plan of the last schema that compiled."""
         return self.store.setup.plan
 
     @property
@@ -156,7 +154,7 @@ class Project:
             return lessons.load_files(connection)
 
     def taught_folder(self, model: str) -> Path | None:
-        """The lesson, if that model can use it. The folder lasts until the project is closed."""
+        """The taught model, if it suits that base. The folder lasts until the project is closed."""
         with self.store.reading():
             if self.lesson is None or self.lesson.obstacle(model):
                 return None
@@ -228,7 +226,7 @@ class Project:
         return Question(document, request, pins, review.revision, asked.schema, own, asked.lesson)
 
     def save_result(self, question: Question, response: Response) -> None:
-        """Whatever was edited, annotated or erased while the model ran stays so."""
+        """Edits, annotations and erasures that were made while the model ran are kept."""
         request = question.request
         provenance = Provenance(
             *(request.model, response.binding, question.schema, question.revision),
@@ -252,16 +250,16 @@ class Project:
             self.store.touch(document)
 
     def erase(self, *documents: int, keep_lesson: bool = False) -> None:
-        """For good: nothing of them stays in the file, and undo steps for them do nothing.
+        """Permanently: nothing of them stays in the file, and undo steps for them do nothing.
 
-        A lesson that was learned from them may hold their words, so it goes too unless it is kept.
+        A model that was taught on them may hold their words, so it goes too unless it is kept.
         """
         with self.store.writing() as connection:
             for document in documents:
                 connection.execute("DELETE FROM documents WHERE id = ?", (document,))
                 self.store.touch(document)
             if not keep_lesson and self.lesson and self.lesson.sources.intersection(documents):
-                Learn(None, {}).take(self.store)
+                SetTaughtModel(None, {}).apply(self.store, connection)
         with self.store.reading():
             self.store.forgotten.update(() if keep_lesson else documents)
             self._unpacked.clear(but=self.lesson)
@@ -272,7 +270,7 @@ class Project:
 
 
 def _release(database: Database, delete: bool) -> None:
-    """Deleted while it is still held where that can be done, so that nobody recovers it."""
+    """Closes it. Where the system allows, it is deleted first, so that no window recovers it."""
 
     def remove() -> None:
         if delete and database.is_at(database.path):

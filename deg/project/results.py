@@ -1,4 +1,4 @@
-"""What was asked of the model about a document, and its answer in the form that is stored."""
+"""A fill of one document: its request, and its result in the form that is stored."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from deg.api.pins import Pin, Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Key, ids_of
-from deg.project.encoding import rows_from, rows_to, span_from
+from deg.project.encoding import rows_from, rows_to, span_from, unpack
 from deg.project.lessons import Lesson
+from deg.project.setup import Setup
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
 _OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document again, or check it."
@@ -21,7 +22,7 @@ _OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document 
 
 @dataclass(frozen=True)
 class Question:
-    """Run `request` with `pins`, and hand this back with the response, however much later."""
+    """Run `request` with `pins`, then give this and the response to `Project.save_result`."""
 
     document: int
     request: FillRequest
@@ -31,12 +32,12 @@ class Question:
     suggestions: Mapping[Key, Answer] = field(repr=False)
     """The model's earlier answers for the pinned fields, which it will not give again."""
     lesson: Lesson | None
-    """The project's when it was asked, whether or not it is used."""
+    """The project's at the time of the request, whether or not it is used."""
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """What answered, and what it was asked."""
+    """The model, schema, text and options that a result came from."""
 
     model: str
     binding: str
@@ -49,17 +50,39 @@ class Provenance:
     is_outdated: bool = False
     """It was made by a release whose answers can no longer be accepted unchecked."""
 
+    COLUMNS = "model, binding, r.schema, revision, r.digest, options, date_order, made, outdated"
+
+    @classmethod
+    def from_row(cls, model: bytes, *rest: Any) -> Provenance:
+        """From the `COLUMNS` of `results r`."""
+        columns = unpack(model), *rest[:5], rest[5] and DateOrder(rest[5]), *rest[6:]
+        return cls(*columns)
+
+    def stale_reason(self, setup: Setup, text_digest: bytes, is_wholly_checked: bool) -> str | None:
+        """What has changed since the fill, as the subject of a sentence."""
+        if self.digest != text_digest:
+            return "The text"
+        if is_wholly_checked and self.schema in setup.covering:
+            return None  # A refill could change nothing.
+        if self.is_outdated:
+            return "DEG Desk"
+        if self.schema != setup.schema:
+            return "The schema"
+        if self.model != setup.settings.model or setup.binding not in (None, self.binding):
+            return "The model"
+        return None if self.options == setup.options else "A setting"
+
 
 @dataclass(frozen=True)
 class Result:
-    """Only the model's own opinions, so that taking an annotation back brings them out again."""
+    """Only the model's own answers, so that they show again when an annotation is removed."""
 
     provenance: Provenance
     value: Any
     answers: Mapping[Key, Answer]
     lists: Mapping[Key, ArrayAnswer]
     pinned: Mapping[Key, Any]
-    """The values that the rest were scored around."""
+    """The values that were pinned during the fill."""
     warnings: tuple[Problem, ...]
     usage: Usage
 

@@ -81,7 +81,7 @@ class _Reviewed:
 class ReviewedField(_Reviewed):
     leaf: Leaf
     answer: Answer
-    """What stands. Once checked it is `pinned`, with the model's answers as its alternatives."""
+    """The value in force. Once checked it is `pinned`, and the model's answers are alternatives."""
     state: State
     suggestion: Answer | None
     """The model's own answer; None if it has given none."""
@@ -100,7 +100,7 @@ class ReviewedField(_Reviewed):
 
 @dataclass(frozen=True, slots=True)
 class ReviewedArray(_Reviewed):
-    """Which rows an array has is reviewed like a field. Once checked, refills keep to them."""
+    """Which rows an array has is reviewed like a field. Once checked, refills keep those rows."""
 
     array: Array
     parents: tuple[Row, ...]
@@ -112,7 +112,7 @@ class ReviewedArray(_Reviewed):
     annotation: Annotation | None = None
     flag: str | None = None
     offers: tuple[Row, ...] = ()
-    """Rows that the model has found since the list was checked; `add_row` takes one's anchor."""
+    """Rows that the model has found since the list was checked; `add_row` accepts their anchors."""
 
     @property
     def key(self) -> Key:
@@ -210,7 +210,7 @@ class Review:
 
     @cached_property
     def response(self) -> Response:
-        """The contract's response, corrections included. It validates, so it is the slow part."""
+        """The contract's response, corrections included. It is slow, as it validates the result."""
         stored, fields = self.stored, dict(self.answers)
         for pointer, each in self.fields.items():
             if doubt := each.doubt:

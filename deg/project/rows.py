@@ -1,4 +1,4 @@
-"""Telling which of the model's rows is a row that the user knows.
+"""Matches the model's rows to the rows that have annotations.
 
 The engine names a row after its anchor, so an edit or another model renames it. A row that the
 user has touched keeps its first id, and is recognised by its place.

@@ -1,4 +1,4 @@
-"""What every document of a project is asked: the schema, the model and the options."""
+"""What all of a project's documents are filled with: the schema, the model and the options."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
 from deg.schema.plan import Array, Leaf, walk
 
-_FLEETING = 30
-"""Seconds. A schema that was replaced sooner, and never used, was only a step in typing."""
+_TYPING_SECONDS = 30
+"""A schema that was replaced sooner, and never used, was only a step in typing."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ class Setup:
     source: str
     """The schema as last typed, which may not compile."""
     schema: int | None
-    """The last revision that did, which `plan` is made from."""
+    """The last revision that compiled, which `plan` is made from."""
     plan: FillPlan | None
     settings: Settings
     binding: str | None
-    """Of the chosen model, as last seen."""
+    """The chosen model's, when it last answered."""
     lesson: lessons.Lesson | None
     covering: frozenset[int]
     """The schema revisions, of those that results were filled under, with all of today's fields."""
@@ -69,7 +69,7 @@ class Setup:
 
 
 def chosen(options: FillOptions) -> dict[str, Any]:
-    """Without the defaults, so that an option of a later release makes no result stale."""
+    """The options that are not the default, so that a later release's new one changes nothing."""
     defaults = FillOptions().to_dict()
     return {name: value for name, value in options.to_dict().items() if value != defaults[name]}
 
@@ -139,7 +139,7 @@ def save_settings(connection: sqlite3.Connection, settings: Settings) -> None:
 
 
 def save_binding(connection: sqlite3.Connection, model: str, binding: str) -> bool:
-    """Whether it is news."""
+    """Whether it differs from the one that was saved."""
     known = get_property(connection, "bindings", {})
     if known.get(model) == binding:
         return False
@@ -170,10 +170,10 @@ def schema_revisions(connection: sqlite3.Connection) -> list[SchemaRevision]:
         """SELECT id, source, adopted FROM (
             SELECT *, julianday(lead(adopted) OVER (ORDER BY turn)) - julianday(adopted) AS days
             FROM schemas
-        ) WHERE days IS NULL OR days * 86400 >= :fleeting
+        ) WHERE days IS NULL OR days * 86400 >= :seconds
         OR id IN (SELECT schema FROM results) OR id IN (SELECT schema FROM annotations)
         OR id IN (SELECT schema FROM measurements)
         ORDER BY turn DESC""",
-        {"fleeting": _FLEETING},
+        {"seconds": _TYPING_SECONDS},
     )
     return [SchemaRevision(number, unpack(source), adopted) for number, source, adopted in found]

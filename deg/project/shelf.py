@@ -35,8 +35,8 @@ def untitled_projects() -> list[Path]:
 
 
 def recent_projects() -> list[Path]:
-    """Newest first; those that are gone, or on a drive that is not there today, are passed over."""
-    return [path for path in _remembered() if _exists(path)]
+    """Newest first; those that cannot be found now are passed over."""
+    return [path for path in _remembered() if os.path.isfile(path)]  # noqa: PTH113, never raises
 
 
 def remember_project(path: Path) -> None:
@@ -45,12 +45,6 @@ def remember_project(path: Path) -> None:
 
 def clear_recent_projects() -> None:
     _save([])
-
-
-def _exists(path: Path) -> bool:
-    with suppress(OSError):
-        return path.is_file()
-    return False
 
 
 def _remembered() -> list[Path]:

@@ -1,7 +1,7 @@
-"""A row for each answer's need of review, so that queries across documents load no result.
+"""A row for each answer, so that the list, the queue and the statistics load no results.
 
-It is free of the threshold and the date order, and queries pass over fields that the schema has
-lost, so that changing any of these rewrites next to nothing.
+A row does not depend on the threshold or the date order, and queries pass over fields that the
+schema has lost. So changing any of these rewrites almost no rows.
 """
 
 import sqlite3
@@ -14,8 +14,8 @@ from deg.parsers.reading import DateOrder
 from deg.project.encoding import digest, pack
 from deg.project.review import Review, ReviewedArray, ReviewedField
 from deg.project.setup import Setup
+from deg.schema.plan import Array, Leaf
 
-_Standings = dict[bytes, tuple[int, int, float]]
 _ORDER_BITS = {None: 1, DateOrder.MDY: 2, DateOrder.DMY: 4}
 
 
@@ -30,7 +30,7 @@ class Standing(IntEnum):
     SUPPLIED = 5
     """Checked, where the model had said nothing."""
     PARTIAL = 6
-    """No answer: it marks a document whose result has fields that the schema had lost."""
+    """Not an answer: the result has this field, but the schema did not when it was indexed."""
     DATED = 8
     """From here up: flagged under some date orders, and open under the rest; a bit for each."""
 
@@ -45,39 +45,26 @@ def field_number(path: str, is_list: bool) -> int:
     return int.from_bytes(digest(pack(path) + bytes([is_list]))[:6])
 
 
-def update(connection: sqlite3.Connection, review: Review, setup: Setup, listed: bool) -> None:
-    new = dict(_standings(review, setup)) if listed else {}
-    stored = connection.execute(
-        "SELECT pointer, field, standing, confidence FROM standings WHERE document = ?",
-        (review.document,),
-    )
-    old: _Standings = {row[0]: row[1:] for row in stored}
-    connection.executemany(
-        "DELETE FROM standings WHERE document = ? AND pointer = ?",
-        [(review.document, pointer) for pointer in old.keys() - new.keys()],
-    )
-    connection.executemany(
-        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
-        [(review.document, at, *row) for at, row in new.items() if old.get(at) != row],
-    )
-
-
-def amend(connection: sqlite3.Connection, before: Review, review: Review, setup: Setup) -> bool:
-    """Write only what differs, if the same current result has the same entries as before."""
-    stored = review.stored
-    if not stored or stored is not before.stored or stored.provenance.schema != setup.schema:
-        return False
-    if before.entries.keys() != review.entries.keys():
-        return False
+def update(
+    connection: sqlite3.Connection,
+    review: Review,
+    setup: Setup,
+    listed: bool,
+    before: Review | None = None,
+) -> None:
+    """Given `before`, the review that the index has now, it writes only the rows that differ."""
+    document, stored = review.document, review.stored
+    is_current = stored and stored.provenance.schema == setup.schema
+    if before and is_current and stored is before.stored and [*before.entries] == [*review.entries]:
+        pairs = zip(before.entries.values(), review.entries.items(), strict=True)
+        rows = {pack(at): _row(new) for old, (at, new) in pairs if not _is_alike(old, new)}
+    else:
+        connection.execute("DELETE FROM standings WHERE document = ?", (document,))
+        rows = dict(_rows(review, setup)) if listed else {}
     connection.executemany(
         "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
-        [
-            (review.document, pack(pointer), _number(entry), *_standing(entry))
-            for pointer, entry in review.entries.items()
-            if not _is_alike(before.entries[pointer], entry)
-        ],
+        [(document, pointer, *row) for pointer, row in rows.items()],
     )
-    return True
 
 
 def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedArray) -> bool:
@@ -91,22 +78,17 @@ def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedA
     return bool(a and b and (a.status, a.confidence, a.doubt) == (b.status, b.confidence, b.doubt))
 
 
-def _number(entry: ReviewedField | ReviewedArray) -> int:
-    is_list = isinstance(entry, ReviewedArray)
-    return field_number(
-        entry.array.path if isinstance(entry, ReviewedArray) else entry.leaf.path, is_list
-    )
+def _row(entry: ReviewedField | ReviewedArray) -> tuple[int, int, float]:
+    return field_number(entry.key.field, entry.key.is_list), *_standing(entry)
+
+
+def _rules(node: Leaf | Array) -> object:
+    """What decides whether an annotation fits."""
+    return isinstance(node, Leaf) and (node.kind, node.forms, node.choices, node.constraints)
 
 
 def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]:
-    """The documents whose standings a change of schema or options makes untrue."""
-
-    def rules(setup: Setup, name: tuple[str, bool]) -> object:
-        node = setup.nodes.get(name)
-        return node and [
-            getattr(node, a, None) for a in ("kind", "forms", "choices", "constraints")
-        ]
-
+    """The documents whose rows must be written again after a change of schema or options."""
     found: list[tuple[int]] = []
     if old.settings.options.conventions != new.settings.options.conventions:
         # An annotation that the schema rejects as it stands may be readable now.
@@ -116,7 +98,7 @@ def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]
             (Standing.FLAGGED,),
         )
     for name in new.nodes if old.schema != new.schema else ():
-        if rules(old, name) != rules(new, name):
+        if name not in old.nodes or _rules(old.nodes[name]) != _rules(new.nodes[name]):
             query = "SELECT DISTINCT document FROM annotations WHERE field = ? AND is_list = ?"
             found += connection.execute(query, (pack(name[0]), name[1]))
         if name not in old.nodes:
@@ -125,13 +107,13 @@ def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]
     return {document for (document,) in found}
 
 
-def _standings(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
+def _rows(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
     stored = review.stored
     is_current = stored is not None and stored.provenance.schema == setup.schema
     for pointer, entry in review.entries.items():
         # A new field only waits for the next fill, but a row's empty cell waits for the user.
         if entry.suggestion or entry.annotation or is_current or (stored and entry.key.row_ids):
-            yield pack(pointer), (_number(entry), *_standing(entry))
+            yield pack(pointer), _row(entry)
     if stored and not is_current:
         names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
         for number in (field_number(*name) for name in names - setup.nodes.keys()):

@@ -1,8 +1,10 @@
-"""The database with what is remembered of it. Every change takes this one path."""
+"""The database and its caches. Every change is written through here, which keeps them in step."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from cachetools import LRUCache
 
 from deg.project import dossier, setup, standings
 from deg.project.database import Database, decoding
@@ -16,7 +18,7 @@ from deg.schema import FillPlan
 Listener = Callable[[frozenset[int] | None], None]
 """Is given the documents that changed, or None when any may have."""
 
-_REMEMBERED = 64
+_CACHED = 64
 
 
 class Store:
@@ -24,11 +26,11 @@ class Store:
         self.database = database
         self.listeners: list[Listener] = []
         self.unlisted: set[int] = set()
-        """Documents that have changed since the catalogue last looked."""
+        """Documents that have changed since the list of documents was last loaded."""
         self.forgotten: set[int] = set()
-        """Erased documents, whose lessons not even Undo may bring back."""
-        self._dossiers: dict[int, Dossier] = {}
-        self._reviews: dict[int, Review] = {}
+        """Undo may not bring back a taught model that learned from one of these documents."""
+        self._dossiers = LRUCache[int, Dossier](_CACHED)
+        self._reviews = LRUCache[int, Review](_CACHED)
         self._overlay: Overlay | None = None
         self._changed: set[int] = set()
         self._depth = 0
@@ -43,7 +45,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All of the outermost block is saved, or none of it. Listeners hear of it afterwards."""
+        """All of the outermost block is saved, or none of it. Listeners are called afterwards."""
         with self.database.lock:
             before = self.setup
             if not self._depth:
@@ -70,11 +72,10 @@ class Store:
 
     def dossier(self, document: int) -> Dossier:
         with self.reading() as connection:
-            if (found := self._dossiers.get(document)) is None:
+            if document not in self._dossiers:
                 with decoding(self.database.path):
-                    found = dossier.load(connection, document)
-            self._remember(found)
-            return found
+                    self._dossiers[document] = dossier.load(connection, document)
+            return self._dossiers[document]
 
     def review(self, document: int) -> Review:
         with self.database.lock:
@@ -85,17 +86,15 @@ class Store:
             return self._reviews[document]
 
     def put(self, changed: Dossier) -> None:
-        """Take note of a dossier that has just been written."""
+        """Updates the caches and the review index for a record that has just been written."""
         with self.writing() as connection:
             was, before = self._dossiers.get(changed.id), self._reviews.get(changed.id)
             self.touch(changed.id)
-            self._remember(changed)
+            self._dossiers[changed.id] = changed
             review, listed = self.review(changed.id), not changed.is_removed
-            is_amendable = listed and was and not was.is_removed
-            if not (
-                is_amendable and before and standings.amend(connection, before, review, self.setup)
-            ):
-                standings.update(connection, review, self.setup, listed)
+            if not (listed and was and not was.is_removed):
+                before = None
+            standings.update(connection, review, self.setup, listed, before)
 
     def touch(self, document: int) -> None:
         self._changed.add(document)
@@ -109,7 +108,7 @@ class Store:
                 self.reload_setup(self.setup.plan)
 
     def note_answer(self, question: Question, binding: str) -> None:
-        """A fill that began before the lesson changed says nothing of the model as it is now."""
+        """Records the binding, unless the taught model has changed since the fill began."""
         if question.lesson == self.setup.lesson:
             self.expect_binding(question.request.model, binding)
 
@@ -120,11 +119,3 @@ class Store:
             self._reviews.clear()
             for document in standings.affected(connection, old, self.setup):
                 self.put(self.dossier(document))
-
-    def _remember(self, found: Dossier) -> None:
-        self._dossiers.pop(found.id, None)
-        self._dossiers[found.id] = found
-        if len(self._dossiers) > _REMEMBERED:
-            oldest = next(iter(self._dossiers))
-            del self._dossiers[oldest]
-            self._reviews.pop(oldest, None)

@@ -134,15 +134,6 @@ def _run(connection: sqlite3.Connection, script: str) -> None:
         connection.execute(statement)
 
 
-def _to_version_1(connection: sqlite3.Connection) -> None:
-    _run(connection, _VERSION_1)
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-
-
-def _to_version_2(connection: sqlite3.Connection) -> None:
-    _run(connection, _VERSION_2)
-
-
 def _to_version_3(connection: sqlite3.Connection) -> None:
     _run(connection, _VERSION_3)
     origins = connection.execute("SELECT id, origin FROM documents WHERE length(origin)")
@@ -160,8 +151,8 @@ def _to_version_3(connection: sqlite3.Connection) -> None:
 
 
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
-    _to_version_1,
-    _to_version_2,
+    lambda connection: _run(connection, _VERSION_1),
+    lambda connection: _run(connection, _VERSION_2),
     _to_version_3,
 ]
 """Item N takes a file from version N to N + 1. All that a file needs run in one transaction."""
@@ -170,4 +161,5 @@ MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
 def migrate(connection: sqlite3.Connection, version: int) -> None:
     for step in MIGRATIONS[version:]:
         step(connection)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,4 +1,4 @@
-"""A text's edits, and where a place in an earlier revision is now."""
+"""A text's edits, and where a span of an earlier revision is now."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class TextEdit:
 
 
 class Drift:
-    """What a run of edits comes to, for carrying places across it."""
+    """Maps spans from before a series of edits to after it."""
 
     def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
         self._edits = tuple(edits)
@@ -51,7 +51,7 @@ class Drift:
         return Drift([edit.inverse for edit in self._edits[::-1]])
 
     def then(self, edit: TextEdit) -> Drift:
-        """Edits that touch are merged, so that one that is taken back has broken nothing."""
+        """Edits that touch are merged, so that an edit and its undo leave every span as it was."""
         edits, edit = list(self._edits), _trimmed(edit)
         while edits and edit.old != edit.new and _touches(edits[-1], edit):
             edit = _trimmed(_merged(edits.pop(), edit))

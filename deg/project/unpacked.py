@@ -1,4 +1,4 @@
-"""A project's lessons as folders for the engine. They are private, and go when it is closed."""
+"""A project's taught model as a private folder for the engine, deleted when the project closes."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from deg.project.lessons import Files, Lesson, write_folder
 
 
 class Unpacked:
-    """A folder outlasts its lesson, since a fill that began with it may still be running."""
+    """A replaced model's folder stays, since a fill that began with it may still be running."""
 
     def __init__(self, project: Path, is_sole_holder: bool) -> None:
         self._home = platformdirs.user_cache_path("deg-desk", appauthor=False) / "lessons"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from deg.parsers.scanner import Scanner
 
 _AROUND = 1_500
-"""Code points on each side that a selection is read among; a whole long text takes seconds."""
+"""Code points of context on each side of a selection; scanning a whole long text takes seconds."""
 _TWO_NUMBERS = re.compile(r"(?<!\d)\d{1,2}\s?[^\w:]\s?\d{1,2}\s?[^\w:]\s?\d{2}")
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
 _FORM_NOUNS = {
@@ -76,7 +76,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tu
     if leaf.kind is Kind.DECIDE:
         return _choice(leaf, quote.strip(), conventions), bare
     reason = None
-    # Among its neighbours first; then alone, as the user may mean just a piece of a word.
+    # Read it in its context first, and then alone, since the user may mean part of a word.
     for reach in (_AROUND, 0):
         offset = max(0, bare[0] - reach)
         scanner = _scanner(text[offset : bare[1] + reach], conventions)
@@ -97,7 +97,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tu
 
 
 def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:
-    """Text stays exactly as typed, and nothing at all is absent. Raises `Refused`."""
+    """Text stays exactly as typed; a blank means absent. Raises `Refused`."""
     if not typed.strip():
         return None
     if leaf.kind is not Kind.DECIDE and leaf.forms == (Form.STRING,):
@@ -118,15 +118,17 @@ def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:
         raise
 
 
-def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
-    def plain(name: object) -> str:
-        return re.sub(r"[\s_-]+", " ", str(name)).casefold()
+def plain_name(name: object) -> str:
+    """For comparing names whatever their case and separators."""
+    return re.sub(r"[\s_-]+", " ", str(name)).strip().casefold()
 
+
+def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
     if words in leaf.choices:
         return words
     names = [*zip(leaf.choices, leaf.choices, strict=True)]
     for choice, name in (*names, *zip(leaf.choices, leaf.choice_titles, strict=False)):
-        if plain(name) == plain(words):
+        if plain_name(name) == plain_name(words):
             return choice
     scanner = _scanner(words, conventions)
     for form in (Form.BOOLEAN, Form.NUMBER):

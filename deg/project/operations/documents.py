@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from deg.documents import Document
 from deg.limits import MAX_CONTEXT
 from deg.project import dossier
-from deg.project.changes import Change, Rename, Rewrite, Shelve
+from deg.project.changes import Change, EditText, Rename, SetRemoved
 from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.timeline import TextEdit
@@ -18,21 +18,21 @@ def add_documents(project: Project, documents: Iterable[Document]) -> tuple[list
         ids = [dossier.insert(connection, document) for document in documents]
         for number in ids:
             store.touch(number)
-    inverse = tuple(Shelve(number, True) for number in ids)
+    inverse = tuple(SetRemoved(number, True) for number in ids)
     return ids, Change(store, "Add Documents", inverse, next(iter(ids), None))
 
 
 def remove_documents(project: Project, documents: Iterable[int]) -> Change:
-    """Out of every list and export. They stay in the file until they are erased."""
-    return _shelve(project, "Remove", list(documents), True)
+    """Takes them out of every list and export. They stay in the file until they are erased."""
+    return _set_removed(project, "Remove", list(documents), True)
 
 
 def restore_documents(project: Project, documents: Iterable[int]) -> Change:
-    return _shelve(project, "Restore", list(documents), False)
+    return _set_removed(project, "Restore", list(documents), False)
 
 
-def _shelve(project: Project, label: str, documents: list[int], is_removed: bool) -> Change:
-    steps = tuple(Shelve(document, is_removed) for document in documents)
+def _set_removed(project: Project, label: str, documents: list[int], is_removed: bool) -> Change:
+    steps = tuple(SetRemoved(document, is_removed) for document in documents)
     return Change(project.store, label, steps, next(iter(documents), None)).apply()
 
 
@@ -49,5 +49,5 @@ def edit_text(project: Project, document: int, start: int, old: str, new: str) -
     length = len(project.store.dossier(document).text) + len(new) - len(old)
     if length > MAX_CONTEXT:
         raise Refused(f"That makes {length:,} characters, and the limit is {MAX_CONTEXT:,}.")
-    steps = () if old == new else (Rewrite(document, TextEdit(start, old, new)),)
+    steps = () if old == new else (EditText(document, TextEdit(start, old, new)),)
     return Change(project.store, "Typing", steps, document).apply()

@@ -1,17 +1,17 @@
 """Confirming and correcting a field."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from deg.api.pins import Row
 from deg.api.response import Status
 from deg.parsers.reading import Conventions
 from deg.project import values
-from deg.project.annotations import Annotation, Key, confidence_of
-from deg.project.changes import Annotate, Change
-from deg.project.encoding import now
+from deg.project.annotations import Annotation, confidence_of
+from deg.project.changes import AnnotationChanges, Change, annotate
 from deg.project.errors import AmbiguousDate, Refused
-from deg.project.operations.lists import check_span, listing, remove_row
+from deg.project.operations.lists import check_span, fix_rows, remove_row
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
 from deg.schema.plan import Kind
@@ -24,23 +24,20 @@ _Choice = tuple[Any, Span | None]
 def confirm(project: Project, document: int, pointer: str) -> Change:
     """Keep what a field shows, or the rows that an array has. Raises `AmbiguousDate`."""
     with project.transaction():
-        review = project.review(document)
-        changes = _confirmation(project, review, pointer)
-        return _annotate(project, "Confirm", document, pointer, changes)
+        changes = _confirmation(project, project.review(document), pointer)
+        return annotate(project.store, "Confirm", document, changes, pointer)
 
 
 def confirm_all(project: Project, document: int) -> Change:
     """Every field and array, but those that are flagged, unanswered or cannot be confirmed."""
     with project.transaction():
         review = project.review(document)
-        changes: dict[Key, Annotation | None] = {}
+        changes: AnnotationChanges = {}
         for pointer, entry in review.entries.items():
-            try:
-                if entry.suggestion and not entry.flag:
+            if entry.suggestion and not entry.flag:
+                with suppress(Refused):
                     changes |= _confirmation(project, review, pointer)
-            except Refused:
-                continue
-        return _annotate(project, "Confirm All", document, None, changes)
+        return annotate(project.store, "Confirm All", document, changes)
 
 
 def correct_to_span(project: Project, document: int, pointer: str, span: Span) -> Change:
@@ -116,8 +113,8 @@ def clear(project: Project, document: int, pointer: str) -> Change:
     """Take an annotation off, so that the model's answer stands again."""
     with project.transaction():
         entry = _entry(project.review(document), pointer)
-        changes: dict[Key, Annotation | None] = {entry.key: None} if entry.annotation else {}
-        return _annotate(project, "Clear", document, pointer, changes)
+        changes: AnnotationChanges = {entry.key: None} if entry.annotation else {}
+        return annotate(project.store, "Clear", document, changes, pointer)
 
 
 def _conventions(project: Project) -> Conventions:
@@ -136,17 +133,6 @@ def _field(review: Review, pointer: str) -> ReviewedField:
     return entry
 
 
-def _annotate(
-    project: Project,
-    label: str,
-    document: int,
-    pointer: str | None,
-    changes: dict[Key, Annotation | None],
-) -> Change:
-    steps = (Annotate(document, changes),) if changes else ()
-    return Change(project.store, label, steps, document, pointer).apply()
-
-
 def _correct(
     project: Project,
     label: str,
@@ -161,7 +147,7 @@ def _correct(
         if value is None and _list_of(review, pointer, field):
             return remove_row(project, document, pointer)
         new = _annotation(project, review, pointer, value, span)
-        return _annotate(project, label, document, pointer, {field.key: new})
+        return annotate(project.store, label, document, {field.key: new}, pointer)
 
 
 def _list_of(review: Review, pointer: str, field: ReviewedField) -> ReviewedArray | None:
@@ -170,12 +156,12 @@ def _list_of(review: Review, pointer: str, field: ReviewedField) -> ReviewedArra
     return entry if entry and entry.array.item is field.leaf else None
 
 
-def _confirmation(project: Project, review: Review, pointer: str) -> dict[Key, Annotation | None]:
+def _confirmation(project: Project, review: Review, pointer: str) -> AnnotationChanges:
     entry = _entry(review, pointer)
     if entry.state.is_checked and not entry.flag:
         return {}
     if isinstance(entry, ReviewedArray):
-        return {entry.key: listing(project, review, entry, entry.rows)}
+        return fix_rows(project, review, entry, entry.rows)
     answer = entry.answer
     if answer.status is Status.UNPARSED:
         if entry.readings and _conventions(project).date_order is None:
@@ -209,5 +195,4 @@ def _annotation(
         confidence=confidence_of(own),
         revision=review.revision,
         schema=schema,
-        made=now(),
     )

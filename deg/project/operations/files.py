@@ -8,7 +8,16 @@ from pathlib import Path
 from deg.documents import Document
 from deg.project import matching, origins
 from deg.project.annotations import Annotation, Key
-from deg.project.changes import Annotate, Change, Relocate, Rename, Reread, Shelve, Step, joined
+from deg.project.changes import (
+    Annotate,
+    Change,
+    Rename,
+    SetOrigin,
+    SetOriginal,
+    SetRemoved,
+    Step,
+    joined,
+)
 from deg.project.operations.documents import add_documents, rename_document
 from deg.project.origins import KnownDocument, Origin
 from deg.project.project import Project
@@ -62,7 +71,7 @@ class FileImport:
         """Like `add_file`, for a table's rows. `has_ids` says that a column gave their names."""
         table = Origin.of(path, f"#{sheet or ''}")
         matches = matching.match_table(self._store, rows, table, has_ids)
-        ids, inverses, updated = [], [Change(self._store, "", ())], 0
+        ids, inverses, updated = [], [Change(self._store, "")], 0
         numbered = iter(enumerate(rows))
         while batch := list(islice(numbered, _ROWS_AT_A_TIME)):
             with self._store.writing():
@@ -86,26 +95,27 @@ class FileImport:
                 (number,), inverse = add_documents(self._project, [document])
                 origins.save(connection, number, origin)
                 return number, inverse
-            inverses = [step.take(self._store) for step in self._updates(document, origin, old)]
+            steps = self._updates(document, origin, old)
+            inverses = [step.apply(self._store, connection) for step in steps]
             origins.save(connection, old.id, origin)  # A new stamp alone is nothing to undo.
         return old.id, Change(self._store, "Update Document", tuple(reversed(inverses)), old.id)
 
     def _updates(self, document: Document, origin: Origin, old: KnownDocument) -> Iterator[Step]:
-        """Each step is taken before the next is made."""
+        """Each step is applied before the next is made."""
         if old.is_removed:
-            yield Shelve(old.id, False)
+            yield SetRemoved(old.id, False)
         if str(old.origin) != str(origin):
-            yield Relocate(old.id, origin)
+            yield SetOrigin(old.id, origin)
             # A name that the user gave stays.
             if old.name != document.name and old.origin.file_name in old.name:
                 yield Rename(old.id, document.name)
         held = self._store.dossier(old.id)
         if not old.has_text(document.text):
             before, edits = self._project.review(old.id), edits_between(held.text, document.text)
-            yield Reread(old.id, document, edits, held.timeline.revision + len(edits))
+            yield SetOriginal(old.id, document, edits, held.timeline.revision + len(edits))
             yield Annotate(old.id, dict(_misfits(before, self._project.review(old.id))))
         elif replace(self._project.original(old.id), name=document.name) != document:
-            yield Reread(old.id, document, (), held.read_revision)
+            yield SetOriginal(old.id, document, (), held.read_revision)
 
 
 def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | None]]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deg.api.pins import Row
-from deg.project.annotations import Annotation, Key, confidence_of
-from deg.project.changes import Annotate, Change, joined
-from deg.project.encoding import now
+from deg.project.annotations import Annotation, confidence_of
+from deg.project.changes import AnnotationChanges, Change, annotate, joined
 from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
@@ -28,7 +27,7 @@ class Finding:
 
 
 def adopt_findings(project: Project, document: int, findings: Sequence[Finding]) -> Change:
-    """Nothing is turned away: an unknown field makes an orphan, and a misfit is flagged."""
+    """All are kept: one of an unknown field as an orphan, and one that does not fit as flagged."""
     with project.transaction():
         review, schema = project.review(document), project.store.setup.schema
         if schema is None:
@@ -44,21 +43,15 @@ def adopt_findings(project: Project, document: int, findings: Sequence[Finding])
                 corrects=True,
                 revision=review.revision,
                 schema=schema,
-                made=now(),
             )
             for finding in _in_known_rows(review, findings)
         ]
-        placed: dict[Key, Annotation | None] = {each.key: each for each in annotations}
-        first = _apply(project, document, placed)
-        # Only now is it known which of the model's answers each one stands over.
+        placed: AnnotationChanges = {each.key: each for each in annotations}
+        first = annotate(project.store, "", document, placed)
+        # Only now is it known which of the model's answers each one replaces.
         entries = (each for each in project.review(document).entries.values() if each.key in placed)
         judged = {each.key: _judged(each) for each in entries if each.suggestion}
-        return joined("Import Annotations", [first, _apply(project, document, judged)])
-
-
-def _apply(project: Project, document: int, changes: dict[Key, Annotation | None]) -> Change:
-    steps = (Annotate(document, changes),) if changes else ()
-    return Change(project.store, "", steps, document).apply()
+        return joined("Import Annotations", [first, annotate(project.store, "", document, judged)])
 
 
 def _in_known_rows(review: Review, findings: Sequence[Finding]) -> list[Finding]:

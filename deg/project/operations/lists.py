@@ -1,12 +1,11 @@
-"""An array's rows. Touching them checks the whole list, which refills then keep to."""
+"""An array's rows. Adding, removing or moving one checks the whole list, and refills keep it."""
 
 import uuid
 from collections.abc import Sequence
 
 from deg.api.pins import Row
-from deg.project.annotations import ADDED_ROW, Annotation, Key, confidence_of, ids_of
-from deg.project.changes import Annotate, Change
-from deg.project.encoding import now
+from deg.project.annotations import ADDED_ROW, Annotation, confidence_of, ids_of
+from deg.project.changes import AnnotationChanges, Change, annotate
 from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray
@@ -32,9 +31,9 @@ def add_row(
         rows = list(entry.rows)
         place = len(rows) if index is None else min(max(index - entry.first, 0), len(rows))
         rows.insert(place, Row(f"{ADDED_ROW}{uuid.uuid4().hex[:12]}", at))
-        step = Annotate(document, {entry.key: listing(project, review, entry, rows, at=at)})
+        changes = fix_rows(project, review, entry, rows, at=at)
         added = f"{pointer}/{place + entry.first}"
-        return Change(project.store, "Add Row", (step,), document, added).apply()
+        return annotate(project.store, "Add Row", document, changes, added)
 
 
 def remove_row(project: Project, document: int, pointer: str) -> Change:
@@ -45,14 +44,13 @@ def remove_row(project: Project, document: int, pointer: str) -> Change:
         rows = list(entry.rows)
         gone = rows.pop(place)
         inside = (*entry.key.row_ids, gone.id)
-        changes: dict[Key, Annotation | None] = {
+        changes: AnnotationChanges = {
             key: None
             for key in project.store.dossier(document).annotations
             if key.row_ids[: len(inside)] == inside and key.field.startswith(f"{entry.array.path}/")
         }
-        changes[entry.key] = listing(project, review, entry, rows, gone)
-        step = Annotate(document, changes)
-        return Change(project.store, "Remove Row", (step,), document, above).apply()
+        changes |= fix_rows(project, review, entry, rows, gone)
+        return annotate(project.store, "Remove Row", document, changes, above)
 
 
 def move_row(project: Project, document: int, pointer: str, index: int) -> Change:
@@ -63,20 +61,20 @@ def move_row(project: Project, document: int, pointer: str, index: int) -> Chang
         rows = list(entry.rows)
         target = min(max(index - entry.first, 0), len(rows) - 1)
         rows.insert(target, rows.pop(place))
-        step = Annotate(document, {entry.key: listing(project, review, entry, rows)})
-        steps, moved = (step,) * (target != place), f"{above}/{target + entry.first}"
-        return Change(project.store, "Move Row", steps, document, moved).apply()
+        changes = fix_rows(project, review, entry, rows) if target != place else {}
+        moved = f"{above}/{target + entry.first}"
+        return annotate(project.store, "Move Row", document, changes, moved)
 
 
-def listing(
+def fix_rows(
     project: Project,
     review: Review,
     entry: ReviewedArray,
     rows: Sequence[Row],
     gone: Row | None = None,
     at: Span | None = None,
-) -> Annotation:
-    """The annotation that fixes an array's rows."""
+) -> AnnotationChanges:
+    """Fixes an array's rows. `gone` was just removed, and `at` is where one was just added."""
     store, earlier = project.store, entry.annotation
     assert store.setup.schema is not None
     struck = [*entry.offers, *filter(None, [gone])]
@@ -86,7 +84,7 @@ def listing(
         )
     struck = [r for r in struck if not (at and r.anchor and overlap(at, r.anchor))]
     corrects = set(ids_of(rows)) != set(ids_of(entry.rows)) or entry.suggestion is None
-    return Annotation(
+    annotation = Annotation(
         field=entry.array.path,
         rows=entry.parents,
         items=tuple(rows),
@@ -95,8 +93,8 @@ def listing(
         confidence=earlier.confidence if earlier else confidence_of(entry.suggestion),
         revision=review.revision,
         schema=store.setup.schema,
-        made=now(),
     )
+    return {entry.key: annotation}
 
 
 def _named_apart(struck: Sequence[Row], rows: Sequence[Row]) -> list[Row]:

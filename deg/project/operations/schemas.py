@@ -1,4 +1,4 @@
-"""Editing the schema and the settings, and the annotations that a schema has left behind."""
+"""Editing the schema and the settings, and the annotations of fields that the schema has lost."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 from deg.parsers.reading import DateOrder
 from deg.pointers import ANY_ITEM
-from deg.project.annotations import Annotation, Key
-from deg.project.changes import Annotate, Change, Configure, Redraft
+from deg.project.annotations import Annotation
+from deg.project.changes import Annotate, AnnotationChanges, Change, SetSchema, SetSettings
 from deg.project.encoding import pack, unpack
 from deg.project.errors import Refused
 from deg.project.project import Project
@@ -31,7 +31,7 @@ def edit_schema(project: Project, source: str, check: SourceCheck | None = None)
 
     `check` is the verdict on that text, if the caller has it.
     """
-    steps = () if source == project.schema_source else (Redraft(source, check=check),)
+    steps = () if source == project.schema_source else (SetSchema(source, check=check),)
     return Change(project.store, "Edit Schema", steps).apply()
 
 
@@ -40,7 +40,7 @@ def change_settings(project: Project, settings: Settings) -> Change:
         raise Refused("The threshold must be from 0 to 1.")
     if settings.threshold != project.settings.threshold:
         settings = replace(settings, is_threshold_chosen=True)
-    steps = () if settings == project.settings else (Configure(settings),)
+    steps = () if settings == project.settings else (SetSettings(settings),)
     return Change(project.store, "Change Settings", steps).apply()
 
 
@@ -57,7 +57,7 @@ def orphans(project: Project) -> list[Orphan]:
         plan, nodes, counts = project.plan, project.store.setup.nodes, _counts(project)
     if plan is None:
         return []
-    sorts = {
+    shapes = {
         node.path: "leaf" if isinstance(node, Leaf) else "list" if isinstance(node, Array) else ""
         for node in walk(plan.root)
     }
@@ -68,17 +68,17 @@ def orphans(project: Project) -> list[Orphan]:
         lost[path, "list" if is_list else "leaf"] += count
         while path:
             path, _, last = path.rpartition("/")
-            if path not in sorts and not path.endswith(f"/{ANY_ITEM}"):
+            if path not in shapes and not path.endswith(f"/{ANY_ITEM}"):
                 lost[path, "list" if last == ANY_ITEM else ""] += count
     used = {path for path, _ in counts}
 
-    def targets(field: str, sort: str) -> tuple[str, ...]:
-        fits = [p for p in sorts if sorts[p] == sort and p and _depth(p) == _depth(field)]
+    def targets(field: str, shape: str) -> tuple[str, ...]:
+        fits = [p for p in shapes if shapes[p] == shape and p and _depth(p) == _depth(field)]
         fits.sort(key=lambda p: (p in used, -SequenceMatcher(None, field, p).ratio()))
         return tuple(fits)
 
     return [
-        Orphan(path, count, targets(path, sort)) for (path, sort), count in sorted(lost.items())
+        Orphan(path, count, targets(path, shape)) for (path, shape), count in sorted(lost.items())
     ]
 
 
@@ -90,7 +90,7 @@ def reassign(project: Project, field: str, target: str) -> Change:
         steps = []
         for document, found in _orphaned(project, field).items():
             taken = project.store.dossier(document).annotations
-            changes: dict[Key, Annotation | None] = {}
+            changes: AnnotationChanges = {}
             for old in found:
                 new = replace(old, field=target + old.field.removeprefix(field))
                 if new.key not in taken:
