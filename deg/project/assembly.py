@@ -62,7 +62,8 @@ class Assembly:
             answer = self._answer(pointer, False)
             is_constant = node.kind is Kind.DECIDE and len(node.choices) + node.may_be_absent < 2
             is_given = answer.value is not None or answer.status is Status.UNPARSED
-            is_forced = is_constant or answer.status is Status.DOUBTFUL
+            is_item = node.path.endswith(f"/{pointers.ANY_ITEM}")  # It was chosen, however unsure.
+            is_forced = not is_item and (is_constant or answer.status is Status.DOUBTFUL)
             if is_given and (answer.pinned or not is_forced):
                 yield answer
         for below, at in self._parts(node, pointer):

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from deg.api.response import Status
+from deg.api.response import Answer, Status
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.exchange import export
 from deg.parsers.reading import DateOrder
 from deg.project import Project, setup
 from deg.project import operations as ops
+from deg.project.assembly import Assembly
+from deg.schema import compile_schema
+from deg.schema.plan import Kind
 
 from .scripted import INVOICE, ScriptedEngine, populate, refill, schema, span_of
 
@@ -88,6 +91,13 @@ def test_a_date_that_the_document_settled_is_accepted_until_the_order_disagrees(
     for order, left in ((None, set()), (DateOrder.DMY, set()), (DateOrder.MDY, {"/date"})):
         ops.choose_date_order(project, order)
         assert pending(project, document) == left
+
+
+def test_an_optional_list_keeps_its_doubtful_item():
+    names = {"type": "array", "minItems": 1, "items": {"type": "string"}}
+    plan = compile_schema({"type": "object", "properties": {"crew": names}})
+    item = Answer("/crew/*", Kind.EXTRACT, Status.DOUBTFUL, "Ada", 0.2)
+    assert Assembly(plan.root, lambda *_: item, {"/crew": 1}).result == {"crew": ["Ada"]}
 
 
 def test_only_a_threshold_that_was_chosen_is_stored(project):
