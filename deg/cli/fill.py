@@ -31,6 +31,7 @@ from deg.cli.console import (
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
 from deg.cli.tasks import Task, TaskResult
+from deg.documents import Document
 
 if TYPE_CHECKING:
     from deg.cluster.cluster import Cluster
@@ -112,8 +113,9 @@ class _Batch:
             if isinstance(entry.body, RequestError):
                 raise entry.body
             request = parse_fill_request(self._with_defaults(entry.body))
-            if request.may_use_pages:
-                request = replace(request, document=entry.document)
+            if (document := entry.document) and not request.may_use_pages:
+                document = _text_only(document)
+            request = replace(request, document=document)
             task = Task(request, check_pins(self._pins, request), self._args.explain)
         except Exception as error:
             return partial(self._failed, entry, error)
@@ -176,6 +178,11 @@ class _Batch:
         if not self._args.quiet:
             share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
             show_status(f"{label}: {progress.stage}{share}")
+
+
+def _text_only(document: Document) -> Document:
+    """With its typed cells. The file's bytes, attachments and password need not go to a worker."""
+    return Document(document.name, document.text, typed_values=document.typed_values)
 
 
 def _entries(args: argparse.Namespace, stack: ExitStack) -> Iterator[Entry]:

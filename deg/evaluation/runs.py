@@ -36,15 +36,17 @@ def run_cases(
 
     `options` overrule the cases' own. A case that fails is marked as an empty fill, but
     `ModelUnavailable`, which would fail them all, is raised. `document_of` gives the file that a
-    case was read from, for a model that can look at its pages.
+    case was read from, for its typed cells and its pages.
     """
     for case in cases:
         body = FillFailed("the fill ended without a result").body()
         try:
             asked = replace(case, options=case.options | dict(options or {}))
             request = replace(asked.request, model=model)
-            if document_of and request.may_use_pages:
-                request = replace(request, document=document_of(case))
+            if document := document_of and document_of(case):
+                # An edit of the text has moved the spans of the typed cells.
+                cells = document.typed_values if document.text == request.context_text else ()
+                request = replace(request, document=replace(document, typed_values=cells))
             with closing(engine.run(request, ())) as events:
                 for event in events:
                     if isinstance(event, Finished):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cloudpickle
+import openpyxl
 import pytest
 from distributed import LocalCluster
 
@@ -48,7 +49,8 @@ class MortalEngine:
             os._exit(1)
         response = scripted.ScriptedEngine().fill(request, pins)
         trace = Trace((Round("", len(text), (), (), "committed"),))
-        yield Finished(replace(response, trace=trace))
+        cells = [value for _, value in request.conventions.typed_values]
+        yield Finished(replace(response, trace=trace, binding=str(cells)))
 
 
 @pytest.fixture
@@ -148,3 +150,14 @@ def test_a_missing_extra_gives_the_command_that_installs_it(deg, monkeypatch):
     status, _, err = deg(*write_requests("a"), "--workers", "2")
     assert status == 2
     assert 'pip install ".[cluster]"' in err
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_spreadsheets_typed_cells_reach_the_engine(deg, scheduler, is_remote):
+    book = openpyxl.Workbook()
+    book.active.append(["total:", 6.125])
+    book.save("rates.xlsx")
+    Path("schema.json").write_text(json.dumps(SCHEMA))
+    where = ["--scheduler", scheduler.scheduler_address] if is_remote else []
+    _, (response,), _ = deg("--schema", "schema.json", "rates.xlsx", *where)
+    assert response["binding"] == "[6.125]"
