@@ -1,7 +1,7 @@
 """The record of how a request's leaves settled, round by round."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from deg.spans import Span
@@ -44,6 +44,8 @@ class Round:
 class Trace:
     rounds: tuple[Round, ...] = ()
     revisions: tuple[Revision, ...] = ()
+    stages: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """The seconds that each stage of the fill took, by its name."""
 
     @property
     def block_states(self) -> dict[str, BlockState]:
@@ -54,7 +56,7 @@ class Trace:
             "rounds": [asdict(step) for step in self.rounds],
             "revisions": [asdict(revision) for revision in self.revisions],
             "block_states": self.block_states,
-        }
+        } | ({"stages": dict(self.stages)} if self.stages else {})
 
 
 def merge_traces(workers: Iterable[Mapping[str, Trace] | None]) -> dict[str, Trace]:

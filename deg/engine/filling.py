@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deg.api import FillOptions, FillRequest
 from deg.api.events import Draft, Progress
@@ -15,6 +15,7 @@ from deg.engine.ranker import Ranker
 from deg.engine.rounds import Rounds
 from deg.engine.slots import Branch, Slot
 from deg.engine.survey import Survey
+from deg.engine.timing import stage, timed
 from deg.schema.plan import FillPlan, walk
 from deg.schema.validation import validate
 
@@ -41,27 +42,36 @@ def run_fill(
 ) -> Generator[Progress | Draft, None, Workings]:
     """The response's binding and seconds are left for the caller to set."""
     plan, text = request.plan, request.context_text
+    seconds: dict[str, float] = {}
     reading_share = min(0.25 + poll.context_tokens / 3000, 0.9)
-    for done in poll.read():
-        yield Progress("Reading the document", done * reading_share)
-    for _ in newest.read() if newest else ():
-        yield Progress("Reading the document", reading_share)
+    yield from timed("Reading", _read(poll, newest, reading_share), seconds)
     survey = Survey(poll, ranker, options, pins, newest)
-    root = yield from _drafts(survey, plan, text, reading_share)
-    trace = Rounds(survey.slots, poll.page, ranker.rescoring).settle()
-    assembly = Assembly(root, text)
+    drafts = _drafts(survey, plan, text, reading_share)
+    root = yield from timed("Candidates and features", drafts, seconds)
+    with stage("Rounds", seconds):
+        trace = Rounds(survey.slots, poll.page, ranker.rescoring).settle()
+    with stage("Assembly and validation", seconds):
+        assembly = Assembly(root, text)
+        problems = validate(plan, assembly.result)
     response = Response(
         model=request.model,
         binding="",
         result=assembly.result,
         fields=assembly.fields,
         arrays=assembly.arrays,
-        problems=validate(plan, assembly.result),
+        problems=problems,
         warnings=(*request.warnings, *plan.warnings, *dict.fromkeys(survey.warnings)),
         usage=Usage(poll.context_tokens, 0.0, poll.device),
-        trace=trace,
+        trace=replace(trace, stages={name: round(took, 4) for name, took in seconds.items()}),
     )
     return Workings(response, root, poll, ranker)
+
+
+def _read(poll: Poll, newest: Poll | None, share: float) -> Generator[Progress, None, None]:
+    for done in poll.read():
+        yield Progress("Reading the document", done * share)
+    for _ in newest.read() if newest else ():
+        yield Progress("Reading the document", share)
 
 
 def _drafts(

@@ -8,6 +8,7 @@ import numpy as np
 
 from deg.engine.ballot import Candidate, Evidence
 from deg.engine.study import Study
+from deg.engine.timing import stage
 from deg.layout.grids import Column
 from deg.layout.runs import Run
 from deg.layout.words import agreement, in_english, share, stems
@@ -76,6 +77,7 @@ class Labels:
         self._embedder.phrases([words for each in printed for words in each.values()])
         return printed
 
+    @stage("Label matching")
     def add_evidence(self, query: Query, candidates: Sequence[Candidate], column: Column) -> None:
         placed = {candidate: candidate.span for candidate in candidates if candidate.span}
         spans = zip(placed, placed.values(), self.prepare(placed.values(), column), strict=True)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from deg.engine.ballot import Ballot, Contest
 from deg.engine.habits import Habits, nudges
+from deg.engine.timing import stage
 from deg.model.weights import save_weights
 from deg.registry.cue_hashes import with_hashed_cues
 
@@ -92,6 +93,7 @@ class Ranker:
         self.salt = salt
         """Of the hashes by which the habits know cues. It is empty until there are habits."""
 
+    @stage("Ranking")
     @torch.no_grad()
     def rank(self, ballot: Ballot) -> Ballot:
         """Set the ballot's logits."""

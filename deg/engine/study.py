@@ -6,6 +6,7 @@ from functools import cached_property
 from deg.engine.itinerary import READ_WHOLE, Journey, is_searched, plan_visits
 from deg.engine.passages import Passages
 from deg.engine.search import Search
+from deg.engine.timing import stage
 from deg.layout.page import Page
 from deg.layout.records import Records
 from deg.layout.replies import Reply, replies_of
@@ -108,6 +109,7 @@ class Study:
         sheet = Sheet(self.tokens, window, self.scanner, self.models.embedder)
         return self.models.reader.read(sheet)
 
+    @stage("Reading")
     def read_within(self, span: Span, query: Query) -> Scores:
         """The reader's scores when it sees only the span, which `tokens.stretch` gives tokens."""
         if (span, query) not in self._local:
@@ -117,6 +119,7 @@ class Study:
             self._local[span, query] = self.models.reader.ask(context, [query])[0]
         return self._local[span, query]
 
+    @stage("Cross-encoder")
     def point(self, question: str, places: Sequence[int], options: tuple[str, ...] = ()) -> Scores:
         """The question model's scores for the tokens at the places."""
         key = question, tuple(self.tokens.ids[place] for place in places), options
@@ -124,6 +127,7 @@ class Study:
             self._pointed[key] = self.models.pointer.point(*key)
         return self._pointed[key]
 
+    @stage("Language model")
     def weigh(self, prompt: str, options: tuple[str, ...]) -> list[float]:
         if (prompt, options) not in self._weighed:
             self._weighed[prompt, options] = self.models.writer.weigh(prompt, options)

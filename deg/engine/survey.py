@@ -20,6 +20,7 @@ from deg.engine.places import RowPlace, row_places
 from deg.engine.poll import Poll
 from deg.engine.ranker import Ranker
 from deg.engine.slots import Branch, Group, Listing, Slot, slots_of
+from deg.engine.timing import timed
 from deg.layout.mail import quoted_history
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
@@ -114,7 +115,8 @@ class Survey:
             status = Status.FILLED if leaf.choices else Status.ABSENT
             slot.fixed = replace(blank(slot, status, scope.prior), value=value)
         elif leaf.kind is Kind.GENERATE:
-            slot.fixed = yield from self._poll.write(slot, self._options, scope.place)
+            writing = self._poll.write(slot, self._options, scope.place)
+            slot.fixed = yield from timed("Language model", writing, {})
         elif not scope.is_nowhere:
             slot.ballot = self._ballot(leaf, scope.place)
         self.slots.append(slot)

@@ -278,3 +278,9 @@ def test_failures_have_their_types(engine, monkeypatch):
     monkeypatch.setattr(engine_module, "run_fill", lambda *_: 1 / 0)
     with pytest.raises(FillFailed, match="ZeroDivisionError"):
         engine.fill(asked)
+
+
+def test_the_trace_names_each_stage_that_ran(engine):
+    stages = engine.fill(request("Total: 5", {"total": NUMBER})).trace.to_dict()["stages"]
+    assert {"Reading", "Candidates and features", "Ranking", "Rounds"} <= stages.keys()
+    assert "Language model" not in stages
