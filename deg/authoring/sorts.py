@@ -38,7 +38,7 @@ class FieldType(NamedTuple):
 
 
 NEW_NAME = "new_field"
-BY_FORM = {form: Sort[form.name] for form in Form if form is not Form.STRING}
+BY_FORM: dict[Form, Sort] = {form: Sort[form.name] for form in Form if form is not Form.STRING}
 _PLAIN = {"number": Sort.NUMBER, "integer": Sort.INTEGER, "boolean": Sort.BOOLEAN}
 _KEYWORDS: dict[Sort, Keywords] = {
     **{sort: {"type": "string", "format": form.value} for form, sort in BY_FORM.items()},

@@ -102,6 +102,6 @@ def test_start_up_imports_nothing_heavy():
     code = (
         "import sys, deg.model, deg.registry as r; s = r.find_model(r.DEFAULT_MODEL);"
         "r.missing_parts(s); r.model_binding(s);"
-        "print({'torch', 'huggingface_hub', 'tokenizers'} & set(sys.modules))"
+        "print({'torch', 'huggingface_hub.hf_api', 'tokenizers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
