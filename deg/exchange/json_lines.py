@@ -6,7 +6,6 @@ from typing import Any
 
 from deg.exchange.errors import ExchangeError
 from deg.exchange.wording import some_of
-from deg.schema.jsontext import JsonFault, line_of, read_json
 
 _BETWEEN = re.compile(r"(?:[\s,\ufeff\x00\x1a\x1e]+|(?://|#)[^\n]*)*+")
 # Only a line that starts at the margin can be the next record, and not a piece of this one.
@@ -25,15 +24,11 @@ def read_values(name: str, text: str, notes: list[str]) -> list[tuple[int, Any]]
         try:
             value, at = _DECODER.raw_decode(text, at)
             values.append((line, value))
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            fault = fault or str(error)
+            bad.append(line)
             following = None if text[at] == "[" else _NEXT_RECORD.search(text, at)
-            start, at = at, following.end() if following else len(text)
-            try:  # the slower reader, which forgives trailing commas and comments
-                values.append((line, read_json(text[start:at]).value))
-            except JsonFault as error:
-                where = line + line_of(text[start:at], error.span[0]) - 1
-                fault = fault or f"line {where}: {error}"
-                bad.append(line)
+            at = following.end() if following else len(text)
     if not values:
         raise ExchangeError(f"{name} is not JSON ({fault})." if bad else f"{name} is empty.")
     if bad:
