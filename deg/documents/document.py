@@ -65,12 +65,17 @@ class Document:
         boxes: list[Box] = []
         before: Word | None = None
         for word in self.words_in(span):
-            if before is None or _APART.search(self.text, before.span[1], word.span[0]):
+            if before is None or self._are_apart(before, word):
                 boxes.append(word.part(span))
             else:
                 boxes[-1] = boxes[-1].union(word.part(span))
             before = word
         return tuple(boxes)
+
+    def _are_apart(self, before: Word, word: Word) -> bool:
+        if before.span[1] < word.span[0]:
+            return bool(_APART.search(self.text, before.span[1], word.span[0]))
+        return self.text[word.span[0]] != ","  # the two halves of a word that a line's end broke
 
     def confidence(self, span: Span) -> float | None:
         """The OCR confidence of the span's least certain word; None if none came from OCR."""

@@ -27,6 +27,10 @@ class Box:
             max(self.bottom, other.bottom),
         )
 
+    def holds_centre_of(self, other: Box) -> bool:
+        x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
     def to_dict(self) -> dict[str, float]:
         return {
             "page": self.page,

@@ -5,12 +5,14 @@ import sys
 
 SCRIPT = """
 import csv, io, os, warnings
-import numpy, openpyxl, requests  # importing NumPy or requests, as OCR does, adds their own filters
+import numpy, openpyxl  # NumPy adds filters of its own
 from PIL import Image
 
 def settings():
     telemetry = os.environ.get("ORT_DISABLE_TELEMETRY")
-    return csv.field_size_limit(), Image.MAX_IMAGE_PIXELS, list(warnings.filters), telemetry
+    # Libraries set filters for warning classes of their own, which concern no one else.
+    filters = [each for each in warnings.filters if each[2].__module__ == "builtins"]
+    return csv.field_size_limit(), Image.MAX_IMAGE_PIXELS, filters, telemetry
 
 book, workbook, picture = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
 book.active.append(["Total", 5])

@@ -1,6 +1,5 @@
 """PDF files, through PDFium."""
 
-import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from threading import RLock
@@ -15,41 +14,48 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.errors import PasswordNeeded
 from deg.documents.formats import FileKind
-from deg.documents.geometry import Box
 from deg.documents.layout.pages import PagedText
-from deg.documents.layout.phrases import Piece
-from deg.documents.pdf.text_layer import UNKNOWN, TextLayer
+from deg.documents.omissions import Omission, omission_notes
+from deg.documents.pdf import xfa
+from deg.documents.pdf.drawing import draw
+from deg.documents.pdf.page import PageContent, read_page
 
 # PDFium may not be entered by two threads, even for different files. Everything is closed under
 # the lock, since the garbage collector would do it on any thread.
 _LOCK = RLock()
-_OCR_DPI = 200
-_OCR_PIXELS = 16_000_000
-_FEW_WORDS = 40
+_DYNAMIC_FORM = (
+    "is a dynamic XFA form, whose pages cannot be read; "
+    "print it to PDF from Adobe Acrobat Reader and open that"
+)
 
 
 def read(data: bytes, context: ReadContext) -> Document:
     paged = PagedText()
     unread: list[int] = []
+    omissions: set[Omission] = set()
     with _opened(data, context) as pdf:
         with _LOCK:
             count = len(pdf)
+            if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
+                raise context.refusal(_DYNAMIC_FORM)
+            form_data = xfa.form_data(pdf)
         context.check_pages(count)
         damaged: list[int] = []
         for number in range(1, count + 1):
             stage = f"Reading page {number} of {count}"
             context.report(stage, (number - 1) / count)
             try:
-                size, pieces, picture = _read_page(pdf, number, context)
+                with _LOCK:
+                    page = read_page(pdf, number, form_data, context)
             except pdfium.PdfiumError:
                 damaged.append(number)
-                size, pieces, picture = (612.0, 792.0), [], None
-            if picture is not None and ocr.is_installed():
-                seen = ocr.read_picture(picture, number, count, context)
-                pieces += [new for new in seen if not any(_meet(new.box, p.box) for p in pieces)]
-            elif picture is not None:
+                page = PageContent(612.0, 792.0, [], set(), None)
+            if page.picture is not None and ocr.is_installed():
+                page.add_recognised(ocr.read_picture(page.picture, number, count, context))
+            elif page.picture is not None:
                 unread.append(number)
-            paged.add(*size, pieces)
+            paged.add(page.width, page.height, page.pieces)
+            omissions |= page.omissions
             context.check_length(paged.length)
         attachments = _attachments(pdf)
     if not paged.words and not attachments:
@@ -67,7 +73,7 @@ def read(data: bytes, context: ReadContext) -> Document:
     return Document(
         context.name,
         paged.text,
-        tuple(notes),
+        (*notes, *omission_notes(context.name, omissions)),
         FileKind.PDF,
         tuple(paged.pages),
         tuple(paged.words),
@@ -82,7 +88,7 @@ def draw_page(data: bytes, number: int, width: int, context: ReadContext) -> Ima
         try:
             with closing(pdf[number - 1]) as page:
                 # The bitmap's size is rounded up, so a rounding error would add a pixel.
-                return _draw(page, (width - 0.001) / page.get_width())
+                return draw(page, (width - 0.001) / page.get_width())
         except pdfium.PdfiumError:
             raise context.refusal(f"has a damaged page {number}") from None
 
@@ -93,8 +99,11 @@ def _opened(data: bytes, context: ReadContext) -> Iterator[pdfium.PdfDocument]:
         pdf = _open(data, context.password, context)
     try:
         with _LOCK:
-            if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
-                pdf.init_forms()
+            if pdf.get_formtype() != raw.FORMTYPE_NONE:
+                # As `init_forms` does, but that logs a warning for a form that also has XFA.
+                config = raw.FPDF_FORMFILLINFO(version=2)
+                if handle := raw.FPDFDOC_InitFormFillEnvironment(pdf, config):
+                    pdf.formenv = pdfium.PdfFormEnv(handle, config)
         yield pdf
     finally:
         with _LOCK:
@@ -117,62 +126,6 @@ def _open(data: bytes, password: str | None, context: ReadContext) -> pdfium.Pdf
     raise context.refusal("is a PDF that is damaged, cut short or without pages")
 
 
-def _read_page(
-    pdf: pdfium.PdfDocument, number: int, context: ReadContext
-) -> tuple[tuple[float, float], list[Piece], Image.Image | None]:
-    """Its size, its text layer's words, and its picture if those are not all there is to read."""
-    with _LOCK:
-        with closing(pdf[number - 1]) as page:
-            # What was typed into a form is in the text layer only once flattened (in memory).
-            if raw.FPDFPage_GetAnnotCount(page) > 0:
-                raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-            else:
-                return _contents(page, number, context)
-        with closing(pdf[number - 1]) as page:
-            return _contents(page, number, context)
-
-
-def _contents(
-    page: pdfium.PdfPage, number: int, context: ReadContext
-) -> tuple[tuple[float, float], list[Piece], Image.Image | None]:
-    width, height = page.get_size()
-    layer = TextLayer(page, number)
-    context.check_length(len(layer))
-    pieces = layer.pieces()
-    text = "".join(piece.text for piece in pieces)
-    if text.count(UNKNOWN) > 0.25 * len(text):  # fonts that do not say which letter a shape is
-        pieces = []
-    pieces = [piece for piece in pieces if piece.text.strip(UNKNOWN)]
-    if pieces:
-        # A scanner's stamp or a page number is often the only real text on a scan.
-        needs_ocr = len(pieces) < _FEW_WORDS and _pictured_area(page) > 0.3 * width * height
-    else:
-        needs_ocr = raw.FPDFPage_CountObjects(page) > 0
-    if not needs_ocr:
-        return (width, height), pieces, None
-    scale = max(_OCR_DPI / 72, 1000 / max(width, height))
-    picture = _draw(page, min(scale, math.sqrt(_OCR_PIXELS / (width * height))))
-    return (width, height), pieces, picture
-
-
-def _pictured_area(page: pdfium.PdfPage) -> float:
-    """An image inside a form has the form's coordinates, so the form is measured in its place."""
-    area, outer = 0.0, 0.0
-    for each in page.get_objects():
-        if each.level == 0 and each.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
-            left, bottom, right, top = each.get_bounds()
-            outer = (right - left) * (top - bottom)
-        if each.type == raw.FPDF_PAGEOBJ_IMAGE:
-            area, outer = area + outer, 0.0
-    return area
-
-
-def _draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
-    with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
-        picture: Image.Image = bitmap.to_pil().convert("RGB")  # a copy, which outlives the bitmap
-    return picture
-
-
 def _attachments(pdf: pdfium.PdfDocument) -> tuple[Attachment, ...]:
     """A portfolio's files. The XML inside an electronic invoice only repeats its pages."""
     found: list[Attachment] = []
@@ -190,12 +143,6 @@ def _attachments(pdf: pdfium.PdfDocument) -> tuple[Attachment, ...]:
             except pdfium.PdfiumError:  # a link to a file that was not embedded
                 continue
     return tuple(found)
-
-
-def _meet(a: Box, b: Box) -> bool:
-    return (
-        b.left <= (a.left + a.right) / 2 <= b.right and b.top <= (a.top + a.bottom) / 2 <= b.bottom
-    )
 
 
 def _listed(numbers: list[int]) -> str:

@@ -14,7 +14,7 @@ _SCREEN_PIXELS = 1280
 _WIDTH = re.compile(r"\(\s*(min-|max-)?width\s*(:|[<>]=?)\s*(\d*\.?\d+)(px|r?em)\s*\)")
 _LONGHANDS = {"text-decoration-line": "text-decoration", "font": "font-size"}
 _USED = re.compile(
-    r"display|visibility|opacity|text-decoration|text-indent|vertical-align|color|font-size|left"
+    r"display|visibility|opacity|text-decoration|text-indent|vertical-align|color|font-size|font-family|left"
     r"|(?:max-)?height|overflow(?:-y)?|position|background(?:-color|-image)?|transition.*|animation.*"
 )
 
@@ -76,6 +76,8 @@ def _declarations(block: str | list[Any]) -> Iterator[_Declaration]:
             if _USED.fullmatch(name):
                 value = tinycss2.serialize(part for part in each.value if part.type != "comment")
                 yield each.important, name, value.strip().lower()
+                if each.lower_name == "font":  # which ends in the size and then the families
+                    yield each.important, "font-family", re.sub(r"^.*\d(?:[a-z]+|%)\s", "", value)
 
 
 def _suits_screen(queries: str) -> bool:

@@ -14,6 +14,7 @@ from deg.documents.html.styles import Style, computed_styles
 from deg.documents.layout.scripts import Run, Script, join_runs
 from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
 from deg.documents.omissions import Omission
+from deg.documents.symbol_fonts import symbol_text
 
 _Element = etree._Element
 
@@ -44,7 +45,7 @@ class _Page:
             self.omitted[omission] += words
         if omission and text and not self.styles[holder].is_removed:
             return " "  # it still parts its neighbours
-        return "" if omission else text or ""
+        return "" if omission else symbol_text(text or "", self.styles[holder].font)
 
     def is_shown(self, element: _Element) -> bool:
         if not isinstance(element.tag, str) or element.tag in _UNSHOWN:

@@ -30,6 +30,7 @@ class Style:
     has_no_size: bool = False
     is_struck: bool = False
     script: Script = Script.BASELINE
+    font: str = ""
     ink: _Colour | None = None
     paper: _Colour | None = None
     """Either colour is None where it is not known, as over a picture."""
@@ -62,6 +63,7 @@ def _style(element: _Element, css: dict[str, str], parent: Style, knows_colours:
     visibility, size = css.get("visibility", "inherit"), css.get("font-size", "inherit")
     is_relative = size == "inherit" or re.fullmatch(r"[\d.]+(?:em|%)", size) is not None
     line = "line-through" if element.tag in ("s", "strike", "del") else ""
+    family = css.get("font-family") or element.get("face") or parent.font
     return Style(
         display,
         is_removed,
@@ -69,6 +71,7 @@ def _style(element: _Element, css: dict[str, str], parent: Style, knows_colours:
         bool(_ZERO.fullmatch(size)) or (parent.has_no_size and is_relative),
         parent.is_struck or "line-through" in css.get("text-decoration", line),
         _script(element, css) or parent.script,
+        family.partition(",")[0].strip(" \"'"),
         _ink(element, css, parent.ink) if knows_colours else None,
         _paper(element, css, parent.paper),
     )

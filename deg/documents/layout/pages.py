@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from deg.documents.geometry import Page, Word
 from deg.documents.layout.columns import in_reading_order
 from deg.documents.layout.grid import Line, place_on_grid
+from deg.documents.layout.hyphens import Dehyphenator
 from deg.documents.layout.phrases import Piece, merge_offset_rows, rows_of, spaced
 
 
@@ -17,6 +18,7 @@ class PagedText:
         self.words: list[Word] = []
         self.length = 0
         self._parts: list[str] = []
+        self._dehyphenator = Dehyphenator()
 
     @property
     def text(self) -> str:
@@ -26,7 +28,8 @@ class PagedText:
         if pieces and self.length:
             self._write("\n")
         start = self.length
-        for line in _lines(pieces):
+        self._dehyphenator.learn(piece.text for piece in pieces)
+        for line in _lines(pieces, self._dehyphenator):
             margin = self.length
             for column, phrase in line:
                 self._write(" " * (margin + column - self.length))
@@ -44,7 +47,7 @@ class PagedText:
         self.length += len(text)
 
 
-def _lines(pieces: list[Piece]) -> Iterator[Line]:
+def _lines(pieces: list[Piece], dehyphenator: Dehyphenator) -> Iterator[Line]:
     """The main direction first, then stamps, watermarks and text up the margin."""
     by_angle: dict[int, list[Piece]] = defaultdict(list)
     for piece in pieces:
@@ -54,4 +57,4 @@ def _lines(pieces: list[Piece]) -> Iterator[Line]:
     for index, rows in enumerate(stretches):
         if index:
             yield []
-        yield from place_on_grid(merge_offset_rows(rows))
+        yield from place_on_grid(dehyphenator.rejoin(merge_offset_rows(rows)))

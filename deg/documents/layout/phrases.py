@@ -29,6 +29,8 @@ class Piece:
     confidence: float | None = None
     angle: int = 0
     """Degrees clockwise on the page as shown. Each direction is set out by itself."""
+    is_continuation: bool = False
+    """Whether it is the rest of the word before it, brought up from the next line."""
 
 
 class Phrase:
@@ -48,7 +50,7 @@ Row = list[Phrase]
 
 def spaced(piece: Piece) -> str:
     """As it follows another word."""
-    return piece.text if piece.text == "," else " " + piece.text
+    return piece.text if piece.text == "," or piece.is_continuation else " " + piece.text
 
 
 def rows_of(pieces: Iterable[Piece]) -> list[Row]:

@@ -99,7 +99,8 @@ def _sections(form: str) -> tuple[_Section, ...]:
 def _section(tokens: list[str]) -> _Section:
     found = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
     places = [at for at, t in enumerate(tokens) if t.lower() in (*_PLACEHOLDERS, "general", "@")]
-    if all(tokens[at] == "?" for at in places) and '"-"' in tokens:  # padding after a dash
+    is_dash = any(_literal(token).strip() in ("-", "–", "—") for token in tokens)
+    if is_dash and "/" not in tokens and all(tokens[at] == "?" for at in places):  # only padding
         tokens, places = [token for token in tokens if token != "?"], []
     start, end = (places[0], places[-1] + 1) if places else (len(tokens), len(tokens))
     if places and tokens[start - 1 : start] == ["."]:

@@ -1,134 +1,192 @@
-"""The words of a PDF page's text layer. The caller holds PDFium's lock."""
+"""The words of a PDF page's text layer."""
 
 import ctypes
 import math
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from deg.documents.geometry import Box
 from deg.documents.layout.phrases import Piece
+from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.pdf.frame import Frame, Rectangle
+from deg.documents.symbol_fonts import symbol_text
 
 UNKNOWN = "\ufffd"
 # PDFium's marks for one at the end of a line, and what PostScript fonts call theirs.
 _HYPHENS = (0x02, 0xFFFE, 0xAD, 0x2212)
 _SYMBOL_BULLETS = "\uf0b7\uf0a7\uf0d8\uf076"
-_SCALE = 100_000
-
-_Rectangle = tuple[float, float, float, float]
+_BEFORE_SCRIPT = re.compile(r"[^\W_]|[.,;)\]%€”’\"'/]")
+# Dingbat fonts often give their boxes and ticks as the letters that have those codes.
+_DINGBAT_LETTERS = "opqxOPQRST£¨ûüýþ"
+COVERED = "█"
+"""Stands for each covered character of a word that is partly seen."""
 
 
 @dataclass(slots=True)
-class _Run:
-    """Characters with no space between them. `bounds` are the page's own: x0, y0, x1, y1."""
+class _Stretch:
+    """Characters on one level and of one size."""
 
     first: int
     text: str
-    bounds: _Rectangle
+
+
+@dataclass(slots=True)
+class _Word:
+    """Characters with no space between them. `bounds` are in the page's own coordinates."""
+
+    stretches: list[_Stretch]
+    bounds: Rectangle
+
+
+class _Setting(NamedTuple):
+    angle: int
+    size: float
+    baseline: float
+    """Grows downwards, with the text upright."""
 
 
 class TextLayer:
-    def __init__(self, page: pdfium.PdfPage, number: int) -> None:
-        self._number = number
-        self._width, self._height = page.get_size()
+    def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
+        self._frame = frame
+        self._font_name = ctypes.create_string_buffer(256)
         self._textpage = page.get_textpage()
-        self._handle = self._textpage.raw
-        # PDFium knows the crop box and the rotation; three points give its whole transform.
-        origin, right, down = (_from_device(page, x, y) for x, y in ((0, 0), (1, 0), (0, 1)))
-        self._origin = origin
-        self._across = _unit(right[0] - origin[0], right[1] - origin[1])
-        self._down = _unit(down[0] - origin[0], down[1] - origin[1])
+        self.handle = self._textpage.raw
 
     def __len__(self) -> int:
-        return max(0, int(raw.FPDFText_CountChars(self._handle)))
+        return max(0, int(raw.FPDFText_CountChars(self.handle)))
 
-    def pieces(self) -> list[Piece]:
-        pieces = (self._piece(run) for run in self._runs())
+    def pieces(self, replaced: Mapping[int, str] | None = None) -> list[Piece]:
+        """`replaced` has, by index, what stands for the characters that are not seen."""
+        pieces = (self._piece(word) for word in self._words(replaced or {}))
         return [piece for piece in pieces if piece is not None]
 
-    def _runs(self) -> Iterator[_Run]:
+    @cached_property
+    def chars(self) -> list[str]:
+        return [self._char(index) for index in range(len(self))]
+
+    def _char(self, index: int) -> str:
+        code = raw.FPDFText_GetUnicode(self.handle, index)
+        char = "-" if code in _HYPHENS else chr(code) if code < 0x110000 else UNKNOWN
+        if 0xF020 < code <= 0xF0FF or (char in _DINGBAT_LETTERS and "ding" in self._font(index)):
+            return symbol_text(char, self._font(index)) or char
+        return char
+
+    def _words(self, replaced: Mapping[int, str]) -> Iterator[_Word]:
         rect = raw.FS_RECTF()
-        run: _Run | None = None
+        word: _Word | None = None
         last = (0.0, 0.0, 0.0, 0.0)
-        reach = 0.4
-        for index in range(len(self)):
-            code = raw.FPDFText_GetUnicode(self._handle, index)
-            char = "-" if code in _HYPHENS else chr(code) if code < 0x110000 else UNKNOWN
-            if char.isspace():
-                # PDFium guesses at spaces, and sometimes puts one between letters that touch.
-                guessed = raw.FPDFText_IsGenerated(self._handle, index) == 1
-                reach = min(reach, 0.06) if guessed and char == " " else -1
+        gap = ""
+        for index, char in enumerate(self.chars):
+            char = replaced.get(index, char)
+            if not char.strip():
+                is_guess = char and raw.FPDFText_IsGenerated(self.handle, index) == 1
+                gap += char if is_guess else "|"
                 continue
-            raw.FPDFText_GetLooseCharBox(self._handle, index, rect)
+            raw.FPDFText_GetLooseCharBox(self.handle, index, rect)
             new = (rect.left, rect.bottom, rect.right, rect.top)
-            if run is not None and reach > 0 and _touches(last, new, reach):
-                old = run.bounds
-                run.text += char
-                run.bounds = (
+            if word is not None and "|" not in gap and self._follows(word, index, last, new, gap):
+                old = word.bounds
+                if not _is_level(last, new):
+                    word.stretches.append(_Stretch(index, ""))
+                word.stretches[-1].text += char
+                word.bounds = (
                     *(min(old[0], new[0]), min(old[1], new[1])),
                     *(max(old[2], new[2]), max(old[3], new[3])),
                 )
             else:
-                if run is not None:
-                    yield run
-                run = _Run(index, char, new)
-            last, reach = new, 0.4
-        if run is not None:
-            yield run
+                if word is not None:
+                    yield word
+                word = _Word([_Stretch(index, char)], new)
+            last, gap = new, ""
+        if word is not None:
+            yield word
 
-    def _shown(self, x: float, y: float) -> tuple[float, float]:
-        return self._turned(x - self._origin[0], y - self._origin[1])
+    def _follows(self, word: _Word, index: int, last: Rectangle, new: Rectangle, gap: str) -> bool:
+        """PDFium guesses at spaces and line ends, at times between letters that touch.
 
-    def _turned(self, x: float, y: float) -> tuple[float, float]:
-        return x * self._across[0] + y * self._across[1], x * self._down[0] + y * self._down[1]
+        It often takes the step up to a superscript, and down again, for one of them.
+        """
+        if not gap:
+            return _touches(last, new, 0.4)
+        if not gap.strip(" ") and _touches(last, new, 0.06):
+            return True
+        if not _touches(last, new, 0.1) or _touches(last, new, -0.15):
+            return False
+        pair = self._setting(word.stretches[-1].first), self._setting(index)
+        small, large = sorted(pair, key=lambda setting: setting.size)
+        return small.size < 0.9 * large.size and _script(small, large) is not Script.BASELINE
 
-    def _piece(self, run: _Run) -> Piece | None:
-        text = _legible(run.text)
-        (x0, y0), (x1, y1) = self._shown(*run.bounds[:2]), self._shown(*run.bounds[2:])
-        (x0, x1), (y0, y1) = sorted((x0, x1)), sorted((y0, y1))
-        is_on_page = x1 > 0 and y1 > 0 and x0 < self._width and y0 < self._height
-        if not text or not is_on_page or not math.isfinite(x0 + x1 + y0 + y1):
-            return None
+    def _font(self, index: int) -> str:
+        name = self._font_name
+        raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
+        return name.value.decode("latin-1")
+
+    def _setting(self, index: int) -> _Setting:
         matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetMatrix(self._handle, run.first, matrix)
-        raw.FPDFText_GetCharOrigin(self._handle, run.first, x, y)
-        size = raw.FPDFText_GetFontSize(self._handle, run.first)
-        dx, dy = self._turned(matrix.a * size, matrix.b * size)
+        raw.FPDFText_GetMatrix(self.handle, index, matrix)
+        raw.FPDFText_GetCharOrigin(self.handle, index, x, y)
+        size = raw.FPDFText_GetFontSize(self.handle, index)
+        dx, dy = self._frame.direction(matrix.a * size, matrix.b * size)
         degrees = math.degrees(math.atan2(dy, dx))
         square = round(degrees / 90) * 90
         angle = (square if abs(degrees - square) < 10 else round(degrees / 5) * 5) % 360
+        ox, oy = self._frame.point(x.value, y.value)
+        baseline = oy * math.cos(math.radians(angle)) - ox * math.sin(math.radians(angle))
+        return _Setting(angle, abs(size) * math.hypot(matrix.c, matrix.d), baseline)
+
+    def _text(self, word: _Word) -> tuple[str, _Setting]:
+        """With the setting of its largest type, against which the rest may be raised or lowered."""
+        settings = [self._setting(stretch.first) for stretch in word.stretches]
+        main = max(settings, key=lambda setting: round(setting.size, 1))
+        runs: list[Run] = []
+        for stretch, setting in zip(word.stretches, settings, strict=True):
+            # An amount that is typed beside a "$" or a label is no superscript, however it sits.
+            is_value = runs and not _BEFORE_SCRIPT.match(runs[-1][0][-1])
+            is_value = is_value and runs[-1][1] is Script.BASELINE
+            runs.append((stretch.text, Script.BASELINE if is_value else _script(setting, main)))
+        text = join_runs(runs) if len(runs) > 1 else runs[0][0]
+        return _legible(text), main
+
+    def _piece(self, word: _Word) -> Piece | None:
+        text, (angle, size, baseline) = self._text(word)
+        x0, y0, x1, y1 = shown = self._frame.rectangle(word.bounds)
+        if not text.strip(COVERED) or not self._frame.shows(shown):
+            return None
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         along = [px * cos + py * sin for px in (x0, x1) for py in (y0, y1)]
         across = [py * cos - px * sin for px in (x0, x1) for py in (y0, y1)]
-        size = abs(size) * math.hypot(matrix.c, matrix.d)
         tall = max(across) - min(across)
         if size < 0.3 * tall and not angle % 90:  # bitmap fonts state no real size
             size = tall
         size = max(size, 0.5)
-        ox, oy = self._shown(x.value, y.value)
-        baseline = oy * cos - ox * sin
         if angle == 0:  # some fonts claim to reach far into the next lines
             y0, y1 = max(y0, baseline - 0.95 * size), min(y1, baseline + 0.3 * size)
-        edges = (x0 / self._width, y0 / self._height, x1 / self._width, y1 / self._height)
-        box = Box(self._number, *(round(min(max(edge, 0.0), 1.0), 5) for edge in edges))
+        box = self._frame.box((x0, y0, x1, y1))
         return Piece(text, min(along), max(along), baseline - 0.3 * size, size, box, None, angle)
 
 
-def _from_device(page: pdfium.PdfPage, across: int, down: int) -> tuple[float, float]:
-    x, y = ctypes.c_double(), ctypes.c_double()
-    raw.FPDF_DeviceToPage(page, 0, 0, _SCALE, _SCALE, 0, across * _SCALE, down * _SCALE, x, y)
-    return x.value, y.value
+def _script(setting: _Setting, main: _Setting) -> Script:
+    rise = (main.baseline - setting.baseline) / (main.size or 1)
+    is_smaller = setting.size < 0.9 * main.size
+    if setting.angle != main.angle or main.angle % 90 or not -0.45 < rise < 0.75:
+        return Script.BASELINE
+    if rise > (0.15 if is_smaller else 0.28):
+        return Script.SUPER
+    return Script.SUB if is_smaller and rise < -0.07 else Script.BASELINE
 
 
-def _unit(x: float, y: float) -> tuple[float, float]:
-    length = math.hypot(x, y) or 1.0
-    return x / length, y / length
+def _is_level(a: Rectangle, b: Rectangle) -> bool:
+    """Whether two characters have the same top and bottom, in whichever direction they run."""
+    return min(abs(a[0] - b[0]) + abs(a[2] - b[2]), abs(a[1] - b[1]) + abs(a[3] - b[3])) < 0.3
 
 
-def _touches(a: _Rectangle, b: _Rectangle, reach: float) -> bool:
+def _touches(a: Rectangle, b: Rectangle, reach: float) -> bool:
     """Whether one character follows on from another, in whichever direction the text runs."""
     size = max(a[2] - a[0], a[3] - a[1], b[2] - b[0], b[3] - b[1])
     gap_x, gap_y = max(a[0], b[0]) - min(a[2], b[2]), max(a[1], b[1]) - min(a[3], b[3])

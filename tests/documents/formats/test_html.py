@@ -132,6 +132,11 @@ def test_what_is_seen_is_kept(markup):
     assert (document.text, document.notes) == ("Rent\n", ())
 
 
+def test_symbol_fonts():
+    markup = '<font face="Symbol, serif">\uf02d</font>5 <i style="font:9pt Symbol">m&nbsp;</i>g'
+    assert read_page(markup).text == "-5 µ g\n"
+
+
 def test_rows_and_preformatted_text_follow_the_same_rules():
     markup = (
         "<table><tr class=x><td>a<td>1<tr><td>b<td><s>2</s> 3</table><pre>c <del>4</del>5</pre>"

@@ -77,9 +77,35 @@ def test_a_box_is_where_the_ink_is(make_pdf, keys):
     assert drawn == pytest.approx(ink, abs=6)
 
 
-def test_a_hyphen_at_a_lines_end_is_kept(make_pdf):
-    document = read_document(make_pdf([[(50, 100, "a well-"), (50, 112, "known firm")]]))
-    assert document.text == "a well-\nknown firm\n"
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (["in the Nether-", "lands only"], "in the Netherlands\nonly"),
+        (["on 15 Sep-", "tember", "2025"], "on 15 September\n2025"),
+        (["a well-", "known firm"], "a well-known\nfirm"),
+        (["pay twenty-", "five euros"], "pay twenty-five\neuros"),
+        (["co-op and co-", "op again"], "co-op and co-op\nagain"),
+        (["made for us by Rolls-", "Royce plc"], "made for us by Rolls-Royce\nplc"),
+        (["please pay our invoice INV-", "2041 now"], "please pay our invoice INV-2041\nnow"),
+        (["it is due on 2025-03-", "01 at noon"], "it is due on 2025-03-01\nat noon"),
+        (["mail jo@red-", "fox.example now"], "mail jo@red-fox.example\nnow"),
+        (["both pre-", "and post-war"], None),
+        (["Rating: AA-", "Outlook stable"], None),
+        (["what is left to pay 12,50-", "30 days net"], None),
+        (["120-", "340"], None),
+    ],
+)
+def test_a_word_that_a_lines_end_broke_is_mended(make_pdf, lines, text):
+    data = make_pdf([[(50, 100 + 12 * at, line) for at, line in enumerate(lines)]])
+    assert read_document(data).text == (text or "\n".join(lines)) + "\n"
+
+
+def test_a_mended_word_stays_in_its_cell_and_has_a_box_for_each_half(make_pdf):
+    cells = [(50, 100, "7"), (100, 100, "Yearly inspec-"), (300, 100, "90"), (100, 112, "tion")]
+    document = read_document(make_pdf([cells]))
+    assert document.text == "7  Yearly inspection  90\n"
+    upper, lower = document.boxes(span_of(document, "inspection"))
+    assert upper.top < lower.top and lower.left < upper.left
 
 
 def test_what_was_typed_into_a_form_is_read(make_pdf):
