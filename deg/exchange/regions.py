@@ -153,8 +153,8 @@ class Labelling:
         leaf: Leaf | None = self._leaves.get(path)
         with suppress(Refused):
             if leaf and span:
-                value, span = values.read_span(leaf, text, span, self._conventions)
-            elif leaf:
+                return Finding(path, rows, *values.read_span(leaf, text, span, self._conventions))
+            if leaf:
                 value = values.read_typed(leaf, region.words, self._conventions)
         return Finding(path, rows, value, span)
 

@@ -51,8 +51,10 @@ class Annotation:
     """The value differs from the model's, or the model had none."""
     confidence: float | None = None
     """The model's confidence when it was checked; -1 where it needed review at any threshold."""
-    is_outdated: bool = False
-    """The file has changed under it, in a way that no span of its own shows."""
+    doubt: str | None = None
+    """Why it needs another look: the selected text is ambiguous, or the file has changed."""
+    others: tuple[Any, ...] = ()
+    """The other readings of the selected text."""
     revision: int
     schema: int
     made: str = dataclasses.field(default_factory=now)
@@ -66,10 +68,11 @@ class Annotation:
             "rows": rows_to(self.rows),
             "corrects": self.corrects,
             "confidence": self.confidence,
-            "outdated": self.is_outdated,
+            "doubt": self.doubt,
         }
         if self.items is None:
-            return shared | {"value": self.value, "span": self.span, "quote": self.quote}
+            own = {"value": self.value, "span": self.span, "quote": self.quote}
+            return shared | own | {"others": self.others}
         return shared | {"items": rows_to(self.items), "struck": rows_to(self.struck)}
 
     @classmethod
@@ -84,7 +87,8 @@ class Annotation:
             struck=rows_from(body.get("struck", ())),
             corrects=body["corrects"],
             confidence=body["confidence"],
-            is_outdated=body.get("outdated", False),
+            doubt=body.get("doubt"),
+            others=tuple(body.get("others", ())),
             revision=revision,
             schema=schema,
             made=made,

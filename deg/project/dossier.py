@@ -114,6 +114,11 @@ def expire_result(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
     return load(connection, dossier.id)
 
 
+def has_pages(connection: sqlite3.Connection, document: int) -> bool:
+    query = "SELECT 1 FROM originals WHERE document = ? AND typeof(source) = 'blob'"
+    return connection.execute(query, (document,)).fetchone() is not None
+
+
 def load_original(connection: sqlite3.Connection, dossier: Dossier, with_source: bool) -> Document:
     found = connection.execute(
         f"SELECT body, {'source' if with_source else 'NULL'} FROM originals WHERE document = ?",

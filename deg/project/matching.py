@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 
 from deg.documents import Document
-from deg.parsers.reading import Form
 from deg.project import origins
 from deg.project.encoding import digest, pack
 from deg.project.origins import KnownDocument, Origin
 from deg.project.review import Review
 from deg.project.store import Store
+from deg.project.values import date_form
 from deg.schema.plan import Kind
 
 _TELLING_LENGTH = 30
@@ -136,7 +136,7 @@ def _is_revision(review: Review, text: str, *, strict: bool = False) -> bool:
     for field in review.fields.values():
         answer, quote = field.answer, field.answer.text or ""
         if answer.kind is Kind.EXTRACT and not answer.rows and re.search(r"\d", quote):
-            is_date = {Form.DATE, Form.DATE_TIME} & {*field.leaf.forms}
+            is_date = date_form(field.leaf)
             is_reference = isinstance(answer.value, str) and len(quote.split()) <= 2
             is_kept = re.search(rf"(?<!\w){re.escape(quote)}(?!\w)", text) is not None
             (dates if is_date else references if is_reference else others).append(is_kept)

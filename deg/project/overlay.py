@@ -10,8 +10,9 @@ from deg import pointers
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review, needs_review
-from deg.parsers.reading import DateOrder, Form
+from deg.parsers.reading import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
+from deg.project.dates import ByOrder, under_each_order
 from deg.project.dossier import Dossier
 from deg.project.errors import Refused
 from deg.project.results import doubted, is_position
@@ -19,18 +20,14 @@ from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_w
 from deg.project.rows import match_rows
 from deg.project.setup import Setup
 from deg.project.timeline import Drift
-from deg.project.values import date_readings, misfit, read_typed
+from deg.project.values import misfit, read_typed
 from deg.schema.plan import Array, Leaf, Node, Record
 from deg.schema.values import identity
 
 _Ids = tuple[str, ...]
 
 _BROKEN = "The text that this value came from has been edited."
-_FILE_CHANGED = "The file has changed here since this was corrected."
 _NEW_ROWS = "The model finds more rows since the text was edited."
-_NO_ORDER = "The day and the month could be either way round; choose the project's date order."
-_OTHER_ORDER = "The document itself suggests the other date order."
-_ORDER_NOTES = {DateOrder.MDY: "Read month first.", DateOrder.DMY: "Read day first."}
 
 
 class Overlay:
@@ -47,14 +44,8 @@ class Overlay:
                 self._kept = earlier._made
         self._conventions = setup.settings.options.conventions
         result = dossier.result
-        self._answers = result.answers if result else {}
         self._lists = result.lists if result else {}
         self._drift = dossier.timeline.since(result.provenance.revision) if result else Drift()
-        self._dated = {
-            node.path
-            for node in setup.nodes.values()
-            if isinstance(node, Leaf) and {Form.DATE, Form.DATE_TIME} & {*node.forms}
-        }
         self._entries: dict[str, ReviewedField | ReviewedArray] = {}
         self._arrays: dict[str, ArrayAnswer] = {}
         self._annotated: dict[Key, dict[str, Row]] = defaultdict(dict)
@@ -148,8 +139,7 @@ class Overlay:
         others = [r for r in found_rows if r.id not in taken and not r.id.startswith(ADDED_ROW)]
         suggestion = found and replace(found, rows=tuple(found_rows))
         if annotation:
-            state, flag = _state_of(annotation), _NEW_ROWS if others and since else None
-            flag = _FILE_CHANGED if annotation.is_outdated else flag
+            state, flag = _state_of(annotation), _NEW_ROWS if others and since else annotation.doubt
             rows, offers = tuple(known.values()), tuple(others)
             entry = ReviewedArray(
                 array, parents, rows, first, state, suggestion, annotation, flag, offers
@@ -177,17 +167,10 @@ class Overlay:
     def _field(
         self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, model_ids: _Ids | None
     ) -> ReviewedField:
-        own = None if model_ids is None else self._answers.get(Key(leaf.path, model_ids))
-        readings: Mapping[DateOrder, str] = {}
-        flagged: tuple[DateOrder | None, ...] = ()
-        if own:
-            own = self._moved(own, rows)
-            if own.span and leaf.path in self._dated:
-                readings = date_readings(leaf, self._text, own.span, self._conventions, own.support)
-            if readings:
-                dated = {o: self._redated(leaf, own, readings, o) for o in (None, *DateOrder)}
-                flagged = tuple(order for order in dated if always_needs_review(dated[order]))
-                own = dated[self._conventions.date_order]
+        own, by_order = (None, {}) if model_ids is None else self._suggestion(leaf, model_ids, rows)
+        days = {order: by_order[order].value for order in DateOrder if by_order}
+        readings = days if len({*days.values()} - {None}) == len(DateOrder) else {}
+        flagged = {o: always_needs_review(each) for o, each in by_order.items()}
         annotation, flag = self._dossier.annotations.get(Key(leaf.path, ids)), None
         if annotation:
             try:
@@ -195,14 +178,27 @@ class Overlay:
             except Refused as reason:
                 flag = f"Your value is kept, but no longer fits the schema: {reason}"
             else:
-                flag = _BROKEN if annotation.span and not answer.span else None
-                flag = _FILE_CHANGED if annotation.is_outdated else flag
+                flag = _BROKEN if annotation.span and not answer.span else annotation.doubt
                 state = _state_of(annotation)
                 return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
         absence = Status.ABSENT if leaf.may_be_absent else Status.MISSING
         answer = own or Answer(leaf.path, leaf.kind, absence, None, 0.0, rows=rows)
         state = State.MODEL if flag else self._unchecked(own)
         return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
+
+    def _suggestion(
+        self, leaf: Leaf, model_ids: _Ids, rows: tuple[Row, ...]
+    ) -> tuple[Answer | None, ByOrder]:
+        """The model's answer in today's text and date order, and under each order."""
+        result, key = self._dossier.result, Key(leaf.path, model_ids)
+        if result is None or key not in result.answers:
+            return None, {}
+        own = self._moved(result.answers[key], rows)
+        by_order = {o: self._moved(each, rows) for o, each in result.dates.get(key, {}).items()}
+        if result.provenance.is_outdated:  # Formats 1 and 2 did not store them.
+            given = replace(self._conventions, date_order=result.provenance.date_order)
+            by_order = dict(under_each_order(leaf, own, self._text, given))
+        return by_order.get(self._conventions.date_order, own), by_order
 
     def _moved(self, answer: Answer, rows: tuple[Row, ...]) -> Answer:
         drift = self._drift
@@ -227,33 +223,6 @@ class Overlay:
         is_broken = (answer.span and not span) or len(moved.support) < len(support)
         return doubted(moved, _BROKEN) if is_broken else moved
 
-    def _redated(
-        self, leaf: Leaf, answer: Answer, readings: Mapping[DateOrder, str], order: DateOrder | None
-    ) -> Answer:
-        """The date as read under `order`, if the model was given another."""
-        assert self._dossier.result
-        if order == (given := self._dossier.result.provenance.date_order):
-            return answer
-        rest = tuple(other for other in answer.alternatives if other.span != answer.span)
-        # The engine's own readings know the century, which the date's text alone does not.
-        known = (answer.value, *(a.value for a in answer.alternatives if a.span == answer.span))
-        days = {
-            each: next((v for v in known if isinstance(v, str) and v[4:10] == day[4:10]), day)
-            for each, day in readings.items()
-        }
-        kept = (answer.doubt,) if answer.doubt else ()
-        if order and days[order] == answer.value:
-            return answer
-        if order and misfit(leaf, days[order]) is None:
-            status = Status.FILLED if answer.status is Status.UNPARSED else answer.status
-            notes = (_ORDER_NOTES[order], *kept)
-            read = replace(answer, status=status, value=days[order], notes=notes, alternatives=rest)
-            return doubted(read, _OTHER_ORDER) if answer.value and given is None else read
-        both = (Alternative(day, answer.span, answer.confidence / 2) for day in days.values())
-        notes = ((order and misfit(leaf, days[order])) or _NO_ORDER, *kept)
-        others = (*both, *rest)
-        return replace(answer, status=Status.UNPARSED, value=None, notes=notes, alternatives=others)
-
     def _fixed(
         self, leaf: Leaf, rows: tuple[Row, ...], annotation: Annotation, own: Answer | None
     ) -> Answer:
@@ -265,6 +234,7 @@ class Overlay:
         others = own.alternatives if own else ()
         if own and own.value is not None:
             others = (Alternative(own.value, own.span, own.confidence), *others)
+        others = (*(Alternative(other, span, 0.0) for other in annotation.others), *others)
         return Answer(
             *(leaf.path, leaf.kind, Status.ABSENT if value is None else Status.FILLED, value, 1.0),
             span=span,

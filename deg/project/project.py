@@ -13,6 +13,7 @@ from typing import Any, Self
 from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
+from deg.parsers.reading import Conventions
 from deg.project import dossier, grid, lessons, pages, setup, shelf
 from deg.project.catalogue import Catalogue
 from deg.project.changes import SetTaughtModel
@@ -26,6 +27,7 @@ from deg.project.setup import SchemaRevision, Settings
 from deg.project.store import Listener, Store
 from deg.project.unpacked import Unpacked
 from deg.schema import FillPlan
+from deg.spans import Span
 
 
 class Project:
@@ -204,25 +206,41 @@ class Project:
         with self.store.reading():
             return grid.grid_row(self.review(document), self.store.setup)
 
+    def conventions(self, document: int) -> Conventions:
+        """How the document's text is parsed: the project's options, and its typed cells."""
+        return replace(self.settings.options.conventions, typed_values=self._typed_values(document))
+
+    def _typed_values(self, document: int) -> tuple[tuple[Span, float | str], ...]:
+        """In today's text, without the cells that the user has edited."""
+        with self.store.reading() as connection:
+            held = self.store.dossier(document)
+            if dossier.has_pages(connection, document):  # It has no cells, and is slow to load.
+                return ()
+            original = self.original(document)
+        drift, cells = held.timeline.since(held.read_revision), original.typed_values
+        moved = ((drift.span(at, original.text[at[0] : at[1]]), value) for at, value in cells)
+        return tuple((span, value) for span, value in moved if span)
+
     def question(self, document: int) -> Question:
         """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
         with self.store.reading():
             review, asked = self.review(document), self.store.setup
-            taught = self.taught_folder(asked.settings.model)
+            folder = self.taught_folder(asked.settings.model)
+            context = Document(review.name, review.text, typed_values=self._typed_values(document))
         request = parse_fill_request(
             {
-                "context": review.text,
+                "context": context,
                 "schema": asked.plan and asked.plan.schema,
                 "model": asked.settings.model,
                 "options": asked.settings.options.to_dict(),
             }
         )
-        if request.may_use_pages:
-            request = replace(request, document=self.original(document))
+        if request.may_use_pages and (original := self.original(document)).pages:
+            request = replace(request, document=original)
         assert asked.schema is not None
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}
-        request, pins = replace(request, taught=taught), review.pins
+        request, pins = replace(request, taught=folder), review.pins
         return Question(document, request, pins, review.revision, asked.schema, own, asked.lesson)
 
     def save_result(self, question: Question, response: Response) -> None:

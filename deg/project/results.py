@@ -12,6 +12,7 @@ from deg.api.pins import Pin, Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Key, ids_of
+from deg.project.dates import ByOrder, under_each_order
 from deg.project.encoding import rows_from, rows_to, span_from, unpack
 from deg.project.lessons import Lesson
 from deg.project.setup import Setup
@@ -85,21 +86,30 @@ class Result:
     """The values that were pinned during the fill."""
     warnings: tuple[Problem, ...]
     usage: Usage
+    dates: Mapping[Key, ByOrder]
+    """Each date whose day and month could be swapped."""
 
     @classmethod
     def of(cls, provenance: Provenance, question: Question, response: Response) -> Result:
         answers = {}
         for answer in response.fields.values():
-            key = Key(answer.field, ids_of(answer.rows))
+            key = _key(answer)
             if not answer.pinned:
                 answers[key] = answer
             elif key in question.suggestions:
                 answers[key] = replace(question.suggestions[key], rows=answer.rows)
         lists = dict(_lists(question.request.plan.root, "", (), response.arrays))
         pinned = {Key(pin.field, ids_of(pin.rows)): pin.value for pin in question.pins}
-        return cls(
-            provenance, response.result, answers, lists, pinned, response.warnings, response.usage
-        )
+        request = question.request
+        leaves = {leaf.path: leaf for leaf in request.plan.leaves}
+        text, conventions = request.context_text, request.conventions
+        dates = {
+            key: by_order
+            for key, answer in answers.items()
+            if (by_order := under_each_order(leaves[key.field], answer, text, conventions))
+        }
+        rest = response.warnings, response.usage, dates
+        return cls(provenance, response.result, answers, lists, pinned, *rest)
 
     def body(self) -> dict[str, Any]:
         return {
@@ -112,6 +122,10 @@ class Result:
             "pinned": [[key.field, key.row_ids, value] for key, value in self.pinned.items()],
             "warnings": [[warning.loc, warning.msg] for warning in self.warnings],
             "usage": [self.usage.context_tokens, self.usage.seconds, self.usage.device],
+            "dates": [
+                [[order, _answer_to(answer)] for order, answer in by_order.items()]
+                for by_order in self.dates.values()
+            ],
         }
 
     @classmethod
@@ -121,17 +135,22 @@ class Result:
             Key(path, tuple(ids), True): ArrayAnswer(rows_from(rows), confidence, *doubt)
             for path, ids, rows, confidence, *doubt in body["lists"]
         }
+        dates = [
+            {order and DateOrder(order): _answer_from(answer) for order, answer in by_order}
+            for by_order in (() if provenance.is_outdated else body["dates"])
+        ]
         if provenance.is_outdated:
             answers = [doubted(answer, _OUTDATED) for answer in answers]
             lists = {key: replace(found, doubt=_OUTDATED) for key, found in lists.items()}
         return cls(
             provenance,
             body["result"],
-            {Key(answer.field, ids_of(answer.rows)): answer for answer in answers},
+            {_key(answer): answer for answer in answers},
             lists,
             {Key(path, tuple(ids)): value for path, ids, value in body["pinned"]},
             tuple(Problem(tuple(loc), msg) for loc, msg in body["warnings"]),
             Usage(*body["usage"]),
+            {_key(by_order[None]): by_order for by_order in dates},
         )
 
 
@@ -143,6 +162,10 @@ def doubted(answer: Answer, reason: str) -> Answer:
 def is_position(row: Row) -> bool:
     """An array addressed by index lists its positions before its anchored rows."""
     return row.id[0] == "p" and row.id[1:].isdecimal()
+
+
+def _key(answer: Answer) -> Key:
+    return Key(answer.field, ids_of(answer.rows))
 
 
 def _lists(

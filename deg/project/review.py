@@ -90,8 +90,8 @@ class ReviewedField(_Reviewed):
     """Why an annotation needs another look: its text was edited, or the schema now rejects it."""
     readings: Mapping[DateOrder, str] = field(default_factory=dict)
     """Both meanings of the model's date, if its day and month could be swapped."""
-    flagged_orders: tuple[DateOrder | None, ...] = ()
-    """The date orders under which that date needs review at any threshold."""
+    flagged_under: Mapping[DateOrder | None, bool] = field(default_factory=dict)
+    """For each date order, whether such a date then needs review at any threshold."""
 
     @property
     def key(self) -> Key:

@@ -72,7 +72,7 @@ def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedA
         return True
     if isinstance(old, ReviewedArray) or isinstance(new, ReviewedArray):
         return False
-    if old.annotation or new.annotation or old.readings or new.readings:
+    if old.annotation or new.annotation or old.flagged_under != new.flagged_under:
         return False
     a, b = old.suggestion, new.suggestion
     return bool(a and b and (a.status, a.confidence, a.doubt) == (b.status, b.confidence, b.doubt))
@@ -130,6 +130,7 @@ def _standing(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:
     if entry.suggestion is None:
         return Standing.FLAGGED, 0.0
     confidence = entry.suggestion.confidence
-    if isinstance(entry, ReviewedField) and entry.readings:
-        return Standing.DATED + sum(map(_ORDER_BITS.__getitem__, entry.flagged_orders)), confidence
+    if isinstance(entry, ReviewedField) and entry.flagged_under:
+        bits = sum(_ORDER_BITS[order] * flagged for order, flagged in entry.flagged_under.items())
+        return Standing.DATED + bits, confidence
     return Standing.FLAGGED if always_needs_review(entry.suggestion) else Standing.OPEN, confidence

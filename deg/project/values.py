@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deg.parsers.reading import Conventions, DateOrder, Form, Reading
 from deg.project.errors import AmbiguousDate, Refused
@@ -17,8 +18,8 @@ from deg.spans import Span
 if TYPE_CHECKING:
     from deg.parsers.scanner import Scanner
 
-_AROUND = 1_500
-"""Code points of context on each side of a selection; scanning a whole long text takes seconds."""
+_BLOCK = 20_000
+"""A span is read with one or two blocks on each side; scanning a whole long text takes seconds."""
 _TWO_NUMBERS = re.compile(r"(?<!\d)\d{1,2}\s?[^\w:]\s?\d{1,2}\s?[^\w:]\s?\d{2}")
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
 _FORM_NOUNS = {
@@ -33,6 +34,14 @@ _FORM_NOUNS = {
     Form.EMAIL: "an email address",
     Form.URI: "a web address",
 }
+
+
+class Selection(NamedTuple):
+    value: Any
+    span: Span | None
+    doubt: str | None = None
+    """Why the value is a guess; `others` are the other readings."""
+    others: tuple[Any, ...] = ()
 
 
 def form_words(forms: tuple[Form, ...]) -> str:
@@ -66,34 +75,52 @@ def checked(leaf: Leaf, value: Any) -> Any:
     return next((c for c in leaf.choices if identity(c) == identity(value)), value)
 
 
-def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> tuple[Any, Span]:
-    """The value, and the span without padding and units. Raises `Refused`."""
-    quote = text[span[0] : span[1]]
-    if not quote.strip():
+def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Selection:
+    """Reads it as the engine would, and trims padding and units off the span. Raises `Refused`."""
+    quote = text[span[0] : span[1]].strip()
+    if not quote:
         raise Refused("Select some text first.")
-    start = span[0] + len(quote) - len(quote.lstrip())
-    bare = start, start + len(quote.strip())
+    start = text.index(quote, span[0])
+    bare = start, start + len(quote)
     if leaf.kind is Kind.DECIDE:
-        return _choice(leaf, quote.strip(), conventions), bare
+        return Selection(_choice(leaf, quote, conventions), bare)
     reason = None
     # Read it in its context first, and then alone, since the user may mean part of a word.
-    for reach in (_AROUND, 0):
-        offset = max(0, bare[0] - reach)
-        scanner = _scanner(text[offset : bare[1] + reach], conventions)
-        for form in leaf.forms:
-            reading = scanner.parse((bare[0] - offset, bare[1] - offset), form)
-            if reading is None:
-                continue
-            place = reading.span[0] + offset, reading.span[1] + offset
-            if reading.value is None:
-                if readings := date_readings(leaf, text, place, conventions):
-                    raise AmbiguousDate(quote.strip(), readings)
-                reason = reason or " ".join(reading.notes)
-            elif (fault := misfit(leaf, reading.value)) is None:
-                return reading.value, place
-            else:
-                reason = reason or fault
-    raise Refused(reason or f"{shown(quote.strip())} cannot be read as {form_words(leaf.forms)}.")
+    for region, form in product((None, bare), leaf.forms):
+        if (reading := parse(leaf, text, bare, form, conventions, region)) is None:
+            continue
+        if reading.value is None:
+            readings = date_readings(leaf, text, reading.span, conventions)
+            if readings and conventions.date_order is None:
+                raise AmbiguousDate(quote, readings)
+            fault = " ".join(reading.notes)
+        elif (fault := misfit(leaf, reading.value)) is None:
+            others = tuple(other for other in reading.others if not misfit(leaf, other))
+            return Selection(reading.value, reading.span, reading.doubt, others)
+        reason = reason or fault
+    raise Refused(reason or f"{shown(quote)} cannot be read as {form_words(leaf.forms)}.")
+
+
+def parse(
+    leaf: Leaf,
+    text: str,
+    span: Span,
+    form: Form,
+    conventions: Conventions,
+    region: Span | None = None,
+) -> Reading | None:
+    """The span as read within `region`, which is by default all of a text that is not long."""
+    # Whole blocks, so that the next selection nearby finds its scanner in the cache.
+    first, last = max(span[0] // _BLOCK - 1, 0), span[1] // _BLOCK + 2
+    start, end = region or (first * _BLOCK, last * _BLOCK)
+    typed = conventions.typed_values
+    cells = tuple(((a - start, b - start), value) for (a, b), value in typed if start <= a < end)
+    scanner = _scanner(text[start:end], replace(conventions, typed_values=cells))
+    from deg.parsers.hints import field_hints  # Like the scanner, it is slow to import.
+
+    hints = field_hints(leaf.name, leaf.title, leaf.description)
+    found = scanner.parse((span[0] - start, span[1] - start), form, hints)
+    return found and replace(found, span=(found.span[0] + start, found.span[1] + start))
 
 
 def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:
@@ -109,7 +136,7 @@ def read_typed(leaf: Leaf, typed: str, conventions: Conventions) -> Any:
             if not is_grouped:
                 return checked(leaf, json.loads(typed))
     try:
-        return read_span(leaf, typed, (0, len(typed)), conventions)[0]
+        return read_span(leaf, typed, (0, len(typed)), conventions).value
     except AmbiguousDate:
         raise
     except Refused:
@@ -138,33 +165,31 @@ def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
     raise Refused(f"{shown(words)} is not one of {shown(leaf.choices)}.")
 
 
+def date_form(leaf: Leaf) -> Form | None:
+    return next((form for form in leaf.forms if form in (Form.DATE, Form.DATE_TIME)), None)
+
+
 def date_readings(
     leaf: Leaf, text: str, span: Span, conventions: Conventions, support: tuple[Span, ...] = ()
 ) -> Mapping[DateOrder, str]:
     """Both meanings of a date whose day and month could be swapped; else nothing."""
-    form = next((form for form in leaf.forms if form in (Form.DATE, Form.DATE_TIME)), None)
-    if form is None:
+    if (form := date_form(leaf)) is None:
         return {}
     places = (span, *support) if form is Form.DATE_TIME else (span,)
     quotes = [text[start:end] for start, end in places]
     if not any(_TWO_NUMBERS.search(q) and not _YEAR_FIRST.match(q) for q in quotes):
         return {}
-    start, end = min(place[0] for place in places), max(place[1] for place in places)
-    within = span[0] - start, span[1] - start
+    region = min(place[0] for place in places), max(place[1] for place in places)
     readings = {}
     for order in DateOrder:
-        reading = _parse(text[start:end], within, form, replace(conventions, date_order=order))
+        reading = parse(leaf, text, span, form, replace(conventions, date_order=order), region)
         if reading and isinstance(reading.value, str):
             readings[order] = reading.value
     return readings if len(set(readings.values())) == len(DateOrder) else {}
 
 
+@lru_cache(maxsize=16)
 def _scanner(text: str, conventions: Conventions) -> "Scanner":
     from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
 
     return Scanner(text, conventions)
-
-
-@lru_cache(maxsize=1_024)
-def _parse(text: str, span: Span, form: Form, conventions: Conventions) -> Reading | None:
-    return _scanner(text, conventions).parse(span, form)

@@ -82,7 +82,7 @@ class ScriptedEngine:
 class _Fill:
     def __init__(self, request, pins):
         self.request, self.text = request, request.context_text
-        self.scanner = Scanner(self.text, request.options.conventions)
+        self.scanner = Scanner(self.text, request.conventions)
         self.pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self.fields, self.arrays = {}, {}
 
@@ -128,9 +128,12 @@ class _Fill:
         reading, extra = span and self.scanner.parse(span, form), {"rows": rows}
         value, span = (reading.value, reading.span) if reading else (None, None)
         status = Status.FILLED if value is not None else Status.UNPARSED if span else Status.ABSENT
+        if reading:
+            extra |= {"notes": reading.notes, "doubt": reading.doubt}
         confidence = 0.4 if doubted else 0.95
         if pin := self.pins.get((leaf.path, tuple(row.id for row in rows))):
-            value, span, confidence, extra["pinned"] = pin.value, pin.span, 1.0, True
+            value, span, confidence = pin.value, pin.span, 1.0
+            extra = {"rows": rows, "pinned": True}
             status = Status.ABSENT if value is None else Status.FILLED
         elif doubted and (rival := re.search(rf"^sub{leaf.name}: (.+)$", self.text, re.MULTILINE)):
             other = self.scanner.parse(rival.span(1), form)

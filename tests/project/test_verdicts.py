@@ -10,6 +10,7 @@ import pytest
 
 from deg.api.response import Answer, Status
 from deg.api.review import DEFAULT_THRESHOLD
+from deg.documents import Document
 from deg.exchange import export
 from deg.parsers.reading import DateOrder
 from deg.project import Project, setup
@@ -84,13 +85,58 @@ def test_an_answer_whose_words_were_edited_is_not_accepted(project, document, wo
     assert pending(project, document) == {"/total", "/items/0/price"}
 
 
-def test_a_date_that_the_document_settled_is_accepted_until_the_order_disagrees(project):
-    (document,) = populate(project, "date: 03/04/2025", filled=False)
+@pytest.mark.parametrize("filled_under", [None, *DateOrder])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("date: 03/04/2025", {None: None, "MDY": "2025-03-04", "DMY": "2025-04-03"}),
+        (
+            "date: 03/04/2025\n25/04/2025",
+            {None: "2025-04-03", "MDY": None, "DMY": "2025-04-03"},
+        ),
+        ("date: 03/04/48", {None: None, "MDY": None, "DMY": None}),
+    ],
+)
+def test_another_date_order_gives_what_a_refill_would(project, text, expected, filled_under):
+    """None stands for a date that needs review."""
+    ops.choose_date_order(project, filled_under)
+    (document,) = populate(project, text)
+    project.close()
+    with Project.open(project.path) as again:
+        for order in (None, *DateOrder):
+            ops.choose_date_order(again, order)
+            accepted = None if pending(again, document) else again.review(document).result["date"]
+            assert (accepted, again.review(document).stale) == (expected[order], None)
 
-    fill_with(project, document, {"/date": {"value": "2025-04-03", "status": Status.FILLED}})
-    for order, left in ((None, set()), (DateOrder.DMY, set()), (DateOrder.MDY, {"/date"})):
-        ops.choose_date_order(project, order)
-        assert pending(project, document) == left
+
+def test_a_selection_that_is_a_guess_is_flagged_with_its_other_reading(project):
+    (document,) = populate(project, text := "Weight 1.250\n")
+    ops.correct_to_span(project, document, "/total", span_of(text, "1.250"))
+    answer = project.review(document).answers["/total"]
+    assert {answer.value, answer.alternatives[0].value} == {1.25, 1250}
+    assert pending(project, document) == {"/total"}
+    ops.correct_to_alternative(project, document, "/total", 0)
+    assert pending(project, document) == set()
+
+
+def test_a_selection_takes_its_scale_from_a_distant_heading(project):
+    text = "(in thousands)\n" + "Other 1,000\n" * 200 + "Tax 4,200"
+    (document,) = populate(project, text)
+    ops.edit_schema(project, schema(total={"type": "number", "description": "In whole dollars"}))
+    ops.correct_to_span(project, document, "/total", span_of(text, "4,200"))
+    assert project.review(document).result["total"] == 4_200_000
+
+
+def test_typed_cells_reach_fills_and_selections_until_they_are_edited(project):
+    ops.edit_schema(project, schema())
+    cells = (((7, 12), 6.125),)
+    ops.add_documents(project, [Document("b.xlsx", "total: 6.125", typed_values=cells)])
+    ops.edit_text(project, 1, 0, "", "Hi\n")
+    assert refill(project, 1).result["total"] == 6.125 and not pending(project, 1)
+    ops.correct_to_span(project, 1, "/total", (10, 15))
+    assert project.review(1).result["total"] == 6.125 and not pending(project, 1)
+    ops.edit_text(project, 1, 15, "", "7")
+    assert project.question(1).request.conventions.typed_values == ()
 
 
 def test_an_optional_list_keeps_its_doubtful_item():

@@ -6,7 +6,6 @@ from typing import Any
 
 from deg.api.pins import Row
 from deg.api.response import Status
-from deg.parsers.reading import Conventions
 from deg.project import values
 from deg.project.annotations import Annotation, confidence_of
 from deg.project.changes import AnnotationChanges, Change, annotate
@@ -14,11 +13,10 @@ from deg.project.errors import AmbiguousDate, Refused
 from deg.project.operations.lists import check_span, fix_rows, remove_row
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
+from deg.project.values import Selection
 from deg.schema.plan import Kind
 from deg.schema.values import identity, shown
 from deg.spans import Span
-
-_Choice = tuple[Any, Span | None]
 
 
 def confirm(project: Project, document: int, pointer: str) -> Change:
@@ -43,16 +41,17 @@ def confirm_all(project: Project, document: int) -> Change:
 def correct_to_span(project: Project, document: int, pointer: str, span: Span) -> Change:
     """Selected text, parsed to the field's type. Raises `AmbiguousDate`.
 
+    A guess, such as 1.250 with nothing to settle it, is flagged until it is confirmed.
     For a field of choices, words that name no choice become the evidence for its present value.
     """
 
-    def choose(review: Review, field: ReviewedField) -> _Choice:
+    def choose(review: Review, field: ReviewedField) -> Selection:
         check_span(review, span)
         try:
-            return values.read_span(field.leaf, review.text, span, _conventions(project))
+            return values.read_span(field.leaf, review.text, span, project.conventions(document))
         except Refused:
             if field.leaf.kind is Kind.DECIDE and field.answer.value is not None:
-                return field.answer.value, span
+                return Selection(field.answer.value, span)
             raise
 
     return _correct(project, "Correct", document, pointer, choose)
@@ -61,13 +60,14 @@ def correct_to_span(project: Project, document: int, pointer: str, span: Span) -
 def move_span(project: Project, document: int, pointer: str, span: Span) -> Change:
     """New ends for a field's span, kept exactly as given, so that they can go a step at a time."""
 
-    def choose(review: Review, field: ReviewedField) -> _Choice:
+    def choose(review: Review, field: ReviewedField) -> Selection:
         check_span(review, span)
         if field.leaf.kind is Kind.EXTRACT:
-            return values.read_span(field.leaf, review.text, span, _conventions(project))[0], span
+            conventions = project.conventions(document)
+            return values.read_span(field.leaf, review.text, span, conventions)._replace(span=span)
         if field.answer.value is None:
             raise Refused("Give the field a value first.")
-        return field.answer.value, span
+        return Selection(field.answer.value, span)
 
     return _correct(project, "Move Span", document, pointer, choose)
 
@@ -76,18 +76,18 @@ def correct_to_typed(project: Project, document: int, pointer: str, typed: str) 
     """Words from an editor, parsed to the field's type; blank is absent. Raises `AmbiguousDate`."""
     with project.transaction():
         leaf = _field(project.review(document), pointer).leaf
-        value = values.read_typed(leaf, typed, _conventions(project))
+        value = values.read_typed(leaf, typed, project.settings.options.conventions)
         return correct_to_value(project, document, pointer, value)
 
 
 def correct_to_value(project: Project, document: int, pointer: str, value: Any) -> Change:
     """A JSON value, as from a list of choices. If the model had it too, it takes that span."""
 
-    def choose(review: Review, field: ReviewedField) -> _Choice:
+    def choose(review: Review, field: ReviewedField) -> Selection:
         answer = field.answer
         known = [(answer.value, answer.span), *((a.value, a.span) for a in answer.alternatives)]
         same = (place for other, place in known if identity(other) == identity(value))
-        return value, None if value is None else next(same, None)
+        return Selection(value, next(same, None))
 
     return _correct(project, "Correct", document, pointer, choose)
 
@@ -95,18 +95,18 @@ def correct_to_value(project: Project, document: int, pointer: str, value: Any) 
 def correct_to_alternative(project: Project, document: int, pointer: str, index: int) -> Change:
     """A runner-up: `index` counts into the reviewed answer's `alternatives`, from 0."""
 
-    def choose(review: Review, field: ReviewedField) -> _Choice:
+    def choose(review: Review, field: ReviewedField) -> Selection:
         if not 0 <= index < len(field.answer.alternatives):
             raise Refused(f"This field has no runner-up {index + 1}.")
         other = field.answer.alternatives[index]
-        return other.value, other.span
+        return Selection(other.value, other.span)
 
     return _correct(project, "Correct", document, pointer, choose)
 
 
 def mark_absent(project: Project, document: int, pointer: str) -> Change:
     """The document does not give it. In a list of plain values, that removes the item."""
-    return _correct(project, "Mark Absent", document, pointer, lambda *_: (None, None))
+    return _correct(project, "Mark Absent", document, pointer, lambda *_: Selection(None, None))
 
 
 def clear(project: Project, document: int, pointer: str) -> Change:
@@ -115,10 +115,6 @@ def clear(project: Project, document: int, pointer: str) -> Change:
         entry = _entry(project.review(document), pointer)
         changes: AnnotationChanges = {entry.key: None} if entry.annotation else {}
         return annotate(project.store, "Clear", document, changes, pointer)
-
-
-def _conventions(project: Project) -> Conventions:
-    return project.settings.options.conventions
 
 
 def _entry(review: Review, pointer: str) -> ReviewedField | ReviewedArray:
@@ -138,15 +134,15 @@ def _correct(
     label: str,
     document: int,
     pointer: str,
-    choose: Callable[[Review, ReviewedField], _Choice],
+    choose: Callable[[Review, ReviewedField], Selection],
 ) -> Change:
     with project.transaction():
         review = project.review(document)
         field = _field(review, pointer)
-        value, span = choose(review, field)
-        if value is None and _list_of(review, pointer, field):
+        chosen = choose(review, field)
+        if chosen.value is None and _list_of(review, pointer, field):
             return remove_row(project, document, pointer)
-        new = _annotation(project, review, pointer, value, span)
+        new = _annotation(project, review, pointer, chosen)
         return annotate(project.store, label, document, {field.key: new}, pointer)
 
 
@@ -164,21 +160,19 @@ def _confirmation(project: Project, review: Review, pointer: str) -> AnnotationC
         return fix_rows(project, review, entry, entry.rows)
     answer = entry.answer
     if answer.status is Status.UNPARSED:
-        if entry.readings and _conventions(project).date_order is None:
+        if entry.readings and project.settings.options.date_order is None:
             raise AmbiguousDate(answer.text or "", entry.readings)
         raise Refused("This text could not be read as a value; correct it, or mark it absent.")
     if answer.value is None and _list_of(review, pointer, entry):
         raise Refused("Give this item a value, or remove it.")
-    return {entry.key: _annotation(project, review, pointer, answer.value, answer.span)}
+    return {entry.key: _annotation(project, review, pointer, Selection(answer.value, answer.span))}
 
 
-def _annotation(
-    project: Project, review: Review, pointer: str, value: Any, span: Span | None
-) -> Annotation:
+def _annotation(project: Project, review: Review, pointer: str, chosen: Selection) -> Annotation:
     field, schema = review.fields[pointer], project.store.setup.schema
     assert schema is not None
-    value = values.checked(field.leaf, value)
-    span = None if value is None else span
+    value = values.checked(field.leaf, chosen.value)
+    span = None if value is None else chosen.span
     if (listed := _list_of(review, pointer, field)) and listed.array.is_multi_select:
         above = pointer.rpartition("/")[0]
         others = (f"{above}/{listed.first + place}" for place in range(len(listed.rows)))
@@ -193,6 +187,8 @@ def _annotation(
         quote=span and review.text[span[0] : span[1]],
         corrects=own is None or identity(own.value) != identity(value),
         confidence=confidence_of(own),
+        doubt=chosen.doubt,
+        others=chosen.others if chosen.doubt else (),
         revision=review.revision,
         schema=schema,
     )

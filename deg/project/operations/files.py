@@ -25,6 +25,7 @@ from deg.project.review import Review, ReviewedArray
 from deg.project.timeline import edits_between
 from deg.wording import counted
 
+_FILE_CHANGED = "The file has changed here since this was corrected."
 _ROWS_AT_A_TIME = 500
 """Saved together, so that other threads get their turn in between."""
 
@@ -146,7 +147,7 @@ def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | 
         if not (annotation.corrects or is_borne_out):
             yield entry.key, None
         elif not fits:
-            yield entry.key, replace(annotation, is_outdated=True)
+            yield entry.key, replace(annotation, doubt=_FILE_CHANGED)
 
 
 def _update_note(name: str, before: Review, after: Review) -> str:

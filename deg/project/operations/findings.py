@@ -23,6 +23,8 @@ class Finding:
     rows: tuple[Row, ...] = ()
     value: Any = None
     span: Span | None = None
+    doubt: str | None = None
+    others: tuple[Any, ...] = ()
     items: tuple[Row, ...] | None = None
 
 
@@ -41,6 +43,8 @@ def adopt_findings(project: Project, document: int, findings: Sequence[Finding])
                 quote=finding.span and review.text[finding.span[0] : finding.span[1]],
                 items=finding.items,
                 corrects=True,
+                doubt=finding.doubt,
+                others=finding.others,
                 revision=review.revision,
                 schema=schema,
             )
