@@ -10,7 +10,7 @@ from deg.exchange.summary import Summary
 from deg.project import NoSuchDocument, Project, Review
 
 
-class Batch:
+class ExportBatch:
     """Iterate it once. The summary is whole when that ends."""
 
     def __init__(
@@ -48,13 +48,13 @@ def has_answers(review: Review) -> bool:
     return review.is_filled or any(each.annotation for each in review.entries.values())
 
 
-def heading(review: Review) -> dict[str, Any]:
+def document_keys(review: Review) -> dict[str, Any]:
     """The keys that every exported record has."""
     said = {"file": review.name, "status": review.status.value, "unreviewed": list(review.pending)}
     return said | ({"failure": review.failure} if review.failure else {})
 
 
-def spoken(review: Review, pointer: str) -> str:
+def readable_pointer(review: Review, pointer: str) -> str:
     """A pointer for people to read, with rows from 1: `/items/0/price` is `items[1].price`."""
     steps = zip(*map(pointers.split, (review.entries[pointer].key.field, pointer)), strict=True)
     words = "".join(f".{step}" if step == own else f"[{int(own) + 1}]" for step, own in steps)

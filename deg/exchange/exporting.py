@@ -9,10 +9,10 @@ from pathlib import Path
 from threading import Event
 
 from deg.exchange import records
-from deg.exchange.batch import Batch
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch
 from deg.exchange.errors import ExchangeError
 from deg.exchange.label_studio_out import write_label_studio
+from deg.exchange.output import OutputFiles
 from deg.exchange.report import write_html
 from deg.exchange.sheets import write_csv
 from deg.exchange.summary import Summary
@@ -49,13 +49,13 @@ class Format(StrEnum):
         return found
 
 
-def _write_xlsx(batch: Batch, drafts: Drafts) -> None:
+def _write_xlsx(batch: ExportBatch, output: OutputFiles) -> None:
     from deg.exchange.workbook import write_xlsx  # openpyxl is slow to import
 
-    write_xlsx(batch, drafts)
+    write_xlsx(batch, output)
 
 
-_FORMATS: dict[Format, tuple[str, str, Callable[[Batch, Drafts], None]]] = {
+_FORMATS: dict[Format, tuple[str, str, Callable[[ExportBatch, OutputFiles], None]]] = {
     Format.CSV: ("CSV", ".csv", write_csv),
     Format.XLSX: ("Excel workbook", ".xlsx", _write_xlsx),
     Format.JSON: ("JSON", ".json", records.write_json),
@@ -85,8 +85,8 @@ def export(
     write = _FORMATS[format or Format.of(path)][2]
     if documents is None:
         documents = (entry.id for entry in project.catalogue.documents())
-    batch = Batch(project, list(documents), on_progress, cancelled)
-    with Drafts(project, Path(path)) as drafts:
-        write(batch, drafts)
-        batch.summary.files = drafts.publish()
+    batch = ExportBatch(project, list(documents), on_progress, cancelled)
+    with OutputFiles(project, Path(path)) as output:
+        write(batch, output)
+        batch.summary.files = output.publish()
     return batch.summary

@@ -12,7 +12,7 @@ from deg.documents import Document
 from deg.exchange.errors import ExchangeError
 from deg.exchange.importing import Imported, unfit
 from deg.exchange.json_lines import read_values
-from deg.exchange.regions import Labelling, Region, checked_regions, regions_of
+from deg.exchange.regions import LabelReader, Region, checked_regions, regions_of
 from deg.exchange.tables import decoded, read_bytes
 from deg.exchange.wording import some_of
 from deg.project import Project, operations
@@ -57,13 +57,13 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
             if project.schema_source.strip():
                 raise ExchangeError("Mend the project's schema before importing annotations.")
             inverses.append(operations.edit_schema(project, schema))
-        labelling = project.plan and Labelling(project.plan, project.settings.options.conventions)
+        reader = project.plan and LabelReader(project.plan, project.settings.options.conventions)
         taken: set[int] = set()
         for task in tasks:
             document = _document(project, task, taken, inverses)
-            if findings := labelling and labelling.findings(task.text, task.regions, task.meta):
-                inverses.append(operations.adopt_findings(project, document, findings))
-            bare += not (findings or task.is_annotated)
+            if imported := reader and reader.read_values(task.text, task.regions, task.meta):
+                inverses.append(operations.import_annotations(project, document, imported))
+            bare += not (imported or task.is_annotated)
             taken.add(document)
             ids.append(document)
     if skipped:
@@ -72,7 +72,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
         notes.append(f"Left out, as no span or choice in the text: {counted(lost, 'annotation')}.")
     if bare:
         notes.append(f"Imported as text alone, having no annotation: {counted(bare, 'task')}.")
-    notes += labelling.notes() if labelling else []
+    notes += reader.notes() if reader else []
     inverse = operations.joined("Import", inverses)
     return Imported(tuple(ids), tuple(notes), inverse)
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from deg.api.review import always_needs_review
-from deg.exchange.batch import Batch, heading
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch, document_keys
+from deg.exchange.output import OutputFiles
 from deg.exchange.records import write_array
 from deg.exchange.wording import labels
 from deg.project import Review
@@ -26,15 +26,15 @@ _CONFIG = re.compile(
 )
 
 
-def write_label_studio(batch: Batch, drafts: Drafts) -> None:
+def write_label_studio(batch: ExportBatch, output: OutputFiles) -> None:
     names = {path: _NOT_XML.sub("_", name) for path, name in labels(batch.plan).items()}
-    with drafts.text() as out:
+    with output.text() as out:
         write_array(out, (_task(review, names) for review in batch))
         out.write("\n")
     from xml.sax.saxutils import quoteattr  # It brings in urllib, which is slow to import.
 
     choices = "".join(f"    <Label value={quoteattr(name)}/>\n" for name in names.values())
-    with drafts.text(drafts.beside("config.xml", _CONFIG)) as out:
+    with output.text(output.beside("config.xml", _CONFIG)) as out:
         out.write(
             f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
             '  <Text name="text" value="$text"/>\n</View>\n'
@@ -70,7 +70,7 @@ def _task(review: Review, names: dict[str, str]) -> dict[str, Any]:
     return {
         "data": {"text": review.text, "file": review.name},
         # What a span cannot say: typed values, absences and rows. Label Studio hands it back.
-        "meta": heading(review) | {"deg": own},
+        "meta": document_keys(review) | {"deg": own},
         "annotations": [{"result": regions}] if is_checked else [],
         "predictions": [prediction] if regions and not is_checked else [],
     }

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from deg.exchange.batch import Batch, has_answers, heading
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch, document_keys, has_answers
+from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text, labels, to_json
 from deg.project import Review
 from deg.schema.plan import Kind
@@ -17,17 +17,17 @@ EVIDENCE_VERSION = 1
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
-def write_json(batch: Batch, drafts: Drafts) -> None:
-    with drafts.text() as out:
+def write_json(batch: ExportBatch, output: OutputFiles) -> None:
+    with output.text() as out:
         write_array(out, map(_plain, batch), indent=2)
         out.write("\n")
 
 
-def write_jsonl(batch: Batch, drafts: Drafts) -> None:
-    _write_lines(drafts, map(_plain, batch))
+def write_jsonl(batch: ExportBatch, output: OutputFiles) -> None:
+    _write_lines(output, map(_plain, batch))
 
 
-def write_evidence(batch: Batch, drafts: Drafts) -> None:
+def write_evidence(batch: ExportBatch, output: OutputFiles) -> None:
     settings = batch.project.settings
     opening = {
         "version": EVIDENCE_VERSION,
@@ -35,13 +35,13 @@ def write_evidence(batch: Batch, drafts: Drafts) -> None:
         "options": settings.options.to_dict(),
         "threshold": settings.threshold,
     }
-    with drafts.text() as out:
+    with output.text() as out:
         out.write(f'{to_json(opening)[:-1]}, "documents": ')
         write_array(out, (_evidence(batch, review) for review in batch))
         out.write(f', "summary": {to_json(batch.summary.to_dict())}}}\n')
 
 
-def write_doccano(batch: Batch, drafts: Drafts) -> None:
+def write_doccano(batch: ExportBatch, output: OutputFiles) -> None:
     names = labels(batch.plan)
 
     def record(review: Review) -> dict[str, Any]:
@@ -52,12 +52,12 @@ def write_doccano(batch: Batch, drafts: Drafts) -> None:
             for answer in review.answers.values()
             if answer.span and answer.kind is Kind.EXTRACT
         }
-        return {"text": review.text, "label": sorted(spans)} | heading(review)
+        return {"text": review.text, "label": sorted(spans)} | document_keys(review)
 
-    _write_lines(drafts, map(record, batch))
+    _write_lines(output, map(record, batch))
 
 
-def write_langextract(batch: Batch, drafts: Drafts) -> None:
+def write_langextract(batch: ExportBatch, output: OutputFiles) -> None:
     names = labels(batch.plan)
 
     def extractions(review: Review) -> Iterator[dict[str, Any]]:
@@ -82,7 +82,7 @@ def write_langextract(batch: Batch, drafts: Drafts) -> None:
         {"text": r.text, "document_id": f"{r.document}:{r.name}", "extractions": [*extractions(r)]}
         for r in batch
     )
-    _write_lines(drafts, records)
+    _write_lines(output, records)
 
 
 def write_array(out: TextIO, records: Iterable[object], indent: int | None = None) -> None:
@@ -93,17 +93,17 @@ def write_array(out: TextIO, records: Iterable[object], indent: int | None = Non
     out.write("\n]")
 
 
-def _write_lines(drafts: Drafts, records: Iterable[object]) -> None:
-    with drafts.text() as out:
+def _write_lines(output: OutputFiles, records: Iterable[object]) -> None:
+    with output.text() as out:
         out.writelines(f"{to_json(record)}\n" for record in records)
 
 
 def _plain(review: Review) -> dict[str, Any]:
     result = review.result if has_answers(review) else None
-    return {"file": review.name, "result": result} | heading(review)
+    return {"file": review.name, "result": result} | document_keys(review)
 
 
-def _evidence(batch: Batch, review: Review) -> dict[str, Any]:
+def _evidence(batch: ExportBatch, review: Review) -> dict[str, Any]:
     response = None
     if has_answers(review):
         with batch.project.store.reading():  # so that the two are of one moment
@@ -114,4 +114,4 @@ def _evidence(batch: Batch, review: Review) -> dict[str, Any]:
             said |= {"value": field.answer.value, "review": field.state.value}
         for pointer, array in review.arrays.items():
             response["arrays"][pointer]["review"] = array.state.value
-    return heading(review) | {"text": review.text, "response": response}
+    return document_keys(review) | {"text": review.text, "response": response}

@@ -15,7 +15,7 @@ from deg.exchange.wording import dotted, labels, some_of
 from deg.parsers.reading import Conventions
 from deg.project import Refused, values
 from deg.project.annotations import ADDED_ROW
-from deg.project.operations import Finding
+from deg.project.operations import ImportedValue
 from deg.schema import FillPlan
 from deg.schema.plan import Leaf
 from deg.spans import Span
@@ -74,7 +74,7 @@ def _span(start: Any, end: Any, quote: Any, text: str) -> Span | None:
     return min((each.span() for each in places), key=lambda at: abs(at[0] - start), default=None)
 
 
-class Labelling:
+class LabelReader:
     def __init__(self, plan: FillPlan, conventions: Conventions) -> None:
         self._conventions = conventions
         self._leaves = {leaf.path: leaf for leaf in plan.leaves}
@@ -89,9 +89,9 @@ class Labelling:
         self._unknown: dict[str, None] = {}
         self._repeats = self._nested = 0
 
-    def findings(self, text: str, regions: list[Region], meta: Any) -> list[Finding]:
-        pins, unchecked, findings = _own(meta, len(text))
-        found = {(p.field, p.rows): _finding(p) for p in pins.values() if p.span is None}
+    def read_values(self, text: str, regions: list[Region], meta: Any) -> list[ImportedValue]:
+        pins, unchecked, imported = _own(meta, len(text))
+        found = {(p.field, p.rows): _imported(p) for p in pins.values() if p.span is None}
         by_array: dict[str, list[dict[str, Region]]] = defaultdict(list)
         singles = set()
         for region in regions:
@@ -100,7 +100,7 @@ class Labelling:
                 if pin.span != region.span:
                     found[path, pin.rows] = self._read(text, region, pin.rows)
                 elif pin.value is not None:
-                    found[path, pin.rows] = _finding(pin)
+                    found[path, pin.rows] = _imported(pin)
             elif (depth := path.count("/*") * (path in self._leaves)) > 1:
                 self._nested += 1
             elif depth:
@@ -117,8 +117,8 @@ class Labelling:
             for number, cells in enumerate(rows):
                 anchor = next(iter(cells.values())).span
                 row = Row(f"{ADDED_ROW}-{anchor[0] if anchor else ''}-{number}", anchor)
-                findings += [self._read(text, region, (row,)) for region in cells.values()]
-        return [*found.values(), *findings]
+                imported += [self._read(text, region, (row,)) for region in cells.values()]
+        return [*found.values(), *imported]
 
     def notes(self) -> list[str]:
         said = {
@@ -147,23 +147,25 @@ class Labelling:
         order = list(self._leaves)
         return all(order.index(self._path(region.label)) < order.index(path) for path in row)
 
-    def _read(self, text: str, region: Region, rows: tuple[Row, ...]) -> Finding:
+    def _read(self, text: str, region: Region, rows: tuple[Row, ...]) -> ImportedValue:
         """Words that cannot be read as the field's type are kept, and flagged for review."""
         path, value, span = self._path(region.label), region.words, region.span
         leaf: Leaf | None = self._leaves.get(path)
         with suppress(Refused):
             if leaf and span:
-                return Finding(path, rows, *values.read_span(leaf, text, span, self._conventions))
+                return ImportedValue(
+                    path, rows, *values.read_span(leaf, text, span, self._conventions)
+                )
             if leaf:
                 value = values.read_typed(leaf, region.words, self._conventions)
-        return Finding(path, rows, value, span)
+        return ImportedValue(path, rows, value, span)
 
 
-def _finding(pin: Pin) -> Finding:
-    return Finding(pin.field, pin.rows, pin.value, pin.span)
+def _imported(pin: Pin) -> ImportedValue:
+    return ImportedValue(pin.field, pin.rows, pin.value, pin.span)
 
 
-def _own(meta: Any, length: int) -> tuple[dict[str, Pin], dict[str, Pin], list[Finding]]:
+def _own(meta: Any, length: int) -> tuple[dict[str, Pin], dict[str, Pin], list[ImportedValue]]:
     """The checked values, unchecked values and rows from our own export; none if it is mangled."""
 
     def rows(listed: Any) -> tuple[Row, ...]:
@@ -178,7 +180,7 @@ def _own(meta: Any, length: int) -> tuple[dict[str, Pin], dict[str, Pin], list[F
             for given in (meta["pins"], meta.get("unchecked", {}))
         )
         lists = [
-            Finding(str(each["field"]), rows(each["rows"]), items=rows(each["items"]))
+            ImportedValue(str(each["field"]), rows(each["rows"]), items=rows(each["items"]))
             for each in meta["lists"]
         ]
     except (RequestError, LookupError, TypeError, ValueError, AttributeError):

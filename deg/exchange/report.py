@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from deg.api.response import Status
-from deg.exchange.batch import Batch, has_answers, spoken
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch, has_answers, readable_pointer
+from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text
 from deg.project import Review, ReviewedField, State
 from deg.wording import counted
@@ -45,16 +45,16 @@ i { display: inline-block; width: 9px; height: 9px; margin-right: 6px; border: 1
 """ + "".join(f".c{n} {{ background: {h}38; border-color: {h}; }}\n" for n, h in enumerate(_HUES))
 
 
-def write_html(batch: Batch, drafts: Drafts) -> None:
+def write_html(batch: ExportBatch, output: OutputFiles) -> None:
     hues = {leaf.path: index % len(_HUES) for index, leaf in enumerate(batch.plan.leaves)}
     contents, sections = [], []
     for review in batch:
         link = f'<a href="#d{review.document}">{_escaped(review.name or "Untitled")}</a>'
-        contents.append(f"<li>{link} <small>{_standing(review)}</small></li>")
+        contents.append(f"<li>{link} <small>{_status_words(review)}</small></li>")
         sections.append(_section(review, hues))
     title, summary = _escaped(batch.project.title), batch.summary
     said = " ".join([f"{counted(summary.documents, 'document')}.", *summary.sentences()])
-    with drafts.text() as out:
+    with output.text() as out:
         out.write(
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
             '<meta http-equiv="Content-Security-Policy" '
@@ -71,7 +71,7 @@ def _escaped(text: str) -> str:
     return html.escape(_UNPRINTABLE.sub("\ufffd", text))
 
 
-def _standing(review: Review) -> str:
+def _status_words(review: Review) -> str:
     left = f"{len(review.pending):,} to review" if review.is_filled and review.pending else ""
     return ", ".join(filter(None, [review.status.value.replace("to review", ""), left]))
 
@@ -82,7 +82,7 @@ def _section(review: Review, hues: dict[str, int]) -> str:
     table = f"<table><tr><th>Field</th><th>Value</th><th>Review</th></tr>\n{rows}</table>"
     return (
         f'<section id="d{review.document}"><h2>{_escaped(review.name or "Untitled")} '
-        f"<small>{_standing(review)}</small></h2>{f'<p>{_escaped(said)}</p>' if said else ''}\n"
+        f"<small>{_status_words(review)}</small></h2>{f'<p>{_escaped(said)}</p>' if said else ''}\n"
         f'<div class="pair"><div><pre>\n{"".join(_highlighted(review, hues))}</pre></div>\n'
         f"<div>{table if rows else ''}</div></div></section>\n"
     )
@@ -105,7 +105,7 @@ def _highlighted(review: Review, hues: dict[str, int]) -> Iterator[str]:
             yield words
             continue
         named = sorted((at for *_, at in active), key=lambda p: len(review.answers[p].text or ""))
-        top, tip = review.fields[named[0]], ", ".join(spoken(review, at) for at in named)
+        top, tip = review.fields[named[0]], ", ".join(readable_pointer(review, at) for at in named)
         classes = f"c{hues[top.leaf.path]}{' open' * top.needs_review}"
         yield f'<mark class="{classes}" title="{_escaped(tip)}">{words}</mark>'
 
@@ -113,7 +113,7 @@ def _highlighted(review: Review, hues: dict[str, int]) -> Iterator[str]:
 def _rows(review: Review, hues: dict[str, int]) -> Iterator[str]:
     numbers = {pointer: number for number, pointer in enumerate(review.fields)}
     for pointer, entry in review.entries.items():
-        name = _escaped(spoken(review, pointer))
+        name = _escaped(readable_pointer(review, pointer))
         if isinstance(entry, ReviewedField):
             value, confidence = _value(entry), entry.answer.confidence
             if entry.answer.span:

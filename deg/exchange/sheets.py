@@ -8,8 +8,8 @@ from typing import Any
 from jsonpointer import resolve_pointer
 
 from deg import pointers
-from deg.exchange.batch import Batch, spoken
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch, readable_pointer
+from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text, distinct, dotted, encodable
 from deg.project import Review
 from deg.schema.plan import Array, Leaf, Node, children
@@ -22,7 +22,7 @@ _UNFIT_IN_NAMES = re.compile(r"""[\x00-\x1f<>:"/\\|?*\[\]']""")
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class CellValue:
     value: Any
     needs_review: bool = False
 
@@ -37,10 +37,10 @@ class Sheet:
     header: list[str] = field(default_factory=list)
     columns: list[Leaf | None] = field(default_factory=list)
     """For each column its leaf, or None for one that says where a row belongs."""
-    rows: list[list[Value]] = field(default_factory=list)
+    rows: list[list[CellValue]] = field(default_factory=list)
 
 
-def tabulate(batch: Batch) -> list[Sheet]:
+def tabulate(batch: ExportBatch) -> list[Sheet]:
     sheets = [Sheet("documents", None, 0)]
     _lay_out(batch.plan.root, sheets[0], sheets)
     names = (_UNFIT_IN_NAMES.sub("_", encodable(sheet.name)) for sheet in sheets)
@@ -53,11 +53,11 @@ def tabulate(batch: Batch) -> list[Sheet]:
     return sheets
 
 
-def write_csv(batch: Batch, drafts: Drafts) -> None:
+def write_csv(batch: ExportBatch, output: OutputFiles) -> None:
     for sheet in tabulate(batch):
-        path = drafts.beside(f"{sheet.name}.csv", _CHILD_HEADER) if sheet.array else None
+        path = output.beside(f"{sheet.name}.csv", _CHILD_HEADER) if sheet.array else None
         # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
-        with drafts.text(path, "utf-8-sig") as out:
+        with output.text(path, "utf-8-sig") as out:
             # All text is quoted, or a semicolon in it could start a formula in some locales.
             writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
             writer.writerow(map(_csv_cell, sheet.header))
@@ -117,14 +117,14 @@ def _add_rows(review: Review, sheets: list[Sheet]) -> None:
                 tail = [", ".join(n for n, c in zip(names, cells, strict=False) if c.needs_review)]
             else:
                 left = review.pending if review.is_filled else ()
-                tail = [review.status.value, ", ".join(spoken(review, p) for p in left)]
+                tail = [review.status.value, ", ".join(readable_pointer(review, p) for p in left)]
             head = [review.document, review.name, *place]
-            sheet.rows.append([*map(Value, head), *cells, *map(Value, tail)])
+            sheet.rows.append([*map(CellValue, head), *cells, *map(CellValue, tail)])
 
 
-def _value(review: Review, pointer: str) -> Value:
+def _value(review: Review, pointer: str) -> CellValue:
     value = resolve_pointer(review.result, pointer, None)
-    return Value(value, review.fields[pointer].needs_review)
+    return CellValue(value, review.fields[pointer].needs_review)
 
 
 def _row_numbers(path: str, pointer: str) -> list[int]:

@@ -10,10 +10,10 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from deg.exchange.batch import Batch
-from deg.exchange.drafts import Drafts
+from deg.exchange.batch import ExportBatch
 from deg.exchange.errors import ExchangeError
-from deg.exchange.sheets import Sheet, Value, tabulate
+from deg.exchange.output import OutputFiles
+from deg.exchange.sheets import CellValue, Sheet, tabulate
 from deg.exchange.wording import as_text, distinct, encodable
 from deg.parsers.reading import Form
 from deg.schema.plan import Leaf
@@ -32,7 +32,7 @@ _BOLD = Font(bold=True)
 _TO_REVIEW = PatternFill("solid", fgColor="FFF2CC")
 
 
-def write_xlsx(batch: Batch, drafts: Drafts) -> None:
+def write_xlsx(batch: ExportBatch, output: OutputFiles) -> None:
     sheets = tabulate(batch)
     for sheet in sheets:
         if len(sheet.rows) > _MOST_ROWS:
@@ -41,7 +41,7 @@ def write_xlsx(batch: Batch, drafts: Drafts) -> None:
     cells = (cell.value for sheet in sheets for row in sheet.rows for cell in row)
     if cut := sum(isinstance(value, str) and _fitted(value) != value for value in cells):
         batch.summary.notes.append(f"Cut to the length of an Excel cell: {counted(cut, 'value')}.")
-    with drafts.binary() as out:
+    with output.binary() as out:
         book = Workbook(write_only=True)
         for sheet in sheets:
             _write_sheet(book.create_sheet(sheet.name), sheet)
@@ -63,7 +63,7 @@ def _add_offsets(sheet: Sheet) -> None:
             sheet.columns.insert(index + 1, None)
             for row in sheet.rows:
                 moment = _MOMENT.fullmatch(as_text(row[index].value))
-                row.insert(index + 1, Value(moment and moment[2]))
+                row.insert(index + 1, CellValue(moment and moment[2]))
 
 
 def _write_sheet(page: Any, sheet: Sheet) -> None:
@@ -72,7 +72,7 @@ def _write_sheet(page: Any, sheet: Sheet) -> None:
         page.column_dimensions[get_column_letter(index + 1)].width = min(widest + 2, 50)
     page.freeze_panes = "C2"
     page.auto_filter.ref = f"A1:{get_column_letter(len(sheet.header))}{len(sheet.rows) + 1}"
-    header = [_cell(page, Value(name), None) for name in sheet.header]
+    header = [_cell(page, CellValue(name), None) for name in sheet.header]
     for cell in header:
         cell.font = _BOLD
     page.append(header)
@@ -80,7 +80,7 @@ def _write_sheet(page: Any, sheet: Sheet) -> None:
         page.append([_cell(page, *pair) for pair in zip(row, sheet.columns, strict=True)])
 
 
-def _cell(page: Any, given: Value, leaf: Leaf | None) -> Any:
+def _cell(page: Any, given: CellValue, leaf: Leaf | None) -> Any:
     value, cell = _typed(given.value, leaf), WriteOnlyCell(page)
     if isinstance(value, str):
         cell.value = _NEEDS_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", encodable(_fitted(value)))

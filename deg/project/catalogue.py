@@ -10,12 +10,12 @@ from deg.project.encoding import digest, pack, unpack
 from deg.project.errors import NoSuchDocument
 from deg.project.results import Provenance
 from deg.project.review import DocumentStatus, status_of
-from deg.project.standings import Standing, dated, field_number
-from deg.project.store import Store
+from deg.project.standings import IndexState, dated, field_number
+from deg.project.store import ProjectStore
 from deg.wording import natural_key
 
-_BATCH, _MOST_UNLISTED = 300, 1_000
-_CHECKED = f"standing IN ({Standing.RIGHT}, {Standing.WRONG}, {Standing.SUPPLIED})"
+_BATCH, _MOST_DIRTY = 300, 1_000
+_CHECKED = f"standing IN ({IndexState.RIGHT}, {IndexState.WRONG}, {IndexState.SUPPLIED})"
 _STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
 
 
@@ -76,11 +76,11 @@ class Statistics:
         return self.wrong_above / self.judged_above if self.judged_above else None
 
 
-class Catalogue:
-    def __init__(self, store: Store) -> None:
+class Queries:
+    def __init__(self, store: ProjectStore) -> None:
         self._store = store
         self._entries: dict[int, Entry] = {}
-        self._basis: object = None
+        self._loaded_for: object = None
         self._reloading: object = None
 
     def documents(
@@ -155,11 +155,11 @@ class Catalogue:
             else:
                 query = f"SELECT count(*) FROM standings WHERE {self._pending()}"
                 (left,) = connection.execute(query, given).fetchone()
-            wrong, above = f"standing = {Standing.WRONG}", "confidence >= :threshold"
+            wrong, above = f"standing = {IndexState.WRONG}", "confidence >= :threshold"
             judged = connection.execute(
                 f"""SELECT count(*), total({wrong}), total({above}), total({wrong} AND {above})
                 FROM standings
-                WHERE standing IN ({Standing.RIGHT}, {Standing.WRONG}) AND {self._live()}""",
+                WHERE standing IN ({IndexState.RIGHT}, {IndexState.WRONG}) AND {self._live()}""",
                 given,
             ).fetchone()
             total, checked = sum(e.total for e in entries), sum(e.checked for e in entries)
@@ -175,8 +175,8 @@ class Catalogue:
         With `confidence < :threshold` they are `deg.api.review.needs_review` over the index.
         """
         order = self._store.setup.settings.options.date_order
-        flagged = [Standing.FLAGGED, *dated(order, is_flagged=True)]
-        open_ = [Standing.OPEN, *dated(order, is_flagged=False)]
+        flagged = [IndexState.FLAGGED, *dated(order, is_flagged=True)]
+        open_ = [IndexState.OPEN, *dated(order, is_flagged=False)]
         return f"standing IN ({_listed(flagged)})", f"standing IN ({_listed(open_)})"
 
     def _live(self) -> str:
@@ -190,11 +190,11 @@ class Catalogue:
         """Loads all entries if they are out of date, in batches so that other threads can run."""
         store = self._store
         with store.reading() as connection:
-            setup, basis = store.setup, self._wanted_basis()
-            if basis == self._basis and len(store.unlisted) <= _MOST_UNLISTED:
+            setup, key = store.setup, self._cache_key()
+            if key == self._loaded_for and len(store.dirty) <= _MOST_DIRTY:
                 return
-            self._basis, self._reloading = None, (claim := object())
-            store.unlisted.clear()
+            self._loaded_for, self._reloading = None, (claim := object())
+            store.dirty.clear()
             ids = [
                 number for (number,) in connection.execute("SELECT id FROM documents ORDER BY id")
             ]
@@ -205,23 +205,23 @@ class Catalogue:
             )
         with store.reading():
             if self._reloading is claim and store.setup is setup:
-                self._entries, self._basis = entries, basis
+                self._entries, self._loaded_for = entries, key
 
-    def _wanted_basis(self) -> object:
+    def _cache_key(self) -> object:
         setup = self._store.setup
         return setup.schema, setup.settings, setup.binding, setup.covering
 
     def _current(self) -> dict[int, Entry]:
-        store, basis = self._store, self._wanted_basis()
-        if basis != self._basis or len(store.unlisted) > _MOST_UNLISTED:
+        store, key = self._store, self._cache_key()
+        if key != self._loaded_for or len(store.dirty) > _MOST_DIRTY:
             self._entries, self._reloading = self._load("1"), None
-        elif store.unlisted:
-            loaded = self._load(f"d.id IN ({_listed(store.unlisted)})")
-            for document in store.unlisted:
+        elif store.dirty:
+            loaded = self._load(f"d.id IN ({_listed(store.dirty)})")
+            for document in store.dirty:
                 self._entries.pop(document, None)
             self._entries |= loaded
-        self._basis = basis
-        store.unlisted.clear()
+        self._loaded_for = key
+        store.dirty.clear()
         return self._entries
 
     def _load(self, which: str) -> dict[int, Entry]:

@@ -9,11 +9,11 @@ from sqlite3 import Connection
 from typing import Protocol
 
 from deg.documents import Document
-from deg.project import dossier, lessons, origins, setup
+from deg.project import lessons, origins, records, setup
 from deg.project.annotations import Annotation, Key
 from deg.project.errors import NoSuchDocument
 from deg.project.setup import Settings
-from deg.project.store import Store
+from deg.project.store import ProjectStore
 from deg.project.timeline import TextEdit
 from deg.schema.source import SourceCheck, check_source
 
@@ -21,17 +21,17 @@ AnnotationChanges = dict[Key, Annotation | None]
 """None removes an annotation."""
 
 
-class Step(Protocol):
-    def apply(self, store: Store, connection: Connection) -> Step:
+class ChangeStep(Protocol):
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         """Runs inside a transaction, and returns its inverse."""
 
 
 @dataclass(frozen=True)
 class Change:
-    store: Store
+    store: ProjectStore
     label: str
     """Completes "Undo …"."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ChangeStep, ...] = ()
     document: int | None = None
     pointer: str | None = None
     """With `document`, what to show when it is applied."""
@@ -58,7 +58,11 @@ def joined(label: str, inverses: Sequence[Change]) -> Change:
 
 
 def annotate(
-    store: Store, label: str, document: int, changes: AnnotationChanges, pointer: str | None = None
+    store: ProjectStore,
+    label: str,
+    document: int,
+    changes: AnnotationChanges,
+    pointer: str | None = None,
 ) -> Change:
     steps = (Annotate(document, changes),) if changes else ()
     return Change(store, label, steps, document, pointer).apply()
@@ -69,10 +73,12 @@ class Annotate:
     document: int
     annotations: Mapping[Key, Annotation | None]
 
-    def apply(self, store: Store, connection: Connection) -> Step:
-        held = store.dossier(self.document)
-        store.put(dossier.save_annotations(connection, held, self.annotations))
-        return Annotate(self.document, {key: held.annotations.get(key) for key in self.annotations})
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        record = store.dossier(self.document)
+        store.put(records.save_annotations(connection, record, self.annotations))
+        return Annotate(
+            self.document, {key: record.annotations.get(key) for key in self.annotations}
+        )
 
 
 @dataclass(frozen=True)
@@ -80,8 +86,8 @@ class EditText:
     document: int
     edit: TextEdit
 
-    def apply(self, store: Store, connection: Connection) -> Step:
-        store.put(dossier.save_edits(connection, store.dossier(self.document), [self.edit]))
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        store.put(records.save_edits(connection, store.dossier(self.document), [self.edit]))
         return EditText(self.document, self.edit.inverse)
 
 
@@ -95,15 +101,15 @@ class SetOriginal:
     revision: int
     """The revision that has the original's text."""
 
-    def apply(self, store: Store, connection: Connection) -> Step:
-        held = store.dossier(self.document)
-        old = dossier.load_original(connection, held, with_source=True)
-        edited = dossier.save_edits(connection, held, self.edits)
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        record = store.dossier(self.document)
+        old = records.load_original(connection, record, with_source=True)
+        edited = records.save_edits(connection, record, self.edits)
         if old.text == self.original.text and old.typed_values != self.original.typed_values:
-            edited = dossier.expire_result(connection, edited)
-        store.put(dossier.save_original(connection, edited, self.original, self.revision))
+            edited = records.expire_result(connection, edited)
+        store.put(records.save_original(connection, edited, self.original, self.revision))
         back = tuple(edit.inverse for edit in reversed(self.edits))
-        return SetOriginal(self.document, old, back, held.read_revision)
+        return SetOriginal(self.document, old, back, record.read_revision)
 
 
 @dataclass(frozen=True)
@@ -111,7 +117,7 @@ class SetOrigin:
     document: int
     origin: origins.Origin
 
-    def apply(self, store: Store, connection: Connection) -> Step:
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         store.put(replace(store.dossier(self.document), origin=str(self.origin)))
         [old] = origins.find(connection, "id", self.document)
         origins.save(connection, self.document, self.origin)
@@ -123,10 +129,10 @@ class Rename:
     document: int
     name: str
 
-    def apply(self, store: Store, connection: Connection) -> Step:
-        held = store.dossier(self.document)
-        store.put(dossier.save_row(connection, replace(held, name=self.name)))
-        return Rename(self.document, held.name)
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        record = store.dossier(self.document)
+        store.put(records.save_row(connection, replace(record, name=self.name)))
+        return Rename(self.document, record.name)
 
 
 @dataclass(frozen=True)
@@ -134,10 +140,10 @@ class SetRemoved:
     document: int
     is_removed: bool
 
-    def apply(self, store: Store, connection: Connection) -> Step:
-        held = store.dossier(self.document)
-        store.put(dossier.save_row(connection, replace(held, is_removed=self.is_removed)))
-        return SetRemoved(self.document, held.is_removed)
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        record = store.dossier(self.document)
+        store.put(records.save_row(connection, replace(record, is_removed=self.is_removed)))
+        return SetRemoved(self.document, record.is_removed)
 
 
 @dataclass(frozen=True)
@@ -147,7 +153,7 @@ class SetSchema:
     """The revision to go back to if the source does not compile."""
     check: SourceCheck | None = None
 
-    def apply(self, store: Store, connection: Connection) -> Step:
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         check, old = self.check or check_source(self.source), store.setup
         setup.set_property(connection, "schema", self.source)
         if check.plan is not None:
@@ -163,7 +169,7 @@ class SetSchema:
 class SetSettings:
     settings: Settings
 
-    def apply(self, store: Store, connection: Connection) -> Step:
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         old = store.setup.settings
         setup.save_settings(connection, self.settings)
         store.reload_setup(store.setup.plan)
@@ -175,7 +181,7 @@ class SetTaughtModel:
     lesson: lessons.Lesson | None
     files: lessons.Files = field(repr=False)
 
-    def apply(self, store: Store, connection: Connection) -> Step:
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         old, new = store.setup.lesson, self.lesson
         inverse = SetTaughtModel(old, lessons.load_files(connection))
         if new and new.sources & store.forgotten:

@@ -32,7 +32,7 @@ class Database:
         self.path, self.read_only = path.absolute(), read_only
         self.lock = threading.RLock()
         self.is_closed = False
-        with explained(self.path):
+        with reporting_errors(self.path):
             self._connection = _connect(self.path, create)
             try:
                 self._prepare(create)
@@ -79,7 +79,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self.lock, explained(self.path):
+        with self.lock, reporting_errors(self.path):
             if self.is_closed:
                 raise ProjectError(f"{self.path.name} has been closed.")
             yield self._connection
@@ -116,7 +116,7 @@ class Database:
 
         A new file is for its owner only. One that is replaced keeps what both modes allow.
         """
-        with self.reading() as connection, explained(path):
+        with self.reading() as connection, reporting_errors(path):
             if path.exists():
                 with suppress(ProjectDamaged, ProjectTooNew):
                     Database(path).close()
@@ -203,7 +203,7 @@ def _read_only_folder(path: Path) -> ProjectReadOnly:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def reporting_errors(path: Path) -> Iterator[None]:
     name = path.name
     try:
         yield

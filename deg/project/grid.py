@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from deg.project.review import Review, ReviewedField, State
-from deg.project.setup import Setup
+from deg.project.setup import Config
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +17,11 @@ class Cell:
     is_array: bool
 
 
-def grid_columns(setup: Setup) -> list[str]:
+def grid_columns(setup: Config) -> list[str]:
     return [path for path, _ in setup.nodes if not setup.arrays_over(path)]
 
 
-def grid_row(review: Review, setup: Setup) -> dict[str, Cell]:
+def grid_row(review: Review, setup: Config) -> dict[str, Cell]:
     cells = {}
     for pointer in grid_columns(setup):
         entry = review.entries[pointer]

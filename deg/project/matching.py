@@ -10,7 +10,7 @@ from deg.project import origins
 from deg.project.encoding import digest, pack
 from deg.project.origins import KnownDocument, Origin
 from deg.project.review import Review
-from deg.project.store import Store
+from deg.project.store import ProjectStore
 from deg.project.values import date_form
 from deg.schema.plan import Kind
 
@@ -23,7 +23,7 @@ _MOST_NAMESAKES = 200
 
 
 def match_file(
-    store: Store, document: Document, origin: Origin, taken: set[int]
+    store: ProjectStore, document: Document, origin: Origin, taken: set[int]
 ) -> KnownDocument | None:
     """`taken` are the documents that other files of the same import have turned out to be."""
 
@@ -61,7 +61,7 @@ def match_file(
 
 
 def match_table(
-    store: Store, rows: Sequence[Document], origin: Origin, has_ids: bool
+    store: ProjectStore, rows: Sequence[Document], origin: Origin, has_ids: bool
 ) -> dict[int, KnownDocument]:
     """By index, the documents that rows already are. `has_ids` says that a column names them."""
     known = _earlier_rows(store, rows, origin)
@@ -101,7 +101,9 @@ def match_table(
     return matches
 
 
-def _earlier_rows(store: Store, rows: Sequence[Document], origin: Origin) -> list[KnownDocument]:
+def _earlier_rows(
+    store: ProjectStore, rows: Sequence[Document], origin: Origin
+) -> list[KnownDocument]:
     """Oldest first: this sheet's, or else those of a moved table that had most of these rows."""
 
     def rows_of(file: str) -> list[KnownDocument]:

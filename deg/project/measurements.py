@@ -14,7 +14,7 @@ from deg.project import setup
 from deg.project.database import decoding
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.results import Question
-from deg.project.store import Store
+from deg.project.store import ProjectStore
 from deg.schema import FillPlan
 
 _KEPT = 20
@@ -37,7 +37,7 @@ class Measurement:
 
 
 class Measurements:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: ProjectStore) -> None:
         self._store = store
 
     def all(self) -> list[Measurement]:

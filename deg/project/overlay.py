@@ -13,13 +13,13 @@ from deg.api.review import always_needs_review, needs_review
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.dates import ByOrder, under_each_order
-from deg.project.dossier import Dossier
 from deg.project.errors import Refused
+from deg.project.records import DocumentRecord
 from deg.project.results import doubted, is_position
 from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_wholly_checked
 from deg.project.rows import match_rows
-from deg.project.setup import Setup
-from deg.project.timeline import Drift
+from deg.project.setup import Config
+from deg.project.timeline import SpanMap
 from deg.project.values import misfit, read_typed
 from deg.schema.plan import Array, Leaf, Node, Record
 from deg.schema.values import identity
@@ -31,41 +31,43 @@ _NEW_ROWS = "The model finds more rows since the text was edited."
 
 
 class Overlay:
-    def __init__(self, dossier: Dossier, setup: Setup, earlier: "Overlay | None" = None) -> None:
+    def __init__(
+        self, record: DocumentRecord, setup: Config, earlier: "Overlay | None" = None
+    ) -> None:
         """If only annotations have changed since `earlier`, its other fields are used again."""
-        self._dossier: Dossier = dossier
-        self._setup: Setup = setup
-        self._text = dossier.text
+        self._record: DocumentRecord = record
+        self._setup: Config = setup
+        self._text = record.text
         self._made: dict[str, tuple[_Ids | None, ReviewedField]] = {}
         self._kept: Mapping[str, tuple[_Ids | None, ReviewedField]] = {}
         if earlier and earlier._setup is setup:
-            was = earlier._dossier
-            if was.result is dossier.result and was.timeline is dossier.timeline:
+            was = earlier._record
+            if was.result is record.result and was.timeline is record.timeline:
                 self._kept = earlier._made
         self._conventions = setup.settings.options.conventions
-        result = dossier.result
+        result = record.result
         self._lists = result.lists if result else {}
-        self._drift = dossier.timeline.since(result.provenance.revision) if result else Drift()
+        self._span_map = record.timeline.since(result.provenance.revision) if result else SpanMap()
         self._entries: dict[str, ReviewedField | ReviewedArray] = {}
         self._arrays: dict[str, ArrayAnswer] = {}
         self._annotated: dict[Key, dict[str, Row]] = defaultdict(dict)
         """For each array, the rows that have an annotation in them."""
-        for annotation in dossier.annotations.values():
+        for annotation in record.annotations.values():
             self._note_rows(annotation)
 
     def review(self) -> Review:
-        dossier, setup = self._dossier, self._setup
+        record, setup = self._record, self._setup
         if setup.plan:
             self._visit(setup.plan.root, "", (), (), ())
         stale, is_as_stored = None, False
-        if result := dossier.result:
+        if result := record.result:
             was = result.provenance
-            stale = was.stale_reason(setup, dossier.digest, is_wholly_checked(self._entries))
-            is_as_stored = not (stale or dossier.annotations or result.pinned)
+            stale = was.stale_reason(setup, record.digest, is_wholly_checked(self._entries))
+            is_as_stored = not (stale or record.annotations or result.pinned)
             is_as_stored &= was.date_order == self._conventions.date_order
         return Review(
-            *(dossier.id, dossier.name, dossier.origin, dossier.text, dossier.timeline.revision),
-            *(setup.plan, self._entries, self._arrays, stale, dossier.failure),
+            *(record.id, record.name, record.origin, record.text, record.timeline.revision),
+            *(setup.plan, self._entries, self._arrays, stale, record.failure),
             *(result, is_as_stored, setup.settings.threshold),
         )
 
@@ -75,7 +77,7 @@ class Overlay:
             or (annotation.field, annotation.key.is_list) not in self._setup.nodes
         ):
             return
-        rows = self._dossier.timeline.since(annotation.revision).rows(annotation.rows)
+        rows = self._record.timeline.since(annotation.revision).rows(annotation.rows)
         for depth, path in enumerate(self._setup.arrays_over(annotation.field)[: len(rows)]):
             known = self._annotated[Key(path, ids_of(rows[:depth]), True)]
             if (row := rows[depth]).id not in known or known[row.id].anchor is None:
@@ -91,7 +93,7 @@ class Overlay:
                 kept
                 and kept[0] == model_ids
                 and kept[1].answer.rows == rows
-                and kept[1].annotation is self._dossier.annotations.get(Key(node.path, ids))
+                and kept[1].annotation is self._record.annotations.get(Key(node.path, ids))
             ):
                 kept = model_ids, self._field(node, rows, ids, model_ids)
             self._made[pointer], self._entries[pointer] = kept, kept[1]
@@ -101,7 +103,7 @@ class Overlay:
                 self._visit(below, pointers.child(pointer, below.name), rows, ids, model_ids)
             return
         found = None if model_ids is None else self._lists.get(Key(node.path, model_ids, True))
-        found = found and replace(found, rows=self._drift.rows(found.rows))
+        found = found and replace(found, rows=self._span_map.rows(found.rows))
         fixed = () if isinstance(node, Array) else node.items
         for index, below in enumerate(fixed):
             self._visit(below, f"{pointer}/{index}", rows, ids, model_ids)
@@ -123,8 +125,8 @@ class Overlay:
         self, array: Array, parents: tuple[Row, ...], first: int, found: ArrayAnswer | None
     ) -> tuple[ReviewedArray, dict[str, Row]]:
         key = Key(array.path, ids_of(parents), True)
-        annotation = self._dossier.annotations.get(key)
-        since = self._dossier.timeline.since(annotation.revision) if annotation else Drift()
+        annotation = self._record.annotations.get(key)
+        since = self._record.timeline.since(annotation.revision) if annotation else SpanMap()
         known = {row.id: row for row in since.rows((annotation and annotation.items) or ())}
         for row in self._annotated.get(key, {}).values():
             if row.id not in known or known[row.id].anchor is None:
@@ -171,7 +173,7 @@ class Overlay:
         days = {order: by_order[order].value for order in DateOrder if by_order}
         readings = days if len({*days.values()} - {None}) == len(DateOrder) else {}
         flagged = {o: always_needs_review(each) for o, each in by_order.items()}
-        annotation, flag = self._dossier.annotations.get(Key(leaf.path, ids)), None
+        annotation, flag = self._record.annotations.get(Key(leaf.path, ids)), None
         if annotation:
             try:
                 answer = self._fixed(leaf, rows, annotation, own)
@@ -190,7 +192,7 @@ class Overlay:
         self, leaf: Leaf, model_ids: _Ids, rows: tuple[Row, ...]
     ) -> tuple[Answer | None, ByOrder]:
         """The model's answer in today's text and date order, and under each order."""
-        result, key = self._dossier.result, Key(leaf.path, model_ids)
+        result, key = self._record.result, Key(leaf.path, model_ids)
         if result is None or key not in result.answers:
             return None, {}
         own = self._moved(result.answers[key], rows)
@@ -201,10 +203,10 @@ class Overlay:
         return by_order.get(self._conventions.date_order, own), by_order
 
     def _moved(self, answer: Answer, rows: tuple[Row, ...]) -> Answer:
-        drift = self._drift
-        if not drift:
+        span_map = self._span_map
+        if not span_map:
             return answer if answer.rows == rows else replace(answer, rows=rows)
-        span = drift.span(answer.span, answer.text)
+        span = span_map.span(answer.span, answer.text)
         support, others = answer.support, answer.alternatives
         if span == answer.span and not support and not others and answer.rows == rows:
             return answer
@@ -213,10 +215,10 @@ class Overlay:
             *(answer.field, answer.kind, answer.status, answer.value, answer.confidence),
             span=span,
             text=answer.text if span else None,
-            support=support and tuple(filter(None, map(drift.span, support))),
+            support=support and tuple(filter(None, map(span_map.span, support))),
             notes=answer.notes,
             alternatives=others
-            and tuple(Alternative(a.value, drift.span(a.span), a.confidence) for a in others),
+            and tuple(Alternative(a.value, span_map.span(a.span), a.confidence) for a in others),
             rows=rows,
             doubt=answer.doubt,
         )
@@ -229,8 +231,8 @@ class Overlay:
         value = annotation.value
         if misfit(leaf, value):
             value = self._converted(leaf, annotation)
-        drift = self._dossier.timeline.since(annotation.revision)
-        span = drift.span(annotation.span, annotation.quote)
+        span_map = self._record.timeline.since(annotation.revision)
+        span = span_map.span(annotation.span, annotation.quote)
         others = own.alternatives if own else ()
         if own and own.value is not None:
             others = (Alternative(own.value, own.span, own.confidence), *others)

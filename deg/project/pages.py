@@ -5,10 +5,10 @@ from dataclasses import replace
 from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.documents import Document
-from deg.project.timeline import Drift
+from deg.project.timeline import SpanMap
 
 
-def weighed(response: Response, original: Document, back: Drift) -> Response:
+def with_ocr_confidence(response: Response, original: Document, back: SpanMap) -> Response:
     """With confidences lowered where OCR was unsure. `back` leads to the original text."""
     if not original.pages or not back:
         return place_response(response, original)
@@ -24,7 +24,7 @@ def weighed(response: Response, original: Document, back: Drift) -> Response:
     return replace(response, fields=fields)
 
 
-def boxed(response: Response, original: Document, back: Drift) -> Response:
+def with_boxes(response: Response, original: Document, back: SpanMap) -> Response:
     if not original.pages:
         return response
     fields = {

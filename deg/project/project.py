@@ -14,18 +14,18 @@ from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
 from deg.parsers.reading import Conventions
-from deg.project import dossier, grid, lessons, pages, setup, shelf
-from deg.project.catalogue import Catalogue
+from deg.project import grid, lessons, pages, records, setup, shelf
+from deg.project.catalogue import Queries
 from deg.project.changes import SetTaughtModel
-from deg.project.database import Database, decoding, explained, journal_of
+from deg.project.database import Database, decoding, journal_of, reporting_errors
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
 from deg.project.measurements import Measurements
 from deg.project.results import Provenance, Question, Result
 from deg.project.review import Review
 from deg.project.setup import SchemaRevision, Settings
-from deg.project.store import Listener, Store
-from deg.project.unpacked import Unpacked
+from deg.project.store import Listener, ProjectStore
+from deg.project.taught_folders import TaughtFolders
 from deg.schema import FillPlan
 from deg.spans import Span
 
@@ -38,13 +38,13 @@ class Project:
 
     def __init__(self, database: Database) -> None:
         try:
-            self.store = Store(database)
+            self.store = ProjectStore(database)
         except BaseException:
             database.close()
             raise
-        self.catalogue = Catalogue(self.store)
+        self.catalogue = Queries(self.store)
         self.measurements = Measurements(self.store)
-        self._unpacked = Unpacked(database.path, is_sole_holder=not database.read_only)
+        self._taught_folders = TaughtFolders(database.path, is_sole_holder=not database.read_only)
 
     @classmethod
     def open(
@@ -57,7 +57,7 @@ class Project:
     def untitled(cls) -> Project:
         """A new project of its own, in the user's data folder."""
         folder = shelf.untitled_folder()
-        with explained(folder):
+        with reporting_errors(folder):
             for each in (folder.parent, folder):
                 each.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls.open(folder / f"{uuid.uuid4().hex}{shelf.SUFFIX}", create=True)
@@ -110,12 +110,12 @@ class Project:
                 has_any = connection.execute("SELECT 1 FROM documents").fetchone()
                 is_empty = not has_any and not self.schema_source.strip() and self.plan is None
             _release(self.store.database, delete=is_empty and self.is_untitled)
-            self._unpacked.clear()
+            self._taught_folders.clear()
 
     def discard(self) -> None:
         """Close, and delete the project if it is untitled."""
         _release(self.store.database, delete=self.is_untitled)
-        self._unpacked.clear()
+        self._taught_folders.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +160,7 @@ class Project:
         with self.store.reading():
             if self.lesson is None or self.lesson.obstacle(model):
                 return None
-            return self._unpacked.folder(self.lesson, self.lesson_files)
+            return self._taught_folders.folder(self.lesson, self.lesson_files)
 
     def schema_revisions(self) -> list[SchemaRevision]:
         """Newest first. `edit_schema` with one's source goes back to it."""
@@ -188,14 +188,14 @@ class Project:
     def original(self, document: int, *, with_source: bool = True) -> Document:
         """As it was last read, with its pages, words and bytes, and without the user's edits."""
         with self.store.reading() as connection, decoding(self.path):
-            return dossier.load_original(connection, self.store.dossier(document), with_source)
+            return records.load_original(connection, self.store.dossier(document), with_source)
 
     def placed_response(self, document: int) -> Response:
         """The reviewed response, with pages and boxes if the document has any."""
         with self.store.reading():
             review, original = self.review(document), self.original(document, with_source=False)
-            back = self.store.dossier(document).drift_to_original(review.revision)
-        return pages.boxed(review.response, original, back)
+            back = self.store.dossier(document).map_to_original(review.revision)
+        return pages.with_boxes(review.response, original, back)
 
     def grid_columns(self) -> list[str]:
         """The pointers of the fields and arrays that are in no array."""
@@ -213,12 +213,12 @@ class Project:
     def _typed_values(self, document: int) -> tuple[tuple[Span, float | str], ...]:
         """In today's text, without the cells that the user has edited."""
         with self.store.reading() as connection:
-            held = self.store.dossier(document)
-            if dossier.has_pages(connection, document):  # It has no cells, and is slow to load.
+            record = self.store.dossier(document)
+            if records.has_pages(connection, document):  # It has no cells, and is slow to load.
                 return ()
             original = self.original(document)
-        drift, cells = held.timeline.since(held.read_revision), original.typed_values
-        moved = ((drift.span(at, original.text[at[0] : at[1]]), value) for at, value in cells)
+        span_map, cells = record.timeline.since(record.read_revision), original.typed_values
+        moved = ((span_map.span(at, original.text[at[0] : at[1]]), value) for at, value in cells)
         return tuple((span, value) for span, value in moved if span)
 
     def question(self, document: int) -> Question:
@@ -252,12 +252,14 @@ class Project:
             *(request.options.date_order, now()),
         )
         with self.store.writing() as connection, suppress(NoSuchDocument):
-            held = self.store.dossier(question.document)
-            original = self.original(held.id, with_source=False)
-            back = held.drift_to_original(question.revision)
-            result = Result.of(provenance, question, pages.weighed(response, original, back))
+            record = self.store.dossier(question.document)
+            original = self.original(record.id, with_source=False)
+            back = record.map_to_original(question.revision)
+            result = Result.of(
+                provenance, question, pages.with_ocr_confidence(response, original, back)
+            )
             self.store.note_answer(question, response.binding)
-            self.store.put(dossier.save_result(connection, held, result))
+            self.store.put(records.save_result(connection, record, result))
 
     def save_failure(self, document: int, message: str) -> None:
         """An earlier result is kept."""
@@ -280,7 +282,7 @@ class Project:
                 SetTaughtModel(None, {}).apply(self.store, connection)
         with self.store.reading():
             self.store.forgotten.update(() if keep_lesson else documents)
-            self._unpacked.clear(but=self.lesson)
+            self._taught_folders.clear(but=self.lesson)
         # Deleting has overwritten them; this clears what moving rows about may have left behind.
         with suppress(DiskFull), self.store.reading() as connection:
             if not connection.in_transaction:

@@ -15,7 +15,7 @@ from deg.project.annotations import Key, ids_of
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.encoding import rows_from, rows_to, span_from, unpack
 from deg.project.lessons import Lesson
-from deg.project.setup import Setup
+from deg.project.setup import Config
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
 _OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document again, or check it."
@@ -59,7 +59,9 @@ class Provenance:
         columns = unpack(model), *rest[:5], rest[5] and DateOrder(rest[5]), *rest[6:]
         return cls(*columns)
 
-    def stale_reason(self, setup: Setup, text_digest: bytes, is_wholly_checked: bool) -> str | None:
+    def stale_reason(
+        self, setup: Config, text_digest: bytes, is_wholly_checked: bool
+    ) -> str | None:
         """What has changed since the fill, as the subject of a sentence."""
         if self.digest != text_digest:
             return "The text"

@@ -39,7 +39,7 @@ class SchemaRevision:
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
+class Config:
     source: str
     """The schema as last typed, which may not compile."""
     schema: int | None
@@ -106,7 +106,7 @@ def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
     return frozenset(_nodes(plan_of(body)))
 
 
-def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Setup:
+def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:
     """`plan` is that of the schema in use, if the caller has it."""
     latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
     settings = Settings()
@@ -121,7 +121,7 @@ def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> 
         (schema,),
     )
     names = _nodes(plan).keys()
-    return Setup(
+    return Config(
         get_property(connection, "schema", ""),
         schema,
         plan,

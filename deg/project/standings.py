@@ -13,13 +13,13 @@ from deg.api.review import always_needs_review
 from deg.parsers.reading import DateOrder
 from deg.project.encoding import digest, pack
 from deg.project.review import Review, ReviewedArray, ReviewedField
-from deg.project.setup import Setup
+from deg.project.setup import Config
 from deg.schema.plan import Array, Leaf
 
 _ORDER_BITS = {None: 1, DateOrder.MDY: 2, DateOrder.DMY: 4}
 
 
-class Standing(IntEnum):
+class IndexState(IntEnum):
     """The numbers are stored."""
 
     OPEN = 0
@@ -37,7 +37,7 @@ class Standing(IntEnum):
 
 def dated(order: DateOrder | None, is_flagged: bool) -> list[int]:
     """The standings of dates that are flagged, or else open, under that order."""
-    return [Standing.DATED + n for n in range(8) if bool(n & _ORDER_BITS[order]) is is_flagged]
+    return [IndexState.DATED + n for n in range(8) if bool(n & _ORDER_BITS[order]) is is_flagged]
 
 
 @lru_cache(maxsize=8_192)
@@ -48,7 +48,7 @@ def field_number(path: str, is_list: bool) -> int:
 def update(
     connection: sqlite3.Connection,
     review: Review,
-    setup: Setup,
+    setup: Config,
     listed: bool,
     before: Review | None = None,
 ) -> None:
@@ -79,7 +79,7 @@ def _is_alike(old: ReviewedField | ReviewedArray, new: ReviewedField | ReviewedA
 
 
 def _row(entry: ReviewedField | ReviewedArray) -> tuple[int, int, float]:
-    return field_number(entry.key.field, entry.key.is_list), *_standing(entry)
+    return field_number(entry.key.field, entry.key.is_list), *_state(entry)
 
 
 def _rules(node: Leaf | Array) -> object:
@@ -87,7 +87,7 @@ def _rules(node: Leaf | Array) -> object:
     return isinstance(node, Leaf) and (node.kind, node.forms, node.choices, node.constraints)
 
 
-def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]:
+def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[int]:
     """The documents whose rows must be written again after a change of schema or options."""
     found: list[tuple[int]] = []
     if old.settings.options.conventions != new.settings.options.conventions:
@@ -95,7 +95,7 @@ def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]
         found += connection.execute(
             """SELECT DISTINCT document FROM standings WHERE standing = ?
             AND document IN (SELECT document FROM annotations)""",
-            (Standing.FLAGGED,),
+            (IndexState.FLAGGED,),
         )
     for name in new.nodes if old.schema != new.schema else ():
         if name not in old.nodes or _rules(old.nodes[name]) != _rules(new.nodes[name]):
@@ -103,11 +103,11 @@ def affected(connection: sqlite3.Connection, old: Setup, new: Setup) -> set[int]
             found += connection.execute(query, (pack(name[0]), name[1]))
         if name not in old.nodes:
             query = "SELECT document FROM standings WHERE (standing, confidence, field) = (?, 0, ?)"
-            found += connection.execute(query, (Standing.PARTIAL, field_number(*name)))
+            found += connection.execute(query, (IndexState.PARTIAL, field_number(*name)))
     return {document for (document,) in found}
 
 
-def _rows(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
+def _rows(review: Review, setup: Config) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
     stored = review.stored
     is_current = stored is not None and stored.provenance.schema == setup.schema
     for pointer, entry in review.entries.items():
@@ -117,20 +117,22 @@ def _rows(review: Review, setup: Setup) -> Iterator[tuple[bytes, tuple[int, int,
     if stored and not is_current:
         names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
         for number in (field_number(*name) for name in names - setup.nodes.keys()):
-            yield b"#%d" % number, (number, Standing.PARTIAL, 0.0)
+            yield b"#%d" % number, (number, IndexState.PARTIAL, 0.0)
 
 
-def _standing(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:
+def _state(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:
     if entry.flag:
-        return Standing.FLAGGED, 0.0
+        return IndexState.FLAGGED, 0.0
     if annotation := entry.annotation:
         if annotation.confidence is None:
-            return Standing.SUPPLIED, 0.0
-        return Standing.WRONG if annotation.corrects else Standing.RIGHT, annotation.confidence
+            return IndexState.SUPPLIED, 0.0
+        return IndexState.WRONG if annotation.corrects else IndexState.RIGHT, annotation.confidence
     if entry.suggestion is None:
-        return Standing.FLAGGED, 0.0
+        return IndexState.FLAGGED, 0.0
     confidence = entry.suggestion.confidence
     if isinstance(entry, ReviewedField) and entry.flagged_under:
         bits = sum(_ORDER_BITS[order] * flagged for order, flagged in entry.flagged_under.items())
-        return Standing.DATED + bits, confidence
-    return Standing.FLAGGED if always_needs_review(entry.suggestion) else Standing.OPEN, confidence
+        return IndexState.DATED + bits, confidence
+    return IndexState.FLAGGED if always_needs_review(
+        entry.suggestion
+    ) else IndexState.OPEN, confidence

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from cachetools import LRUCache
 
-from deg.project import dossier, setup, standings
+from deg.project import records, setup, standings
 from deg.project.database import Database, decoding
-from deg.project.dossier import Dossier
 from deg.project.overlay import Overlay
+from deg.project.records import DocumentRecord
 from deg.project.results import Question
 from deg.project.review import Review
-from deg.project.setup import Setup, load_setup
+from deg.project.setup import Config, load_setup
 from deg.schema import FillPlan
 
 Listener = Callable[[frozenset[int] | None], None]
@@ -21,21 +21,21 @@ Listener = Callable[[frozenset[int] | None], None]
 _CACHED = 64
 
 
-class Store:
+class ProjectStore:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.listeners: list[Listener] = []
-        self.unlisted: set[int] = set()
+        self.dirty: set[int] = set()
         """Documents that have changed since the list of documents was last loaded."""
         self.forgotten: set[int] = set()
         """Undo may not bring back a taught model that learned from one of these documents."""
-        self._dossiers = LRUCache[int, Dossier](_CACHED)
+        self._records = LRUCache[int, DocumentRecord](_CACHED)
         self._reviews = LRUCache[int, Review](_CACHED)
         self._overlay: Overlay | None = None
         self._changed: set[int] = set()
         self._depth = 0
         with self.reading() as connection, decoding(database.path):
-            self.setup: Setup = load_setup(connection)
+            self.setup: Config = load_setup(connection)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -57,8 +57,8 @@ class Store:
             except BaseException:
                 if self._depth == 1 and (self._changed or self.setup is not before):
                     self.setup = before
-                    self.unlisted |= self._changed
-                    self._dossiers.clear()
+                    self.dirty |= self._changed
+                    self._records.clear()
                     self._reviews.clear()
                 raise
             finally:
@@ -70,12 +70,12 @@ class Store:
             for listener in list(self.listeners):
                 listener(changed)
 
-    def dossier(self, document: int) -> Dossier:
+    def dossier(self, document: int) -> DocumentRecord:
         with self.reading() as connection:
-            if document not in self._dossiers:
+            if document not in self._records:
                 with decoding(self.database.path):
-                    self._dossiers[document] = dossier.load(connection, document)
-            return self._dossiers[document]
+                    self._records[document] = records.load(connection, document)
+            return self._records[document]
 
     def review(self, document: int) -> Review:
         with self.database.lock:
@@ -85,12 +85,12 @@ class Store:
                 self._reviews[document] = self._overlay.review()
             return self._reviews[document]
 
-    def put(self, changed: Dossier) -> None:
+    def put(self, changed: DocumentRecord) -> None:
         """Updates the caches and the review index for a record that has just been written."""
         with self.writing() as connection:
-            was, before = self._dossiers.get(changed.id), self._reviews.get(changed.id)
+            was, before = self._records.get(changed.id), self._reviews.get(changed.id)
             self.touch(changed.id)
-            self._dossiers[changed.id] = changed
+            self._records[changed.id] = changed
             review, listed = self.review(changed.id), not changed.is_removed
             if not (listed and was and not was.is_removed):
                 before = None
@@ -98,8 +98,8 @@ class Store:
 
     def touch(self, document: int) -> None:
         self._changed.add(document)
-        self.unlisted.add(document)
-        self._dossiers.pop(document, None)
+        self.dirty.add(document)
+        self._records.pop(document, None)
         self._reviews.pop(document, None)
 
     def expect_binding(self, model: str, binding: str) -> None:

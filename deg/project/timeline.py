@@ -37,7 +37,7 @@ class TextEdit:
         return text[: self.start] + self.new + text[self.end :]
 
 
-class Drift:
+class SpanMap:
     """Maps spans from before a series of edits to after it."""
 
     def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
@@ -47,15 +47,15 @@ class Drift:
         return bool(self._edits)
 
     @property
-    def reversed(self) -> Drift:
-        return Drift([edit.inverse for edit in self._edits[::-1]])
+    def reversed(self) -> SpanMap:
+        return SpanMap([edit.inverse for edit in self._edits[::-1]])
 
-    def then(self, edit: TextEdit) -> Drift:
+    def then(self, edit: TextEdit) -> SpanMap:
         """Edits that touch are merged, so that an edit and its undo leave every span as it was."""
         edits, edit = list(self._edits), _trimmed(edit)
         while edits and edit.old != edit.new and _touches(edits[-1], edit):
             edit = _trimmed(_merged(edits.pop(), edit))
-        return Drift(edits if edit.old == edit.new else [*edits, edit])
+        return SpanMap(edits if edit.old == edit.new else [*edits, edit])
 
     def span(self, span: Span | None, quote: str | None = None) -> Span | None:
         """None if its words were changed. With their `quote`, lengthening a word counts too."""
@@ -84,32 +84,34 @@ class Drift:
         return tuple(map(self.row, rows)) if self._edits else rows
 
 
-class Timeline:
+class Revisions:
     """Revision 0 is the text as it was first read, and each edit makes the next."""
 
     def __init__(self, edits: Sequence[TextEdit] = ()) -> None:
         self._edits = tuple(edits)
-        self._drifts: dict[int, Drift] = {}
+        self._span_maps: dict[int, SpanMap] = {}
 
     @property
     def revision(self) -> int:
         return len(self._edits)
 
-    def then(self, edit: TextEdit) -> Timeline:
-        later = Timeline((*self._edits, edit))
-        later._drifts = {start: drift.then(edit) for start, drift in self._drifts.items()}
+    def then(self, edit: TextEdit) -> Revisions:
+        later = Revisions((*self._edits, edit))
+        later._span_maps = {
+            start: span_map.then(edit) for start, span_map in self._span_maps.items()
+        }
         return later
 
-    def until(self, revision: int) -> Timeline:
-        return self if revision == self.revision else Timeline(self._edits[:revision])
+    def until(self, revision: int) -> Revisions:
+        return self if revision == self.revision else Revisions(self._edits[:revision])
 
-    def since(self, revision: int) -> Drift:
-        if revision not in self._drifts:
-            drift = Drift()
+    def since(self, revision: int) -> SpanMap:
+        if revision not in self._span_maps:
+            span_map = SpanMap()
             for edit in self._edits[revision:]:
-                drift = drift.then(edit)
-            self._drifts[revision] = drift
-        return self._drifts[revision]
+                span_map = span_map.then(edit)
+            self._span_maps[revision] = span_map
+        return self._span_maps[revision]
 
     def text_at(self, revision: int, latest: str) -> str:
         for edit in reversed(self._edits[revision:]):

@@ -8,7 +8,7 @@ from deg.cli import engines
 from deg.cli.main import main
 from deg.project import Project, Refused, lessons
 from deg.project import operations as ops
-from deg.project.unpacked import Unpacked
+from deg.project.taught_folders import TaughtFolders
 
 from .lessons import WORDS, binding_of, report, write_lesson
 from .scripted import INVOICE, ScriptedEngine, populate, schema
@@ -51,7 +51,7 @@ def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, le
         folder = project.question(1).request.taught
         assert (folder / "ranker.safetensors").read_bytes() == WORDS
     assert not folder.exists()
-    left = Unpacked(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
+    left = TaughtFolders(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
     Project.open(path).close()
     assert not left.exists()
 

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deg.project.timeline import TextEdit, Timeline
+from deg.project.timeline import Revisions, TextEdit
 
 TEXT = "ab ab cd ef gh"
 
@@ -13,7 +13,7 @@ TEXT = "ab ab cd ef gh"
     )
 )
 def test_a_span_that_survives_has_the_same_words(steps):
-    text, timeline = TEXT, Timeline()
+    text, timeline = TEXT, Revisions()
     for start, length, new in steps:
         start = min(start, len(text))
         edit = TextEdit(start, text[start : start + length], new)
@@ -25,5 +25,5 @@ def test_a_span_that_survives_has_the_same_words(steps):
 
 
 def test_a_span_is_found_again_in_a_pasted_text():
-    drift = Timeline([TextEdit(0, "A total 108 tax 18 Z", "B tax 180, total 108 Y")]).since(0)
-    assert (drift.span((8, 11)), drift.span((16, 18))) == ((17, 20), None)
+    span_map = Revisions([TextEdit(0, "A total 108 tax 18 Z", "B tax 180, total 108 Y")]).since(0)
+    assert (span_map.span((8, 11)), span_map.span((16, 18))) == ((17, 20), None)

@@ -24,7 +24,7 @@ from deg.project.operations.fields import (
     move_span,
 )
 from deg.project.operations.files import FileImport
-from deg.project.operations.findings import Finding, adopt_findings
+from deg.project.operations.imported import ImportedValue, import_annotations
 from deg.project.operations.learning import forget_lesson, learn
 from deg.project.operations.lists import add_row, move_row, remove_row
 from deg.project.operations.schemas import (
@@ -39,11 +39,10 @@ from deg.project.operations.schemas import (
 
 __all__ = [
     "FileImport",
-    "Finding",
+    "ImportedValue",
     "Orphan",
     "add_documents",
     "add_row",
-    "adopt_findings",
     "change_settings",
     "choose_date_order",
     "clear",
@@ -57,6 +56,7 @@ __all__ = [
     "edit_schema",
     "edit_text",
     "forget_lesson",
+    "import_annotations",
     "joined",
     "learn",
     "mark_absent",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from deg.documents import Document
 from deg.limits import MAX_CONTEXT
-from deg.project import dossier
+from deg.project import records
 from deg.project.changes import Change, EditText, Rename, SetRemoved
 from deg.project.errors import Refused
 from deg.project.project import Project
@@ -15,7 +15,7 @@ def add_documents(project: Project, documents: Iterable[Document]) -> tuple[list
     """Their ids, and the inverse. Those that come from files go through `FileImport`."""
     store = project.store
     with store.writing() as connection:
-        ids = [dossier.insert(connection, document) for document in documents]
+        ids = [records.insert(connection, document) for document in documents]
         for number in ids:
             store.touch(number)
     inverse = tuple(SetRemoved(number, True) for number in ids)

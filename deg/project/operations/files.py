@@ -11,11 +11,11 @@ from deg.project.annotations import Annotation, Key
 from deg.project.changes import (
     Annotate,
     Change,
+    ChangeStep,
     Rename,
     SetOrigin,
     SetOriginal,
     SetRemoved,
-    Step,
     joined,
 )
 from deg.project.operations.documents import add_documents, rename_document
@@ -101,7 +101,9 @@ class FileImport:
             origins.save(connection, old.id, origin)  # A new stamp alone is nothing to undo.
         return old.id, Change(self._store, "Update Document", tuple(reversed(inverses)), old.id)
 
-    def _updates(self, document: Document, origin: Origin, old: KnownDocument) -> Iterator[Step]:
+    def _updates(
+        self, document: Document, origin: Origin, old: KnownDocument
+    ) -> Iterator[ChangeStep]:
         """Each step is applied before the next is made."""
         if old.is_removed:
             yield SetRemoved(old.id, False)
@@ -110,13 +112,13 @@ class FileImport:
             # A name that the user gave stays.
             if old.name != document.name and old.origin.file_name in old.name:
                 yield Rename(old.id, document.name)
-        held = self._store.dossier(old.id)
+        record = self._store.dossier(old.id)
         if not old.has_text(document.text):
-            before, edits = self._project.review(old.id), edits_between(held.text, document.text)
-            yield SetOriginal(old.id, document, edits, held.timeline.revision + len(edits))
+            before, edits = self._project.review(old.id), edits_between(record.text, document.text)
+            yield SetOriginal(old.id, document, edits, record.timeline.revision + len(edits))
             yield Annotate(old.id, dict(_misfits(before, self._project.review(old.id))))
         elif replace(self._project.original(old.id), name=document.name) != document:
-            yield SetOriginal(old.id, document, (), held.read_revision)
+            yield SetOriginal(old.id, document, (), record.read_revision)
 
 
 def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | None]]:

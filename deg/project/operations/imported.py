@@ -16,7 +16,7 @@ from deg.spans import Span
 
 
 @dataclass(frozen=True)
-class Finding:
+class ImportedValue:
     """A leaf's value or, with `items`, an array's rows. Spans count into today's text."""
 
     field: str
@@ -28,7 +28,9 @@ class Finding:
     items: tuple[Row, ...] | None = None
 
 
-def adopt_findings(project: Project, document: int, findings: Sequence[Finding]) -> Change:
+def import_annotations(
+    project: Project, document: int, imported: Sequence[ImportedValue]
+) -> Change:
     """All are kept: one of an unknown field as an orphan, and one that does not fit as flagged."""
     with project.transaction():
         review, schema = project.review(document), project.store.setup.schema
@@ -36,19 +38,19 @@ def adopt_findings(project: Project, document: int, findings: Sequence[Finding])
             raise Refused("The project needs a schema first.")
         annotations = [
             Annotation(
-                field=finding.field,
-                rows=finding.rows,
-                value=finding.value,
-                span=finding.span,
-                quote=finding.span and review.text[finding.span[0] : finding.span[1]],
-                items=finding.items,
+                field=item.field,
+                rows=item.rows,
+                value=item.value,
+                span=item.span,
+                quote=item.span and review.text[item.span[0] : item.span[1]],
+                items=item.items,
                 corrects=True,
-                doubt=finding.doubt,
-                others=finding.others,
+                doubt=item.doubt,
+                others=item.others,
                 revision=review.revision,
                 schema=schema,
             )
-            for finding in _in_known_rows(review, findings)
+            for item in _in_known_rows(review, imported)
         ]
         placed: AnnotationChanges = {each.key: each for each in annotations}
         first = annotate(project.store, "", document, placed)
@@ -58,27 +60,27 @@ def adopt_findings(project: Project, document: int, findings: Sequence[Finding])
         return joined("Import Annotations", [first, annotate(project.store, "", document, judged)])
 
 
-def _in_known_rows(review: Review, findings: Sequence[Finding]) -> list[Finding]:
+def _in_known_rows(review: Review, imported: Sequence[ImportedValue]) -> list[ImportedValue]:
     """A row that the document already has keeps its id, and does not come twice."""
     for entry in review.arrays.values():
         if entry.parents:
             continue
         path = entry.array.path
-        inside = [f for f in findings if f.rows and f.field.startswith(f"{path}/*")]
-        listed = [row for f in findings if f.field == path for row in f.items or ()]
-        theirs = list(dict.fromkeys([*listed, *(finding.rows[0] for finding in inside)]))
-        is_plain = (f"{path}/*") in (finding.field for finding in inside)
+        inside = [f for f in imported if f.rows and f.field.startswith(f"{path}/*")]
+        listed = [row for f in imported if f.field == path for row in f.items or ()]
+        theirs = list(dict.fromkeys([*listed, *(item.rows[0] for item in inside)]))
+        is_plain = (f"{path}/*") in (item.field for item in inside)
         same = match_rows(theirs, entry.rows, None if is_plain else review.text)
         renamed = []
-        for finding in findings:
-            if finding.rows and finding.field.startswith(f"{path}/*"):
-                first, *rest = finding.rows
-                finding = replace(finding, rows=(same.get(first.id, first), *rest))
-            elif finding.field == path and finding.items is not None:
-                finding = replace(finding, items=tuple(same.get(r.id, r) for r in finding.items))
-            renamed.append(finding)
-        findings = renamed
-    return list(findings)
+        for item in imported:
+            if item.rows and item.field.startswith(f"{path}/*"):
+                first, *rest = item.rows
+                item = replace(item, rows=(same.get(first.id, first), *rest))
+            elif item.field == path and item.items is not None:
+                item = replace(item, items=tuple(same.get(r.id, r) for r in item.items))
+            renamed.append(item)
+        imported = renamed
+    return list(imported)
 
 
 def _judged(entry: ReviewedField | ReviewedArray) -> Annotation | None:

@@ -11,35 +11,35 @@ from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
 from deg.project.results import Provenance, Result
-from deg.project.timeline import Drift, TextEdit, Timeline
+from deg.project.timeline import Revisions, SpanMap, TextEdit
 
 _KEPT_RESULTS = 2
 """The latest, and the one before a change of schema or model, to compare it with."""
 
 
 @dataclass(frozen=True)
-class Dossier:
+class DocumentRecord:
     id: int
     name: str
     origin: str
     is_removed: bool
     text: str
     digest: bytes
-    timeline: Timeline
+    timeline: Revisions
     result: Result | None
     failure: str | None
     annotations: Mapping[Key, Annotation]
     read_revision: int
     """The revision whose text is the file's, as it was last read."""
 
-    def drift_to_original(self, revision: int) -> Drift:
+    def map_to_original(self, revision: int) -> SpanMap:
         """Carries a place in that revision to the text as it was read."""
         first, last = sorted((revision, self.read_revision))
-        drift = self.timeline.until(last).since(first)
-        return drift if first == revision else drift.reversed
+        span_map = self.timeline.until(last).since(first)
+        return span_map if first == revision else span_map.reversed
 
 
-def load(connection: sqlite3.Connection, document: int) -> Dossier:
+def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
     def select(query: str) -> sqlite3.Cursor:
         return connection.execute(query, (document,))
 
@@ -56,14 +56,14 @@ def load(connection: sqlite3.Connection, document: int) -> Dossier:
         Annotation.from_body(unpack(field), revision, schema, made, unpack_json(body))
         for field, revision, schema, made, body in notes
     ]
-    return Dossier(
+    return DocumentRecord(
         document,
         unpack(name),
         unpack(origin),
         bool(removed),
         unpack(text),
         text_digest,
-        Timeline([TextEdit(start, unpack(old), unpack(new)) for start, old, new in edits]),
+        Revisions([TextEdit(start, unpack(old), unpack(new)) for start, old, new in edits]),
         None if result is None else _load_result(connection, result),
         None if failure is None else unpack(failure),
         {annotation.key: annotation for annotation in annotations},
@@ -97,21 +97,21 @@ def _insert_original(connection: sqlite3.Connection, number: int, document: Docu
 
 
 def save_original(
-    connection: sqlite3.Connection, dossier: Dossier, document: Document, revision: int
-) -> Dossier:
-    connection.execute("DELETE FROM originals WHERE document = ?", (dossier.id,))
-    _insert_original(connection, dossier.id, document)
+    connection: sqlite3.Connection, record: DocumentRecord, document: Document, revision: int
+) -> DocumentRecord:
+    connection.execute("DELETE FROM originals WHERE document = ?", (record.id,))
+    _insert_original(connection, record.id, document)
     connection.execute(
         "UPDATE documents SET first_digest = ?, read_revision = ? WHERE id = ?",
-        (digest(pack(document.text)), revision, dossier.id),
+        (digest(pack(document.text)), revision, record.id),
     )
-    return replace(dossier, read_revision=revision)
+    return replace(record, read_revision=revision)
 
 
-def expire_result(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
+def expire_result(connection: sqlite3.Connection, record: DocumentRecord) -> DocumentRecord:
     """Makes its result stale, as if it were of another text."""
-    connection.execute("UPDATE results SET digest = x'' WHERE document = ?", (dossier.id,))
-    return load(connection, dossier.id)
+    connection.execute("UPDATE results SET digest = x'' WHERE document = ?", (record.id,))
+    return load(connection, record.id)
 
 
 def has_pages(connection: sqlite3.Connection, document: int) -> bool:
@@ -119,50 +119,52 @@ def has_pages(connection: sqlite3.Connection, document: int) -> bool:
     return connection.execute(query, (document,)).fetchone() is not None
 
 
-def load_original(connection: sqlite3.Connection, dossier: Dossier, with_source: bool) -> Document:
+def load_original(
+    connection: sqlite3.Connection, record: DocumentRecord, with_source: bool
+) -> Document:
     found = connection.execute(
         f"SELECT body, {'source' if with_source else 'NULL'} FROM originals WHERE document = ?",
-        (dossier.id,),
+        (record.id,),
     ).fetchone()
     if found is None:
-        return Document(dossier.name, dossier.timeline.text_at(dossier.read_revision, dossier.text))
+        return Document(record.name, record.timeline.text_at(record.read_revision, record.text))
     return Document.from_dict(unpack_json(found[0]), found[1])
 
 
 def save_edits(
-    connection: sqlite3.Connection, dossier: Dossier, edits: Sequence[TextEdit]
-) -> Dossier:
+    connection: sqlite3.Connection, record: DocumentRecord, edits: Sequence[TextEdit]
+) -> DocumentRecord:
     """Raises `Refused` if an edit does not fit the text that those before it leave."""
-    text, timeline = dossier.text, dossier.timeline
+    text, timeline = record.text, record.timeline
     for edit in edits:
         if not 0 <= edit.start <= len(text) or text[edit.start : edit.end] != edit.old:
             raise Refused("The text is no longer as this edit expects it.")
         text, timeline = edit.applied_to(text), timeline.then(edit)
         connection.execute(
             "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
-            (dossier.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
+            (record.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
         )
     data = pack(text)
-    connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, dossier.id))
-    edited = replace(dossier, text=text, digest=digest(data), timeline=timeline, failure=None)
+    connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, record.id))
+    edited = replace(record, text=text, digest=digest(data), timeline=timeline, failure=None)
     return save_row(connection, edited)
 
 
-def save_row(connection: sqlite3.Connection, dossier: Dossier) -> Dossier:
-    failure = None if dossier.failure is None else pack(dossier.failure)
+def save_row(connection: sqlite3.Connection, record: DocumentRecord) -> DocumentRecord:
+    failure = None if record.failure is None else pack(record.failure)
     connection.execute(
         "UPDATE documents SET name = ?, removed = ?, digest = ?, failure = ? WHERE id = ?",
-        (pack(dossier.name), dossier.is_removed, dossier.digest, failure, dossier.id),
+        (pack(record.name), record.is_removed, record.digest, failure, record.id),
     )
-    return dossier
+    return record
 
 
 def save_annotations(
-    connection: sqlite3.Connection, dossier: Dossier, changes: Mapping[Key, Annotation | None]
-) -> Dossier:
-    annotations = dict(dossier.annotations)
+    connection: sqlite3.Connection, record: DocumentRecord, changes: Mapping[Key, Annotation | None]
+) -> DocumentRecord:
+    annotations = dict(record.annotations)
     for key, new in changes.items():
-        place = dossier.id, pack(key.field), pack_json(key.row_ids), key.is_list
+        place = record.id, pack(key.field), pack_json(key.row_ids), key.is_list
         if new is None:
             annotations.pop(key, None)
             connection.execute(
@@ -175,12 +177,14 @@ def save_annotations(
                 "REPLACE INTO annotations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (*place, new.schema, new.revision, new.made, pack_json(new.body())),
             )
-    return replace(dossier, annotations=annotations)
+    return replace(record, annotations=annotations)
 
 
-def save_result(connection: sqlite3.Connection, dossier: Dossier, result: Result) -> Dossier:
+def save_result(
+    connection: sqlite3.Connection, record: DocumentRecord, result: Result
+) -> DocumentRecord:
     source = result.provenance
-    asked = dossier.id, source.schema, pack(source.model), source.binding, source.options
+    asked = record.id, source.schema, pack(source.model), source.binding, source.options
     columns = "document, schema, model, binding, options"
     connection.execute(f"DELETE FROM results WHERE ({columns}) = (?, ?, ?, ?, ?)", asked)
     rest = source.revision, source.digest, source.date_order, source.made, pack_json(result.body())
@@ -192,9 +196,9 @@ def save_result(connection: sqlite3.Connection, dossier: Dossier, result: Result
     connection.execute(
         """DELETE FROM results WHERE id IN
         (SELECT id FROM results WHERE document = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-        (dossier.id, _KEPT_RESULTS),
+        (record.id, _KEPT_RESULTS),
     )
     connection.execute(
-        "UPDATE documents SET result = ?, failure = NULL WHERE id = ?", (number, dossier.id)
+        "UPDATE documents SET result = ?, failure = NULL WHERE id = ?", (number, record.id)
     )
-    return replace(dossier, result=result, failure=None)
+    return replace(record, result=result, failure=None)

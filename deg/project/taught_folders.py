@@ -14,7 +14,7 @@ from deg.project.errors import ProjectError
 from deg.project.lessons import Files, Lesson, write_folder
 
 
-class Unpacked:
+class TaughtFolders:
     """A replaced model's folder stays, since a fill that began with it may still be running."""
 
     def __init__(self, project: Path, is_sole_holder: bool) -> None:

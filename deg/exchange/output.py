@@ -15,7 +15,7 @@ _LOOKED_AT = 1_000_000
 """Bytes at the start of a file that tell whether an export wrote it."""
 
 
-class Drafts(ExitStack):
+class OutputFiles(ExitStack):
     """Leaving its `with` block discards what was not published."""
 
     def __init__(self, project: Project, path: Path) -> None:
@@ -26,7 +26,7 @@ class Drafts(ExitStack):
     def beside(self, ending: str, own: re.Pattern[bytes]) -> Path:
         """A file that the user did not name. One that is there must start as `own` says."""
         path = self._path.with_name(f"{self._path.stem}.{ending}")
-        with _explained(path):
+        with _reporting_errors(path):
             self._check(path)
             if path.exists():
                 with path.open("rb") as stream:
@@ -41,7 +41,7 @@ class Drafts(ExitStack):
     @contextmanager
     def binary(self, path: Path | None = None) -> Iterator[BinaryIO]:
         path = path or self._path
-        with _explained(path):
+        with _reporting_errors(path):
             self._check(path)
             self._replacements[path] = self.enter_context(ExitStack())
             with self._replacements[path].enter_context(replacing(path)).open("wb") as stream:
@@ -55,7 +55,7 @@ class Drafts(ExitStack):
     def publish(self) -> tuple[Path, ...]:
         """The main file is moved first: it is the one that a spreadsheet may be holding."""
         for path, replacement in self._replacements.items():
-            with _explained(path):
+            with _reporting_errors(path):
                 replacement.close()
         return tuple(self._replacements)
 
@@ -74,7 +74,7 @@ class Drafts(ExitStack):
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _reporting_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
