@@ -16,7 +16,6 @@ from .panes.schema.pane import SchemaPane
 from .panes.status_bar import StatusBar
 from .presentation.wording import one_line
 from .services.app_services import AppServices
-from .state.notices import Notice
 from .widgets.clipboard import local_files
 from .widgets.controls import fit_to_screen
 from .widgets.fonts import set_zoom, zoom
@@ -55,7 +54,6 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(across)
         self.setStatusBar(self.status)
         build_menus(self, services, commands)
-        commands.done.connect(self.status.flash)
         commands.pane_wanted.connect(self._focus_pane)
         commands.schema.field_wanted.connect(self._leave_grid)
         self.schema.room_wanted.connect(self._make_room)
@@ -80,9 +78,9 @@ class MainWindow(QMainWindow):
         self._restore_layout()
         self.documents.refresh()
         self.document.setFocus()
-        services.workspace.switched.listen(self._retitle)
-        services.workspace.text_edited.listen(self._retitle)
-        services.workspace.listed.listen(self._retitle)
+        services.workspace.viewer.switched.listen(self._retitle)
+        services.workspace.viewer.text_edited.listen(self._retitle)
+        services.workspace.documents.listed.listen(self._retitle)
         services.workspace.project_changed.listen(self._retitle)
         services.workspace.preferences_changed.listen(self._apply_theme)
         services.workspace.preferences_changed.listen(self._zoom)
@@ -108,7 +106,7 @@ class MainWindow(QMainWindow):
         if not self.services.save() and not self._warned_of_loss:
             self._warned_of_loss = True
             text = "Your schema could not be saved. Close again to quit without its last changes."
-            self.services.workspace.notices.post(Notice("closing", text, is_error=True))
+            self.services.workspace.notices.error("closing", text)
             event.ignore()
             return
         self.services.stop()

@@ -44,7 +44,7 @@ def photograph(window: MainWindow, folder: Path) -> None:
     if outcome is None or not outcome.has_result:
         reasons = [notice.text for notice in workspace.notices.all]
         sys.exit("\n".join(reasons) or "The model is missing: open deg-desk and download it.")
-    workspace.select("/invoice_date")
+    workspace.selection.select("/invoice_date")
     window.result.form.setFocus()
     folder.mkdir(parents=True, exist_ok=True)
     for appearance, name in PICTURES.items():

@@ -35,8 +35,6 @@ _JSON_FILES = "JSON (*.json);;All files (*)"
 
 
 class Commands(QObject):
-    done = Signal(str)
-    """A few words for the status bar about something that left no other trace."""
     pane_wanted = Signal(str)
     """Tab indents in the editors, so the keyboard needs another way between panes."""
 
@@ -48,7 +46,6 @@ class Commands(QObject):
         self.review = ReviewCommands(services, self)
         self.schema = SchemaCommands(services, window, self)
         self.teach = TeachCommands(services, window, self)
-        self.teach.done.connect(self.done)
         make = partial(make_action, self)
 
         self.new_document = make(
@@ -66,8 +63,8 @@ class Commands(QObject):
         self.quit = make("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
-        self.undo = make("&Undo", workspace.history.undo, _Key.Undo)
-        self.redo = make("&Redo", workspace.history.redo, _Key.Redo)
+        self.undo = make("&Undo", workspace.changes.history.undo, _Key.Undo)
+        self.redo = make("&Redo", workspace.changes.history.redo, _Key.Redo)
         self.cut = make("Cu&t", partial(_ask_focused, "cut"), _Key.Cut)
         self.copy = make("&Copy", partial(_ask_focused, "copy"), _Key.Copy)
         self.paste = make("&Paste", self._paste, _Key.Paste)
@@ -103,11 +100,11 @@ class Commands(QObject):
         self.zoom_reset = make("&Actual Size", partial(self._zoom, 0), "Ctrl+0")
 
         for notifier in (
-            workspace.history.changed,
-            workspace.switched,
-            workspace.outcome_changed,
-            workspace.schema_checked,
-            workspace.listed,
+            workspace.changes.history.changed,
+            workspace.viewer.switched,
+            workspace.viewer.outcome_changed,
+            workspace.schema.checked,
+            workspace.documents.listed,
             services.filling.changed,
         ):
             notifier.listen(self._refresh)
@@ -120,8 +117,8 @@ class Commands(QObject):
             dialog.point_at(option)
 
     def _refresh(self) -> None:
-        workspace, history = self._workspace, self._workspace.history
-        outcome, check = workspace.current.outcome, workspace.last_check
+        workspace, history = self._workspace, self._workspace.changes.history
+        outcome, check = workspace.current.outcome, workspace.schema.last_check
         self.undo.setText(f"&Undo {history.undo_label or ''}".strip())
         self.redo.setText(f"&Redo {history.redo_label or ''}".strip())
         self.undo.setEnabled(bool(history.undo_label))
@@ -130,14 +127,16 @@ class Commands(QObject):
         self.cancel.setEnabled(
             filling.is_filling_current or bool(filling.run and not filling.run.is_rescoring)
         )
-        self.fill_all.setEnabled(not filling.batch.is_running and workspace.listing.due > 0)
+        self.fill_all.setEnabled(
+            not filling.batch.is_running and workspace.documents.listing.due > 0
+        )
         self.pause.setEnabled(filling.batch.is_running)
         self.toggle_pages.setEnabled(workspace.current.has_pages)
         self.tidy_schema.setEnabled(bool(check and check.plan))
         for action in (self.copy_json, self.save_json):
             action.setEnabled(bool(outcome and outcome.has_result))
         for action in (self.next_document, self.previous_document):
-            action.setEnabled(workspace.listing.total > 1)
+            action.setEnabled(workspace.documents.listing.total > 1)
 
     def _open_schema(self) -> None:
         def opened(paths: list[Path]) -> None:
@@ -158,7 +157,7 @@ class Commands(QObject):
     def _save(self, title: str, name: str, text: str) -> None:
         def chosen(path: Path) -> None:
             if operations.save_text(self._workspace, path, text):
-                self.done.emit(f"Saved {path.name}")
+                self._workspace.notices.announced(f"Saved {path.name}")
 
         ask_where_to_save(self._window, title, name, _JSON_FILES, chosen)
 
@@ -169,7 +168,9 @@ class Commands(QObject):
     def _copy_json(self) -> None:
         QApplication.clipboard().setText(self._result())
         stale = self._workspace.stale_reason
-        self.done.emit("Copied the JSON, which is out of date" if stale else "Copied the JSON")
+        self._workspace.notices.announced(
+            "Copied the JSON, which is out of date" if stale else "Copied the JSON"
+        )
 
     def _paste(self) -> None:
         """A picture or a file is a new document, and so is text outside an editor."""
@@ -188,14 +189,14 @@ class Commands(QObject):
 
     def _tidy_schema(self) -> None:
         schema = self._workspace.schema
-        if self._workspace.check_schema().plan:
+        if self._workspace.schema.check().plan:
             edit = TextEdit(0, schema.text, reindented(schema.text, schema.line_ending))
-            self._workspace.edit(schema, edit, "Tidy Schema")
+            self._workspace.changes.edit(schema, edit, "Tidy Schema")
 
     def _turn(self, step: int) -> None:
         workspace = self._workspace
-        for entry in workspace.listing.onward(workspace.current.id, step)[:1]:
-            workspace.go(Location(entry.id))
+        for entry in workspace.documents.listing.onward(workspace.current.id, step)[:1]:
+            workspace.viewer.go(Location(entry.id))
 
     def _zoom(self, step: int) -> None:
         preferences = self._workspace.preferences

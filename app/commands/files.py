@@ -69,11 +69,11 @@ class FileCommands(QObject):
         self.erase_removed = make("Erase Remo&ved Documents…", self._erase_removed)
         importer.table_read.listen(self._choose_column)
         importer.password_wanted.listen(self._ask_password)
-        workspace.listed.listen(self._refresh)
+        workspace.documents.listed.listen(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        listing = self._workspace.listing
+        listing = self._workspace.documents.listing
         for action in (self.export, self.rename, self.remove, self.erase):
             action.setEnabled(listing.total > 0 or self._workspace.current.id > 0)
         for action in (self.restore_removed, self.erase_removed):
@@ -116,7 +116,7 @@ class FileCommands(QObject):
         operations.remove_documents(self._workspace, self._documents())
 
     def _restore_removed(self) -> None:
-        operations.restore_documents(self._workspace, [*self._workspace.listing.removed])
+        operations.restore_documents(self._workspace, [*self._workspace.documents.listing.removed])
 
     def _erase(self) -> None:
         documents = self._documents()
@@ -126,7 +126,7 @@ class FileCommands(QObject):
         )
 
     def _erase_removed(self) -> None:
-        documents = [*self._workspace.listing.removed]
+        documents = [*self._workspace.documents.listing.removed]
         self._ask_to_erase(documents, counted(len(documents), "removed document"))
 
     def _ask_to_erase(self, documents: list[int], named: str) -> None:

@@ -62,12 +62,15 @@ class ReviewCommands(QObject):
         self.leave_text = make("Back to the Form", None)
         self.next = make("&Next to Review", reviewing.advance, "F8")
         self.previous = make("Pre&vious to Review", partial(reviewing.advance, -1), "Shift+F8")
-        workspace.selection_changed.listen(self._refresh)
-        workspace.outcome_changed.listen(self._refresh)
+        workspace.selection.changed.listen(self._refresh)
+        workspace.viewer.outcome_changed.listen(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        entry, is_in_row = self._services.workspace.selected, self._services.reviewing.is_in_row
+        entry, is_in_row = (
+            self._services.workspace.selection.entry,
+            self._services.reviewing.is_in_row,
+        )
         for action in (self.edit, self.absent, *self.runners_up, *self.span_moves):
             action.setEnabled(isinstance(entry, ReviewedField))
         for action in (self.remove_row, self.row_up, self.row_down):

@@ -16,7 +16,6 @@ from deg.spans import Span
 from ..dialogs.schema_proposal import ExampleDialog, ProposalDialog
 from ..presentation.wording import one_line
 from ..services.app_services import AppServices
-from ..state.notices import Notice
 from ..state.schema_edits import change_schema
 from ..widgets.file_dialogs import ask_for_files
 from .actions import make_action
@@ -57,7 +56,7 @@ class SchemaCommands(QObject):
             fields = {found.name: found.keywords}
             path = change_schema(workspace, "New Field", lambda text: edits.add(text, "", fields))
         except AuthoringError as error:
-            workspace.notices.post(Notice("field", str(error)))
+            workspace.notices.info("field", str(error))
             return False
         workspace.notices.withdraw("field")
         self.field_wanted.emit(path, True)

@@ -4,7 +4,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from deg import registry
@@ -13,7 +13,6 @@ from deg.project.lessons import write_folder
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
 
 from ..services.app_services import AppServices
-from ..state.notices import Notice
 from ..widgets.file_dialogs import ask_where_to_save
 from ..widgets.prompts import ask_for_text
 from .actions import make_action
@@ -25,8 +24,6 @@ _NAMING = (
 
 
 class TeachCommands(QObject):
-    done = Signal(str)
-
     def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace, self._teaching, self._window = (
@@ -45,11 +42,11 @@ class TeachCommands(QObject):
         self.name = make("&Name It as a Model…", self._ask_for_name)
         self.forget = make("&Forget What Was Learned", teaching.forget)
         teaching.changed.listen(self._refresh)
-        services.workspace.listed.listen(self._refresh)
+        services.workspace.documents.listed.listen(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        project, reviewed = self._workspace.project, self._workspace.listing.reviewed
+        project, reviewed = self._workspace.project, self._workspace.documents.listing.reviewed
         is_free = self._teaching.run is None and not project.is_read_only
         self.learn.setEnabled(is_free and reviewed >= FEWEST_CASES)
         self.learn_deeply.setEnabled(is_free and reviewed >= FEWEST_CASES_FOR_DEEP)
@@ -95,8 +92,8 @@ class TeachCommands(QObject):
             self._fail(str(error))
 
     def _fail(self, words: str) -> None:
-        self._workspace.notices.post(Notice("lesson", words, is_error=True))
+        self._workspace.notices.error("lesson", words)
 
     def _succeed(self, words: str) -> None:
         self._workspace.notices.withdraw("lesson")
-        self.done.emit(words)
+        self._workspace.notices.announced(words)

@@ -41,7 +41,7 @@ class ExportDialog(PromptDialog):
     def __init__(self, services: AppServices, parent: QWidget) -> None:
         super().__init__(parent, "Export", "Export…", 580)
         self._services, self._window = services, parent
-        workspace, listing = services.workspace, services.workspace.listing
+        workspace, listing = services.workspace, services.workspace.documents.listing
         self.formats = QListWidget()
         self.formats.setProperty("part", "sidebar")
         self.formats.setAccessibleName("Format")

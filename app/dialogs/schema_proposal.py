@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTreeWidget, QTreeWidge
 from deg.authoring.errors import AuthoringError
 from deg.authoring.proposals import Proposal, from_example
 from deg.authoring.sorts import FieldType, Sort
-from deg.documents import DocumentError
 from deg.documents.files import read_file
 from deg.documents.plaintext import read_plain_text
 
@@ -147,10 +146,7 @@ class ExampleDialog(ProposalDialog):
 
 
 def _from_file(path: Path) -> Proposal:
-    try:
-        return from_example(read_plain_text(path.name, read_file(path), None).text)
-    except DocumentError as error:
-        raise AuthoringError(str(error)) from None
+    return from_example(read_plain_text(path.name, read_file(path), None).text)
 
 
 def _item(proposal: Proposal) -> QTreeWidgetItem:

@@ -11,7 +11,6 @@ from ..dialogs.models import ModelsDialog
 from ..presentation.status import count_fields
 from ..services.app_services import AppServices
 from ..services.jobs import Failed
-from ..state.notices import Notice
 from ..widgets.controls import Button, ElidedLabel, Label, row
 from ..widgets.throttle import Throttle
 
@@ -50,25 +49,20 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         workspace = services.workspace
         recount = Throttle(self, workspace, self._refresh, 20)
-        workspace.text_edited.listen(recount)
-        workspace.outcome_changed.listen(recount)
+        workspace.viewer.text_edited.listen(recount)
+        workspace.viewer.outcome_changed.listen(recount)
         for notifier in (
-            workspace.switched,
-            workspace.schema_checked,
+            workspace.viewer.switched,
+            workspace.schema.checked,
             workspace.preferences_changed,
-            workspace.validated,
+            workspace.viewer.validated,
             services.filling.changed,
             services.importer.changed,
             services.exporter.changed,
             services.installed.changed,
         ):
             notifier.listen(self._refresh)
-        for announced in (
-            services.reviewing.announced,
-            services.importer.announced,
-            services.filling.batch.announced,
-        ):
-            announced.listen(self.flash)
+        workspace.notices.announced.listen(self.flash)
         services.installed.job_ended.listen(self._announce_model_job)
         self._refresh()
 
@@ -82,9 +76,7 @@ class StatusBar(QStatusBar):
         if outcome is None or self.window().findChild(ModelsDialog):
             return
         if isinstance(outcome, Failed):
-            self._services.workspace.notices.post(
-                Notice("model-job", outcome.message, is_error=True)
-            )
+            self._services.workspace.notices.error("model-job", outcome.message)
         else:
             self.flash(outcome.words)
 

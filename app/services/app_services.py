@@ -11,7 +11,6 @@ from deg.schema.plan import Kind
 from ..state import projects
 from ..state.cuda_notice import unused_card_notice
 from ..state.examples import example_with_text
-from ..state.notices import Notice
 from ..state.preferences import Preferences
 from ..state.review_controller import ReviewController
 from ..state.session import SessionStore
@@ -45,31 +44,34 @@ class AppServices:
         self.workspace = workspace = Workspace(project, session.preferences)
         for notice in notices:
             workspace.notices.post(notice)
-        # A thread each, so that none waits for the model or for a long scan.
-        self._workers = [Worker(backend) for _ in range(5)]
-        engine, reader, writer, lister, author = self._workers
-        self.downloader = ModelDownloader(workspace, engine)
-        self._workers.append(keeper := Worker(backend))
-        self.installed = InstalledModels(keeper)
-        self._monitor = ModelMonitor(workspace, engine, self.downloader, self.installed)
-        self.filling = filling = FillController(workspace, engine, self.downloader)
+
+        self._workers: list[Worker] = []
+
+        def worker() -> Worker:
+            """A thread of its own, so that its jobs do not wait for the model or a long scan."""
+            self._workers.append(Worker(backend))
+            return self._workers[-1]
+
+        engine = worker()
+        self.downloader = downloader = ModelDownloader(workspace, engine)
+        self.installed = InstalledModels(worker())
+        self._monitor = ModelMonitor(workspace, engine, downloader, self.installed)
+        self.filling = filling = FillController(workspace, engine, downloader)
         self.inspecting = InspectController(workspace, engine, filling)
-        self._workers.append(porter := Worker(backend))
-        self.opener = ProjectOpener(workspace, porter)
-        self.importer = Importer(workspace, reader, filling, self.opener)
-        self.exporter = Exporter(workspace, writer)
-        self.indexer = Indexer(workspace, lister)
-        self.linter = SchemaLinter(workspace, author)
+        self.opener = ProjectOpener(workspace, worker())
+        self.importer = Importer(workspace, worker(), filling, self.opener)
+        self.exporter = Exporter(workspace, worker())
+        self.indexer = Indexer(workspace, worker())
+        self.linter = SchemaLinter(workspace, worker())
         self.reviewing = ReviewController(workspace, lambda: filling.is_filling_current)
-        report_worker, teacher = Worker(backend), Worker(backend)
-        self._workers += [report_worker, teacher]
-        self.measuring = MeasureController(workspace, engine, report_worker, self.downloader)
-        self.teaching = TeachController(workspace, engine, teacher, self.downloader, filling)
+        self.measuring = MeasureController(workspace, engine, worker(), downloader)
+        self.teaching = TeachController(workspace, engine, worker(), downloader, filling)
+
         self._saver = QTimer(singleShot=True, interval=_SAVE_AFTER_MS)
         self._saver.timeout.connect(self.save)
         self._is_stopped = False
         workspace.schema.edited.listen(lambda _: self._save_soon())
-        workspace.switched.listen(self._save_soon)
+        workspace.viewer.switched.listen(self._save_soon)
         workspace.preferences_changed.listen(self._save_soon)
         workspace.project_changed.listen(self.save)
 
@@ -80,7 +82,7 @@ class AppServices:
     def start(self) -> None:
         """Everything that can wait until the window is up."""
         workspace = self.workspace
-        workspace.check_schema()
+        workspace.schema.check()
         self.indexer.start()
         self._monitor.start()
         self.filling.resume_interrupted()
@@ -112,17 +114,17 @@ class AppServices:
         self._saver.stop()
         if self._is_stopped:
             return True
-        workspace.check_schema()
-        projects.remember_current(workspace)
+        workspace.schema.check()
+        workspace.viewer.remember()
         session.preferences, session.project = workspace.preferences, workspace.project.path
         try:
             self._store.save(session)
         except OSError as error:
             text = f"Your settings are not being saved to {self._store.path}: {error.strerror}."
-            workspace.notices.post(Notice("autosave", text, is_error=True))
+            workspace.notices.error("autosave", text)
         else:
             workspace.notices.withdraw("autosave")
-        return workspace.is_saved
+        return workspace.schema.is_saved
 
     def stop(self) -> None:
         """Cancel everything, without waiting for it."""

@@ -1,14 +1,13 @@
 """Exporting, off the interface thread."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from deg.exchange import ExportCancelled, Format, Summary, export
 from deg.exchange.wording import some_of
 
-from ..state.notices import Notice
 from .jobs import Failed, JobContext
 from .transfers import TransferController, TransferProgress
 
@@ -18,31 +17,23 @@ class Exporter(TransferController):
         project, notices = self._workspace.project, self._workspace.notices
         words = f"Exporting {path.name}"
 
-        def write(stop: threading.Event, context: JobContext) -> None:
+        def write(context: JobContext) -> None:
             def on_progress(done: int, total: int) -> None:
                 if done % max(1, total // 200) == 0:
                     context.report(TransferProgress(words, done / max(1, total)))
 
+            run = partial(export, project, path, format, documents=documents)
             with suppress(ExportCancelled):
-                context.report(
-                    export(
-                        project,
-                        path,
-                        format,
-                        documents=documents,
-                        on_progress=on_progress,
-                        cancelled=stop,
-                    )
-                )
+                context.report(run(on_progress=on_progress, cancelled=context.cancelled))
 
         def on_report(report: object) -> None:
             if isinstance(report, Summary):
                 names = some_of([file.name for file in report.files])
-                notices.post(Notice("export", f"{report} Written to {names}."))
+                notices.info("export", f"{report} Written to {names}.")
             elif isinstance(report, Failed):
                 text = f"Nothing was exported. {report.message}"
-                notices.post(Notice("export", text, is_error=True))
+                notices.error("export", text)
 
-        self._workspace.check_schema()
+        self._workspace.schema.check()
         notices.withdraw("export")
         self._start(words, write, on_report)

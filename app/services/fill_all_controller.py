@@ -8,11 +8,10 @@ from deg.api.events import Draft, Event
 from deg.api.pins import Pin
 from deg.jobs import FillAll, Report
 
-from ..state.notices import Notice, NoticeAction
+from ..state.notices import NoticeAction
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from . import jobs
-from .drafts import offer_draft
 from .model_downloader import ModelDownloader
 from .worker import Worker
 
@@ -24,7 +23,6 @@ class FillAllController:
         self.is_running = False
         self.waits_for_model = False
         self.changed: Notifier[[]] = Notifier()
-        self.announced: Notifier[[str]] = Notifier()
         self._workspace, self._worker, self._downloader = workspace, worker, downloader
         self._fill_all: FillAll | None = None
         self._reports: Generator[Report, None, None] | None = None
@@ -60,14 +58,12 @@ class FillAllController:
         if self._fill_all and self.is_running:
             self.is_running = False
             self._fill_all.pause()
-            self._workspace.drop_draft()
+            self._workspace.viewer.drop_draft()
             self.changed()
 
     def prefer_current(self) -> None:
-        review = self._workspace.current.review
-        if self._fill_all and review:
-            is_due = not review.is_filled or review.stale is not None
-            self._fill_all.prefer(review.document, interrupt=is_due)
+        if self._fill_all and (document := self._workspace.current).id:
+            self._fill_all.prefer(document.id, interrupt=document.needs_fill)
 
     def abandon(self) -> None:
         """Its project is being left, and will carry on when it is next opened."""
@@ -96,12 +92,12 @@ class FillAllController:
         match report:
             case Report():
                 if self.report and self.report.document != report.document:
-                    workspace.drop_draft()
+                    workspace.viewer.drop_draft()
                 self.report = report
                 if isinstance(report.event, Draft) and self.is_running:
-                    offer_draft(workspace, report.document, report.event, over_result=False)
+                    workspace.viewer.offer_draft(report.document, report.event, over_result=False)
                 if report.is_settled:
-                    workspace.drop_draft()
+                    workspace.viewer.show_saved_result()
                     self._submit_next()
                 self.changed()
             case jobs.Ended():
@@ -117,10 +113,10 @@ class FillAllController:
                 self._downloader.ask(parts)
             case jobs.Failed(message):
                 self._end()
-                workspace.drop_draft()
+                workspace.viewer.drop_draft()
                 again = NoticeAction("Try Again", self.start)
                 text = f"Fill All stopped. {message}"
-                workspace.notices.post(Notice("fill-all", text, is_error=True, action=again))
+                workspace.notices.error("fill-all", text, again)
 
     def _finish(self) -> None:
         report = self.report
@@ -130,9 +126,9 @@ class FillAllController:
                 f"{report.failed:,} of {report.total:,} documents could not be filled. "
                 "The list marks them, and each says why."
             )
-            self._workspace.notices.post(Notice("fill-all", text, is_error=True))
+            self._workspace.notices.error("fill-all", text)
         else:
-            self.announced("Every document is filled")
+            self._workspace.notices.announced("Every document is filled")
 
 
 class _BackendEngine:

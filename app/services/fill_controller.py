@@ -11,11 +11,10 @@ from deg.jobs import was_interrupted
 from deg.limits import MAX_CONTEXT
 from deg.project import ProjectError
 
-from ..state.notices import Notice, NoticeAction
+from ..state.notices import NoticeAction
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from . import jobs
-from .drafts import offer_draft
 from .fill_all_controller import FillAllController
 from .model_downloader import DownloadStage, ModelDownloader
 from .worker import Worker
@@ -47,16 +46,15 @@ class FillController:
         self.refill_timer = QTimer(singleShot=True, interval=_REFILL_AFTER_MS)
         """Runs until the user has stopped changing the schema for a moment."""
         self._workspace, self._worker, self._downloader = workspace, worker, downloader
-        self._project = workspace.project
         self._corrected: dict[int, None] = {}
         self.rescore_timer.timeout.connect(self._rescore)
         self.refill_timer.timeout.connect(self._refill)
         workspace.schema.edited.listen(lambda _: self.refill_timer.start())
         self.batch.changed.listen(self.changed)
-        workspace.arrived.listen(self.fill_if_wanted)
-        workspace.switched.listen(self._follow_switch)
-        workspace.project_changed.listen(self._follow_project)
-        workspace.history.changed.listen(self._note_change)
+        workspace.viewer.arrived.listen(self.fill_if_wanted)
+        workspace.viewer.switched.listen(self._follow_switch)
+        workspace.project_opened.listen(self._on_project_opened)
+        workspace.changes.history.changed.listen(self._note_change)
         downloader.completed.listen(self._use_model)
 
     @property
@@ -65,7 +63,7 @@ class FillController:
 
     @property
     def is_about_to_refill(self) -> bool:
-        check = self._workspace.last_check
+        check = self._workspace.schema.last_check
         return self.refill_timer.isActive() and self._refills() and bool(check and check.plan)
 
     def is_filling(self, document: int) -> bool:
@@ -77,8 +75,13 @@ class FillController:
         workspace, review = self._workspace, self._workspace.current.review
         workspace.notices.withdraw("fill")
         if obstacle := self._obstacle_in_text() or self._obstacle():
-            workspace.notices.post(Notice("fill", obstacle))
-        elif self.batch.is_running and review and not review.failure and self._is_due():
+            workspace.notices.info("fill", obstacle)
+        elif (
+            self.batch.is_running
+            and review
+            and not review.failure
+            and self._workspace.current.needs_fill
+        ):
             self.batch.prefer_current()
         else:
             self.cancel()
@@ -87,7 +90,7 @@ class FillController:
     def fill_all(self) -> None:
         self._workspace.notices.withdraw("fill")
         if obstacle := self._obstacle():
-            self._workspace.notices.post(Notice("fill", obstacle))
+            self._workspace.notices.info("fill", obstacle)
         else:
             self.batch.start()
 
@@ -95,7 +98,11 @@ class FillController:
         """Fill without being asked, if that is the setting and there is something new to learn."""
         review = self._workspace.current.review
         is_wanted = self._is_wanted() and review and not review.failure
-        if is_wanted and (even_if_current or self._is_due()) and not self._obstacle_in_text():
+        if (
+            is_wanted
+            and (even_if_current or self._workspace.current.needs_fill)
+            and not self._obstacle_in_text()
+        ):
             self.fill()
 
     def fill_all_if_wanted(self) -> None:
@@ -121,7 +128,7 @@ class FillController:
             self.run, review = None, self._workspace.current.review
             # Part of a first result is better than nothing, but not better than a whole one.
             if review is None or review.document != run.document or review.is_filled:
-                self._workspace.drop_draft()
+                self._workspace.viewer.drop_draft()
             self.changed()
 
     def _submit(
@@ -131,8 +138,8 @@ class FillController:
         if document == workspace.current.id:
             self.refill_timer.stop()
         self._corrected.pop(document, None)
-        job = partial(jobs.fill, workspace.project, document, workspace.preferences.device)
-        title = workspace.title(document, workspace.project.review(document).name)
+        job = partial(jobs.fill_document, workspace.project, document, workspace.preferences.device)
+        title = workspace.documents.title(document, workspace.project.review(document).name)
         started = self._worker.submit(job, self._on_report)
         self.run = ActiveFill(
             started, document, title, Progress("Starting", None), is_rescoring, shows_drafts
@@ -144,7 +151,7 @@ class FillController:
         if (
             self._refills()
             and not (self._obstacle() or self._obstacle_in_text())
-            and self._is_due()
+            and self._workspace.current.needs_fill
         ):
             # The other fields stay as they are, and do not go and come back.
             review = self._workspace.current.review
@@ -169,7 +176,7 @@ class FillController:
         workspace = self._workspace
         while self._corrected and self.run is None:
             document, _ = self._corrected.popitem()
-            if workspace.has(document) and self._downloader.stage is DownloadStage.IDLE:
+            if workspace.documents.has(document) and self._downloader.stage is DownloadStage.IDLE:
                 review = workspace.project.review(document)
                 is_open = not all(each.state.is_checked for each in review.fields.values())
                 if review.needs_rescoring and is_open and not (review.stale or self._obstacle()):
@@ -177,17 +184,15 @@ class FillController:
 
     def _follow_switch(self) -> None:
         self.batch.prefer_current()
-        if self.run and not self._workspace.has(self.run.document):
+        if self.run and not self._workspace.documents.has(self.run.document):
             self.cancel()
 
-    def _follow_project(self) -> None:
-        if self._project is not self._workspace.project:
-            self._project = self._workspace.project
-            self._corrected.clear()
-            self.refill_timer.stop()
-            self.cancel()
-            self.batch.abandon()
-            self.resume_interrupted()
+    def _on_project_opened(self) -> None:
+        self._corrected.clear()
+        self.refill_timer.stop()
+        self.cancel()
+        self.batch.abandon()
+        self.resume_interrupted()
 
     def _use_model(self) -> None:
         if self._obstacle():
@@ -196,10 +201,6 @@ class FillController:
             self.batch.start()
         elif not self._obstacle_in_text():
             self.fill()
-
-    def _is_due(self) -> bool:
-        review = self._workspace.current.review
-        return review is not None and (not review.is_filled or review.stale is not None)
 
     def _is_wanted(self) -> bool:
         is_ready = not self._obstacle() and self._downloader.stage is DownloadStage.IDLE
@@ -214,7 +215,7 @@ class FillController:
 
     def _obstacle(self) -> str:
         workspace = self._workspace
-        check = workspace.check_schema()
+        check = workspace.schema.check()
         if workspace.project.is_read_only:
             return "This project is read-only. Save a copy of it to fill it."
         if not workspace.schema.text.strip():
@@ -234,11 +235,11 @@ class FillController:
                 run.progress = report
                 self.changed()
             case Draft() if run.shows_drafts:
-                offer_draft(workspace, run.document, report, over_result=True)
+                workspace.viewer.offer_draft(run.document, report, over_result=True)
             case Finished():
                 self._worker.cancel(run.job)
                 self.run = None
-                workspace.drop_draft()
+                workspace.viewer.show_saved_result()
                 self.changed()
                 if self._corrected:
                     self.rescore_timer.start()
@@ -250,4 +251,4 @@ class FillController:
                 self.cancel()
                 again = NoticeAction("Try Again", self.fill)
                 text = f"The fill failed. {message}"
-                workspace.notices.post(Notice("fill", text, is_error=True, action=again))
+                workspace.notices.error("fill", text, again)

@@ -1,12 +1,11 @@
 """The jobs that read documents into a project. Each reports what it has saved."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from deg.documents import Attachment, DocumentError, PasswordNeeded, ReadCancelled, read_document
-from deg.exchange import Imported, Table, import_files, import_label_studio, import_table
+from deg.exchange import Imported, import_files
 from deg.project import Change, Project
 from deg.project import operations as ops
 
@@ -32,17 +31,14 @@ def read_files(
     project: Project,
     paths: Sequence[Path],
     password: str | None,
-    stop: threading.Event,
     context: JobContext,
 ) -> None:
     done, total, asked = 0, len(paths), 0
 
     def on_progress(stage: str, fraction: float | None) -> None:
         words = stage if total == 1 else f"File {done + 1:,} of {total:,}: {stage}"
-        is_unknown = fraction is None and total == 1
-        context.report(
-            TransferProgress(words, None if is_unknown else (done + (fraction or 0)) / total)
-        )
+        share = fraction if total == 1 else (done + (fraction or 0)) / total
+        context.report(TransferProgress(words, share))
 
     def ask(_: PasswordNeeded) -> str | None:
         nonlocal asked
@@ -50,7 +46,7 @@ def read_files(
         return password if asked == 1 else None
 
     for step in import_files(
-        project, paths, ask_password=ask, on_progress=on_progress, cancelled=stop
+        project, paths, ask_password=ask, on_progress=on_progress, cancelled=context.cancelled
     ):
         locked = step.path if step.failure and asked else None
         done, total, asked = step.done, step.total, 0
@@ -63,7 +59,7 @@ def read_files(
             )
         )
         context.report(TransferProgress(f"Read {done:,} of {total:,} files", done / total))
-        if stop.is_set():
+        if context.cancelled.is_set():
             return
 
 
@@ -71,19 +67,19 @@ def read_attachments(
     project: Project,
     attachments: Sequence[Attachment],
     password: str | None,
-    stop: threading.Event,
     context: JobContext,
 ) -> None:
+    def on_progress(stage: str, fraction: float | None) -> None:
+        context.report(TransferProgress(stage, fraction))
+
     for each in attachments:
         try:
             document = read_document(
                 each.data,
                 name=each.name,
                 password=password,
-                on_progress=lambda stage, fraction: context.report(
-                    TransferProgress(stage, fraction)
-                ),
-                cancelled=stop,
+                on_progress=on_progress,
+                cancelled=context.cancelled,
             )
         except ReadCancelled:
             return
@@ -95,22 +91,7 @@ def read_attachments(
             context.report(ImportResult(ids, inverse, attachments=document.attachments))
 
 
-def read_rows(
-    project: Project,
-    table: Table,
-    text: str,
-    name: str | None,
-    _: threading.Event,
-    context: JobContext,
-) -> None:
-    context.report(_result(import_table(project, table, text, name)))
-
-
-def read_label_studio(
-    project: Project, path: Path, _: threading.Event, context: JobContext
-) -> None:
-    context.report(_result(import_label_studio(project, path)))
-
-
-def _result(imported: Imported) -> ImportResult:
-    return ImportResult(imported.documents, imported.inverse, imported.notes)
+def read_whole(read: Callable[[], Imported], context: JobContext) -> None:
+    """For a table or a file of annotations, which is imported in one step."""
+    imported = read()
+    context.report(ImportResult(imported.documents, imported.inverse, imported.notes))

@@ -1,13 +1,12 @@
 """Bringing files, folders, tables and pictures into the project, off the interface thread."""
 
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from deg.documents import Attachment
-from deg.exchange import Table, is_table, read_table
+from deg.exchange import Table, import_label_studio, import_table, is_table, read_table
 from deg.project import SUFFIX
 from deg.wording import counted
 
@@ -20,7 +19,7 @@ from ..state.workspace import Workspace
 from . import import_jobs
 from .fill_controller import FillController
 from .import_jobs import ImportResult, Source
-from .jobs import Ended, Failed, JobContext
+from .jobs import Ended, Failed, Job
 from .project_opener import ProjectOpener
 from .transfers import Transfer, TransferController
 from .worker import Worker
@@ -79,23 +78,23 @@ class Importer(TransferController):
                 self.table_read(report)
             elif isinstance(report, Failed):
                 whole = NoticeAction("Open as One Document", partial(self.read, [path]))
-                self._workspace.notices.post(Notice("open", report.message, True, whole))
+                self._workspace.notices.error("open", report.message, whole)
 
         self._start(
-            f"Reading {path.name}", lambda _, to: to.report(read_table(path, sheet)), on_report
+            f"Reading {path.name}", lambda to: to.report(read_table(path, sheet)), on_report
         )
 
     def import_table(self, table: Table, text: str, name: str | None) -> None:
-        self._import(partial(import_jobs.read_rows, self._workspace.project, table, text, name))
+        read = partial(import_table, self._workspace.project, table, text, name)
+        self._import(partial(import_jobs.read_whole, read))
 
     def import_label_studio(self, path: Path) -> None:
-        self._workspace.check_schema()
-        self._import(partial(import_jobs.read_label_studio, self._workspace.project, path))
+        self._workspace.schema.check()
+        read = partial(import_label_studio, self._workspace.project, path)
+        self._import(partial(import_jobs.read_whole, read))
 
-    def _import(
-        self, job: Callable[[threading.Event, JobContext], None], password: str | None = None
-    ) -> None:
-        state = _ImportState(UndoStep("Import", self._workspace.place), password)
+    def _import(self, job: Job, password: str | None = None) -> None:
+        state = _ImportState(UndoStep("Import", self._workspace.viewer.location), password)
         state.transfer = self._start("Reading", job, partial(self._on_report, state))
 
     def _on_report(self, state: _ImportState, report: object) -> None:
@@ -113,22 +112,22 @@ class Importer(TransferController):
 
     def _receive(self, state: _ImportState, result: ImportResult) -> None:
         workspace, step = self._workspace, state.step
-        if step.parts and not workspace.history.is_done(step) and state.transfer:
+        if step.parts and not workspace.changes.history.is_done(step) and state.transfer:
             state.transfer.stop.set()  # It has been undone; what was under way is a step apart.
-            step = state.step = UndoStep("Import", workspace.place)
+            step = state.step = UndoStep("Import", workspace.viewer.location)
         if result.inverse:
-            workspace.history.record(step, result.inverse)
+            workspace.changes.history.record(step, result.inverse)
         if not result.documents:
             return
         known = len(state.documents)
         state.documents |= dict.fromkeys(result.documents)
         if state.password:
-            workspace.passwords |= dict.fromkeys(result.documents, state.password)
+            workspace.documents.passwords |= dict.fromkeys(result.documents, state.password)
         if not known:
             step.after = Location(result.documents[0])
             # Someone who has gone on working meanwhile is left where they are.
-            if workspace.place == step.before:
-                workspace.switch_to(result.documents[0])
+            if workspace.viewer.location == step.before:
+                workspace.viewer.switch_to(result.documents[0])
             operations.drop_scratch_documents(workspace, step)
         if len(state.documents) > 1:
             self._filling.fill_all_if_wanted()
@@ -143,9 +142,11 @@ class Importer(TransferController):
                 details = "\n".join(lines) if more > 0 else ""
                 workspace.notices.post(Notice(topic, text, topic == "open", details=details))
         if len(state.documents) > 1:
-            self.announced(f"Imported {counted(len(state.documents), 'document')}")
+            self._workspace.notices.announced(
+                f"Imported {counted(len(state.documents), 'document')}"
+            )
         elif workspace.current.id in state.documents:
-            workspace.arrived()
+            workspace.viewer.arrived()
         if state.locked:
             self._ask_password(state.locked, was_wrong=state.password is not None)
 
@@ -161,9 +162,7 @@ class Importer(TransferController):
             self.read(locked, password)
 
         ask = partial(self.password_wanted, question, unlock)
-        self._workspace.notices.post(
-            Notice("locked", text, action=NoticeAction("Enter Password…", ask))
-        )
+        self._workspace.notices.info("locked", text, NoticeAction("Enter Password…", ask))
         ask()
 
     def _offer(self, attachments: Sequence[Attachment]) -> None:
@@ -176,4 +175,4 @@ class Importer(TransferController):
         more = f" and {len(offered) - _MOST_LISTED:,} more" if offered[_MOST_LISTED:] else ""
         label = "Open as Documents" if offered[1:] else "Open as a Document"
         action = NoticeAction(label, partial(self.read, offered))
-        notices.post(Notice("attachments", f"Attached: {names}{more}.", action=action))
+        notices.info("attachments", f"Attached: {names}{more}.", action)

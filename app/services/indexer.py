@@ -9,13 +9,12 @@ from functools import cache, partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from deg.api.response import Response
-from deg.project import Cell, Project, ProjectError, Review
+from deg.project import Cell, Project, ProjectError
 
-from ..state.listing import DocumentListing, ListQuery, make_listing
-from ..state.notices import Notice
+from ..state.listing import DocumentListing, make_listing
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
-from .jobs import Failed, JobContext
+from .jobs import Failed
 from .worker import Worker
 
 GridRow = dict[str, Cell]
@@ -52,12 +51,12 @@ class Indexer(QObject):
     def start(self) -> None:
         workspace = self._workspace
         workspace.project_changed.listen(self._follow)
-        workspace.query_changed.listen(lambda: self._list_soon(is_asked=True))
-        workspace.switched.listen(self._validate)
-        workspace.outcome_changed.listen(self._validate)
+        workspace.documents.query_changed.listen(lambda: self._list_soon(is_asked=True))
+        workspace.viewer.switched.listen(self._validate)
+        workspace.viewer.outcome_changed.listen(self._validate)
         self._follow()
         self._validate()
-        self._worker.submit(lambda _: _import_ahead(), lambda _: None)
+        self._worker.call(_import_ahead, lambda _: None)
 
     def stop(self) -> None:
         self._unsubscribe()
@@ -90,7 +89,11 @@ class Indexer(QObject):
 
     def _list_soon(self, *, is_asked: bool = False) -> None:
         """A long list is slow to make, so it follows the work less closely."""
-        wait = _DEBOUNCE_MS if is_asked else max(_DEBOUNCE_MS, self._workspace.listing.total // 20)
+        wait = (
+            _DEBOUNCE_MS
+            if is_asked
+            else max(_DEBOUNCE_MS, self._workspace.documents.listing.total // 20)
+        )
         self._is_behind = True
         if not self._debounce.isActive() or wait < self._debounce.remainingTime():
             self._debounce.start(wait)
@@ -98,16 +101,16 @@ class Indexer(QObject):
     def _list(self) -> None:
         if self._project and self._listing is None:
             self._is_behind = False
-            job = partial(_list, self._project, self._workspace.query)
-            self._listing = self._worker.submit(job, self._on_listing)
+            job = partial(make_listing, self._project, self._workspace.documents.query)
+            self._listing = self._worker.call(job, self._on_listing)
 
     def _on_listing(self, report: object) -> None:
         workspace, self._listing = self._workspace, None
         if isinstance(report, DocumentListing):
-            workspace.listing = report
-            workspace.listed()
+            workspace.documents.listing = report
+            workspace.documents.listed()
         elif isinstance(report, Failed):
-            workspace.notices.post(Notice("project", report.message, is_error=True))
+            workspace.notices.error("project", report.message)
         if self._is_behind and not self._debounce.isActive():
             self._debounce.start(_DEBOUNCE_MS)
 
@@ -117,10 +120,10 @@ class Indexer(QObject):
 
         def on_report(report: object) -> None:
             document.response = report if isinstance(report, Response) else None
-            self._workspace.validated()
+            self._workspace.viewer.validated()
 
-        if outcome and outcome.review and outcome.review.is_filled:
-            self._validating = self._worker.submit(partial(_validate, outcome.review), on_report)
+        if outcome and (review := outcome.review) and review.is_filled:
+            self._validating = self._worker.call(lambda: review.response, on_report)
 
     def _load_rows(self) -> None:
         project, wanted, self._wanted = self._project, self._wanted, set()
@@ -134,7 +137,7 @@ class Indexer(QObject):
 
         if project:
             self._fresh |= wanted
-            self._worker.submit(partial(_read_rows, project, wanted), on_report)
+            self._worker.call(partial(_read_rows, project, wanted), on_report)
 
 
 @cache
@@ -145,17 +148,9 @@ def _import_ahead() -> None:
     gc.freeze()  # What imports make lives for ever, and a collection need not walk it.
 
 
-def _list(project: Project, query: ListQuery, context: JobContext) -> None:
-    context.report(make_listing(project, query))
-
-
-def _validate(review: Review, context: JobContext) -> None:
-    context.report(review.response)
-
-
-def _read_rows(project: Project, documents: Iterable[int], context: JobContext) -> None:
+def _read_rows(project: Project, documents: Iterable[int]) -> dict[int, GridRow]:
     rows: dict[int, GridRow] = {}
     for document in documents:
         with suppress(ProjectError):
             rows[document] = project.grid_row(document)
-    context.report(rows)
+    return rows

@@ -42,11 +42,15 @@ class InspectController:
         self._job: int | None = None
         self._pointer: str | None = None
         self._own = self.options
-        workspace.selection_changed.listen(self._follow_selection)
-        for notifier in (workspace.switched, workspace.text_edited):
+        workspace.selection.changed.listen(self._follow_selection)
+        for notifier in (workspace.viewer.switched, workspace.viewer.text_edited):
             notifier.listen(partial(self.ask_why_not, None))
         workspace.project_changed.listen(self.reset)
-        for notifier in (workspace.outcome_changed, workspace.preferences_changed, filling.changed):
+        for notifier in (
+            workspace.viewer.outcome_changed,
+            workspace.preferences_changed,
+            filling.changed,
+        ):
             notifier.listen(self._update)
 
     @property
@@ -102,7 +106,7 @@ class InspectController:
 
     def _follow_selection(self) -> None:
         """A question that was asked with no field selected waits for one."""
-        before, self._pointer = self._pointer, self._workspace.selection
+        before, self._pointer = self._pointer, self._workspace.selection.pointer
         if before not in (None, self._pointer):
             self.span, self.failure = None, ""
         self._update()
@@ -128,7 +132,7 @@ class InspectController:
             self._cancel()
             self.emphasize(())
         elif review and self._inspector and not (self.is_busy or self.failure):
-            pointer = workspace.selection if workspace.selected else None
+            pointer = workspace.selection.pointer if workspace.selection.entry else None
             wanted = InspectQuery(review, pointer, self.trial, self.span)
             if pointer is None and self.trial is None:
                 self.report = self._asked = None

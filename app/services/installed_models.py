@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from deg import registry
 from deg.registry import Holding
 
 from ..state.notifier import Notifier
 from .jobs import Failed, Transferred
-from .model_jobs import Done, ModelJob, ModelList, list_models
+from .model_jobs import Done, ModelJob
 from .worker import Worker
 
 
@@ -52,7 +53,7 @@ class InstalledModels:
 
     def _list(self) -> None:
         self._worker.cancel(self._job_id)
-        self._job_id = self._worker.submit(list_models, self._on_models)
+        self._job_id = self._worker.call(registry.holdings, self._on_models)
 
     def _on_job_report(self, report: object) -> None:
         if isinstance(report, Transferred):
@@ -62,8 +63,8 @@ class InstalledModels:
             self._end(report)
 
     def _on_models(self, report: object) -> None:
-        if isinstance(report, ModelList):
-            self.all = report.all
+        if isinstance(report, Sequence):
+            self.all = report
         elif isinstance(report, Failed):
             self.outcome = report
         had_job = self.job is not None

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from deg.api.errors import ModelUnavailable
 from deg.api.events import Finished
+from deg.api.response import Response
 from deg.jobs import Report
-from deg.project import Project
+from deg.project import Project, Question
 from deg.registry import Part
 
 from .backend import Backend
@@ -25,11 +27,6 @@ class PartsMissing:
 class Transferred:
     done: int
     total: int
-
-
-@dataclass(frozen=True)
-class Devices:
-    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,7 @@ class JobContext:
 
 
 Job = Callable[[JobContext], None]
+Listener = Callable[[object], None]
 
 
 def look_for_parts(model: str, context: JobContext) -> None:
@@ -65,22 +63,25 @@ def download(model: str, parts: Sequence[Part], context: JobContext) -> None:
     look_for_parts(model, context)
 
 
-def list_devices(context: JobContext) -> None:
-    context.report(Devices(tuple(context.backend.devices())))
+def fill(
+    question: Question,
+    device: str,
+    save: Callable[[Question, Response], object],
+    context: JobContext,
+) -> None:
+    """Reports the fill's events. The result is saved before `Finished` is reported."""
+    with closing(context.backend.run(question.request, device, question.pins)) as events:
+        for event in events:
+            if context.cancelled.is_set():
+                return
+            if isinstance(event, Finished):
+                save(question, event.response)
+            context.report(event)
 
 
-def fill(project: Project, document: int, device: str, context: JobContext) -> None:
+def fill_document(project: Project, document: int, device: str, context: JobContext) -> None:
     question = project.question(document)
-
-    def run() -> None:
-        with closing(context.backend.run(question.request, device, question.pins)) as events:
-            for event in events:
-                if context.cancelled.is_set():
-                    return
-                if isinstance(event, Finished):
-                    project.save_result(question, event.response)
-                context.report(event)
-
+    run = partial(fill, question, device, project.save_result, context)
     with_model(question.request.model, run, context)
 
 

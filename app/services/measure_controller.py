@@ -3,15 +3,12 @@
 It follows the schema and the model only while somebody is looking.
 """
 
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
 
 from deg.api import FillFailed, RequestError
-from deg.api.events import Finished
 from deg.project import NoSuchDocument, Project
 
 from ..state.notifier import Notifier
@@ -58,7 +55,11 @@ class MeasureController:
         self._against: int | None = None
         self._failures: dict[int, str] = {}
         self.debounce.timeout.connect(self._update_report)
-        for notifier in (workspace.listed, workspace.schema_checked, workspace.project_changed):
+        for notifier in (
+            workspace.documents.listed,
+            workspace.schema.checked,
+            workspace.project_changed,
+        ):
             notifier.listen(self._follow)
         downloader.completed.listen(self._use_model)
 
@@ -106,10 +107,10 @@ class MeasureController:
         self.debounce.stop()
         if self.run is None:
             self._report_worker.cancel(self._report_job)
-            report = partial(
+            job = partial(
                 make_report, self._project, dict(self._failures), self._against, self.report
             )
-            self._report_job = self._report_worker.submit(partial(_report, report), self._on_scores)
+            self._report_job = self._report_worker.call(job, self._on_scores)
 
     def _on_scores(self, report: object) -> None:
         if isinstance(report, jobs.Failed):
@@ -155,21 +156,12 @@ class MeasureController:
                 self.cancel()
 
 
-def _report(make: Callable[[], object], context: jobs.JobContext) -> None:
-    context.report(make())
-
-
 def _measure(project: Project, document: int, device: str, context: jobs.JobContext) -> None:
     def run() -> None:
         try:
-            question = project.question(document)
-            with closing(context.backend.run(question.request, device, ())) as events:
-                for event in events:
-                    if context.cancelled.is_set():
-                        return
-                    if isinstance(event, Finished):
-                        project.measurements.save(question, event.response)
-                        context.report(_Measured())
+            question = replace(project.question(document), pins=())
+            jobs.fill(question, device, project.measurements.save, context)
+            context.report(_Measured())
         except (FillFailed, RequestError, NoSuchDocument) as error:
             context.report(_Measured(str(error)))
 

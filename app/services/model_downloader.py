@@ -1,5 +1,6 @@
 """What the engine needs of this machine: the model's files, and a device to run on."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import partial
 
@@ -60,7 +61,7 @@ class ModelDownloader:
 
     def list_devices(self) -> None:
         if self.devices is None:
-            self._worker.submit(jobs.list_devices, self._on_devices)
+            self._worker.call(self._worker.backend.devices, self._on_devices)
 
     def _submit(self, job: jobs.Job) -> None:
         self._worker.cancel(self._job)
@@ -86,5 +87,5 @@ class ModelDownloader:
                 self._enter(DownloadStage.FAILED)
 
     def _on_devices(self, report: object) -> None:
-        self.devices = report.names if isinstance(report, jobs.Devices) else ()
+        self.devices = tuple(report) if isinstance(report, Sequence) else ()
         self.devices_listed()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from deg import registry
-from deg.registry import Holding, Part
+from deg.registry import Part
 from deg.registry.spec import Source
 
 from .jobs import JobContext, Transferred
@@ -20,20 +20,11 @@ class Done:
 
 
 @dataclass(frozen=True)
-class ModelList:
-    all: tuple[Holding, ...]
-
-
-@dataclass(frozen=True)
 class ModelJob:
     doing: str
     """As in "Downloading my-model"."""
     work: Callable[[JobContext], Done]
     can_stop: bool = True
-
-
-def list_models(context: JobContext) -> None:
-    context.report(ModelList(tuple(registry.holdings())))
 
 
 def download(name: str) -> ModelJob:

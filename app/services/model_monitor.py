@@ -6,7 +6,7 @@ from functools import partial
 from deg.project import Project
 from deg.registry import DEFAULT_MODEL
 
-from ..state.notices import Notice, NoticeAction
+from ..state.notices import NoticeAction
 from ..state.workspace import Workspace
 from .installed_models import InstalledModels
 from .jobs import Failed, JobContext
@@ -34,7 +34,7 @@ class ModelMonitor:
             notifier.listen(self._follow)
         self._downloader.completed.listen(self._check)
         self._downloader.completed.listen(self._installed.refresh)
-        self._installed.job_ended.listen(self._on_model_job_ended)
+        self._installed.job_ended.listen(self._check_all)
         self._installed.refresh()
         self._follow()
 
@@ -44,10 +44,9 @@ class ModelMonitor:
         watched = workspace.project, preferences.model, preferences.writer
         if watched != self._watched:
             self._watched = watched
-            self._downloader.check()
-            self._check()
+            self._check_all()
 
-    def _on_model_job_ended(self) -> None:
+    def _check_all(self) -> None:
         self._downloader.check()
         self._check()
 
@@ -64,7 +63,7 @@ class ModelMonitor:
             if workspace.preferences.model != DEFAULT_MODEL and not workspace.project.is_read_only:
                 action = NoticeAction(f"Use {DEFAULT_MODEL}", self._use_default)
             text = f"This project's model cannot be used. {report.message}"
-            workspace.notices.post(Notice(_TOPIC, text, is_error=True, action=action))
+            workspace.notices.error(_TOPIC, text, action)
 
     def _use_default(self) -> None:
         self._workspace.set_preferences(replace(self._workspace.preferences, model=DEFAULT_MODEL))

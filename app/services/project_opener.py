@@ -6,7 +6,6 @@ from pathlib import Path
 from deg.project import Project
 
 from ..state import projects
-from ..state.notices import Notice
 from ..state.workspace import Workspace
 from .jobs import Failed, JobContext
 from .worker import Worker
@@ -27,7 +26,7 @@ class ProjectOpener:
         if isinstance(report, Project):
             projects.switch_project(self._workspace, report)
         elif isinstance(report, Failed):
-            self._workspace.notices.post(Notice("open-project", report.message, is_error=True))
+            self._workspace.notices.error("open-project", report.message)
 
 
 def _open(path: Path, context: JobContext) -> None:

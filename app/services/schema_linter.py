@@ -7,14 +7,13 @@ from functools import partial
 
 from deg.authoring.absences import AbsenceCounter, Absences
 from deg.authoring.advice import Advice, advise
-from deg.authoring.errors import AuthoringError
 from deg.authoring.proposals import Proposal
 from deg.project import Entry, ProjectError
 from deg.schema import FillPlan
 
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
-from .jobs import Failed, JobContext
+from .jobs import JobContext
 from .worker import Worker
 
 _DISMISSED = "dismissed-advice"
@@ -38,13 +37,13 @@ class SchemaLinter:
         self._report: _LintReport | None = None
         self._job: int | None = None
         self._proposal_job: int | None = None
-        workspace.schema_checked.listen(self._submit_lint)
-        workspace.listed.listen(self._submit_lint)
+        workspace.schema.checked.listen(self._submit_lint)
+        workspace.documents.listed.listen(self._submit_lint)
 
     @property
     def is_current(self) -> bool:
         """If not, `changed` is still to come."""
-        check = self._workspace.last_check
+        check = self._workspace.schema.last_check
         return (self._report and self._report.plan) is (check and check.plan)
 
     def dismiss(self, advice: Advice) -> None:
@@ -56,19 +55,19 @@ class SchemaLinter:
     def propose(self, make: Callable[[], Proposal], on_report: Callable[[object], None]) -> None:
         """`on_report` gets the proposal, or `Failed`. An earlier draft is given up."""
         self.cancel_proposal()
-        self._proposal_job = self._worker.submit(partial(_propose, make), on_report)
+        self._proposal_job = self._worker.call(make, on_report)
 
     def cancel_proposal(self) -> None:
         self._worker.cancel(self._proposal_job)
 
     def _submit_lint(self) -> None:
-        workspace, listing = self._workspace, self._workspace.listing
+        workspace, listing = self._workspace, self._workspace.documents.listing
         if self._counter.project is not workspace.project:
             self._counter, self._report = AbsenceCounter(workspace.project), None
         if len(listing.entries) == listing.total:  # A search is no sample of the project.
             self._entries = listing.entries
         self._worker.cancel(self._job)
-        if plan := workspace.last_check and workspace.last_check.plan:
+        if plan := workspace.schema.last_check and workspace.schema.last_check.plan:
             job = partial(_lint, plan, self._counter, self._entries, self._report)
             self._job = self._worker.submit(job, self._on_report)
         else:
@@ -92,10 +91,8 @@ class SchemaLinter:
         return []
 
     def _remember(self, keys: list[str]) -> None:
-        try:
+        with self._workspace.notices.reporting(ProjectError):
             self._workspace.project.remember(_DISMISSED, keys)
-        except ProjectError as error:
-            self._workspace.complain(error)
         self._publish()
 
 
@@ -109,10 +106,3 @@ def _lint(
     absences = counter.count(entries)
     if last is None or last.plan is not plan or last.absences != absences:
         context.report(_LintReport(plan, absences, advise(plan, absences)))
-
-
-def _propose(make: Callable[[], Proposal], context: JobContext) -> None:
-    try:
-        context.report(make())
-    except AuthoringError as error:
-        context.report(Failed(str(error)))

@@ -9,7 +9,7 @@ from deg.project import Gain, Refused
 from deg.project import operations as ops
 from deg.wording import counted
 
-from ..state.notices import Notice, NoticeAction
+from ..state.notices import NoticeAction
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from . import jobs
@@ -66,7 +66,11 @@ class TeachController:
         self._engine, self._own = engine, own
         self._project, self._lesson = workspace.project, workspace.project.lesson
         self._model: str | None = None
-        for notifier in (workspace.listed, workspace.history.changed, workspace.project_changed):
+        for notifier in (
+            workspace.documents.listed,
+            workspace.changes.history.changed,
+            workspace.project_changed,
+        ):
             notifier.listen(self._follow)
 
     def start(self, *, is_deep: bool) -> None:
@@ -92,7 +96,7 @@ class TeachController:
             self._keep(self.offer)
 
     def forget(self) -> None:
-        self._workspace.perform(lambda: ops.forget_lesson(self._project))
+        self._workspace.changes.perform(lambda: ops.forget_lesson(self._project))
 
     def _follow(self) -> None:
         project, notices = self._workspace.project, self._workspace.notices
@@ -105,7 +109,7 @@ class TeachController:
         self.obstacle = project.lesson.obstacle(model) if project.lesson else None
         notices.withdraw("teach")
         if self.obstacle:
-            notices.post(Notice("teach", self.obstacle, action=NoticeAction("Show", self.wanted)))
+            notices.info("teach", self.obstacle, NoticeAction("Show", self.wanted))
         if is_other:
             self.cancel()
         elif is_new:
@@ -138,7 +142,7 @@ class TeachController:
     def _keep(self, result: TeachResult) -> None:
         assert result.learned
         try:
-            if self._workspace.perform(partial(ops.learn, self._project, *result.learned)):
+            if self._workspace.changes.perform(partial(ops.learn, self._project, *result.learned)):
                 self._notify(
                     f"The model has learned from your corrections. {gain_words(result.gain)}"
                 )
@@ -154,9 +158,7 @@ class TeachController:
 
     def _notify(self, words: str) -> None:
         if not self.is_watched:
-            self._workspace.notices.post(
-                Notice("teach", words, action=NoticeAction("Show", self.wanted))
-            )
+            self._workspace.notices.info("teach", words, NoticeAction("Show", self.wanted))
         self.changed()
 
 

@@ -1,12 +1,11 @@
 """Long jobs that move documents in or out, which the status bar shows and can cancel."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
-from .jobs import Ended, Failed, JobContext
+from .jobs import Ended, Failed, Job, JobContext, Listener
 from .worker import Worker
 
 
@@ -28,27 +27,20 @@ class TransferController:
     def __init__(self, workspace: Workspace, worker: Worker) -> None:
         self.running: list[Transfer] = []
         self.changed: Notifier[[]] = Notifier()
-        self.announced: Notifier[[str]] = Notifier()
         self._workspace, self._worker = workspace, worker
-        self._project = workspace.project
-        workspace.project_changed.listen(self._follow_project)
+        workspace.project_opened.listen(self._abandon)
 
     def cancel(self) -> None:
         for transfer in self.running:
             transfer.stop.set()
 
-    def _start(
-        self,
-        words: str,
-        job: Callable[[threading.Event, JobContext], None],
-        listener: Callable[[object], None],
-    ) -> Transfer:
-        """The listener's last report is `Ended` or `Failed`."""
+    def _start(self, words: str, job: Job, listener: Listener) -> Transfer:
+        """The job sees `stop` as its `cancelled`. Its last report is `Ended` or `Failed`."""
         transfer = Transfer(TransferProgress(words))
 
         def work(context: JobContext) -> None:
             if not transfer.stop.is_set():
-                job(transfer.stop, context)
+                job(replace(context, cancelled=transfer.stop))
             context.report(Ended())
 
         def on_report(report: object) -> None:
@@ -65,10 +57,8 @@ class TransferController:
         self.changed()
         return transfer
 
-    def _follow_project(self) -> None:
-        if self._project is not self._workspace.project:
-            self._project = self._workspace.project
-            self.cancel()
-            while self.running:
-                self._worker.cancel(self.running.pop().job)
-            self.changed()
+    def _abandon(self) -> None:
+        self.cancel()
+        while self.running:
+            self._worker.cancel(self.running.pop().job)
+        self.changed()

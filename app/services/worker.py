@@ -10,14 +10,18 @@ from functools import partial
 from PySide6.QtCore import Qt, QThread, Signal, Slot
 
 from deg.api.errors import FillError, FillFailed
+from deg.authoring.errors import AuthoringError
+from deg.documents import DocumentError
 from deg.exchange import ExchangeError
 from deg.project import ProjectError, Refused
 from deg.registry import DownloadCancelled, RegistryError
 
 from .backend import Backend
-from .jobs import Failed, Job, JobContext
+from .jobs import Failed, Job, JobContext, Listener
 
 _log = logging.getLogger(__name__)
+_EXPECTED = (AuthoringError, DocumentError, ExchangeError, FillError, ProjectError, Refused)
+"""Errors whose message is written for the user."""
 
 
 class Worker(QThread):
@@ -34,7 +38,7 @@ class Worker(QThread):
         self._ids = itertools.count(1)
         self._queue: queue.SimpleQueue[tuple[int, Job, threading.Event] | None]
         self._queue = queue.SimpleQueue()
-        self._live: dict[int, tuple[Callable[[object], None], threading.Event]] = {}
+        self._live: dict[int, tuple[Listener, threading.Event]] = {}
         self._stopped = False
         # Importing torch nests deeply, and macOS gives a thread only 512 KB.
         self.setStackSize(16 << 20)
@@ -44,13 +48,17 @@ class Worker(QThread):
     def is_idle(self) -> bool:
         return not self._live
 
-    def submit(self, job: Job, listener: Callable[[object], None]) -> int:
+    def submit(self, job: Job, listener: Listener) -> int:
         job_id, cancelled = next(self._ids), threading.Event()
         if not self._stopped:
             self._live[job_id] = listener, cancelled
             self._queue.put((job_id, job, cancelled))
             self.start()
         return job_id
+
+    def call(self, function: Callable[[], object], listener: Listener) -> int:
+        """Submit a job whose only report is what `function` returns."""
+        return self.submit(lambda context: context.report(function()), listener)
 
     def cancel(self, job_id: int | None) -> None:
         if job_id is not None and job_id in self._live:
@@ -72,7 +80,7 @@ class Worker(QThread):
                     job(JobContext(self.backend, report, cancelled))
             except DownloadCancelled:
                 pass
-            except (FillError, RegistryError, ProjectError, ExchangeError, Refused) as error:
+            except (*_EXPECTED, RegistryError) as error:
                 if isinstance(error, FillFailed) and error.__cause__:
                     _log.exception("The engine failed")
                 report(Failed(str(error)))

@@ -64,5 +64,10 @@ class OpenDocument:
         return bool(self.original.pages) and self.text == self.original.text
 
     @property
+    def needs_fill(self) -> bool:
+        """It has no result, or one that is out of date."""
+        return self.review is not None and (not self.review.is_filled or bool(self.review.stale))
+
+    @property
     def is_blank(self) -> bool:
         return not self.text or self.text.isspace()

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from deg.project import DocumentStatus, Doubt, Entry, Order, Project, Statistics
+from deg.project import DocumentStatus, Doubt, Entry, Order, Project, ProjectError, Statistics
 from deg.project.operations import Orphan, orphans
 
+from .document import title_of
+from .notifier import Notifier
 from .scratch import untouched
 
 QUEUE_LENGTH = 500
@@ -46,6 +50,35 @@ class DocumentListing:
         if (row := self.rows.get(document)) is not None:
             entries = entries[row + 1 :] + entries[:row]
         return entries[::step]
+
+
+class DocumentList:
+    """The project's documents as they were last listed, and the query to list them by."""
+
+    def __init__(self, project: Project) -> None:
+        self.listed: Notifier[[]] = Notifier()
+        self.query_changed: Notifier[[]] = Notifier()
+        self.open(project)
+
+    def open(self, project: Project) -> None:
+        self.project, self.query, self.listing = project, ListQuery(), DocumentListing()
+        self.passwords: dict[int, str] = {}
+        """For drawing the pages of locked PDFs. They are never saved."""
+
+    def has(self, document: int) -> bool:
+        with suppress(ProjectError):
+            return not self.project.store.dossier(document).is_removed
+        return False
+
+    def title(self, document: int, name: str) -> str:
+        with suppress(ProjectError):
+            return name or title_of("", self.project.store.dossier(document).text)
+        return "Untitled"
+
+    def set_query(self, **changes: Any) -> None:
+        if (query := replace(self.query, **changes)) != self.query:
+            self.query = query
+            self.query_changed()
 
 
 def make_listing(project: Project, query: ListQuery) -> DocumentListing:

@@ -1,6 +1,7 @@
 """Things to tell the user that need no answer at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .notifier import Notifier
@@ -26,6 +27,8 @@ class Notice:
 class Notices:
     def __init__(self) -> None:
         self.changed: Notifier[[]] = Notifier()
+        self.announced: Notifier[[str]] = Notifier()
+        """A few words for the status bar, which shows them for a moment."""
         self._by_topic: dict[str, Notice] = {}
 
     @property
@@ -35,6 +38,23 @@ class Notices:
     def post(self, notice: Notice) -> None:
         self._by_topic[notice.topic] = notice
         self.changed()
+
+    def info(self, topic: str, text: str, action: NoticeAction | None = None) -> None:
+        self.post(Notice(topic, text, False, action))
+
+    def error(self, topic: str, text: str, action: NoticeAction | None = None) -> None:
+        self.post(Notice(topic, text, True, action))
+
+    def project_error(self, error: Exception) -> None:
+        self.error("project", str(error))
+
+    @contextmanager
+    def reporting(self, kind: type[Exception]) -> Iterator[None]:
+        """Show an error of this kind as a notice, and go on after the block."""
+        try:
+            yield
+        except kind as error:
+            self.project_error(error)
 
     def withdraw(self, topic: str) -> None:
         if self._by_topic.pop(topic, None):

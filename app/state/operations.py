@@ -14,7 +14,7 @@ from deg.wording import counted
 
 from .examples import GalleryExample, is_example_schema
 from .history import UndoStep
-from .notices import Notice, NoticeAction
+from .notices import NoticeAction
 from .scratch import note_if_scratch, untouched
 from .workspace import Workspace
 
@@ -22,44 +22,44 @@ _EARLIER = "earlier-schemas"
 
 
 def new_document(workspace: Workspace, text: str = "") -> None:
-    _add(workspace, text, UndoStep("New Document", workspace.place))
-    workspace.arrived()
+    _add(workspace, text, UndoStep("New Document", workspace.viewer.location))
+    workspace.viewer.arrived()
 
 
 def open_example(workspace: Workspace, example: GalleryExample) -> None:
     """The user's text stays open beside it, and their schema joins the earlier schemas."""
-    step = UndoStep("Open Example", workspace.place)
+    step = UndoStep("Open Example", workspace.viewer.location)
     if _add(workspace, example.text, step):
         replace_schema(workspace, example.schema, step)
-        workspace.arrived()
+        workspace.viewer.arrived()
 
 
 def scratch_documents(workspace: Workspace) -> list[int]:
     """The documents that hold nothing of the user's, and make way for those that do."""
     with suppress(ProjectError):
-        return list(filter(workspace.has, untouched(workspace.project)))
+        return list(filter(workspace.documents.has, untouched(workspace.project)))
     return []
 
 
 def drop_scratch_documents(workspace: Workspace, step: UndoStep) -> None:
     """Drop the examples and blank pages, as part of the step that brought other documents."""
     if spare := [each for each in scratch_documents(workspace) if each != workspace.current.id]:
-        workspace.perform(lambda: ops.remove_documents(workspace.project, spare), step)
+        workspace.changes.perform(lambda: ops.remove_documents(workspace.project, spare), step)
 
 
 def remove_documents(workspace: Workspace, documents: Sequence[int]) -> None:
     project, spare = workspace.project, scratch_documents(workspace)
     words = _named(workspace, documents)
-    removed = workspace.perform(lambda: ops.remove_documents(project, documents))
+    removed = workspace.changes.perform(lambda: ops.remove_documents(project, documents))
     if removed and not set(documents) <= set(spare):
         back = NoticeAction("Restore", lambda: restore_documents(workspace, documents))
         text = f"Removed {words}. Until you erase it, the text stays in the project's file."
-        workspace.notices.post(Notice("closed", text, action=back))
+        workspace.notices.info("closed", text, back)
 
 
 def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
-    if workspace.perform(lambda: ops.restore_documents(workspace.project, documents)):
-        workspace.switch_to(documents[0])
+    if workspace.changes.perform(lambda: ops.restore_documents(workspace.project, documents)):
+        workspace.viewer.switch_to(documents[0])
         workspace.notices.withdraw("closed")
 
 
@@ -67,47 +67,45 @@ def erase_documents(
     workspace: Workspace, documents: Sequence[int], keep_lesson: bool = False
 ) -> None:
     """The one thing that cannot be undone."""
-    try:
+    with workspace.notices.reporting(ProjectError):
         workspace.project.erase(*documents, keep_lesson=keep_lesson)
-    except ProjectError as error:
-        workspace.complain(error)
     workspace.notices.withdraw("closed")
     workspace.refresh()
 
 
 def rename_document(workspace: Workspace, name: str) -> None:
     if (document := workspace.current.id) and name.strip() != workspace.current.name:
-        workspace.perform(lambda: ops.rename_document(workspace.project, document, name.strip()))
+        workspace.changes.perform(
+            lambda: ops.rename_document(workspace.project, document, name.strip())
+        )
 
 
 def set_threshold(workspace: Workspace, threshold: float) -> None:
     """Steps of the control that follow one another are undone as one."""
-    settings, last = (
+    settings, history = (
         replace(workspace.project.settings, threshold=threshold),
-        workspace.history.last,
+        workspace.changes.history,
     )
-    is_same = last and last.label == "Change Threshold" and not workspace.history.redo_label
-    step = last if is_same else UndoStep("Change Threshold")
-    workspace.perform(lambda: ops.change_settings(workspace.project, settings), step)
+    is_same = history.undo_label == "Change Threshold" and not history.redo_label
+    step = history.last if is_same else UndoStep("Change Threshold")
+    workspace.changes.perform(lambda: ops.change_settings(workspace.project, settings), step)
 
 
 def resolve_orphans(workspace: Workspace, field: str, target: str | None) -> None:
     """Give the annotations of a field that the schema has lost to another, or to none."""
     project = workspace.project
-    try:
+    with workspace.notices.reporting(Refused):
         if target is None:
-            workspace.perform(lambda: ops.discard_orphans(project, field))
+            workspace.changes.perform(lambda: ops.discard_orphans(project, field))
         else:
-            workspace.perform(lambda: ops.reassign(project, field, target))
-    except Refused as reason:
-        workspace.complain(reason)
+            workspace.changes.perform(lambda: ops.reassign(project, field, target))
 
 
 def open_schema(workspace: Workspace, path: Path) -> None:
     try:
         source = read_document(path).text
     except DocumentError as error:
-        workspace.notices.post(Notice("open", str(error), is_error=True))
+        workspace.notices.error("open", str(error))
     else:
         workspace.notices.withdraw("open")
         replace_schema(workspace, source)
@@ -133,14 +131,14 @@ def replace_schema(workspace: Workspace, source: str, step: UndoStep | None = No
                 kept = dict.fromkeys([old, *project.recall(_EARLIER, [])])
                 project.remember(_EARLIER, list(kept))
     except ProjectError as error:
-        workspace.complain(error)
+        workspace.notices.project_error(error)
         return
     if is_own:
         back = NoticeAction("Bring It Back", lambda: replace_schema(workspace, old))
         text = "Your schema was replaced. It is kept under File › Earlier Schemas."
-        workspace.notices.post(Notice("schema", text, action=back))
-    workspace.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
-    workspace.check_schema()
+        workspace.notices.info("schema", text, back)
+    workspace.changes.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
+    workspace.schema.check()
 
 
 def save_text(workspace: Workspace, path: Path, text: str) -> bool:
@@ -151,7 +149,7 @@ def save_text(workspace: Workspace, path: Path, text: str) -> bool:
         write_atomically(path, text.encode("utf-8", "backslashreplace"))
     except OSError as error:
         message = f"{path.name} could not be saved: {error.strerror or error}."
-        workspace.notices.post(Notice("save", message, is_error=True))
+        workspace.notices.error("save", message)
         return False
     workspace.notices.withdraw("save")
     return True
@@ -171,9 +169,9 @@ def _add(workspace: Workspace, text: str, step: UndoStep) -> bool:
             note_if_scratch(project, ids[0], text)
         return inverse
 
-    inverse = workspace.perform(add, step)
+    inverse = workspace.changes.perform(add, step)
     if inverse is None or inverse.document is None:
         return False
-    workspace.switch_to(inverse.document)
+    workspace.viewer.switch_to(inverse.document)
     drop_scratch_documents(workspace, step)
     return True

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from deg.api.events import Draft
-from deg.api.response import ArrayAnswer, Status
+from deg.api.response import ArrayAnswer
 from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import FillPlan
 
@@ -38,13 +38,22 @@ class FillOutcome:
         return cls(review.plan, review.text, review.fields, review.array_answers, review)
 
     @classmethod
-    def of_draft(cls, draft: Draft, plan: FillPlan, text: str, threshold: float) -> FillOutcome:
-        leaves, fields = {leaf.path: leaf for leaf in plan.leaves}, {}
+    def of_draft(cls, draft: Draft, review: Review, threshold: float) -> FillOutcome | None:
+        """None if the draft does not fit, as the text or the schema was edited during the fill."""
+        if review.plan is None:
+            return None
+        leaves, fields = {leaf.path: leaf for leaf in review.plan.leaves}, {}
         for pointer, answer in draft.fields.items():
-            is_settled = answer.status in (Status.FILLED, Status.ABSENT)
-            state = State.ACCEPTED if is_settled and answer.confidence >= threshold else State.MODEL
+            has_moved = answer.span and answer.text != review.text[slice(*answer.span)]
+            if has_moved or answer.field not in leaves:
+                return None
+            state = (
+                State.ACCEPTED
+                if answer.is_settled and answer.confidence >= threshold
+                else State.MODEL
+            )
             fields[pointer] = ReviewedField(leaves[answer.field], answer, state, answer)
-        return cls(plan, text, fields, draft.arrays)
+        return cls(review.plan, review.text, fields, draft.arrays)
 
     @cached_property
     def has_result(self) -> bool:

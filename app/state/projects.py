@@ -1,7 +1,6 @@
 """Starting, opening, naming and leaving projects."""
 
 import tempfile
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +53,7 @@ def new_project(workspace: Workspace) -> None:
         project = Project.untitled()
         ops.edit_schema(project, workspace.schema.text)
     except ProjectError as error:
-        workspace.complain(error)
+        workspace.notices.project_error(error)
     else:
         switch_project(workspace, project)
 
@@ -65,7 +64,7 @@ def open_project(workspace: Workspace, path: Path) -> None:
     try:
         project = load_project(path)
     except ProjectError as error:
-        workspace.notices.post(Notice("open-project", str(error), is_error=True))
+        workspace.notices.error("open-project", str(error))
     else:
         switch_project(workspace, project)
 
@@ -74,22 +73,14 @@ def save_project_as(workspace: Workspace, path: Path) -> bool:
     try:
         workspace.project.save_as(path)
     except ProjectError as error:
-        workspace.complain(error)
+        workspace.notices.project_error(error)
         return False
     remember_project(path)
     for topic in ("project", "temporary"):
         workspace.notices.withdraw(topic)
-    workspace.check_schema()
+    workspace.schema.check()
     workspace.project_changed()
     return True
-
-
-def remember_current(workspace: Workspace) -> None:
-    """So that the project opens where it was left."""
-    project = workspace.project
-    with suppress(ProjectError):
-        if project.recall("current") != workspace.current.id:
-            project.remember("current", workspace.current.id)
 
 
 def load_project(path: Path) -> Project:
@@ -120,7 +111,7 @@ def _holds_work(workspace: Workspace) -> bool:
     try:
         return (
             len(project.catalogue.documents()) > len(scratch_documents(workspace))
-            or bool(workspace.listing.removed)
+            or bool(workspace.documents.listing.removed)
             or bool(source.strip() and not is_example_schema(source))
         )
     except ProjectError:
@@ -128,18 +119,18 @@ def _holds_work(workspace: Workspace) -> bool:
 
 
 def switch_project(workspace: Workspace, project: Project) -> None:
-    workspace.check_schema()
-    remember_current(workspace)
+    workspace.schema.check()
+    workspace.viewer.remember()
     old = workspace.project
     is_kept = old.is_untitled and _holds_work(workspace)
     for notice in workspace.notices.all:
         workspace.notices.withdraw(notice.topic)
-    workspace.enter(project)
-    workspace.check_schema()
+    workspace.open(project)
+    workspace.schema.check()
     if is_kept:
         old.close()
         text = "Your untitled project is kept under File › Recent Projects."
         back = NoticeAction("Go Back", partial(open_project, workspace, old.path))
-        workspace.notices.post(Notice("left", text, action=back))
+        workspace.notices.info("left", text, back)
     else:
         old.discard()

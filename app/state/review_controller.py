@@ -44,15 +44,14 @@ class ReviewController:
         self.error_text = ""
         """Why the last thing that was asked of the selected field was not done."""
         self.changed: Notifier[[]] = Notifier()
-        self.announced: Notifier[[str]] = Notifier()
         self._workspace, self._is_filling = workspace, is_filling
         self._waiting: tuple[Mapping[DateOrder, str], _Operation] | None = None
-        workspace.selection_changed.listen(self._forget)
+        workspace.selection.changed.listen(self._forget)
 
     @property
     def readings(self) -> Mapping[DateOrder, str]:
         """Of the selected field's date, or of one that was just given for it, if it is unclear."""
-        entry = self._workspace.selected
+        entry = self._workspace.selection.entry
         if self._workspace.project.settings.options.date_order is not None:
             return {}
         if self._waiting:
@@ -61,7 +60,7 @@ class ReviewController:
 
     def confirm(self) -> None:
         workspace, outcome = self._workspace, self._workspace.current.outcome
-        if (entry := workspace.selected) is None:
+        if (entry := workspace.selection.entry) is None:
             self.advance()
         elif outcome and not is_answered(entry) and not self._is_filled(outcome):
             self._refuse("There is nothing to confirm yet. Fill it, or give it a value.")
@@ -73,7 +72,9 @@ class ReviewController:
         if outcome is None or not self._is_filled(outcome):
             self._refuse("There is nothing to confirm yet.")
         elif (
-            workspace.perform(lambda: ops.confirm_all(workspace.project, workspace.current.id))
+            workspace.changes.perform(
+                lambda: ops.confirm_all(workspace.project, workspace.current.id)
+            )
             is not None
         ):
             self.advance()
@@ -81,13 +82,15 @@ class ReviewController:
     def advance(self, step: int = 1) -> None:
         """To the next thing that needs review, in this document or in another."""
         workspace = self._workspace
-        place = self._next_in_queue(step) if workspace.query.is_queue else None
+        place = self._next_in_queue(step) if workspace.documents.query.is_queue else None
         if place := place or self._next_here(step) or self._next_elsewhere(step):
-            workspace.go(place)
-        elif (entry := workspace.selected) and entry.needs_review:
-            self.announced("Nothing else needs review")
+            workspace.viewer.go(place)
+        elif (entry := workspace.selection.entry) and entry.needs_review:
+            self._workspace.notices.announced("Nothing else needs review")
         else:
-            self.announced("Nothing needs review" + (" yet" if workspace.listing.due else ""))
+            self._workspace.notices.announced(
+                "Nothing needs review" + (" yet" if workspace.documents.listing.due else "")
+            )
 
     def take(self, number: int) -> None:
         """The runner-up, or the reading of a date, that has this digit."""
@@ -98,16 +101,16 @@ class ReviewController:
 
     def choose_date_order(self, order: DateOrder) -> None:
         workspace, waiting = self._workspace, self._waiting
-        if workspace.perform(lambda: ops.choose_date_order(workspace.project, order)):
+        if workspace.changes.perform(lambda: ops.choose_date_order(workspace.project, order)):
             first = "day" if order is DateOrder.DMY else "month"
-            self.announced(f"Dates in this project are now read {first} first")
+            self._workspace.notices.announced(f"Dates in this project are now read {first} first")
             self._forget()
             if waiting:
                 self._apply(waiting[1])
 
     def use_span(self, span: Span) -> bool:
         """For an array, that starts a new row there."""
-        if isinstance(self._workspace.selected, ReviewedArray):
+        if isinstance(self._workspace.selection.entry, ReviewedArray):
             return self.add_row(span)
         return self._apply(partial(ops.correct_to_span, span=span), by_hand=True)
 
@@ -115,7 +118,7 @@ class ReviewController:
         return self._apply(partial(ops.move_span, span=span))
 
     def resize_span(self, is_end: bool, step: int, by_word: bool) -> None:
-        answer, text = self._workspace.selected_answer, self._workspace.current.text
+        answer, text = self._workspace.selection.answer, self._workspace.current.text
         if answer is None or answer.span is None:
             self._refuse("This field has no place in the text. Select one, and press Enter.")
         elif span := resized_span(text, answer.span, is_end=is_end, step=step, by_word=by_word):
@@ -137,7 +140,7 @@ class ReviewController:
         """Under the selected row, or at the end of the selected array."""
 
         def add(project: Project, document: int, pointer: str) -> Change:
-            if isinstance(self._workspace.selected, ReviewedArray):
+            if isinstance(self._workspace.selection.entry, ReviewedArray):
                 return ops.add_row(project, document, pointer, at=at)
             array, index, _ = self._row()
             return ops.add_row(project, document, array, index + 1, at)
@@ -153,9 +156,9 @@ class ReviewController:
             if index + step >= 0 and self._apply(partial(ops.move_row, index=index + step)):
                 moved, outcome = f"{array}/{index + step}{rest}", self._workspace.current.outcome
                 if outcome and outcome.entry(moved):
-                    self._workspace.select(moved)
+                    self._workspace.selection.select(moved)
                 else:
-                    self._workspace.select(f"{array}/{index}{rest}")
+                    self._workspace.selection.select(f"{array}/{index}{rest}")
 
     @property
     def is_in_row(self) -> bool:
@@ -165,7 +168,10 @@ class ReviewController:
 
     def _row(self) -> tuple[str, int, str]:
         """The innermost array around the selection, the row's index, and the pointer after it."""
-        outcome, selection = self._workspace.current.outcome, self._workspace.selection or ""
+        outcome, selection = (
+            self._workspace.current.outcome,
+            self._workspace.selection.pointer or "",
+        )
         above = selection
         while above and outcome:
             above, _, last = above.rpartition("/")
@@ -179,19 +185,21 @@ class ReviewController:
         if outcome and outcome.review is None:
             if self._is_filling() or not by_hand:
                 return self._refuse("This can be reviewed once the fill has finished.")
-            workspace.drop_draft()
-        document, pointer = workspace.place
-        if pointer is None or workspace.selected is None:
+            workspace.viewer.drop_draft()
+        document, pointer = workspace.viewer.location
+        if pointer is None or workspace.selection.entry is None:
             return self._refuse("Select a field first.")
         try:
-            inverse = workspace.perform(lambda: operation(workspace.project, document, pointer))
+            inverse = workspace.changes.perform(
+                lambda: operation(workspace.project, document, pointer)
+            )
         except AmbiguousDate as doubt:
             self._waiting = doubt.readings, operation
             return self._refuse("Is the day or the month first? Press 1 or 2.")
         except Refused as reason:
             return self._refuse(str(reason))
         if inverse and inverse.pointer is not None:
-            workspace.select(self._first_in(inverse.pointer))
+            workspace.selection.select(self._first_in(inverse.pointer))
         self._forget()
         return inverse is not None
 
@@ -206,8 +214,8 @@ class ReviewController:
         return outcome.review is not None and outcome.review.is_filled
 
     def _refuse(self, reason: str) -> bool:
-        if self._workspace.selected is None:
-            self.announced(reason.removesuffix("."))
+        if self._workspace.selection.entry is None:
+            self._workspace.notices.announced(reason.removesuffix("."))
         else:
             self.error_text = reason
             self.changed()
@@ -222,7 +230,7 @@ class ReviewController:
         workspace, outcome = self._workspace, self._workspace.current.outcome
         if outcome is None or not outcome.has_result or outcome.review is None:
             return None
-        entries, here = outcome.review.entries, workspace.selection
+        entries, here = outcome.review.entries, workspace.selection.pointer
         order = list(entries)[::step]
         if here is not None and here in entries:
             order = order[order.index(here) + 1 :] + order[: order.index(here)]
@@ -231,7 +239,7 @@ class ReviewController:
 
     def _next_elsewhere(self, step: int) -> Location | None:
         workspace = self._workspace
-        for entry in workspace.listing.onward(workspace.current.id, step):
+        for entry in workspace.documents.listing.onward(workspace.current.id, step):
             is_open = entry.to_review and entry.status is not DocumentStatus.FAILED
             if is_open and (pending := self._pending(entry.id)):
                 return Location(entry.id, pending[::step][0])
@@ -239,8 +247,10 @@ class ReviewController:
 
     def _next_in_queue(self, step: int) -> Location | None:
         workspace = self._workspace
-        places = [Location(each.document, each.pointer) for each in workspace.listing.queue][::step]
-        entry, here = workspace.selected, workspace.place
+        places = [
+            Location(each.document, each.pointer) for each in workspace.documents.listing.queue
+        ][::step]
+        entry, here = workspace.selection.entry, workspace.viewer.location
         # What was passed over does not come straight back; what was settled leads to the worst.
         if entry and entry.needs_review and here in places:
             places = places[places.index(here) + 1 :] + places[: places.index(here)]
@@ -249,6 +259,6 @@ class ReviewController:
     def _pending(self, document: int) -> tuple[str, ...]:
         """As it is now: the listing lags behind the keys."""
         with suppress(ProjectError):
-            if self._workspace.has(document):
+            if self._workspace.documents.has(document):
                 return self._workspace.project.review(document).pending
         return ()

@@ -29,11 +29,11 @@ def change_schema(
     if workspace.project.is_read_only:
         raise AuthoringError("This project is read-only. Save a copy of it to change its schema.")
     (text, path), step = edit(workspace.schema.text), UndoStep(label)
-    workspace.edit(workspace.schema, difference(workspace.schema.text, text), label, step)
-    workspace.check_schema()
+    workspace.changes.edit(workspace.schema, difference(workspace.schema.text, text), label, step)
+    workspace.schema.check()
     if moves is not None and moves != path:
         with suppress(Refused):  # It has none, or they do not fit there and stay as orphans.
-            workspace.perform(lambda: ops.reassign(workspace.project, moves, path), step)
+            workspace.changes.perform(lambda: ops.reassign(workspace.project, moves, path), step)
     return path
 
 
@@ -43,7 +43,7 @@ def start_schema(workspace: Workspace, root: Proposal) -> None:
 
 def extend_schema(workspace: Workspace, root: Proposal) -> str:
     """Add those of the proposed fields that it lacks. Raises `AuthoringError`."""
-    schema = workspace.check_schema().schema
+    schema = workspace.schema.check().schema
     had = {each.name for each in read_fields(schema).children} if isinstance(schema, dict) else ()
     wanted = [replace(root, name="rows")] if root.type.is_list else root.children
     fields = properties_of(each for each in wanted if each.name not in had or root.type.is_list)
@@ -55,5 +55,5 @@ def extend_schema(workspace: Workspace, root: Proposal) -> str:
 def convert_to_json(workspace: Workspace) -> None:
     """The YAML, with its comments, joins the earlier schemas."""
     manuscript = Manuscript("{}\n")
-    manuscript.value = workspace.check_schema().schema
+    manuscript.value = workspace.schema.check().schema
     replace_schema(workspace, manuscript.written())

@@ -161,7 +161,7 @@ class User:
         self.come_back()
 
     def names(self):
-        return [entry.name for entry in self.workspace.listing.entries]
+        return [entry.name for entry in self.workspace.documents.listing.entries]
 
     def field(self, pointer):
         field = self.workspace.current.review.fields[pointer]

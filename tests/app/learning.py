@@ -58,5 +58,7 @@ def review(user):
     for number, entry in enumerate(project.catalogue.documents(), 1):
         ops.confirm(project, entry.id, "/number")
         ops.correct_to_value(project, entry.id, "/total", 1000.5 + number)
-    user.until(lambda: user.workspace.listing.reviewed == user.workspace.listing.total)
+    user.until(
+        lambda: user.workspace.documents.listing.reviewed == user.workspace.documents.listing.total
+    )
     user.settle()

@@ -45,7 +45,9 @@ def _open_example(user, number):
 
 def _texts(user):
     user.settle()
-    return [user.workspace.project.review(each).text for each in user.workspace.listing.rows]
+    return [
+        user.workspace.project.review(each).text for each in user.workspace.documents.listing.rows
+    ]
 
 
 def _settings(user):

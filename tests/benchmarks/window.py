@@ -141,10 +141,10 @@ def large_project(window, path):
     services, workspace, do = window.services, window.services.workspace, window.commands
 
     def ask(**changes):
-        return lambda: workspace.ask(replace(workspace.query, **changes))
+        return lambda: workspace.documents.set_query(replace(workspace.documents.query, **changes))
 
     def show(document):
-        workspace.go(Location(document))
+        workspace.viewer.go(Location(document))
         window.repaint()
 
     print("stalls in a project of 10,000 documents:")
@@ -174,7 +174,8 @@ def large_document(window, separator):
         "paste and fill": [partial(operations.new_document, services.workspace, text)],
         "scroll": [lambda n=n: bar.setValue(bar.maximum() * n // 10) for n in range(11)],
         "select": [
-            partial(services.workspace.select, f"/{row}/town") for row in (3, 499, 250, 251)
+            partial(services.workspace.selection.select, f"/{row}/town")
+            for row in (3, 499, 250, 251)
         ],
         "confirm": [services.reviewing.confirm] * 3,
         "type": [partial(QTest.keyClicks, view, "x")] * 10,

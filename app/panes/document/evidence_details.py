@@ -86,7 +86,7 @@ class EvidenceDetails(QGridLayout):
 
     def show_preview(self) -> None:
         for button, chip, use in self._chips:
-            button.setChecked(chip.span == self._workspace.preview_span)
+            button.setChecked(chip.span == self._workspace.selection.preview_span)
             if use:
                 use.setVisible(button.isChecked())
 
@@ -134,7 +134,9 @@ class EvidenceDetails(QGridLayout):
 
     def _point_at(self, span: Span, checked: bool = True) -> None:
         workspace = self._workspace
-        workspace.select(workspace.selection, None if span == workspace.preview_span else span)
+        workspace.selection.select(
+            workspace.selection.pointer, None if span == workspace.selection.preview_span else span
+        )
 
     def _quoted(self, span: Span, limit: int = 28) -> str:
         return f"“{one_line(self._text[span[0] : span[1]], limit)}”"

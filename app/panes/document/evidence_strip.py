@@ -68,8 +68,8 @@ class EvidenceStrip(QFrame):
         self.hide()
         do.edit.triggered.connect(self._edit)
         self.value_editor.closed.connect(self._show_keys)
-        workspace.selection_changed.listen(self._refresh)
-        workspace.outcome_changed.listen(Throttle(self, workspace, self._refresh, 10))
+        workspace.selection.changed.listen(self._refresh)
+        workspace.viewer.outcome_changed.listen(Throttle(self, workspace, self._refresh, 10))
         services.reviewing.changed.listen(self._refresh)
 
     def follow_focus(self, is_in_text: bool) -> None:
@@ -88,7 +88,11 @@ class EvidenceStrip(QFrame):
 
     def _refresh(self) -> None:
         workspace, reviewing = self._services.workspace, self._services.reviewing
-        pointer, entry, outcome = workspace.selection, workspace.selected, workspace.current.outcome
+        pointer, entry, outcome = (
+            workspace.selection.pointer,
+            workspace.selection.entry,
+            workspace.current.outcome,
+        )
         if (shown := (pointer, entry, reviewing.readings)) != self._shown:
             newly_selected = pointer != self._shown[0]
             self._shown, self._details = shown, None
@@ -126,7 +130,7 @@ class EvidenceStrip(QFrame):
             status = display_status(answer, entry.state) if is_answered(entry) else None
             name = pointer_words(pointer, answer.field)
             value = answer_words(answer, 80) if status and answer.kind is not Kind.GENERATE else ""
-        close = Button("", partial(self._services.workspace.select, None), "link")
+        close = Button("", partial(self._services.workspace.selection.select, None), "link")
         close.setIcon(icon("close"))
         close.setAccessibleName("Close")
         review_label = ElidedLabel(*_review_label(entry, status))

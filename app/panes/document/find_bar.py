@@ -39,8 +39,8 @@ class FindBar(QFrame):
         close.setAccessibleName("Close")
         self.setLayout(row(self.entry, self._hint, None, close, spacing=12, margins=(14, 6, 8, 6)))
         self.hide()
-        workspace.switched.listen(self.end)
-        workspace.text_edited.listen(self.hide)
+        workspace.viewer.switched.listen(self.end)
+        workspace.viewer.text_edited.listen(self.hide)
 
     def begin(self) -> None:
         self.show()
@@ -64,7 +64,7 @@ class FindBar(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (_Key.Key_Return, _Key.Key_Enter)
-        if is_enter and self._matches and self._workspace.selected:
+        if is_enter and self._matches and self._workspace.selection.entry:
             self.taken.emit()
         elif is_enter or event.key() in (_Key.Key_Down, _Key.Key_Up):
             self._show(self._at + (-1 if event.key() == _Key.Key_Up else 1))
@@ -86,7 +86,7 @@ class FindBar(QFrame):
         self._at = number % max(1, len(self._matches))
         self.found.emit(self._matches[self._at] if self._matches else None)
         if self._matches:
-            use = " · Enter uses it" if self._workspace.selected else ""
+            use = " · Enter uses it" if self._workspace.selection.entry else ""
             self._hint.setText(f"{self._at + 1:,} of {len(self._matches):,} · ↓ for the next{use}")
         else:
             self._hint.setText("Not found" if self.entry.text().strip() else "")

@@ -27,9 +27,13 @@ class PagedDocument(PagePane):
         self._loaded: OpenDocument | None = None
         self.view.field_clicked.connect(self._pick)
         self.view.password_needed.connect(self._ask_password)
-        for notifier in (workspace.switched, workspace.outcome_changed, workspace.schema_checked):
+        for notifier in (
+            workspace.viewer.switched,
+            workspace.viewer.outcome_changed,
+            workspace.schema.checked,
+        ):
             notifier.listen(self._show_document)
-        workspace.selection_changed.listen(self._show_selection)
+        workspace.selection.changed.listen(self._show_selection)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -52,10 +56,10 @@ class PagedDocument(PagePane):
             try:
                 original = workspace.project.original(document.id)
             except ProjectError as error:
-                workspace.complain(error)
+                workspace.notices.project_error(error)
                 self.view.show_document(None)
                 return
-            password = workspace.passwords.get(document.id)
+            password = workspace.documents.passwords.get(document.id)
             self.view.show_document(replace(original, password=password))
         self.view.show_highlights(
             highlights_of(document.outcome), stale=bool(workspace.stale_reason)
@@ -65,24 +69,24 @@ class PagedDocument(PagePane):
     def _show_selection(self) -> None:
         workspace, outcome = self._workspace, self._workspace.current.outcome
         if workspace.current is self._loaded:
-            answer = workspace.selected_answer
+            answer = workspace.selection.answer
             self.view.show_selection(
-                workspace.selection,
+                workspace.selection.pointer,
                 support=answer.support if answer else (),
-                preview_span=workspace.preview_span,
+                preview_span=workspace.selection.preview_span,
                 hue=legend(outcome.plan)[answer.field].hue if outcome and answer else None,
             )
 
     def _pick(self, pointer: str | None) -> None:
         if pointer is not None:
-            self._workspace.select(pointer)
+            self._workspace.selection.select(pointer)
             self.left.emit()
 
     def _ask_password(self) -> None:
         workspace, document = self._workspace, self._workspace.current
 
         def unlock(password: str) -> None:
-            workspace.passwords[document.id], self._loaded = password, None
+            workspace.documents.passwords[document.id], self._loaded = password, None
             self._show_document()
 
         words = f"{document.title} needs its password to show its pages."

@@ -12,7 +12,6 @@ from deg.spans import Span
 from ...commands.application import Commands
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
-from ...state.notices import Notice
 from ...widgets.banner import Banner
 from ...widgets.controls import (
     ElidedLabel,
@@ -110,13 +109,13 @@ class DocumentPane(QWidget):
     def _connect(self, commands: Commands) -> None:
         services, workspace = self._services, self._services.workspace
         for notifier in (
-            workspace.switched,
-            workspace.text_edited,
-            workspace.listed,
+            workspace.viewer.switched,
+            workspace.viewer.text_edited,
+            workspace.documents.listed,
             services.filling.changed,
         ):
             notifier.listen(self._refresh)
-        workspace.switched.listen(self._show_notes)
+        workspace.viewer.switched.listen(self._show_notes)
         self.tabs.currentChanged.connect(self._refresh)
         commands.toggle_pages.triggered.connect(self._toggle_pages)
         for action in (commands.find, commands.review.search):
@@ -147,7 +146,7 @@ class DocumentPane(QWidget):
         self._title.setText(document.title)
         self._title.setToolTip(tip(document.origin) if document.origin else "")
         self._empty.setVisible(not document.text and not document.original.pages)
-        self._examples.setVisible(workspace.listing.total < 2 and not document.has_pages)
+        self._examples.setVisible(workspace.documents.listing.total < 2 and not document.has_pages)
         self.tabs.setVisible(document.has_pages)
         is_paged = document.has_pages and self.tabs.currentIndex() == _PAGE
         view = self.pages if is_paged else self.view
@@ -200,7 +199,7 @@ class DocumentPane(QWidget):
         notices, (start, end) = self._services.workspace.notices, self._selected_span
         if start == end:
             text = "Select some of the document's text, and then ask why it is not the value."
-            notices.post(Notice("why-not", text))
+            notices.info("why-not", text)
         else:
             notices.withdraw("why-not")
             self._services.inspecting.ask_why_not((start, end))

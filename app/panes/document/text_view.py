@@ -65,10 +65,12 @@ class DocumentView(Editor):
             self, workspace, lambda: self.viewport().setUpdatesEnabled(True), 3
         )
         self.edit_wanted.connect(self._edit)
-        workspace.switched.listen(self._show_current)
-        workspace.outcome_changed.listen(Throttle(self, workspace, self._show_highlights, 10))
-        workspace.selection_changed.listen(self.reveal_selection)
-        workspace.schema_checked.listen(self.viewport().update)
+        workspace.viewer.switched.listen(self._show_current)
+        workspace.viewer.outcome_changed.listen(
+            Throttle(self, workspace, self._show_highlights, 10)
+        )
+        workspace.selection.changed.listen(self.reveal_selection)
+        workspace.schema.checked.listen(self.viewport().update)
         workspace.preferences_changed.listen(self._choose_font)
         workspace.project_changed.listen(self._lock)
         self._show_current()
@@ -124,7 +126,7 @@ class DocumentView(Editor):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and self.textCursor().hasSelection() and self._workspace.selected:
+        if is_enter and self.textCursor().hasSelection() and self._workspace.selection.entry:
             self.span_taken.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.left.emit()
@@ -184,14 +186,14 @@ class DocumentView(Editor):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton
         self._anchor = self._other_end(event.position()) if is_left else None
-        self._before_click = self._workspace.selection
+        self._before_click = self._workspace.selection.pointer
         super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The word is meant for the field that was selected, not the one that it now belongs to."""
         super().mouseDoubleClickEvent(event)
-        if self._before_click not in (None, self._workspace.selection):
-            self._workspace.select(self._before_click)
+        if self._before_click not in (None, self._workspace.selection.pointer):
+            self._workspace.selection.select(self._before_click)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, shapes = event.position(), Qt.CursorShape
@@ -216,14 +218,14 @@ class DocumentView(Editor):
         elif event.button() == Qt.MouseButton.LeftButton and (
             highlight := self.highlight_at(event.position())
         ):
-            self._workspace.select(highlight.pointer)
+            self._workspace.selection.select(highlight.pointer)
             # The keys are then for reviewing; a second click stays, for editing.
             if highlight.pointer != self._before_click:
                 self.left.emit()
 
     def _other_end(self, point: QPointF) -> int | None:
         """If the point is on an end of the selected highlight, the offset of its other end."""
-        answer = self._workspace.selected_answer
+        answer = self._workspace.selection.answer
         if answer is None or answer.span is None:
             return None
         for end, other in (answer.span, answer.span[::-1]):
@@ -234,7 +236,7 @@ class DocumentView(Editor):
         return None
 
     def _is_selected(self, placed: Placed) -> bool:
-        return placed.highlight.pointer == self._workspace.selection
+        return placed.highlight.pointer == self._workspace.selection.pointer
 
     def _paint_emphasis(self, painter: QPainter) -> None:
         for block, corner in self._visible() if self.emphasized else ():
@@ -244,13 +246,13 @@ class DocumentView(Editor):
 
     def _paint_related(self, painter: QPainter) -> None:
         workspace = self._workspace
-        answer, outcome = workspace.selected_answer, workspace.current.outcome
+        answer, outcome = workspace.selection.answer, workspace.current.outcome
         hue = legend(outcome.plan)[answer.field].hue if answer and outcome else 0
-        for span in {*(answer.support if answer else ()), workspace.preview_span}:
+        for span in {*(answer.support if answer else ()), workspace.selection.preview_span}:
             if span:
                 for block, corner in self._visible():
                     for _, box in self.page.boxes(block, span):
-                        strong = span == workspace.preview_span
+                        strong = span == workspace.selection.preview_span
                         tags.paint_outline(painter, box.translated(corner), hue, strong=strong)
 
     def _visible(self) -> Iterator[tuple[QTextBlock, QPointF]]:
@@ -264,12 +266,12 @@ class DocumentView(Editor):
         # Saving and drawing a long result are a turn each, and keys are heard between them.
         self.viewport().setUpdatesEnabled(False)
         try:
-            self._workspace.edit(buffer, edit, label)
+            self._workspace.changes.edit(buffer, edit, label)
         finally:
             self._draw_again()
         kept = buffer.text[: edit.start] + buffer.text[edit.start + len(edit.new) :]
         if label == "Paste" and not kept.strip():
-            self._workspace.arrived()
+            self._workspace.viewer.arrived()
 
     def _show_current(self) -> None:
         self.show_buffer(self._workspace.current.buffer)
@@ -290,9 +292,9 @@ class DocumentView(Editor):
             self.viewport().update()
 
     def reveal_selection(self) -> None:
-        workspace, answer = self._workspace, self._workspace.selected_answer
+        workspace, answer = self._workspace, self._workspace.selection.answer
         is_selecting = self.textCursor().hasSelection()
-        span = workspace.preview_span or (answer.span if answer else None)
+        span = workspace.selection.preview_span or (answer.span if answer else None)
         if span and not (is_selecting and self.hasFocus()):
             self.reveal(span)
             if not is_selecting and not self.hasFocus():  # So that selecting by keys starts here.

@@ -30,10 +30,10 @@ class ValueEditor(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
-        workspace.selection_changed.listen(self.end)
+        workspace.selection.changed.listen(self.end)
 
     def begin(self) -> None:
-        field = self._workspace.selected
+        field = self._workspace.selection.entry
         if not isinstance(field, ReviewedField):
             return
         clear(self._slot)
@@ -74,7 +74,7 @@ class ValueEditor(QWidget):
         entry, field, reviewing = self.entry, self._field, self._reviewing
         if entry is None or field is None:
             return
-        now = self._workspace.selected
+        now = self._workspace.selection.entry
         if not isinstance(now, ReviewedField) or now.key != field.key:
             self.end()  # A refill has put another row in its place.
         elif isinstance(entry, ChoiceInput):

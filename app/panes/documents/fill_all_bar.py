@@ -24,11 +24,11 @@ class FillAllBar(QWidget):
         buttons = row(self._start, self._pause, action_button(commands.files.export, "Export…", ""))
         self.setLayout(column(self.words, self.bar, buttons, spacing=7))
         services.filling.batch.changed.listen(self._refresh)
-        services.workspace.listed.listen(self._refresh)
+        services.workspace.documents.listed.listen(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        batch, listing = self._services.filling.batch, self._services.workspace.listing
+        batch, listing = self._services.filling.batch, self._services.workspace.documents.listing
         report, is_begun = batch.report, batch.is_running or batch.is_paused
         (self._start if batch.is_running else self._pause).hide()
         (self._pause if batch.is_running else self._start).show()

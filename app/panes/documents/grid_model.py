@@ -28,7 +28,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self, services: AppServices, parent: QObject) -> None:
         super().__init__(parent)
         self._services = services
-        self.listing = services.workspace.listing
+        self.listing = services.workspace.documents.listing
         self.columns: list[str] = []
         self._icons = {status: icon(name) for status, (name, _) in STATUSES.items()}
         self._signs = {
@@ -39,7 +39,7 @@ class GridModel(QAbstractTableModel):
 
     def catch_up(self) -> None:
         workspace = self._services.workspace
-        listing, columns = workspace.listing, workspace.project.grid_columns()
+        listing, columns = workspace.documents.listing, workspace.project.grid_columns()
         if columns == self.columns and listing.rows == self.listing.rows:
             self.listing = listing
         else:
@@ -74,7 +74,7 @@ class GridModel(QAbstractTableModel):
             cell = self._services.indexer.grid_row(entry.id).get(self.columns[index.column() - 1])
             return cell and self._cell(cell, role)
         if role == _Role.DisplayRole:
-            return one_line(self._services.workspace.title(entry.id, entry.name))
+            return one_line(self._services.workspace.documents.title(entry.id, entry.name))
         return self._icons[entry.status] if role == _Role.DecorationRole else None
 
     def _cell(self, cell: Cell, role: int) -> Any:

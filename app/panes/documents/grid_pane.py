@@ -42,8 +42,8 @@ class GridPane(QWidget):
         back = Button("Back to the Document", self.left.emit, "quiet")
         self.setLayout(column(header(heading("Grid"), hint, None, back), notices, self.table))
         self.setFocusProxy(self.table)
-        services.workspace.listed.listen(self._refresh)
-        services.workspace.switched.listen(self._follow)
+        services.workspace.documents.listed.listen(self._refresh)
+        services.workspace.viewer.switched.listen(self._follow)
         services.indexer.rows_loaded.listen(self._show_rows)
 
     def follow_zoom(self) -> None:
@@ -101,7 +101,7 @@ class GridPane(QWidget):
         if index.isValid():
             place = self.cells.place(index)
             self.left.emit()
-            self._services.workspace.go(place)
+            self._services.workspace.viewer.go(place)
 
 
 class _AlignedDelegate(QStyledItemDelegate):

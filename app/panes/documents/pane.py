@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,7 +37,8 @@ class DocumentsPane(QWidget):
     def __init__(self, services: AppServices, commands: Commands) -> None:
         super().__init__()
         self._services, self._workspace = services, services.workspace
-        self._listing = services.workspace.listing
+        self._documents = services.workspace.documents
+        self._listing = self._documents.listing
         self._is_following = self._is_wanted = False
         self.tabs = tab_bar("Documents", "Queue")
         self.tabs.setTabToolTip(1, "The fields to review in all documents, worst first")
@@ -76,7 +76,7 @@ class DocumentsPane(QWidget):
     def refresh(self) -> None:
         workspace = self._workspace
         was_listed = workspace.current.id in self._listing.rows
-        self._listing, query = workspace.listing, workspace.query
+        self._listing, query = self._documents.listing, self._documents.query
         listing = self._listing
         self._is_following = True
         self.tabs.setCurrentIndex(query.is_queue)
@@ -115,20 +115,17 @@ class DocumentsPane(QWidget):
             self._lists.addWidget(view)
             view.selectionModel().currentChanged.connect(partial(self._pick, view))
         self.queue.clicked.connect(self.form_wanted)
-        self.tabs.currentChanged.connect(lambda tab: self._ask(is_queue=bool(tab)))
-        self.search.textChanged.connect(lambda words: self._ask(search=words))
+        self.tabs.currentChanged.connect(lambda tab: self._documents.set_query(is_queue=bool(tab)))
+        self.search.textChanged.connect(lambda words: self._documents.set_query(search=words))
         commands.files.picked = self._picked
         commands.toggle_queue.triggered.connect(self._toggle_queue)
         commands.search_documents.triggered.connect(self._search)
         commands.set_threshold.triggered.connect(lambda: self._reveal(self.threshold))
         commands.go_to_list.triggered.connect(lambda: self._reveal(self))
-        workspace.listed.listen(self.refresh)
-        workspace.query_changed.listen(self.refresh)
-        workspace.selection_changed.listen(partial(self._follow, scroll=True))
+        self._documents.listed.listen(self.refresh)
+        self._documents.query_changed.listen(self.refresh)
+        workspace.selection.changed.listen(partial(self._follow, scroll=True))
         self._services.filling.changed.listen(self.list.viewport().update)
-
-    def _ask(self, **changes: Any) -> None:
-        self._workspace.ask(replace(self._workspace.query, **changes))
 
     def _reveal(self, widget: QWidget) -> None:
         self._is_wanted = True
@@ -136,13 +133,13 @@ class DocumentsPane(QWidget):
         widget.setFocus()
 
     def _search(self) -> None:
-        self._ask(is_queue=False)
+        self._documents.set_query(is_queue=False)
         self._reveal(self.search)
         self.search.selectAll()
 
     def _toggle_queue(self) -> None:
         self._is_wanted = True
-        self._ask(is_queue=not self._workspace.query.is_queue)
+        self._documents.set_query(is_queue=not self._documents.query.is_queue)
         self.form_wanted.emit()
 
     def _list_arrangements(self) -> None:
@@ -152,13 +149,15 @@ class DocumentsPane(QWidget):
             self.arranging.addSeparator()
             group = QActionGroup(self.arranging)
             for value, words in choices.items():
-                action = self.arranging.addAction(words, partial(self._ask, **{name: value}))
+                action = self.arranging.addAction(
+                    words, partial(self._documents.set_query, **{name: value})
+                )
                 action.setCheckable(True)
-                action.setChecked(getattr(self._workspace.query, name) is value)
+                action.setChecked(getattr(self._documents.query, name) is value)
                 group.addAction(action)
 
     def _follow(self, *, scroll: bool) -> None:
-        self._is_following, place, queued = True, self._workspace.place, None
+        self._is_following, place, queued = True, self._workspace.viewer.location, None
         with suppress(ValueError):
             queued = self.queue.items.keys.index(place)
         self.list.point_at(self._listing.rows.get(place.document), scroll=scroll)
@@ -170,9 +169,9 @@ class DocumentsPane(QWidget):
             return
         key = view.items.keys[index.row()]
         if isinstance(key, Location):
-            self._workspace.go(key)
+            self._workspace.viewer.go(key)
         elif isinstance(key, int) and key != self._workspace.current.id:
-            self._workspace.go(Location(key))
+            self._workspace.viewer.go(Location(key))
 
     def _picked(self) -> list[int]:
         spans = self.list.selectionModel().selection().toList() if self.list.isVisible() else []
@@ -181,7 +180,7 @@ class DocumentsPane(QWidget):
 
     def _document(self, number: int) -> ListItem:
         entry = self._listing.entries[number]
-        title = one_line(self._workspace.title(entry.id, entry.name))
+        title = one_line(self._documents.title(entry.id, entry.name))
         return document_item(entry, title, self._services.filling.is_filling(entry.id))
 
     def _doubt(self, number: int) -> ListItem:
@@ -194,7 +193,7 @@ class DocumentsPane(QWidget):
             if numbers
             else " › ".join(keys)
         )
-        name = one_line(self._workspace.title(doubt.document, doubt.name))
+        name = one_line(self._documents.title(doubt.document, doubt.name))
         figure = "check" if doubt.is_flagged else percent(doubt.confidence)
         return ListItem(
             one_line(field) or "value", f"{name}: {doubt.pointer}, {figure}", figure, "", name

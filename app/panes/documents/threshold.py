@@ -1,7 +1,5 @@
 """The confidence from which an answer is accepted unseen, and what that choice comes to."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -39,22 +37,25 @@ class ThresholdControl(QWidget):
         self._refresh()
         self.slider.valueChanged.connect(self._try)
         self.slider.sliderReleased.connect(self._save)
-        workspace.listed.listen(self._refresh)
+        workspace.documents.listed.listen(self._refresh)
 
     def _try(self, value: int) -> None:
         self._value.setText(f"{value}%")
-        self._workspace.ask(replace(self._workspace.query, threshold=value / 100))
+        self._workspace.documents.set_query(threshold=value / 100)
         self._debounce.start()
 
     def _save(self) -> None:
         workspace = self._workspace
-        if not self.slider.isSliderDown() and (tried := workspace.query.threshold) is not None:
+        if (
+            not self.slider.isSliderDown()
+            and (tried := workspace.documents.query.threshold) is not None
+        ):
             operations.set_threshold(workspace, tried)
-            workspace.ask(replace(workspace.query, threshold=None))
+            workspace.documents.set_query(threshold=None)
 
     def _refresh(self) -> None:
-        workspace, counts = self._workspace, self._workspace.listing.statistics
-        if workspace.query.threshold is None:
+        workspace, counts = self._workspace, self._workspace.documents.listing.statistics
+        if workspace.documents.query.threshold is None:
             self.slider.blockSignals(True)
             self.slider.setValue(round(100 * workspace.project.settings.threshold))
             self.slider.blockSignals(False)

@@ -75,7 +75,7 @@ class MeasurePane(QWidget):
         scores = report.scores if report else None
         if report is not self._shown:
             self._shown = report
-            title = self._workspace.title
+            title = self._workspace.documents.title
             self.changes.show_rows(report_rows.change_rows(scores, title) if scores else [])
             self.fields.show_rows(report_rows.field_rows(scores) if scores else [])
             self.plot.show_bins(scores.bins if scores else [])
@@ -99,8 +99,8 @@ class MeasurePane(QWidget):
         self._compare.setEnabled(bool(measurement and not measurement.is_current))
 
     def _go(self, place: Location) -> None:
-        if self._workspace.has(place.document):
-            self._workspace.go(place)
+        if self._workspace.documents.has(place.document):
+            self._workspace.viewer.go(place)
 
     def _restore(self) -> None:
         if isinstance(version := self.versions.key, SchemaVersion):

@@ -64,7 +64,7 @@ class TeachPane(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         services.teaching.changed.listen(self._refresh)
-        services.workspace.listed.listen(self._refresh)
+        services.workspace.documents.listed.listen(self._refresh)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -97,7 +97,7 @@ class TeachPane(QScrollArea):
     def _needs_words(self) -> str:
         if self._workspace.project.is_read_only:
             return "This project is read-only. Save a copy of it to teach the model."
-        reviewed = self._workspace.listing.reviewed
+        reviewed = self._workspace.documents.listing.reviewed
         words = f"You have reviewed {counted(reviewed, 'document')}."
         if reviewed < FEWEST_CASES:
             return f"{words} Learning takes {FEWEST_CASES}."

@@ -51,7 +51,7 @@ class InspectorPane(QWidget):
         self.options_bar.setEnabled(inspecting.review is not None or is_filling)
         self._fill.setVisible(inspecting.review is None and not is_filling)
         self._retry.setVisible(bool(inspecting.failure))
-        is_behind = found is None or found.query.pointer != workspace.selection
+        is_behind = found is None or found.query.pointer != workspace.selection.pointer
         if is_filling or (inspecting.is_busy and is_behind):
             if not self.view.lines:
                 self._show_wait()

@@ -28,7 +28,7 @@ class FormView(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Form")
-        workspace.selection_changed.listen(self._reveal_selection)
+        workspace.selection.changed.listen(self._reveal_selection)
 
     def show_sections(self, sections: list[Section]) -> None:
         self._sections = sections
@@ -44,7 +44,7 @@ class FormView(QScrollArea):
             self.views.append(view)
         width = rows.name_width(sections)
         for view, section in zip(self.views, sections, strict=True):
-            view.selection = self._workspace.selection
+            view.selection = self._workspace.selection.pointer
             view.show_section(section, width)
         if self._is_unrevealed:
             self._reveal_selection()
@@ -77,28 +77,28 @@ class FormView(QScrollArea):
 
     def copy(self) -> None:
         """The selected field's value alone."""
-        if (answer := self._workspace.selected_answer) and answer.value is not None:
+        if (answer := self._workspace.selection.answer) and answer.value is not None:
             clipboard.put(
                 answer.value if isinstance(answer.value, str) else json_text(answer.value)
             )
 
     def _move(self, down: int, right: int) -> None:
         lines = [line for section in self._sections for line in lines_of(section)]
-        selection = self._workspace.selection
+        selection = self._workspace.selection.pointer
         here = next((number for number, line in enumerate(lines) if selection in line), None)
         if here is not None and selection is not None:
             line = lines[max(0, min(here + down, len(lines) - 1))]
             across = lines[here].index(selection) + right
-            self._workspace.select(line[max(0, min(across, len(line) - 1))])
+            self._workspace.selection.select(line[max(0, min(across, len(line) - 1))])
         elif lines:
-            self._workspace.select(lines[0][0])
+            self._workspace.selection.select(lines[0][0])
 
     def _pick(self, pointer: str) -> None:
         self.setFocus()
-        self._workspace.select(pointer)
+        self._workspace.selection.select(pointer)
 
     def _reveal_selection(self) -> None:
-        selection = self._workspace.selection
+        selection = self._workspace.selection.pointer
         self._is_unrevealed = selection is not None  # Until its row is there.
         for view in self.views:
             view.select(selection)

@@ -55,11 +55,11 @@ class ResultPane(QWidget):
         self.with_evidence.toggled.connect(self._refresh)
         refresh = Throttle(self, workspace, self._refresh, 60)
         for notifier in (
-            workspace.switched,
-            workspace.text_edited,
-            workspace.schema_checked,
-            workspace.outcome_changed,
-            workspace.validated,
+            workspace.viewer.switched,
+            workspace.viewer.text_edited,
+            workspace.schema.checked,
+            workspace.viewer.outcome_changed,
+            workspace.viewer.validated,
             workspace.project_changed,
             workspace.preferences_changed,
             services.filling.changed,
@@ -70,7 +70,7 @@ class ResultPane(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._services.workspace
-        outcome, check = workspace.current.outcome, workspace.last_check
+        outcome, check = workspace.current.outcome, workspace.schema.last_check
         # With no schema that compiles, the last one that did is shown only for its answers.
         is_blank = not outcome or (outcome.review is not None and not outcome.has_result)
         plan = (check and check.plan) if is_blank or not outcome else outcome.plan

@@ -84,9 +84,9 @@ class FieldsPane(QWidget):
         self.setFocusProxy(self.table)
         self.cells.edit_wanted.connect(self._edit)
         self.table.moved_to.connect(self._follow_row)
-        workspace.schema_checked.listen(self._refresh)
+        workspace.schema.checked.listen(self._refresh)
         workspace.project_changed.listen(self._refresh)
-        workspace.selection_changed.listen(self._follow_selection)
+        workspace.selection.changed.listen(self._follow_selection)
 
     @property
     def field(self) -> Field | None:
@@ -129,7 +129,7 @@ class FieldsPane(QWidget):
         if not self.isVisible():
             return
         workspace, field = self._workspace, self.field
-        check, text = workspace.check_schema(), workspace.schema.text
+        check, text = workspace.schema.check(), workspace.schema.text
         is_readable = isinstance(check.schema, dict) or not text.strip()
         self.cells.is_editable = is_readable and not (
             workspace.project.is_read_only or is_yaml(text)
@@ -202,10 +202,10 @@ class FieldsPane(QWidget):
         if field and outcome and not self._is_following:
             keys = ("0" if key == pointers.ANY_ITEM else key for key in pointers.split(field.path))
             if outcome.entry(pointer := pointers.join(keys)):
-                self._workspace.select(pointer)
+                self._workspace.selection.select(pointer)
 
     def _follow_selection(self) -> None:
-        answer = self._workspace.selected_answer
+        answer = self._workspace.selection.answer
         is_in_use = self.table.hasFocus() or self.table.state() == self.table.State.EditingState
         if answer and self.isVisible() and not is_in_use:
             self.show_field(answer.field)

@@ -29,10 +29,10 @@ class OrphanStrip(QWidget):
         self._column = column()
         self.setLayout(self._column)
         self.menu = QMenu(self)
-        workspace.listed.listen(self._refresh)
+        workspace.documents.listed.listen(self._refresh)
 
     def _refresh(self) -> None:
-        orphans = self._workspace.listing.orphans
+        orphans = self._workspace.documents.listing.orphans
         if orphans == self._shown:
             return
         self._shown = orphans

@@ -92,7 +92,7 @@ class SchemaPane(QWidget):
         do.add_field.triggered.connect(self._add_field)
         do.complete.triggered.connect(self._complete)
         workspace.schema.edited.listen(self._wait_for_pause)
-        workspace.schema_checked.listen(self._show_check)
+        workspace.schema.checked.listen(self._show_check)
         workspace.project_changed.listen(self._follow_project)
         self._empty.setVisible(not workspace.schema.text)
         self._follow_project()
@@ -141,7 +141,7 @@ class SchemaPane(QWidget):
         text = self._workspace.schema.text
         if self._pages.currentWidget() is not self.editor:
             self._show_field(advice.node.path, False)
-        elif self._workspace.check_schema().plan:
+        elif self._workspace.schema.check().plan:
             parsed = read_yaml(text) if is_yaml(text) else read_json(text)
             self._go_to(span_of(parsed, advice.node.loc))
 
@@ -152,18 +152,18 @@ class SchemaPane(QWidget):
         return [path.suffix.lower() for path in local_files(event.mimeData())] == [".json"]
 
     def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
-        self._workspace.edit(buffer, edit, label)
+        self._workspace.changes.edit(buffer, edit, label)
 
     def _wait_for_pause(self, edit: TextEdit) -> None:
         self._empty.setVisible(not self._workspace.schema.text)
         self._pause.start()
 
     def _check(self) -> None:
-        self._workspace.check_schema()
+        self._workspace.schema.check()
         self._show_check()
 
     def _show_check(self) -> None:
-        check = self._workspace.check_schema()
+        check = self._workspace.schema.check()
         problems = check.problems if self._workspace.schema.text.strip() else ()
         errors = sum(problem.is_error for problem in problems)
         self.editor.mark_problems(problems)

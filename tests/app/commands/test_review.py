@@ -62,7 +62,7 @@ def test_after_a_click_on_a_highlight_the_keys_review_and_do_not_type(reviewing)
     # A word that another field has is still meant for the selected one.
     user.qtbot.mouseClick(user.view.viewport(), button, pos=boxes["/items/0/price"])
     user.qtbot.mouseDClick(user.view.viewport(), button, pos=boxes["/items/0/price"])
-    assert user.workspace.selection == "/total"
+    assert user.workspace.selection.pointer == "/total"
 
 
 def test_each_type_has_its_editor_and_a_bad_value_stays_to_be_mended(reviewing):
@@ -93,7 +93,7 @@ def test_everything_is_undone_and_redone_on_one_stack(reviewing):
     user, project = reviewing, reviewing.workspace.project
 
     def state():
-        user.workspace.check_schema()
+        user.workspace.schema.check()
         ids = [entry.id for entry in project.catalogue.documents()]
         reviews = [(r.text, r.result, r.pending) for r in map(project.review, ids)]
         return reviews, project.schema_source, project.settings
@@ -120,7 +120,7 @@ def test_everything_is_undone_and_redone_on_one_stack(reviewing):
     for expected in states[-2::-1]:
         user.press("Ctrl+Z")
         assert state() == expected
-    assert (user.workspace.current.name, user.workspace.selection) == ("1.txt", "/po")
+    assert (user.workspace.current.name, user.workspace.selection.pointer) == ("1.txt", "/po")
     for expected in states[1:]:
         user.window.commands.redo.trigger()
         assert state() == expected
@@ -129,7 +129,7 @@ def test_everything_is_undone_and_redone_on_one_stack(reviewing):
 def test_rows_are_reordered_with_their_corrections(reviewing):
     reviewing.click_field("/items/1/price")
     reviewing.press("E", "7", "Return", "Alt+Up", "Alt+Up")
-    assert reviewing.workspace.selection == "/items/0/price"
+    assert reviewing.workspace.selection.pointer == "/items/0/price"
     assert _result(reviewing)["items"] == [
         {"what": "Nuts", "price": 7},
         {"what": "Bolts", "price": 40},

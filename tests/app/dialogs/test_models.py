@@ -217,7 +217,7 @@ def test_results_saved_under_another_binding_are_stale_at_launch(launch, binding
     backend.binding = lambda model, taught: binding
     user = launch(backend)
     assert user.workspace.stale_reason == reason
-    assert user.workspace.listing.due == bool(reason)
+    assert user.workspace.documents.listing.due == bool(reason)
 
 
 def test_the_writer_is_set_for_one_model_and_kept(user, launch, tmp_path):

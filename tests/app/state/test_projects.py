@@ -94,8 +94,8 @@ def test_a_change_that_cannot_be_saved_is_not_shown_as_made(user, monkeypatch):
     user.settle()
     assert "The disk is full." in user.words()
     assert user.text == user.view.toPlainText() == before
-    assert user.workspace.selected.needs_review
-    assert user.workspace.history.last is None
+    assert user.workspace.selection.entry.needs_review
+    assert user.workspace.changes.history.last is None
 
 
 @pytest.mark.parametrize("is_removed_first", [False, True])

@@ -46,7 +46,7 @@ def test_the_queue_goes_worst_first_across_documents(reviewing):
     user.settle()
     for _ in range(4):
         user.press("Return")
-        visited.append((user.workspace.current.name, user.workspace.selection))
+        visited.append((user.workspace.current.name, user.workspace.selection.pointer))
     assert visited == [("3.txt", "/po"), ("2.txt", "/po"), ("1.txt", "/po"), ("1.txt", "/total")]
     user.settle()
     assert user.window.documents.queue.items.rowCount() == 3
@@ -76,7 +76,7 @@ def test_the_grid_has_a_row_for_each_document_and_opens_its_cells(reviewing):
     ]
     assert cells.index(1, 3).data(Qt.ItemDataRole.AccessibleDescriptionRole) == "the model's, 58%"
     user.press("Down", "Right", "Right", "Right", "Return")
-    assert (user.workspace.current.name, user.workspace.selection) == ("2.txt", "/po")
+    assert (user.workspace.current.name, user.workspace.selection.pointer) == ("2.txt", "/po")
     assert user.window.result.form.hasFocus()
 
 
@@ -98,7 +98,7 @@ def test_fill_all_goes_on_after_a_restart_and_past_a_bad_document(clerk, folder,
     _start_held(clerk, folder)
     clerk.close()
     user = launch(ScriptedBackend(read))
-    statuses = [entry.status for entry in user.workspace.listing.entries]
+    statuses = [entry.status for entry in user.workspace.documents.listing.entries]
     assert statuses == ["to review", "failed", "to review"]
     assert "1 of 3 documents could not be filled" in user.words()
     user.press("Ctrl+PgDown")

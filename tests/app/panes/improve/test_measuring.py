@@ -42,11 +42,17 @@ def test_an_edit_is_measured_without_pins_and_each_change_leads_to_its_field(aut
     assert "70% to 80% sure: 0% right, of 1 value." in pane.plot.accessibleDescription()
     first = pane.changes.visualRect(pane.changes.model().index(0, 1)).center()
     author.qtbot.mouseClick(pane.changes.viewport(), Qt.MouseButton.LeftButton, pos=first)
-    assert (author.workspace.current.name, author.workspace.selection) == ("2.txt", "/number")
+    assert (author.workspace.current.name, author.workspace.selection.pointer) == (
+        "2.txt",
+        "/number",
+    )
     author.press("End", "Return")
-    assert (author.workspace.current.name, author.workspace.selection) == ("3.txt", "/total")
+    assert (author.workspace.current.name, author.workspace.selection.pointer) == (
+        "3.txt",
+        "/total",
+    )
     # Earlier measurements are scored by what is known now.
-    author.workspace.perform(
+    author.workspace.changes.perform(
         lambda: ops.correct_to_value(author.workspace.project, 3, "/total", 75)
     )
     see(author, "Fixed 2, broke 2")

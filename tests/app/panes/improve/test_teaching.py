@@ -24,7 +24,10 @@ def test_what_is_learned_is_used_by_fills_and_can_be_undone(author):
     learn(author)
     assert "On 3 documents held aside, F1 was 0.50 before teaching and 0.90 after" in author.words()
     assert [case.gold["total"] for case in author.backend.lessons[0]] == [1001.5, 1002.5, 1003.5]
-    assert author.workspace.current.review.stale is None and author.workspace.listing.due == 2
+    assert (
+        author.workspace.current.review.stale is None
+        and author.workspace.documents.listing.due == 2
+    )
     author.press("Shift+F5")
     author.settle()
     assert all(request.taught for request, _ in author.backend.requests[-3:])

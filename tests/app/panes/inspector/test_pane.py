@@ -67,7 +67,7 @@ def author(launch):
 
 
 def inspect(user, pointer):
-    user.workspace.select(pointer)
+    user.workspace.selection.select(pointer)
     user.press("Ctrl+I")
     user.until(lambda: user.services.is_idle, seconds=900)
     user.settle()
@@ -224,7 +224,7 @@ def test_a_corrected_field_still_shows_why_the_model_went_wrong(author):
 
 
 def test_a_row_is_followed_by_its_id_when_the_user_has_removed_another(author):
-    author.workspace.select("/items/0/qty")
+    author.workspace.selection.select("/items/0/qty")
     author.services.reviewing.remove_row()
     assert "6 is the likeliest answer" in inspect(author, "/items/0/qty")
 
@@ -251,7 +251,7 @@ def test_moving_on_during_a_slow_fill_does_not_start_it_again(author):
     author.backend.gate.clear()
     author.press("Ctrl+I")
     for pointer in ("/total", "/items", "/note"):
-        author.workspace.select(pointer)
+        author.workspace.selection.select(pointer)
     assert "Working it out" in author.words(author.inspector)
     author.backend.gate.set()
     author.settle()

@@ -52,7 +52,7 @@ def test_every_shape_of_schema_is_shown(user):
     ]
     for pointer in script:
         user.click_field(pointer)
-        assert user.workspace.selection == pointer
+        assert user.workspace.selection.pointer == pointer
 
 
 def test_a_long_table_scrolls_under_its_header(user):
@@ -64,7 +64,7 @@ def test_a_long_table_scrolls_under_its_header(user):
     assert table.height() < user.window.result.form.height()
     for pointer in ("/79/n", "/40/n", "/0/n"):
         user.click_field(pointer)
-        assert user.workspace.selection == pointer
+        assert user.workspace.selection.pointer == pointer
         assert table.shown_row(table.indexAt(QPoint(60, 5))) == 0
 
 
@@ -94,7 +94,7 @@ def test_the_selected_field_shows_its_evidence_and_points_at_a_runner_up(user):
     for expected in ("“1,987.32”", "thousands mark", "“TOTAL DUE”", "1656.10  ·  31%", "61%"):
         assert expected in words
     user.click("1656.10")
-    assert user.text[slice(*user.workspace.preview_span)] == "1,656.10"
+    assert user.text[slice(*user.workspace.selection.preview_span)] == "1,656.10"
 
 
 def test_a_long_note_is_shown_whole(user):
@@ -109,11 +109,11 @@ def test_a_long_note_is_shown_whole(user):
 def test_keys_walk_the_form_and_go_to_what_needs_review(user):
     for key in ("Ctrl+2", *["Down"] * 8, "Right", "Down"):
         user.press(key)
-    assert user.workspace.selection == "/line_items/1/quantity"
+    assert user.workspace.selection.pointer == "/line_items/1/quantity"
     visited = []
     for _ in range(3):
         user.press("F8")
-        visited.append(user.workspace.selection)
+        visited.append(user.workspace.selection.pointer)
     assert visited == ["/line_items/1/unit_price", "/total", "/line_items/1/unit_price"]
     user.press("Ctrl+C")
     assert QApplication.clipboard().text() == "86.5"
@@ -155,7 +155,7 @@ def test_a_schema_error_is_shown_at_its_line_and_stops_the_fill(user):
 def test_tidying_the_schema_does_not_make_the_result_stale(user):
     before = user.workspace.schema.text
     user.click("Tidy")
-    user.workspace.check_schema()
+    user.workspace.schema.check()
     assert user.workspace.schema.text != before
     assert "Out of date" not in user.words()
 

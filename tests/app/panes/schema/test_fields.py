@@ -116,14 +116,14 @@ def test_a_renamed_field_keeps_its_annotations(reviewing):
     user.press("1", "Ctrl+5", "F2")
     enter(user, "amount_due")
     assert user.field("/amount_due") == (1001.5, "corrected")
-    assert not user.workspace.listing.orphans
+    assert not user.workspace.documents.listing.orphans
     user.press("Ctrl+Z")
     assert user.field("/total") == (1001.5, "corrected")
 
 
 def test_a_row_points_at_its_value(user):
     user.press("Ctrl+5", "Down")
-    assert user.workspace.selection == "/invoice_number"
+    assert user.workspace.selection.pointer == "/invoice_number"
 
 
 def test_a_refused_edit_says_why_and_changes_nothing(user):

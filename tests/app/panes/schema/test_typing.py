@@ -82,7 +82,7 @@ def test_a_pause_refills_once_and_the_other_fields_stay_meanwhile(user):
     def pause_after(*texts):
         for text in texts:
             user.paste_over(user.editor, text)
-        user.workspace.check_schema()
+        user.workspace.schema.check()
         user.settle()
         assert pause.isActive()
         assert ("Fill Again" in user.words()) == (text == "{")
