@@ -10,8 +10,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .state.folder import state_folder
-
 if TYPE_CHECKING:
     from .window import MainWindow
 
@@ -41,17 +39,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     from PySide6.QtWidgets import QApplication
 
+    from deg.project import state_folder
+
     from .diagnostics.collector import collecting_here
     from .diagnostics.log import logging_to
 
-    with nullcontext() if options.self_test else logging_to(state_folder()):
+    folder = state_folder()
+    with nullcontext() if options.self_test else logging_to(folder):
         if not QApplication.instance():
             QApplication(sys.argv[:1])
         with collecting_here():
-            return _test_self() if options.self_test else _run(options.files)
+            return _test_self() if options.self_test else _run(options.files, folder)
 
 
-def _open_window(files: Sequence[Path]) -> "MainWindow":
+def _open_window(files: Sequence[Path], folder: Path) -> "MainWindow":
     from PySide6.QtWidgets import QApplication
 
     from .services.app_services import AppServices
@@ -61,21 +62,21 @@ def _open_window(files: Sequence[Path]) -> "MainWindow":
 
     QApplication.setApplicationName("DEG Desk")
     QApplication.setDesktopFileName("deg-desk")
-    services = AppServices(SessionStore(state_folder() / "session.json"), LocalBackend(), files)
+    services = AppServices(SessionStore(folder / "session.json"), LocalBackend(), files)
     window = MainWindow(services)
     window.show()
     QApplication.processEvents()
     return window
 
 
-def _run(files: Sequence[Path]) -> int:
+def _run(files: Sequence[Path], folder: Path) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from .dialogs.error import showing_errors
     from .widgets import clipboard
 
-    window = _open_window(files)
+    window = _open_window(files, folder)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, QApplication.quit))
     # Python handles a signal only while it runs, and Qt's loop may leave it idle for ever.
@@ -83,7 +84,7 @@ def _run(files: Sequence[Path]) -> int:
     pulse.timeout.connect(lambda: None)
     pulse.start()
     try:
-        with showing_errors(window.services, window, state_folder()):
+        with showing_errors(window.services, window, folder):
             QTimer.singleShot(0, window.services.start)
             status = QApplication.exec()
         clipboard.hand_over()
@@ -109,7 +110,7 @@ def _test_self() -> int:
     sys.excepthook = note
     with TemporaryDirectory(prefix="deg-desk-", ignore_cleanup_errors=True) as folder:
         os.environ["DEG_DESK_STATE"] = folder
-        window = _open_window(())
+        window = _open_window((), Path(folder))
         services = window.services
         try:
             services.apply(replace(services.workspace.preferences, fill_on_arrival=False))

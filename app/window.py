@@ -17,9 +17,9 @@ from .panes.status_bar import StatusBar
 from .presentation.wording import one_line
 from .services.app_services import AppServices
 from .widgets.clipboard import local_files
-from .widgets.controls import fit_to_screen
 from .widgets.fonts import set_zoom, zoom
 from .widgets.icons import icon
+from .widgets.layouts import fit_to_screen
 from .widgets.notice_strip import NoticeStrip
 from .widgets.styling import apply_theme
 

@@ -22,7 +22,7 @@ from ..state.history import Location
 from ..state.preferences import ZOOM_STEPS
 from ..widgets import clipboard
 from ..widgets.editor import Editor
-from ..widgets.file_dialogs import ask_for_files, ask_where_to_save
+from ..widgets.file_dialogs import JSON_FILES, ask_for_file, ask_where_to_save
 from ..widgets.indenting import reindented
 from .actions import make_action
 from .files import FileCommands
@@ -31,7 +31,6 @@ from .schema import SchemaCommands
 from .teach import TeachCommands
 
 _Key = QKeySequence.StandardKey
-_JSON_FILES = "JSON (*.json);;All files (*)"
 
 
 class Commands(QObject):
@@ -139,10 +138,8 @@ class Commands(QObject):
             action.setEnabled(workspace.documents.listing.total > 1)
 
     def _open_schema(self) -> None:
-        def opened(paths: list[Path]) -> None:
-            operations.open_schema(self._workspace, paths[0])
-
-        ask_for_files(self._window, "Open a Schema", _JSON_FILES, opened)
+        opened = partial(operations.open_schema, self._workspace)
+        ask_for_file(self._window, "Open a Schema", JSON_FILES, opened)
 
     def _browse_examples(self) -> None:
         GalleryDialog(self._workspace, self._window).open()
@@ -159,7 +156,7 @@ class Commands(QObject):
             if operations.save_text(self._workspace, path, text):
                 self._workspace.notices.announced(f"Saved {path.name}")
 
-        ask_where_to_save(self._window, title, name, _JSON_FILES, chosen)
+        ask_where_to_save(self._window, title, name, JSON_FILES, chosen)
 
     def _result(self) -> str:
         review = self._workspace.current.review

@@ -18,7 +18,13 @@ from ..dialogs.import_table import ImportTableDialog
 from ..presentation.wording import one_line
 from ..services.app_services import AppServices
 from ..state import operations, projects
-from ..widgets.file_dialogs import ask_for_files, ask_for_folder, ask_where_to_save
+from ..widgets.file_dialogs import (
+    JSON_FILES,
+    ask_for_file,
+    ask_for_files,
+    ask_for_folder,
+    ask_where_to_save,
+)
 from ..widgets.prompts import ask_for_text, ask_to_confirm
 from .actions import make_action
 
@@ -57,9 +63,7 @@ class FileCommands(QObject):
         )
         self.import_label_studio = make(
             "Import &Label Studio…",
-            self._opener(
-                "Import Annotations", "JSON (*.json);;All files (*)", importer.import_label_studio
-            ),
+            self._opener("Import Annotations", JSON_FILES, importer.import_label_studio),
         )
         self.export = make("E&xport…", self._export, "Ctrl+Shift+E")
         self.rename = make("Re&name…", self._rename)
@@ -80,14 +84,15 @@ class FileCommands(QObject):
             action.setEnabled(bool(listing.removed))
 
     def _opener(self, title: str, kinds: str, act: Callable[[Path], None]) -> Callable[[], None]:
-        return partial(ask_for_files, self._window, title, kinds, lambda paths: act(paths[0]))
+        return partial(ask_for_file, self._window, title, kinds, act)
 
     def _open(self) -> None:
         opened = self._services.importer.open
-        ask_for_files(self._window, "Open Documents", _DOCUMENTS, opened, several=True)
+        ask_for_files(self._window, "Open Documents", _DOCUMENTS, opened)
 
     def _open_folder(self) -> None:
-        ask_for_folder(self._window, "Open a Folder of Documents", self._services.importer.open)
+        importer = self._services.importer
+        ask_for_folder(self._window, "Open a Folder of Documents", lambda at: importer.open([at]))
 
     def _save_project(self) -> None:
         project = self._workspace.project

@@ -18,6 +18,7 @@ from ..services.app_services import AppServices
 from ..state import operations
 from ..state.preferences import Appearance
 from ..state.workspace import Workspace
+from .actions import make_action
 from .application import Commands
 from .shortcuts import ShortcutsDialog
 
@@ -25,12 +26,11 @@ from .shortcuts import ShortcutsDialog
 def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> None:
     earlier = QMenu("Ea&rlier Schemas", window)
     earlier.aboutToShow.connect(partial(_list_earlier_schemas, earlier, services.workspace))
-    about = QAction("&About DEG Desk", window)
+    about = make_action(window, "&About DEG Desk", lambda: AboutDialog(services, window).open())
     about.setMenuRole(QAction.MenuRole.AboutRole)
-    about.triggered.connect(lambda: AboutDialog(services, window).open())
-    keys = QAction("&Keyboard Shortcuts", window)
-    keys.setShortcut("F1")
-    keys.triggered.connect(lambda: ShortcutsDialog(do, window).open())
+    keys = make_action(
+        window, "&Keyboard Shortcuts", lambda: ShortcutsDialog(do, window).open(), "F1"
+    )
     recent = QMenu("Re&cent Projects", window)
     recent.aboutToShow.connect(partial(_list_recent_projects, recent, services))
     files, review, schema = do.files, do.review, do.schema

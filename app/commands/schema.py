@@ -17,7 +17,7 @@ from ..dialogs.schema_proposal import ExampleDialog, ProposalDialog
 from ..presentation.wording import one_line
 from ..services.app_services import AppServices
 from ..state.schema_edits import change_schema
-from ..widgets.file_dialogs import ask_for_files
+from ..widgets.file_dialogs import ask_for_file
 from .actions import make_action
 
 _TABLES = f"Spreadsheets (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
@@ -81,10 +81,10 @@ class SchemaCommands(QObject):
         dialog.propose(partial(from_document, self._services.workspace.current.text))
 
     def _open_spreadsheet(self) -> None:
-        def opened(paths: list[Path]) -> None:
-            title = f"Start from {one_line(paths[0].name, 40)}"
+        def opened(path: Path) -> None:
+            title = f"Start from {one_line(path.name, 40)}"
             dialog = self._open(ProposalDialog(self._services, self._window, title))
             dialog.repeats.show()
-            dialog.propose(partial(from_spreadsheet, paths[0]))
+            dialog.propose(partial(from_spreadsheet, path))
 
-        ask_for_files(self._window, "Open a Spreadsheet", _TABLES, opened)
+        ask_for_file(self._window, "Open a Spreadsheet", _TABLES, opened)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from ..widgets.controls import fit_to_screen, keys_of
+from ..widgets.controls import keys_of
+from ..widgets.layouts import fit_to_screen
 from ..widgets.prompts import PromptDialog
 from .application import Commands
 

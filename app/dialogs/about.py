@@ -3,15 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
+from deg.project import state_folder
 from deg.registry.roster import own_folder
 from deg.registry.store import hub_cache
 
 from ..diagnostics.log import LOG_NAME
 from ..diagnostics.versions import versions
 from ..services.app_services import AppServices
-from ..state.folder import state_folder
-from ..widgets.controls import Button, Label, column, heading, row
+from ..widgets.controls import Button, Label, heading
 from ..widgets.icons import icon
+from ..widgets.layouts import column, row
 from ..widgets.prompts import PromptDialog
 from .option_inputs import device_words
 

@@ -10,8 +10,9 @@ from deg.registry import RegistryError, check_name
 
 from ..services import model_jobs
 from ..services.installed_models import InstalledModels
-from ..widgets.controls import Button, Label, heading, row
-from ..widgets.file_dialogs import ask_for_files, ask_for_folder
+from ..widgets.controls import Button, Label, heading
+from ..widgets.file_dialogs import ask_for_file, ask_for_folder
+from ..widgets.layouts import row
 from ..widgets.prompts import PromptDialog
 
 _HUB = re.compile(r"^https?://(?:www\.)?(?:huggingface|hf)\.co/")
@@ -41,10 +42,8 @@ class AddModelDialog(PromptDialog):
         self.source.setAccessibleName("Hub name, folder or GGUF file")
         self.source.setPlaceholderText("HuggingFaceTB/SmolLM2-135M-Instruct")
         self.name.setAccessibleName("Name")
-        self._effect, self._error_text = (
-            Label(tone="muted", wrap=True),
-            Label("", "error", wrap=True),
-        )
+        self._effect = Label(tone="muted", wrap=True)
+        self._error_text = Label(tone="error", wrap=True)
         self._effect.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         folder, file = Button("Folder…", self._find_folder), Button("GGUF File…", self._find_file)
         self.arrange(
@@ -76,8 +75,7 @@ class AddModelDialog(PromptDialog):
         return self.name.text().strip() or self.name.placeholderText()
 
     def _show_error(self, words: str, entry: QLineEdit) -> None:
-        self._error_text.setText(words)
-        self._error_text.show()
+        self._error_text.show_text(words)
         entry.setFocus()
 
     def _follow_source(self) -> None:
@@ -98,7 +96,7 @@ class AddModelDialog(PromptDialog):
         ask_for_folder(self, "The Model's Folder", self._found)
 
     def _find_file(self) -> None:
-        ask_for_files(self, "The Model's File", "GGUF (*.gguf)", self._found)
+        ask_for_file(self, "The Model's File", "GGUF (*.gguf)", self._found)
 
-    def _found(self, paths: list[Path]) -> None:
-        self.source.setText(str(paths[0]))
+    def _found(self, path: Path) -> None:
+        self.source.setText(str(path))

@@ -10,8 +10,9 @@ from deg.project import ProjectError
 from deg.wording import counted
 
 from ..services.app_services import AppServices
-from ..widgets.controls import Label, column, heading, row
+from ..widgets.controls import Label, heading
 from ..widgets.file_dialogs import ask_where_to_save
+from ..widgets.layouts import column, row
 from ..widgets.prompts import PromptDialog
 
 _LAST = "export-format"

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 from ..state import operations
 from ..state.examples import examples
 from ..state.workspace import Workspace
-from ..widgets.controls import Button, Label, column, fit_to_screen, frame, heading, row
+from ..widgets.controls import Button, Label, heading
 from ..widgets.fonts import code_font
+from ..widgets.layouts import column, fit_to_screen, frame, row
 
 
 class GalleryDialog(QDialog):
@@ -32,14 +33,12 @@ class GalleryDialog(QDialog):
         self._preview.setAccessibleName("Preview")
         self.open_button = Button("Open Example", self.accept, "primary")
         self.open_button.setDefault(True)
-        page, foot = frame("surface"), frame("footer")
-        page.setLayout(
-            column(self._title, self._shows, self._preview, spacing=6, margins=(22, 16, 4, 0))
-        )
+        preview = column(self._title, self._shows, self._preview, spacing=6, margins=(22, 16, 4, 0))
         kept = Label("Your own text stays open, and your schema is kept.", "muted")
         cancel = Button("Cancel", self.reject)
-        foot.setLayout(row(kept, None, cancel, self.open_button, margins=(16, 10, 16, 10)))
-        self.setLayout(column(row(self.list, page, spacing=0), foot))
+        buttons = row(kept, None, cancel, self.open_button, margins=(16, 10, 16, 10))
+        body = row(self.list, frame(preview, "surface"), spacing=0)
+        self.setLayout(column(body, frame(buttons, "footer")))
         fit_to_screen(self, QSize(860, 540))
         self.list.currentRowChanged.connect(self._show)
         self.list.itemDoubleClicked.connect(self.accept)

@@ -1,7 +1,6 @@
 """The Models dialog."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont
@@ -21,19 +20,10 @@ from ..presentation.wording import showable, size_words
 from ..services import model_jobs
 from ..services.app_services import AppServices
 from ..services.jobs import Failed
-from ..widgets.controls import (
-    Button,
-    ElidedLabel,
-    Label,
-    column,
-    fit_to_screen,
-    frame,
-    heading,
-    row,
-    tip,
-)
+from ..widgets.controls import Button, ElidedLabel, Label, heading, tip
 from ..widgets.file_dialogs import ask_for_folder
 from ..widgets.fonts import text_font
+from ..widgets.layouts import column, fit_to_screen, frame, row
 from ..widgets.prompts import ask_to_confirm
 from .add_model import AddModelDialog
 
@@ -52,9 +42,7 @@ class ModelsDialog(QDialog):
         self._title, self._about = heading("", 1), Label(wrap=True)
         self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._about.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self._origin, self._binding = ElidedLabel(tone="muted"), ElidedLabel(tone="muted")
-        for small in (self._origin, self._binding):
-            small.setFont(text_font(-1))
+        self._origin, self._binding = (ElidedLabel(tone="muted", size=-1) for _ in range(2))
         self._use = Button("Use for This Project", self._choose, "primary")
         self._download = Button(
             "Download", lambda: self._installed.begin(model_jobs.download(self._name))
@@ -102,14 +90,14 @@ class ModelsDialog(QDialog):
         verbs = row(self._use, self._download, None, self._verify, self._export, self._remove)
         verbs.setContentsMargins(0, 8, 0, 0)
         details = self._title, self._about, self._origin, self._binding, verbs
-        message_row = row(self.bar, self._message, self._stop, spacing=12)
-        message_row.setStretch(1, 1)
+        message_row = row(self.bar, self._message, self._stop, spacing=12, stretch=self._message)
         self._message.setMinimumHeight(self._stop.sizeHint().height())
-        body = column(self.list, column(*details, spacing=3), message_row, spacing=12)
+        body = column(
+            self.list, column(*details, spacing=3), message_row, spacing=12, stretch=self.list
+        )
         body.setContentsMargins(20, 18, 20, 10)
-        body.setStretch(0, 1)
-        foot, close = frame("footer"), Button("Close", self.reject)
-        foot.setLayout(row(self._add, self._import, None, close, margins=(20, 10, 20, 10)))
+        close = Button("Close", self.reject)
+        foot = frame(row(self._add, self._import, None, close, margins=(20, 10, 20, 10)), "footer")
         self.setLayout(column(body, foot))
         fit_to_screen(self, QSize(680, 440))
 
@@ -187,18 +175,12 @@ class ModelsDialog(QDialog):
         self._refresh()
 
     def _ask_where_to_export(self) -> None:
-        name = self._name
-
-        def chosen(folders: list[Path]) -> None:
-            self._installed.begin(model_jobs.export(name, folders[0]))
-
-        ask_for_folder(self, f"Export {name} To", chosen)
+        name, begin = self._name, self._installed.begin
+        ask_for_folder(self, f"Export {name} To", lambda at: begin(model_jobs.export(name, at)))
 
     def _ask_what_to_import(self) -> None:
-        def chosen(folders: list[Path]) -> None:
-            self._installed.begin(model_jobs.import_from(folders[0]))
-
-        ask_for_folder(self, "Import an Exported Model", chosen)
+        title, begin = "Import an Exported Model", self._installed.begin
+        ask_for_folder(self, title, lambda at: begin(model_jobs.import_from(at)))
 
     def _ask_to_remove(self) -> None:
         if (model := self._installed.find(self._name)) is None:

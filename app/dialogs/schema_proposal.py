@@ -18,9 +18,10 @@ from ..presentation.wording import one_line
 from ..services.app_services import AppServices
 from ..services.jobs import Failed
 from ..state.schema_edits import extend_schema, start_schema
-from ..widgets.controls import Button, Label, fit_to_screen, heading, row
-from ..widgets.file_dialogs import ask_for_files
+from ..widgets.controls import Button, Label, heading
+from ..widgets.file_dialogs import JSON_FILES, ask_for_file
 from ..widgets.fonts import code_font
+from ..widgets.layouts import fit_to_screen, row
 from ..widgets.prompts import PromptDialog
 from ..widgets.theme import theme
 
@@ -138,11 +139,11 @@ class ExampleDialog(ProposalDialog):
             self._clear("Its values are used to guess the types, and are not kept.")
 
     def _open(self) -> None:
-        def opened(paths: list[Path]) -> None:
+        def opened(path: Path) -> None:
             self.entry.clear()
-            self.propose(partial(_from_file, paths[0]))
+            self.propose(partial(_from_file, path))
 
-        ask_for_files(self, "Open Example JSON", "JSON (*.json);;All files (*)", opened)
+        ask_for_file(self, "Open Example JSON", JSON_FILES, opened)
 
 
 def _from_file(path: Path) -> Proposal:

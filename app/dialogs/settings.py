@@ -17,8 +17,8 @@ from deg.api import FillOptions, RequestError
 
 from ..services.app_services import AppServices
 from ..state.preferences import Appearance, Preferences
-from ..widgets.controls import Label, column, fit_to_screen, heading, restyle, row
-from ..widgets.fonts import text_font
+from ..widgets.controls import Label, heading, restyle
+from ..widgets.layouts import column, fit_to_screen, frame, row
 from .option_inputs import GROUPS, SETTINGS, ChoiceBox, OptionEdit, OptionInput, device_words
 from .writer_input import WriterInput
 
@@ -69,9 +69,9 @@ class SettingsDialog(QDialog):
 
     def _arrange(self, grids: list["_Grid"]) -> None:
         """The settings scroll where the screen is too low for them."""
-        sides, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        scroller = QScrollArea(widgetResizable=True)
         columns = (column(grid, None) for grid in grids)
-        sides.setLayout(row(*columns, spacing=40, margins=(24, 8, 24, 0)))
+        sides = frame(row(*columns, spacing=40, margins=(24, 8, 24, 0)))
         scroller.setWidget(sides)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setProperty("part", "bare")
@@ -152,8 +152,7 @@ class _Grid(QGridLayout):
         self.addWidget(label, self.rowCount(), 0, 1, 2)
 
     def add(self, name: str, entry: QWidget, advice: str) -> None:
-        number, hint = self.rowCount(), Label(advice, "muted")
-        hint.setFont(text_font(-1.5))
+        number, hint = self.rowCount(), Label(advice, "muted", size=-1.5)
         hint.setContentsMargins(2, 0, 0, 8 if advice else 0)
         entry.setAccessibleName(name)
         entry.setAccessibleDescription(advice)

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from deg.model.generate import GenerateMode, check_mode, parse_generate
 from deg.registry import RegistryError, find_model
 
-from ..widgets.controls import Button, column, row
+from ..widgets.controls import Button
 from ..widgets.file_dialogs import ask_for_folder
+from ..widgets.layouts import column, frame, row
 from .option_inputs import ChoiceBox
 
 _ADAPTED = "base+lora"
@@ -35,8 +36,7 @@ class WriterInput(QWidget):
                 self.mode.offer(name, words)
         self.folder = QLineEdit(placeholderText="Its folder")
         self.folder.setAccessibleName("The adapter's folder")
-        self._adapter = QWidget()
-        self._adapter.setLayout(row(self.folder, Button("Choose…", self._choose), spacing=4))
+        self._adapter = frame(row(self.folder, Button("Choose…", self._choose), spacing=4))
         self.setLayout(column(self.mode, self._adapter, spacing=4))
         self.setFocusProxy(self.mode)
         self.mode.currentIndexChanged.connect(self._follow_mode)
@@ -62,4 +62,4 @@ class WriterInput(QWidget):
         self._adapter.setVisible(self.mode.value() == _ADAPTED)
 
     def _choose(self) -> None:
-        ask_for_folder(self, "The Adapter's Folder", lambda at: self.folder.setText(str(at[0])))
+        ask_for_folder(self, "The Adapter's Folder", lambda at: self.folder.setText(str(at)))

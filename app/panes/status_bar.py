@@ -1,7 +1,7 @@
 """The result in one line, or the progress of the fill."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from deg.api.events import Progress
 from deg.api.response import UNCALIBRATED
@@ -11,7 +11,8 @@ from ..dialogs.models import ModelsDialog
 from ..presentation.status import count_fields
 from ..services.app_services import AppServices
 from ..services.jobs import Failed
-from ..widgets.controls import Button, ElidedLabel, Label, row
+from ..widgets.controls import Button, ElidedLabel, Label
+from ..widgets.layouts import frame, row
 from ..widgets.throttle import Throttle
 
 _FLASH_MS = 2500
@@ -31,21 +32,10 @@ class StatusBar(QStatusBar):
         self.stop = Button("Cancel", self._cancel, "link")
         self._fade = QTimer(self, singleShot=True, interval=_FLASH_MS)
         self._fade.timeout.connect(self.flashed.clear)
-        content = QWidget()
-        content.setLayout(
-            row(
-                self.progress,
-                self.summary,
-                self.stop,
-                None,
-                self._model_job,
-                self.flashed,
-                self._validity,
-                spacing=14,
-                margins=(12, 2, 12, 2),
-            )
-        )
-        self.addPermanentWidget(content, 1)
+        left = self.progress, self.summary, self.stop
+        right = self._model_job, self.flashed, self._validity
+        content = row(*left, None, *right, spacing=14, margins=(12, 2, 12, 2))
+        self.addPermanentWidget(frame(content), 1)
         self.setSizeGripEnabled(False)
         workspace = services.workspace
         recount = Throttle(self, workspace, self._refresh, 20)

@@ -1,7 +1,7 @@
 """An explanation as the lines that the inspector lists."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from deg.explanation.facts import (
@@ -43,40 +43,46 @@ class ExplanationLine:
     """An entry, said in full."""
 
 
+def heading(text: str) -> ExplanationLine:
+    return ExplanationLine(LineStyle.HEADING, text)
+
+
+def sentence(text: str, *spans: Span | None) -> ExplanationLine:
+    return ExplanationLine(LineStyle.SENTENCE, text, tuple(filter(None, spans)))
+
+
+def aside(text: str) -> ExplanationLine:
+    return ExplanationLine(LineStyle.ASIDE, text)
+
+
+def entry(text: str, *spans: Span | None, figure: str = "") -> ExplanationLine:
+    return ExplanationLine(LineStyle.ENTRY, text, tuple(filter(None, spans)), figure)
+
+
 def field_lines(explained: FieldExplanation, text: str) -> Iterator[ExplanationLine]:
-    yield ExplanationLine(LineStyle.SENTENCE, explained.sentence, _spans(explained.span))
-    yield ExplanationLine(LineStyle.ASIDE, explained.kind_reason)
+    yield sentence(explained.sentence, explained.span)
+    yield aside(explained.kind_reason)
     yield from _section("Candidates", _candidates(explained))
     yield from _section("Evidence that moved it most", _weights(explained.factors))
     yield from _asked(explained.question, explained.asked, text)
     if read := explained.conversion:
-        yield ExplanationLine(LineStyle.HEADING, "Text to value")
-        yield ExplanationLine(
-            LineStyle.SENTENCE, read.sentence, _spans(explained.span, *read.support)
-        )
-    ruled_out = [
-        ExplanationLine(LineStyle.SENTENCE, each.sentence, (each.span,))
-        for each in explained.rejections
-    ]
+        yield heading("Text to value")
+        yield sentence(read.sentence, explained.span, *read.support)
+    ruled_out = [sentence(each.sentence, each.span) for each in explained.rejections]
     if more := explained.rejected_count - len(ruled_out):
-        ruled_out.append(ExplanationLine(LineStyle.ASIDE, f"And {more:,} more."))
+        ruled_out.append(aside(f"And {more:,} more."))
     yield from _section("Ruled out by the schema", ruled_out)
-    rounds = (
-        ExplanationLine(LineStyle.SENTENCE, step.sentence, _spans(step.span))
-        for step in explained.rounds
-    )
+    rounds = (sentence(step.sentence, step.span) for step in explained.rounds)
     yield from _section("Rounds", rounds)
 
 
 def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationLine]:
-    yield ExplanationLine(
-        LineStyle.SENTENCE, explained.sentence, _spans(*(row.span for row in explained.rows))
-    )
+    yield sentence(explained.sentence, *(row.span for row in explained.rows))
     if explained.anchors:
         likely = (
             f"{explained.predicted_count:,} ({percent(explained.predicted_probability)} likely)"
         )
-        yield ExplanationLine(LineStyle.ASIDE, f"The predicted count is {likely}.")
+        yield aside(f"The predicted count is {likely}.")
     anchors = (
         _candidate_line(
             _opening(anchor, text) if anchor.value is None else _value(anchor.value, anchor.text),
@@ -89,11 +95,10 @@ def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationL
     )
     yield from _section("Anchors", anchors)
     rows = (
-        ExplanationLine(
-            LineStyle.ENTRY,
+        entry(
             f"{number:,}.  {one_line(row.text or 'not in the document')}",
-            _spans(row.span),
-            "checked" if row.is_pinned else "",
+            row.span,
+            figure="checked" if row.is_pinned else "",
         )
         for number, row in enumerate(explained.rows, 1)
     )
@@ -102,23 +107,16 @@ def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationL
 
 
 def why_not_lines(explained: WhyNot, selected: str) -> Iterator[ExplanationLine]:
-    yield ExplanationLine(LineStyle.HEADING, f"Why not “{one_line(selected, 40)}”?")
-    yield ExplanationLine(LineStyle.SENTENCE, explained.sentence, (explained.span,))
+    yield heading(f"Why not “{one_line(selected, 40)}”?")
+    yield sentence(explained.sentence, explained.span)
     if explained.factors:
-        yield ExplanationLine(
-            LineStyle.ASIDE, "What spoke for the answer (+), and for this text (−):"
-        )
+        yield aside("What spoke for the answer (+), and for this text (−):")
         yield from _weights(explained.factors)
 
 
 def _candidates(explained: FieldExplanation) -> Iterator[ExplanationLine]:
     lines = [
-        _candidate_line(
-            _value(each.value, each.text),
-            each.probability,
-            each.span,
-            each.is_chosen,
-        )
+        _candidate_line(_value(each.value, each.text), each.probability, each.span, each.is_chosen)
         for each in explained.contenders
     ]
     if null := explained.null:
@@ -128,7 +126,7 @@ def _candidates(explained: FieldExplanation) -> Iterator[ExplanationLine]:
             lines.append(_candidate_line("something not listed here", null.unlisted, None, False))
     yield from sorted(lines, key=lambda line: -(line.share or 0))
     if null:
-        yield ExplanationLine(LineStyle.ASIDE, null.sentence)
+        yield aside(null.sentence)
 
 
 def _value(value: object, text: str | None) -> str:
@@ -146,9 +144,8 @@ def _candidate_line(
 ) -> ExplanationLine:
     # Probabilities arrive rounded, and none was ever exactly 0 or 1.
     figure = percent(min(max(probability, 1e-6), 1 - 1e-6))
-    return ExplanationLine(
-        LineStyle.ENTRY, words, _spans(span), figure, probability, chosen, detail
-    )
+    line = entry(words, span, figure=figure)
+    return replace(line, share=probability, is_chosen=chosen, detail=detail)
 
 
 def _weights(factors: Sequence[Factor]) -> Iterator[ExplanationLine]:
@@ -163,23 +160,17 @@ def _weights(factors: Sequence[Factor]) -> Iterator[ExplanationLine]:
 
 def _asked(question: str, asked: Sequence[Question], text: str) -> Iterator[ExplanationLine]:
     if question:
-        yield ExplanationLine(LineStyle.HEADING, "What was asked and read")
+        yield heading("What was asked and read")
     if question and all(each.text != question for each in asked):
-        yield ExplanationLine(LineStyle.SENTENCE, f"Its name and description became “{question}”.")
+        yield sentence(f"Its name and description became “{question}”.")
     for each in asked:
-        yield ExplanationLine(LineStyle.SENTENCE, each.sentence, each.passages)
+        yield sentence(each.sentence, *each.passages)
         if each.passages != ((0, len(text)),):
             for start, end in each.passages:
                 words = f"“{one_line(text[start:end], 120)}”"
-                yield ExplanationLine(
-                    LineStyle.ENTRY, words, ((start, end),), counted(end - start, "character")
-                )
+                yield entry(words, (start, end), figure=counted(end - start, "character"))
 
 
 def _section(title: str, lines: Iterable[ExplanationLine]) -> list[ExplanationLine]:
     listed = list(lines)
-    return listed and [ExplanationLine(LineStyle.HEADING, title), *listed]
-
-
-def _spans(*spans: Span | None) -> tuple[Span, ...]:
-    return tuple(filter(None, spans))
+    return listed and [heading(title), *listed]

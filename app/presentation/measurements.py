@@ -1,22 +1,17 @@
 """How measurements are put into words."""
 
 from datetime import datetime
-from typing import Any
 
 from deg import pointers
 from deg.project import Measurement
 
-from .wording import one_line, value_words
+from .wording import one_line
 
 
 def field_words(pointer: str) -> str:
     """Rows are counted from 1."""
     keys = (key for key in pointers.split(pointer) if key != pointers.ANY_ITEM)
     return one_line(" › ".join(str(int(k) + 1) if k.isdecimal() else k for k in keys)) or "value"
-
-
-def answer_words(value: Any) -> str:
-    return "not found" if value is None else value_words(value)
 
 
 def time_words(iso: str) -> str:

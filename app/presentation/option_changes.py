@@ -8,9 +8,9 @@ from deg.project import Review
 from deg.project.annotations import Key, ids_of
 from deg.wording import counted
 
-from .explanation import ExplanationLine, LineStyle
+from .explanation import ExplanationLine, entry
 from .legend import pointer_words
-from .wording import value_words
+from .wording import found_words
 
 
 def same_place(
@@ -33,20 +33,19 @@ def same_place(
 def change_lines(review: Review, before: Response, after: Response) -> Iterator[ExplanationLine]:
     """Without what the user has checked, which no option changes."""
     old, new = _by_key(before), _by_key(after)
-    for pointer, entry in review.arrays.items():
+    for pointer, array in review.arrays.items():
         was, now = _array(pointer, review, before), _array(pointer, review, after)
-        if was and now and not entry.state.is_checked and set(was.rows) != set(now.rows):
-            name = pointer_words(pointer, entry.array.path)
+        if was and now and not array.state.is_checked and set(was.rows) != set(now.rows):
+            name = pointer_words(pointer, array.array.path)
             moved = sorted(row.anchor for row in set(was.rows) ^ set(now.rows) if row.anchor)
             words = f"{name}: {counted(len(was.rows), 'row')} → {counted(len(now.rows), 'row')}"
-            yield ExplanationLine(LineStyle.ENTRY, words, tuple(moved))
+            yield entry(words, *moved)
     for pointer, field in review.fields.items():
         one, other = old.get(field.key), new.get(field.key)
         if one and other and not field.state.is_checked and one.value != other.value:
-            words = f"{pointer_words(pointer, field.leaf.path)}: {_words(one)} → {_words(other)}"
-            yield ExplanationLine(
-                LineStyle.ENTRY, words, tuple(filter(None, (other.span, one.span)))
-            )
+            values = " → ".join(found_words(each.value, 40) for each in (one, other))
+            words = f"{pointer_words(pointer, field.leaf.path)}: {values}"
+            yield entry(words, other.span, one.span)
 
 
 def _array(pointer: str, review: Review, response: Response) -> ArrayAnswer | None:
@@ -56,7 +55,3 @@ def _array(pointer: str, review: Review, response: Response) -> ArrayAnswer | No
 
 def _by_key(response: Response) -> dict[Key, Answer]:
     return {Key(each.field, ids_of(each.rows)): each for each in response.fields.values()}
-
-
-def _words(answer: Answer) -> str:
-    return "not found" if answer.value is None else value_words(answer.value, 40)

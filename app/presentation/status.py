@@ -32,11 +32,11 @@ MEANINGS = {
 }
 
 
-STATE_WORDS = {
-    State.MODEL: "the model's",
-    State.ACCEPTED: "accepted",
-    State.CONFIRMED: "confirmed",
-    State.CORRECTED: "corrected",
+_OPTION_OFFERS = {
+    "date_order": "Set Date Order…",
+    "decimal_mark": "Set Decimal Mark…",
+    "default_offset": "Set Time Zone…",
+    "max_new_tokens": "Set Length…",
 }
 
 
@@ -44,6 +44,12 @@ def display_status(answer: Answer, state: State = State.ACCEPTED) -> DisplayStat
     if answer.status is Status.FILLED and state is State.MODEL:
         return DisplayStatus.UNSURE
     return DisplayStatus(answer.status.value)
+
+
+def option_offer(answer: Answer) -> tuple[str, str] | None:
+    """The option that one of the answer's notes names, and the label of a button that sets it."""
+    notes = " ".join(answer.notes)
+    return next((offer for offer in _OPTION_OFFERS.items() if offer[0] in notes), None)
 
 
 def answer_words(answer: Answer, limit: int = 300) -> str:

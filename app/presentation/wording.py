@@ -28,6 +28,10 @@ def value_words(value: Any, limit: int = 300) -> str:
     return one_line(spelled, limit)
 
 
+def found_words(value: Any, limit: int = 300) -> str:
+    return "not found" if value is None else value_words(value, limit)
+
+
 def as_printed(value: Any, text: str) -> str | None:
     """A number with the decimal places that it has in the text: 149.50, not 149.5."""
     places = _PLACES.search(text)

@@ -28,10 +28,7 @@ class ImportResult:
 
 
 def read_files(
-    project: Project,
-    paths: Sequence[Path],
-    password: str | None,
-    context: JobContext,
+    project: Project, paths: Sequence[Path], password: str | None, context: JobContext
 ) -> None:
     done, total, asked = 0, len(paths), 0
 
@@ -64,10 +61,7 @@ def read_files(
 
 
 def read_attachments(
-    project: Project,
-    attachments: Sequence[Attachment],
-    password: str | None,
-    context: JobContext,
+    project: Project, attachments: Sequence[Attachment], password: str | None, context: JobContext
 ) -> None:
     def on_progress(stage: str, fraction: float | None) -> None:
         context.report(TransferProgress(stage, fraction))

@@ -16,13 +16,8 @@ from deg.project import Project, Review
 from deg.project.annotations import Key, ids_of
 from deg.spans import Span
 
-from ..presentation.explanation import (
-    ExplanationLine,
-    LineStyle,
-    array_lines,
-    field_lines,
-    why_not_lines,
-)
+from ..presentation import explanation
+from ..presentation.explanation import ExplanationLine, aside, heading, sentence
 from ..presentation.legend import pointer_words
 from ..presentation.option_changes import change_lines, same_place
 from ..presentation.wording import percent
@@ -84,7 +79,7 @@ class ResultInspector:
             changes = list(change_lines(query.review, filled.response, shown.response))
         lines = list(_explanation_lines(query, shown))
         if changes:
-            lines = [ExplanationLine(LineStyle.HEADING, "With these options"), *changes, *lines]
+            lines = [heading("With these options"), *changes, *lines]
         context.report(InspectReport(query, tuple(lines), len(changes)))
 
     def _fill(self, query: InspectQuery, context: JobContext) -> Explainer | None:
@@ -122,21 +117,23 @@ def _explanation_lines(query: InspectQuery, explainer: Explainer) -> Iterator[Ex
     pointer = same_place(query.pointer, review.array_answers, response.arrays)
     is_array = query.pointer in review.arrays
     if pointer is None or pointer not in (response.arrays if is_array else response.fields):
-        yield ExplanationLine(LineStyle.HEADING, _name(query.pointer, review))
-        yield ExplanationLine(LineStyle.SENTENCE, _NO_ROW)
+        yield heading(_name(query.pointer, review))
+        yield sentence(_NO_ROW)
         return
     if span := query.span:
-        yield from why_not_lines(explainer.why_not(pointer, span), review.text[slice(*span)])
-    yield ExplanationLine(LineStyle.HEADING, _name(query.pointer, review))
+        yield from explanation.why_not_lines(
+            explainer.why_not(pointer, span), review.text[slice(*span)]
+        )
+    yield heading(_name(query.pointer, review))
     if is_array:
-        yield from array_lines(explainer.array(pointer), review.text)
+        yield from explanation.array_lines(explainer.array(pointer), review.text)
         return
     explained, saved = explainer.field(pointer), review.answers[query.pointer]
     if entry.state.is_checked:
-        yield ExplanationLine(LineStyle.ASIDE, _OWN_VIEW)
+        yield aside(_OWN_VIEW)
     elif query.trial is None and (words := _difference(explained, saved)):
-        yield ExplanationLine(LineStyle.ASIDE, " ".join((words, *saved.notes)))
-    yield from field_lines(explained, review.text)
+        yield aside(" ".join((words, *saved.notes)))
+    yield from explanation.field_lines(explained, review.text)
 
 
 def _difference(explained: FieldExplanation, saved: Answer) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from ..state.notices import NoticeAction
-from .controls import Button, Label, row
+from .controls import Button, Label, icon_button
 from .icons import icon
+from .layouts import row
 
 
 class Banner(QFrame):
@@ -24,13 +25,10 @@ class Banner(QFrame):
         self.label = Label(text, wrap=True)
         sign = Label()
         sign.setPixmap(icon(tone).pixmap(16, 16))
-        layout = row(sign, self.label, margins=(14, 6, 8, 6))
-        layout.setStretch(1, 1)
+        layout = row(sign, self.label, margins=(14, 6, 8, 6), stretch=self.label)
         for each in filter(None, (action, other)):
             layout.addWidget(Button(each.label, each.act, "link"))
         if dismiss:
-            close = Button("", dismiss, "link")
-            close.setIcon(icon("close"))
-            close.setAccessibleName("Dismiss")
+            close = icon_button("close", "Dismiss", dismiss, "link")
             layout.addWidget(close)
         self.setLayout(layout)

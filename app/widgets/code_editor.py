@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
-    QTextBlock,
     QTextCharFormat,
     QTextLayout,
 )
@@ -23,6 +22,7 @@ from .editor import Editor
 from .fonts import code_font, zoom
 from .indenting import INDENT, closing_brace, line_break, shift_lines
 from .projection import units
+from .symbols import paint_box
 from .theme import theme
 
 _TOKEN = re.compile(
@@ -40,7 +40,7 @@ class CodeEditor(Editor):
         self.setLineWrapMode(Editor.LineWrapMode.NoWrap)
         self.document().setDocumentMargin(8)
         self.blockCountChanged.connect(self._fit_gutter)
-        self.updateRequest.connect(self._refresh_gutter)
+        self.updateRequest.connect(lambda *_: self._gutter.update())
         self.follow_zoom()
 
     def follow_zoom(self) -> None:
@@ -88,7 +88,7 @@ class CodeEditor(Editor):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Only what is on screen is coloured: a QSyntaxHighlighter would go through every line.
-        for block, _ in list(self._visible()):
+        for block, _ in list(self.visible_blocks()):
             stamp = hash((block.text(), theme().is_dark)) & 0x7FFFFFFF
             if block.userState() != stamp:
                 block.setUserState(stamp)
@@ -106,26 +106,21 @@ class CodeEditor(Editor):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self.font())
         folded = [self.cursor_over((at, at)).blockNumber() for at in self.projection.folds]
-        for block, box in self._visible():
+        for block, corner in self.visible_blocks():
             number = block.blockNumber()
-            line = QRectF(0, box.top(), width - 4, self.fontMetrics().height())
+            line = QRectF(0, corner.y(), width - 4, self.fontMetrics().height())
             painter.setPen(colours.faint)
             if number in self._flagged:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colours.error if self._flagged[number] else colours.warning)
-                painter.drawRoundedRect(line.adjusted(6, 0, 4, 0), 4, 4)
+                paint_box(
+                    painter,
+                    line.adjusted(6, 0, 4, 0),
+                    4,
+                    colours.error if self._flagged[number] else colours.warning,
+                )
                 painter.setPen(colours.surface)
             if number not in folded:
                 label = str(number + 1 - bisect_left(folded, number))
                 painter.drawText(line, Qt.AlignmentFlag.AlignRight, label)
-
-    def _visible(self) -> Iterator[tuple[QTextBlock, QRectF]]:
-        block = self.firstVisibleBlock()
-        top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
-        while block.isValid() and top < self.viewport().height():
-            box = self.blockBoundingRect(block).translated(0, top)
-            yield block, box
-            block, top = block.next(), box.bottom()
 
     def _make(self, edit: TextEdit, label: str = "Typing") -> None:
         self.replace((edit.start, edit.end), edit.new, label)
@@ -134,9 +129,6 @@ class CodeEditor(Editor):
         width = 14 + self.fontMetrics().horizontalAdvance("9" * max(2, len(str(self.blockCount()))))
         self.setViewportMargins(width, 0, 0, 0)
         self._gutter.setGeometry(QRect(0, 0, width, self.height()))
-
-    def _refresh_gutter(self) -> None:
-        self._gutter.update()
 
 
 class _Gutter(QWidget):

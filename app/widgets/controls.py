@@ -3,30 +3,24 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QMenu,
-    QPushButton,
-    QSizePolicy,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QTabBar, QWidget
 
 from ..presentation.wording import showable
 from .fonts import text_font
-
-HEADER_HEIGHT = 42
+from .icons import icon
+from .layouts import column, row
 
 
 class Label(QLabel):
-    def __init__(self, text: str = "", tone: str = "", *, wrap: bool = False) -> None:
+    def __init__(
+        self, text: str = "", tone: str = "", *, wrap: bool = False, size: float = 0
+    ) -> None:
+        """`size` is in points, relative to the interface's font."""
         super().__init__()
+        if size:
+            self.setFont(text_font(size))
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         if wrap:
@@ -38,6 +32,11 @@ class Label(QLabel):
 
     def setText(self, text: str) -> None:
         super().setText(showable(text))
+
+    def show_text(self, text: str) -> None:
+        """The label is hidden while it has none."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
     def set_tone(self, tone: str) -> None:
         restyle(self, "tone", tone)
@@ -103,17 +102,19 @@ def action_button(action: QAction, text: str, kind: str = "quiet") -> Button:
     return button
 
 
+def icon_button(icon_name: str, name: str, act: Callable[[], object] | None, kind: str) -> Button:
+    button = Button("", act, kind)
+    button.setIcon(icon(icon_name))
+    button.setAccessibleName(name)
+    button.setToolTip(name)
+    return button
+
+
 def tab_bar(*titles: str) -> QTabBar:
     bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
     for title in titles:
         bar.addTab(title)
     return bar
-
-
-def fit_to_screen(window: QWidget, wanted: QSize) -> None:
-    """With room for a title bar and borders, whose size is not known until it is shown."""
-    room = window.screen().availableSize().shrunkBy(QMargins(4, 40, 4, 8))
-    window.resize(room.boundedTo(wanted))
 
 
 def restyle(widget: QWidget, name: str, value: str) -> None:
@@ -128,80 +129,6 @@ def tip(text: str) -> str:
     """Tool tips are always read as HTML, so this is the only way that text gets into one."""
     spacing = "pre-wrap" if any(len(line) > 80 for line in text.split("\n")) else "pre"
     return f"<p style='white-space:{spacing}'>{html.escape(showable(text))}</p>"
-
-
-def frame(part: str) -> QFrame:
-    box = QFrame()
-    box.setProperty("part", part)
-    return box
-
-
-def header(*items: QWidget | None, margin: int = 14, stretch: QWidget | None = None) -> QFrame:
-    """The bar across the top of a pane. None, or the `stretch`, has what room the rest leave."""
-    if stretch:
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHorizontalStretch(1)
-        stretch.setSizePolicy(policy)
-    bar = frame("header")
-    bar.setFixedHeight(HEADER_HEIGHT)
-    bar.setLayout(row(*items, spacing=4, margins=(margin, 0, 8, 0)))
-    return bar
-
-
-def row(
-    *items: QWidget | QLayout | None,
-    spacing: int = 8,
-    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
-) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _arrange(layout, items, spacing, margins)
-    return layout
-
-
-def column(
-    *items: QWidget | QLayout | None,
-    spacing: int = 0,
-    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
-) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _arrange(layout, items, spacing, margins)
-    return layout
-
-
-def clear(layout: QLayout) -> None:
-    while layout.count() and (item := layout.takeAt(0)):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-        elif inner := item.layout():
-            clear(inner)
-            inner.deleteLater()
-
-
-def show_now(layout: QLayout) -> None:
-    """Qt shows new widgets a turn later, and meanwhile what is around them jumps."""
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if widget := item.widget():
-            widget.show()
-        elif inner := item.layout():
-            show_now(inner)
-
-
-def _arrange(
-    layout: QHBoxLayout | QVBoxLayout,
-    items: tuple[QWidget | QLayout | None, ...],
-    spacing: int,
-    margins: tuple[int, int, int, int],
-) -> None:
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(*margins)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
 
 
 class Placeholder(QWidget):

@@ -1,11 +1,14 @@
 """A plain text editor that is only a view of a `Buffer`."""
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDropEvent,
     QKeyEvent,
     QKeySequence,
+    QTextBlock,
     QTextCursor,
     QTextDocument,
 )
@@ -68,6 +71,14 @@ class Editor(QPlainTextEdit):
         edit = TextEdit(span[0], self.buffer.text[span[0] : span[1]], text)
         if not self.isReadOnly():
             self.edit_wanted.emit(self.buffer, edit, label)
+
+    def visible_blocks(self) -> Iterator[tuple[QTextBlock, QPointF]]:
+        """The paragraphs on screen, each with its top left corner."""
+        block, corner = self.firstVisibleBlock(), self.contentOffset()
+        while block.isValid() and corner.y() < self.viewport().height():
+            height = self.blockBoundingRect(block).height()
+            yield block, corner
+            block, corner = block.next(), corner + QPointF(0, height)
 
     def break_line(self) -> None:
         self.replace(self.selection, self.buffer.line_ending)

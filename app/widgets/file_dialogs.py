@@ -7,36 +7,37 @@ import platformdirs
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+JSON_FILES = "JSON (*.json);;All files (*)"
+_Chosen = Callable[[Path], object]
+
 
 def ask_for_files(
-    parent: QWidget,
-    title: str,
-    kinds: str,
-    chosen: Callable[[list[Path]], None],
-    *,
-    several: bool = False,
+    parent: QWidget, title: str, kinds: str, chosen: Callable[[list[Path]], None]
 ) -> None:
     dialog = _dialog(parent, title, kinds)
-    modes = QFileDialog.FileMode
-    dialog.setFileMode(modes.ExistingFiles if several else modes.ExistingFile)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
     dialog.open()
 
 
-def ask_for_folder(parent: QWidget, title: str, chosen: Callable[[list[Path]], None]) -> None:
-    dialog = _dialog(parent, title, "")
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
-    dialog.open()
+def ask_for_file(parent: QWidget, title: str, kinds: str, chosen: _Chosen) -> None:
+    _ask(_dialog(parent, title, kinds), QFileDialog.FileMode.ExistingFile, chosen)
 
 
-def ask_where_to_save(
-    parent: QWidget, title: str, name: str, kinds: str, chosen: Callable[[Path], object]
-) -> None:
+def ask_for_folder(parent: QWidget, title: str, chosen: _Chosen) -> None:
+    _ask(_dialog(parent, title, ""), QFileDialog.FileMode.Directory, chosen)
+
+
+def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: str, chosen: _Chosen) -> None:
     dialog = _dialog(parent, title, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
+    _ask(dialog, QFileDialog.FileMode.AnyFile, chosen)
+
+
+def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode, chosen: _Chosen) -> None:
+    dialog.setFileMode(mode)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
 

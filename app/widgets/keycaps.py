@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 
 from .controls import Button, keys_of
 from .fonts import text_font
+from .symbols import paint_box
 from .theme import mix, theme
 
 
@@ -34,9 +35,7 @@ class KeyButton(Button):
         colours, cap = theme(), QRectF(5.5, 3.5, self._cap_width(), self.height() - 7)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(mix(colours.line, colours.text, 0.12))
-            painter.setBrush(colours.surface)
-            painter.drawRoundedRect(cap, 4, 4)
+            paint_box(painter, cap, 4, colours.surface, QPen(mix(colours.line, colours.text, 0.12)))
             painter.setPen(colours.muted)
             painter.setFont(text_font(-2))
             painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._keys)
@@ -62,9 +61,7 @@ class KeyChip(Button):
         colours, cap = theme(), QRectF(3, 3, 17, self.height() - 6)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colours.tint(colours.accent, 1.5))
-            painter.drawRoundedRect(cap, 4, 4)
+            paint_box(painter, cap, 4, colours.tint(colours.accent, 1.5))
             painter.setPen(colours.link)
             painter.setFont(text_font(-2, QFont.Weight.DemiBold))
             painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._digit)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from ..presentation.wording import showable
 from ..state.notices import Notice, NoticeAction, Notices
 from .banner import Banner
-from .controls import clear, column
+from .layouts import clear, column
 from .prompts import PromptDialog
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from .controls import row
+from .layouts import row
 
 
 class OverflowRow(QWidget):

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QWidget
 
 from ..presentation.wording import showable
-from .controls import Button, Label, column, heading, row
+from .controls import Button, Label, heading
+from .layouts import column, row
 
 
 class PromptDialog(QDialog):

@@ -1,6 +1,6 @@
 """The shape that stands for each verdict, so that none is told by colour alone."""
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from deg.project import State
@@ -17,6 +17,18 @@ def status_colour(status: DisplayStatus) -> QColor:
 
 def state_colour(state: State) -> QColor:
     return theme().link if state is State.CORRECTED else theme().good
+
+
+def paint_box(
+    painter: QPainter,
+    box: QRectF | QRect,
+    radius: float,
+    fill: QColor | None,
+    pen: QPen | None = None,
+) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if pen is None else pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+    painter.drawRoundedRect(box, radius, radius)
 
 
 def paint_state(painter: QPainter, centre: QPointF, state: State) -> None:

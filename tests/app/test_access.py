@@ -22,8 +22,9 @@ from deg_app.dialogs.add_model import AddModelDialog
 from deg_app.dialogs.error import ErrorDialog
 from deg_app.dialogs.schema_proposal import ExampleDialog
 from deg_app.panes.result.section_view import SectionView
-from deg_app.widgets.controls import Button, row
+from deg_app.widgets.controls import Button
 from deg_app.widgets.keycaps import KeyButton
+from deg_app.widgets.layouts import row
 from deg_app.widgets.overflow_row import OverflowRow
 
 CONTROLS = (

@@ -13,14 +13,14 @@ from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 from deg.spans import Span
 
-from ...presentation.option_hints import option_hint
-from ...presentation.status import MEANINGS, answer_words, display_status
+from ...presentation.status import MEANINGS, answer_words, display_status, option_offer
 from ...presentation.wording import as_printed, day_words, one_line, percent, value_words
 from ...state.outcome import is_answered
 from ...state.review_controller import DATE_ORDERS, ReviewController
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, Label, row, tip
+from ...widgets.controls import Button, Label, tip
 from ...widgets.keycaps import KeyChip
+from ...widgets.layouts import row
 
 _CHIPS = 4
 _TOP = Qt.AlignmentFlag.AlignTop
@@ -65,8 +65,9 @@ class EvidenceDetails(QGridLayout):
             return
         if notes := "\n".join(one_line(note, 400) for note in answer.notes) or meaning:
             self._say("Notes" if len(answer.notes) > 1 else "Note", notes)
-        if setting := option_hint(answer):
-            offer = Button(setting.offer, partial(show_setting, setting.option), "link")
+        if offered := option_offer(answer):
+            option, label = offered
+            offer = Button(label, partial(show_setting, option), "link")
             self.addWidget(offer, self._lines - 1, 2, _TOP)
         self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
         others = [

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
@@ -16,9 +16,9 @@ from ...presentation.status import DisplayStatus, answer_words, display_status
 from ...presentation.wording import percent
 from ...services.app_services import AppServices
 from ...state.outcome import FillOutcome, is_answered
-from ...widgets.controls import Button, ElidedLabel, Label, clear, column, heading, row, show_now
-from ...widgets.icons import icon
+from ...widgets.controls import ElidedLabel, Label, heading, icon_button
 from ...widgets.keycaps import KeyButton
+from ...widgets.layouts import clear, column, row, show_now
 from ...widgets.overflow_row import OverflowRow
 from ...widgets.symbols import paint_symbol
 from ...widgets.theme import theme
@@ -115,12 +115,11 @@ class EvidenceStrip(QFrame):
                 self.resized.emit()
         if self._details:
             self._details.show_preview()
-        self.error_text.setText(reviewing.error_text)
-        self.error_text.setVisible(bool(reviewing.error_text))
+        self.error_text.show_text(reviewing.error_text)
 
     def _title(
         self, pointer: str, entry: ReviewedField | ReviewedArray, outcome: FillOutcome
-    ) -> QHBoxLayout:
+    ) -> QBoxLayout:
         status, hue = None, 0
         if isinstance(entry, ReviewedArray):
             name, value = pointer_words(pointer, entry.array.path), counted(len(entry.rows), "row")
@@ -130,9 +129,9 @@ class EvidenceStrip(QFrame):
             status = display_status(answer, entry.state) if is_answered(entry) else None
             name = pointer_words(pointer, answer.field)
             value = answer_words(answer, 80) if status and answer.kind is not Kind.GENERATE else ""
-        close = Button("", partial(self._services.workspace.selection.select, None), "link")
-        close.setIcon(icon("close"))
-        close.setAccessibleName("Close")
+        close = icon_button(
+            "close", "Close", partial(self._services.workspace.selection.select, None), "link"
+        )
         review_label = ElidedLabel(*_review_label(entry, status))
         return row(
             _Symbol(status, hue),

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QLineEdit
 from deg.spans import Span
 
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, ElidedLabel, row
-from ...widgets.icons import icon
+from ...widgets.controls import ElidedLabel, icon_button
+from ...widgets.keys import ENTER, claim_escape
+from ...widgets.layouts import row
 
 _Key = Qt.Key
 _REST_OF_WORD = r"(?:[.,:/@'’-]?[^\W\u0e00-\u0eff\u2e80-\u9fff]){0,60}"
@@ -34,9 +35,7 @@ class FindBar(QFrame):
         self.entry.setFixedWidth(200)
         self.entry.textChanged.connect(self._search)
         self._hint = ElidedLabel(tone="muted")
-        close = Button("", self.end, "link")
-        close.setIcon(icon("close"))
-        close.setAccessibleName("Close")
+        close = icon_button("close", "Close", self.end, "link")
         self.setLayout(row(self.entry, self._hint, None, close, spacing=12, margins=(14, 6, 8, 6)))
         self.hide()
         workspace.viewer.switched.listen(self.end)
@@ -55,15 +54,10 @@ class FindBar(QFrame):
             self.entry.clear()
 
     def event(self, event: QEvent) -> bool:
-        # Esc here is not the window's Cancel Fill.
-        is_claim = event.type() == QEvent.Type.ShortcutOverride
-        if is_claim and isinstance(event, QKeyEvent) and event.key() == _Key.Key_Escape:
-            event.accept()
-            return True
-        return super().event(event)
+        return claim_escape(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (_Key.Key_Return, _Key.Key_Enter)
+        is_enter = event.key() in ENTER
         if is_enter and self._matches and self._workspace.selection.entry:
             self.taken.emit()
         elif is_enter or event.key() in (_Key.Key_Down, _Key.Key_Up):

@@ -11,6 +11,7 @@ from ...presentation.highlights import highlights_of
 from ...presentation.legend import legend
 from ...state.document import OpenDocument
 from ...state.workspace import Workspace
+from ...widgets.keys import ENTER
 from ...widgets.prompts import ask_for_text
 from .pages.pane import PagePane
 
@@ -40,7 +41,7 @@ class PagedDocument(PagePane):
         self._show_document()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.view.selected_span:
+        if event.key() in ENTER and self.view.selected_span:
             self.span_taken.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.left.emit()

@@ -13,17 +13,8 @@ from ...commands.application import Commands
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
 from ...widgets.banner import Banner
-from ...widgets.controls import (
-    ElidedLabel,
-    Placeholder,
-    action_button,
-    clear,
-    column,
-    header,
-    keys_of,
-    tab_bar,
-    tip,
-)
+from ...widgets.controls import ElidedLabel, Placeholder, action_button, keys_of, tab_bar, tip
+from ...widgets.layouts import clear, column, header
 from ...widgets.overflow_row import OverflowRow
 from .evidence_strip import EvidenceStrip
 from .find_bar import FindBar
@@ -78,9 +69,17 @@ class DocumentPane(QWidget):
             margin=8,
             stretch=self._title,
         )
-        layout = column(bar, notices, self._notes, self.find_bar, self._views, self.evidence)
-        layout.setStretch(4, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(
+                bar,
+                notices,
+                self._notes,
+                self.find_bar,
+                self._views,
+                self.evidence,
+                stretch=self._views,
+            )
+        )
         self._connect(commands)
         self._show_notes()
         self._refresh()

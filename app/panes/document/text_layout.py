@@ -6,7 +6,6 @@ is on screen, however long the document and however many its highlights.
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
@@ -22,26 +21,16 @@ from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from deg.spans import Span
 
-from ...presentation.highlights import Highlight, Highlights
+from ...presentation.highlights import Highlights
 from ...widgets.projection import Projection, units
 from .tag_lanes import TagRequest, place_tags
-from .tags import TagStyle
+from .tags import PlacedHighlight, TagStyle
 from .text_tables import is_row, tab_stops, tabbed_run
 
 MARGIN = 26
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc]")
 _FULL_WIDTH = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\uffe0-\uffe6]+")
-
-
-@dataclass
-class Placed:
-    """A mark's share of one paragraph, in that paragraph's coordinates."""
-
-    highlight: Highlight
-    boxes: list[QRectF] = field(default_factory=list)
-    tag: QRectF | None = None
-    """Only in the paragraph where the mark starts."""
 
 
 class DocumentLayout(QPlainTextDocumentLayout):
@@ -52,7 +41,7 @@ class DocumentLayout(QPlainTextDocumentLayout):
         self.tag_style = TagStyle(document.defaultFont())
         self.fixed_width = False
         self.width = 600.0
-        self._placed: dict[int, list[Placed]] = {}
+        self._placed: dict[int, list[PlacedHighlight]] = {}
         self._stops: list[tuple[range, list[float]]] = []
         self._widest = 0.0
         self._headroom = 0.0
@@ -69,7 +58,7 @@ class DocumentLayout(QPlainTextDocumentLayout):
             self._widest = 0.0
         self._announce.start()
 
-    def placed(self, block: QTextBlock) -> list[Placed]:
+    def placed(self, block: QTextBlock) -> list[PlacedHighlight]:
         return self._placed.get(block.blockNumber(), [])
 
     def documentSize(self) -> QSizeF:
@@ -139,15 +128,15 @@ class DocumentLayout(QPlainTextDocumentLayout):
             block.setLineCount(layout.lineCount())
             self._announce.start()
 
-    def _make_room(self, block: QTextBlock) -> list[Placed]:
+    def _make_room(self, block: QTextBlock) -> list[PlacedHighlight]:
         start = self.projection.offset(block.position())
         end = self.projection.offset(block.position() + block.length() - 1)
-        placed: list[Placed] = []
+        placed: list[PlacedHighlight] = []
         boxes: dict[int, list[QRectF]] = defaultdict(list)
-        tagged: dict[int, list[Placed]] = defaultdict(list)
+        tagged: dict[int, list[PlacedHighlight]] = defaultdict(list)
         for highlight in self.highlights.within((start, end)):
             found = self.boxes(block, highlight.span)
-            placed.append(Placed(highlight, [box for _, box in found]))
+            placed.append(PlacedHighlight(highlight, [box for _, box in found]))
             for number, box in found:
                 boxes[number].append(box)
             if found and not self.projection.text[highlight.span[0] : start].strip("\r\n"):

@@ -1,23 +1,12 @@
 """The document's text, with the highlights painted under it and their tags above."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTextBlock,
-    QTextDocument,
-)
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
 
 from deg.project.timeline import TextEdit
 from deg.spans import Span
 
-from ...presentation.highlights import Highlight, highlights_of
+from ...presentation.highlights import highlights_of
 from ...presentation.legend import legend
 from ...state.buffer import Buffer
 from ...state.examples import example_with_text
@@ -26,12 +15,14 @@ from ...state.workspace import Workspace
 from ...widgets import clipboard
 from ...widgets.editor import Editor
 from ...widgets.fonts import code_font, text_font
+from ...widgets.keys import ENTER
+from ...widgets.theme import theme
 from ...widgets.throttle import Throttle
 from . import tags
-from .text_layout import DocumentLayout, Placed
+from .tags import STALE_OPACITY, PlacedHighlight, highlight_at
+from .text_layout import DocumentLayout
 from .text_tables import is_aligned_by_spaces
 
-_STALE_OPACITY = 0.45
 _NEARBY_LINES = 40
 _CLEARANCE = 20
 _GRIP = 3
@@ -75,26 +66,13 @@ class DocumentView(Editor):
         workspace.project_changed.listen(self._lock)
         self._show_current()
 
-    def on_screen(self) -> list[Placed]:
+    def on_screen(self) -> list[PlacedHighlight]:
         """The visible marks, in the viewport's coordinates."""
         return [
-            replace(
-                each,
-                boxes=[box.translated(corner) for box in each.boxes],
-                tag=None if each.tag is None else each.tag.translated(corner),
-            )
-            for block, corner in self._visible()
+            each.translated(corner)
+            for block, corner in self.visible_blocks()
             for each in self.page.placed(block)
         ]
-
-    def highlight_at(self, point: QPointF) -> Highlight | None:
-        """The tag under a point, or else the shortest highlight."""
-        shown = self.on_screen()
-        hits = [
-            each.highlight for each in shown if each.tag is not None and each.tag.contains(point)
-        ]
-        hits = hits or [e.highlight for e in shown if any(box.contains(point) for box in e.boxes)]
-        return min(hits, key=lambda highlight: highlight.span[1] - highlight.span[0], default=None)
 
     def reveal(self, span: Span) -> None:
         """Scroll as little as shows the span's start and its tag; a far one goes in the middle."""
@@ -125,8 +103,11 @@ class DocumentView(Editor):
         self.setTextCursor(self.cursor_over(span or (caret, caret)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and self.textCursor().hasSelection() and self._workspace.selection.entry:
+        if (
+            event.key() in ENTER
+            and self.textCursor().hasSelection()
+            and self._workspace.selection.entry
+        ):
             self.span_taken.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.left.emit()
@@ -164,7 +145,7 @@ class DocumentView(Editor):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_emphasis(painter)
-            painter.setOpacity(_STALE_OPACITY if workspace.stale_reason else 1)
+            painter.setOpacity(STALE_OPACITY if workspace.stale_reason else 1)
             for each in shown:
                 for box in each.boxes:
                     tags.paint_highlight(painter, each.highlight, box, self._is_selected(each))
@@ -205,7 +186,7 @@ class DocumentView(Editor):
         shape = shapes.IBeamCursor
         if not event.buttons() and self._other_end(point) is not None:
             shape = shapes.SizeHorCursor
-        elif not event.buttons() and self.highlight_at(point):
+        elif not event.buttons() and highlight_at(self.on_screen(), point):
             shape = shapes.PointingHandCursor
         self.viewport().setCursor(shape)
 
@@ -216,7 +197,7 @@ class DocumentView(Editor):
             if was_dragged:
                 self.span_moved.emit(self.selection)
         elif event.button() == Qt.MouseButton.LeftButton and (
-            highlight := self.highlight_at(event.position())
+            highlight := highlight_at(self.on_screen(), event.position())
         ):
             self._workspace.selection.select(highlight.pointer)
             # The keys are then for reviewing; a second click stays, for editing.
@@ -235,11 +216,11 @@ class DocumentView(Editor):
                 return other
         return None
 
-    def _is_selected(self, placed: Placed) -> bool:
+    def _is_selected(self, placed: PlacedHighlight) -> bool:
         return placed.highlight.pointer == self._workspace.selection.pointer
 
     def _paint_emphasis(self, painter: QPainter) -> None:
-        for block, corner in self._visible() if self.emphasized else ():
+        for block, corner in self.visible_blocks() if self.emphasized else ():
             for span in self.emphasized:
                 for _, box in self.page.boxes(block, span):
                     tags.paint_emphasis(painter, box.translated(corner))
@@ -247,20 +228,13 @@ class DocumentView(Editor):
     def _paint_related(self, painter: QPainter) -> None:
         workspace = self._workspace
         answer, outcome = workspace.selection.answer, workspace.current.outcome
-        hue = legend(outcome.plan)[answer.field].hue if answer and outcome else 0
+        ink = theme().ink(legend(outcome.plan)[answer.field].hue if answer and outcome else 0)
         for span in {*(answer.support if answer else ()), workspace.selection.preview_span}:
             if span:
-                for block, corner in self._visible():
+                for block, corner in self.visible_blocks():
                     for _, box in self.page.boxes(block, span):
                         strong = span == workspace.selection.preview_span
-                        tags.paint_outline(painter, box.translated(corner), hue, strong=strong)
-
-    def _visible(self) -> Iterator[tuple[QTextBlock, QPointF]]:
-        block, corner = self.firstVisibleBlock(), self.contentOffset()
-        while block.isValid() and corner.y() < self.viewport().height():
-            height = self.blockBoundingRect(block).height()
-            yield block, corner
-            block, corner = block.next(), corner + QPointF(0, height)
+                        tags.paint_outline(painter, box.translated(corner), ink, strong=strong)
 
     def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
         # Saving and drawing a long result are a turn each, and keys are heard between them.

@@ -10,7 +10,9 @@ from deg.project.values import read_typed
 from ...presentation.wording import value_words
 from ...state.review_controller import ReviewController
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, ElidedLabel, clear, row
+from ...widgets.controls import Button, ElidedLabel
+from ...widgets.keys import ENTER, claim_escape
+from ...widgets.layouts import clear, row
 from .value_inputs import ChoiceInput, LineInput, ValueInput, input_for
 
 
@@ -26,9 +28,9 @@ class ValueEditor(QWidget):
         self._first = ""
         self._slot, self._reading = row(), ElidedLabel(tone="muted")
         save, cancel = Button("Save", self._save, "primary"), Button("Cancel", self.end)
-        layout = row(self._slot, self._reading, save, cancel, margins=(22, 2, 8, 2))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            row(self._slot, self._reading, save, cancel, margins=(22, 2, 8, 2), stretch=self._slot)
+        )
         self.hide()
         workspace.selection.changed.listen(self.end)
 
@@ -55,15 +57,10 @@ class ValueEditor(QWidget):
             self.hide()
 
     def event(self, event: QEvent) -> bool:
-        # Esc here is not the window's Cancel Fill.
-        is_claim = event.type() == QEvent.Type.ShortcutOverride
-        if is_claim and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()
-            return True
-        return super().event(event)
+        return claim_escape(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._save()
         elif event.key() == Qt.Key.Key_Escape:
             self.end()

@@ -21,6 +21,7 @@ from deg.schema.values import identity
 
 from ...presentation.wording import one_line, showable, value_words
 from ...widgets.icons import icon
+from ...widgets.keys import ENTER
 
 _LONGEST_LINE = 100
 _HINTS = {
@@ -112,8 +113,7 @@ class ProseInput(QPlainTextEdit):
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if event.key() in ENTER and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             event.ignore()
         else:
             super().keyPressEvent(event)

@@ -7,16 +7,15 @@ from deg.wording import counted
 from ...commands.application import Commands
 from ...presentation.wording import time_left_words
 from ...services.app_services import AppServices
-from ...widgets.controls import ElidedLabel, action_button, column, row
-from ...widgets.fonts import text_font
+from ...widgets.controls import ElidedLabel, action_button
+from ...widgets.layouts import column, row
 
 
 class FillAllBar(QWidget):
     def __init__(self, services: AppServices, commands: Commands) -> None:
         super().__init__()
         self._services = services
-        self.words = ElidedLabel(tone="muted")
-        self.words.setFont(text_font(-1))
+        self.words = ElidedLabel(tone="muted", size=-1)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Fill All's progress")
         self._start = action_button(commands.fill_all, "Fill All", "")
@@ -40,8 +39,7 @@ class FillAllBar(QWidget):
                 words += " · paused"
             elif report.seconds_left is not None:
                 words += f" · {time_left_words(report.seconds_left)}"
-        self.words.setText(words)
-        self.words.setVisible(bool(words))
+        self.words.show_text(words)
         self.bar.setVisible(is_begun)
         self.bar.setRange(0, report.total if report else 1)
         self.bar.setValue(report.done if report else 0)

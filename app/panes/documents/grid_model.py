@@ -2,24 +2,20 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from deg import pointers
 from deg.project import Cell, State
 from deg.wording import counted
 
-from ...presentation.status import STATE_WORDS
 from ...presentation.wording import one_line, percent, value_words
 from ...services.app_services import AppServices
 from ...state.history import Location
 from ...widgets.controls import tip
 from ...widgets.icons import icon
+from ...widgets.item_models import ROOT, Index, Role
 from ...widgets.theme import theme
 from .lists import STATUSES
-
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 class GridModel(QAbstractTableModel):
@@ -47,48 +43,48 @@ class GridModel(QAbstractTableModel):
             self.listing, self.columns = listing, columns
             self.endResetModel()
 
-    def place(self, index: _Index) -> Location:
+    def place(self, index: Index) -> Location:
         pointer = self.columns[index.column() - 1] if index.column() else None
         return Location(self.listing.entries[index.row()].id, pointer)
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.listing.entries)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns) + 1
 
     def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
-        if role != _Role.DisplayRole or orientation is not Qt.Orientation.Horizontal:
+        if role != Role.DisplayRole or orientation is not Qt.Orientation.Horizontal:
             return None
         if section == 0:
             return "Document"
         return one_line(".".join(pointers.split(self.columns[section - 1]))) or "value"
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        if role in (_Role.FontRole, _Role.CheckStateRole, _Role.TextAlignmentRole):
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.FontRole, Role.CheckStateRole, Role.TextAlignmentRole):
             return None
         entry = self.listing.entries[index.row()]
         if index.column():
             cell = self._services.indexer.grid_row(entry.id).get(self.columns[index.column() - 1])
             return cell and self._cell(cell, role)
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return one_line(self._services.workspace.documents.title(entry.id, entry.name))
-        return self._icons[entry.status] if role == _Role.DecorationRole else None
+        return self._icons[entry.status] if role == Role.DecorationRole else None
 
     def _cell(self, cell: Cell, role: int) -> Any:
         colours = theme()
         match role:
-            case _Role.DisplayRole:
+            case Role.DisplayRole:
                 return _words(cell)
-            case _Role.ToolTipRole | _Role.AccessibleDescriptionRole:
+            case Role.ToolTipRole | Role.AccessibleDescriptionRole:
                 sure = "" if cell.state.is_checked else f", {percent(cell.confidence)}"
-                state = f"{STATE_WORDS[cell.state]}{sure}"
-                return tip(f"{_words(cell)} ({state})") if role == _Role.ToolTipRole else state
-            case _Role.DecorationRole:
+                state = ("the model's" if cell.state is State.MODEL else cell.state.value) + sure
+                return tip(f"{_words(cell)} ({state})") if role == Role.ToolTipRole else state
+            case Role.DecorationRole:
                 return self._signs.get(State.MODEL if cell.needs_review else cell.state)
-            case _Role.ForegroundRole if cell.needs_review or cell.value is None:
+            case Role.ForegroundRole if cell.needs_review or cell.value is None:
                 return colours.warning if cell.needs_review else colours.faint
         return None
 

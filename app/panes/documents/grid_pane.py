@@ -1,12 +1,15 @@
 """A row for each document and a column for each field. Enter opens a cell in its document."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ...services.app_services import AppServices
-from ...widgets.controls import Button, ElidedLabel, column, header, heading
+from ...widgets.controls import Button, ElidedLabel, heading
 from ...widgets.fonts import reading_font
+from ...widgets.item_models import Index
+from ...widgets.keys import ENTER
+from ...widgets.layouts import column, header
 from .grid_model import GridModel
 
 _NAME_WIDTH, _NARROWEST, _WIDEST = 170, 72, 240
@@ -59,7 +62,7 @@ class GridPane(QWidget):
         self._follow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._open(self.table.currentIndex())
         elif event.key() == Qt.Key.Key_Escape:
             self.left.emit()
@@ -107,8 +110,6 @@ class GridPane(QWidget):
 class _AlignedDelegate(QStyledItemDelegate):
     """Every cell keeps room for its sign, so that a column's values line up."""
 
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QAbstractListModel, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -18,11 +18,10 @@ from deg.project import DocumentStatus, Entry
 from ...widgets.controls import tip
 from ...widgets.fonts import reading_font
 from ...widgets.icons import icon
+from ...widgets.item_models import ROOT, Index, Role
+from ...widgets.symbols import paint_box
 from ...widgets.theme import mix, theme
 
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 STATUSES = {
@@ -61,16 +60,16 @@ class _ItemModel(QAbstractListModel):
         self.item = item
         self.keys: Sequence[object] = ()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.keys)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         match role:
-            case _Role.DisplayRole:
+            case Role.DisplayRole:
                 return self.item(index.row()).title
-            case _Role.AccessibleDescriptionRole:
+            case Role.AccessibleDescriptionRole:
                 return self.item(index.row()).about
-            case _Role.ToolTipRole:
+            case Role.ToolTipRole:
                 item = self.item(index.row())
                 return tip(f"{item.title}\n{item.about}")
         return None
@@ -126,7 +125,7 @@ class _ItemDelegate(QStyledItemDelegate):
         self._view = view
         self._icons: dict[str, QIcon] = {}
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, item = theme(), self._view.items.item(index.row())
         box = option.rect.adjusted(6, 1, -6, -1)
         painter.save()
@@ -136,9 +135,9 @@ class _ItemDelegate(QStyledItemDelegate):
             chosen = (
                 mix(colours.window, colours.accent, 0.22) if self._view.hasFocus() else colours.line
             )
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(chosen if is_selected else mix(colours.window, colours.text, 0.05))
-            painter.drawRoundedRect(box, 6, 6)
+            paint_box(
+                painter, box, 6, chosen if is_selected else mix(colours.window, colours.text, 0.05)
+            )
         box.adjust(8, 0, -8, 0)
         if item.icon_name:
             if item.icon_name not in self._icons:

@@ -16,8 +16,9 @@ from ...commands.application import Commands
 from ...presentation.wording import one_line, percent
 from ...services.app_services import AppServices
 from ...state.history import Location
-from ...widgets.controls import Button, Label, action_button, column, frame, header, row, tab_bar
-from ...widgets.icons import icon
+from ...widgets.controls import Label, action_button, icon_button, tab_bar
+from ...widgets.keys import ENTER
+from ...widgets.layouts import column, frame, header, row
 from .fill_all_bar import FillAllBar
 from .lists import STATUSES, ItemList, ListItem, document_item
 from .threshold import ThresholdControl
@@ -46,13 +47,9 @@ class DocumentsPane(QWidget):
         self.search.setAccessibleName("Search names and texts")
         self.arranging = QMenu(self)
         self.arranging.aboutToShow.connect(self._list_arrangements)
-        self._arrange = Button("", kind="icon-menu")
-        self._arrange.setIcon(icon("sort"))
-        self._arrange.setAccessibleName("Sort and filter")
-        self._arrange.setToolTip("Sort and filter")
+        self._arrange = icon_button("sort", "Sort and filter", None, "icon-menu")
         self._arrange.setMenu(self.arranging)
-        self._tools = QWidget()
-        self._tools.setLayout(row(self.search, self._arrange, spacing=2, margins=(10, 8, 6, 0)))
+        self._tools = frame(row(self.search, self._arrange, spacing=2, margins=(10, 8, 6, 0)))
         self.list = ItemList("Documents", self._document, 1)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.addActions([commands.files.rename, commands.files.remove, commands.files.erase])
@@ -64,12 +61,13 @@ class DocumentsPane(QWidget):
             ThresholdControl(services.workspace),
             FillAllBar(services, commands),
         )
-        foot = frame("footer")
-        foot.setLayout(column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12)))
+        foot = frame(
+            column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12)), "footer"
+        )
         bar = header(self.tabs, None, action_button(commands.toggle_grid, ""))
-        layout = column(bar, self._tools, self._remark, self._lists, foot)
-        layout.setStretch(3, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(bar, self._tools, self._remark, self._lists, foot, stretch=self._lists)
+        )
         self.setMinimumWidth(210)
         self._connect(commands)
 
@@ -94,12 +92,11 @@ class DocumentsPane(QWidget):
         elif query.status or query.search.strip():
             status = f"{_FILTERS[query.status]}: " if query.status else ""
             remark = f"{status}{len(listing.entries):,} of {listing.total:,}"
-        self._remark.setText(remark)
-        self._remark.setVisible(bool(remark))
+        self._remark.show_text(remark)
         self.setVisible(listing.total > 1 or self._is_wanted)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_enter = event.key() in ENTER
         if self.search.hasFocus() and (is_enter or event.key() == Qt.Key.Key_Down):
             self.list.setFocus()
             if not self.list.selectionModel().hasSelection() and self._listing.entries:

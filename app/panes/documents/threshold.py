@@ -8,8 +8,8 @@ from deg.wording import counted
 
 from ...state import operations
 from ...state.workspace import Workspace
-from ...widgets.controls import Label, column, heading, row
-from ...widgets.fonts import text_font
+from ...widgets.controls import Label, heading
+from ...widgets.layouts import column, row
 
 _DEBOUNCE_MS = 350
 
@@ -25,8 +25,8 @@ class ThresholdControl(QWidget):
         self.slider.setPageStep(5)
         self.slider.setAccessibleName("Threshold, in per cent")
         self.slider.setToolTip("Answers at least this confident are accepted without review")
-        self._value, self._left, self._errors = heading(""), Label(), Label(tone="muted", wrap=True)
-        self._errors.setFont(text_font(-1.5))
+        self._value, self._left = heading(""), Label()
+        self._errors = Label(tone="muted", wrap=True, size=-1.5)
         self._errors.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._errors.setFixedHeight(2 * self._errors.fontMetrics().lineSpacing() + 2)
         top = row(Label("Accept from", "muted"), None, self._value)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from deg.authoring.errors import AuthoringError
 from deg.authoring.sites import Edited
@@ -14,7 +14,8 @@ from ...services.measure_controller import MeasureController
 from ...state.history import Location
 from ...state.schema_edits import change_schema
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, Label, Placeholder, column, row
+from ...widgets.controls import Button, Label, Placeholder
+from ...widgets.layouts import column, frame, row
 from . import report_rows
 from .plot import ReliabilityPlot
 from .report_table import ReportTable
@@ -46,14 +47,12 @@ class MeasurePane(QWidget):
         reliability.setStretch(1, 2)
         buttons = row(None, self._compare, self._go_back, margins=(14, 4, 14, 8))
         self._pages = QStackedWidget()
-        for page in (
-            *(self.changes, self.fields, _page(reliability, self.plot)),
-            *(_page(column(self.versions, buttons), self.versions), self._empty),
-        ):
+        plot, versions = frame(reliability), frame(column(self.versions, buttons))
+        plot.setFocusProxy(self.plot)
+        versions.setFocusProxy(self.versions)
+        for page in (self.changes, self.fields, plot, versions, self._empty):
             self._pages.addWidget(page)
-        layout = column(self.summary, self._pages)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.summary, self._pages, stretch=self._pages))
         self.changes.chosen.connect(self._go)
         self.fields.chosen.connect(self._go)
         self.versions.selectionModel().currentChanged.connect(self._offer)
@@ -112,13 +111,6 @@ class MeasurePane(QWidget):
     def _compare_with(self) -> None:
         if isinstance(version := self.versions.key, SchemaVersion) and version.measurement:
             self._measuring.compare_with(version.measurement.id)
-
-
-def _page(layout: QLayout, focus: QWidget) -> QWidget:
-    page = QWidget()
-    page.setLayout(layout)
-    page.setFocusProxy(focus)
-    return page
 
 
 def _reading(figures: Figures) -> str:

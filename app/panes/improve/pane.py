@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from ...commands.application import Commands
 from ...services.app_services import AppServices
-from ...widgets.controls import Button, column, header, tab_bar
-from ...widgets.icons import icon
+from ...widgets.controls import icon_button, tab_bar
+from ...widgets.layouts import column, header
 from .measure_pane import PAGES, MeasurePane
 from .teach_pane import TeachPane
 
@@ -24,9 +24,7 @@ class ImprovePane(QFrame):
         self.tabs, self._panes = tab_bar(*PAGES, "Teach"), QStackedWidget()
         self.tabs.setAccessibleName("Measuring and teaching")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
-        close = Button("", self._close, "quiet")
-        close.setIcon(icon("close"))
-        close.setAccessibleName("Close this panel")
+        close = icon_button("close", "Close this panel", self._close, "quiet")
         self.measure = MeasurePane(services.workspace, services.measuring)
         self.teach = TeachPane(services, commands.teach)
         self._panes.addWidget(self.measure)

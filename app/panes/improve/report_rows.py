@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from deg.evaluation.comparison import Difference
 from deg.pointers import ANY_ITEM
 
-from ...presentation.measurements import answer_words, field_words, model_words, time_words
+from ...presentation.measurements import field_words, model_words, time_words
 from ...presentation.schema_versions import SchemaVersion
-from ...presentation.wording import one_line
+from ...presentation.wording import found_words, one_line
 from ...services.measure_report import MeasureScores
 from ...state.history import Location
 from .report_table import ReportColumn, ReportRow
@@ -40,9 +40,9 @@ def change_rows(scores: MeasureScores, title: Callable[[int, str], str]) -> list
         for each in found[:_MOST_ROWS]:
             # A surplus row has no place in the review, so it leads to its list.
             place = Location(int(each.case), each.pointer.split(f"/{ANY_ITEM}/")[0])
-            before = "" if each.before == each.after else answer_words(each.before)
+            before = "" if each.before == each.after else found_words(each.before)
             named = one_line(title(place.document, names[each.case])), field_words(each.pointer)
-            cells = kind, *named, before, answer_words(each.after), answer_words(each.gold)
+            cells = kind, *named, before, found_words(each.after), found_words(each.gold)
             rows.append(ReportRow(cells, place, {0: _TONES[kind], 3: "muted"}))
     return rows
 

@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from ...widgets.controls import tip
+from ...widgets.item_models import ROOT, Index, Role
+from ...widgets.keys import ENTER
 from ...widgets.theme import theme
-
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 @dataclass(frozen=True)
@@ -38,32 +36,32 @@ class _ReportModel(QAbstractTableModel):
         self.columns = columns
         self.rows: Sequence[ReportRow] = ()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
-    def headerData(self, section: int, _: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+    def headerData(self, section: int, _: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         column = self.columns[section]
-        if role == _Role.TextAlignmentRole:
+        if role == Role.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if column.is_number else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
-        return column.title if role == _Role.DisplayRole else None
+        return column.title if role == Role.DisplayRole else None
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, column = self.rows[index.row()], index.column()
         match role:
-            case _Role.DisplayRole:
+            case Role.DisplayRole:
                 return row.cells[column]
-            case _Role.ToolTipRole if row.cells[column]:
+            case Role.ToolTipRole if row.cells[column]:
                 return tip(row.cells[column])
-            case _Role.AccessibleTextRole:
+            case Role.AccessibleTextRole:
                 named = zip(self.columns, row.cells, strict=True)
                 return ", ".join(f"{each.title}: {cell}" for each, cell in named if cell)
-            case _Role.ForegroundRole if column in row.tones:
+            case Role.ForegroundRole if column in row.tones:
                 return getattr(theme(), row.tones[column])
-            case _Role.TextAlignmentRole:
+            case Role.TextAlignmentRole:
                 return self.headerData(column, Qt.Orientation.Horizontal, role)
         return None
 
@@ -107,7 +105,7 @@ class ReportTable(QTreeView):
         self.verticalScrollBar().setValue(scrolled)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._choose()
         else:
             super().keyPressEvent(event)

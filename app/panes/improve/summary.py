@@ -9,7 +9,8 @@ from ...presentation.wording import one_line
 from ...services.measure_controller import MeasureController
 from ...services.measure_report import MeasureScores
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, Label, column, heading, row
+from ...widgets.controls import Button, Label, heading
+from ...widgets.layouts import column, row
 
 
 class MeasureSummary(QWidget):
@@ -22,8 +23,7 @@ class MeasureSummary(QWidget):
         self._bar.setAccessibleName("Measuring's progress")
         self._button = Button("Measure", self._press)
         words = column(self._headline, self._figures, spacing=1)
-        top = row(words, self._button)
-        top.setStretch(0, 1)
+        top = row(words, self._button, stretch=words)
         self.setLayout(column(top, self._bar, self._caution, spacing=5, margins=(14, 9, 14, 4)))
 
     def refresh(self) -> None:
@@ -43,9 +43,8 @@ class MeasureSummary(QWidget):
             cautions.append(f"{counted(due, 'reviewed document')} still to measure.")
             cautions += ["This project is read-only; save a copy to measure it."] * is_read_only
         self._headline.setText(headline)
-        for label, text in ((self._figures, figures), (self._caution, " ".join(cautions).strip())):
-            label.setText(text)
-            label.setVisible(bool(text))
+        self._figures.show_text(figures)
+        self._caution.show_text(" ".join(cautions).strip())
         self._bar.setVisible(run is not None)
         has_more = due or measuring.error or (scores and scores.figures.errors)
         self._button.setText("Cancel" if run else "Measure")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QProgressBar, QScrollArea
 
 from deg.project import Lesson
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
@@ -13,16 +13,8 @@ from ...presentation.measurements import time_words
 from ...presentation.wording import time_left_words
 from ...services.app_services import AppServices
 from ...services.teach_controller import ActiveTeaching, gain_words
-from ...widgets.controls import (
-    Button,
-    ElidedLabel,
-    Label,
-    action_button,
-    column,
-    frame,
-    heading,
-    row,
-)
+from ...widgets.controls import Button, ElidedLabel, Label, action_button, heading
+from ...widgets.layouts import column, frame, row
 
 _UNTAUGHT = (
     "The model can learn your documents' habits from what you confirm and correct. That is tested "
@@ -35,10 +27,8 @@ class TeachPane(QScrollArea):
         super().__init__(widgetResizable=True)
         self._workspace, self._teaching = services.workspace, services.teaching
         self._title, self._about = heading("", 2), Label(tone="muted", wrap=True)
-        self._caution, self._needs = (
-            Label(tone="warning", wrap=True),
-            Label(tone="muted", wrap=True),
-        )
+        self._caution = Label(tone="warning", wrap=True)
+        self._needs = Label(tone="muted", wrap=True)
         self._stage, self._bar = ElidedLabel(), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Learning's progress")
         self._offer = Button("Keep the New One", services.teaching.take_offer)
@@ -50,17 +40,16 @@ class TeachPane(QScrollArea):
             action_button(commands.learn_deeply, "Learn More Deeply", ""),
             None,
         )
-        progress = row(column(self._stage, self._bar, spacing=5), spacing=14)
-        progress.addWidget(action_button(commands.cancel, "Cancel", ""))
-        progress.setStretch(0, 1)
-        self._idle, self._busy = QWidget(), QWidget()
-        self._idle.setLayout(column(starts, self._needs, spacing=6, margins=(0, 8, 0, 0)))
-        self._busy.setLayout(column(progress, margins=(0, 8, 0, 0)))
-        page = frame("surface")
+        stage = column(self._stage, self._bar, spacing=5)
+        progress = row(
+            stage, action_button(commands.cancel, "Cancel", ""), spacing=14, stretch=stage
+        )
+        self._idle = frame(column(starts, self._needs, spacing=6, margins=(0, 8, 0, 0)))
+        self._busy = frame(column(progress, margins=(0, 8, 0, 0)))
         state = self._title, self._about, self._caution, row(self._offer, None)
         controls = self._idle, self._busy, None, row(None, *self._uses)
-        page.setLayout(column(*state, *controls, spacing=5, margins=(14, 9, 14, 8)))
-        self.setWidget(page)
+        page = column(*state, *controls, spacing=5, margins=(14, 9, 14, 8))
+        self.setWidget(frame(page, "surface"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         services.teaching.changed.listen(self._refresh)
@@ -78,8 +67,7 @@ class TeachPane(QScrollArea):
         teaching, lesson = self._teaching, self._workspace.project.lesson
         self._title.setText(_title(lesson) if lesson else "Nothing learned yet")
         self._about.setText(_about(lesson) if lesson else _UNTAUGHT)
-        self._caution.setText(teaching.refusal or teaching.obstacle or "")
-        self._caution.setVisible(bool(self._caution.text()))
+        self._caution.show_text(teaching.refusal or teaching.obstacle or "")
         self._offer.setVisible(teaching.offer is not None)
         for button in self._uses:
             button.setVisible(lesson is not None)

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ...presentation.explanation import ExplanationLine, LineStyle
 from ...presentation.wording import showable
 from ...widgets.fonts import reading_font
+from ...widgets.item_models import Index
 from ...widgets.theme import mix, theme
 
 _LEFT, _RIGHT, _PAD, _ABOVE_HEADING = 16, 8, 3, 9
 _BAR, _GAP = 64, 10
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 _PROSE = (LineStyle.SENTENCE, LineStyle.ASIDE)
-_Index = QModelIndex | QPersistentModelIndex
 
 
 class LineDelegate(QStyledItemDelegate):
@@ -25,7 +25,7 @@ class LineDelegate(QStyledItemDelegate):
         """The selected field's."""
         self._view, self._lines = view, lines
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line, width = self._lines()[index.row()], self._view.viewport().width()
         metrics = QFontMetrics(_font(line))
         height = metrics.height() + _ABOVE_HEADING * (line.style is LineStyle.HEADING)
@@ -34,7 +34,7 @@ class LineDelegate(QStyledItemDelegate):
             height = metrics.boundingRect(room, _WRAPPED, showable(line.text)).height()
         return QSize(width, height + 2 * _PAD)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, colours, state = self._lines()[index.row()], theme(), option.state
         whole = QRectF(option.rect).adjusted(
             0, _ABOVE_HEADING * (line.style is LineStyle.HEADING), 0, 0

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QSlider
 
 from deg.api import ArrayDecode
 from deg.wording import counted
@@ -12,7 +12,8 @@ from ...dialogs.option_inputs import SETTINGS, ChoiceBox
 from ...services.inspect_controller import InspectController
 from ...services.inspect_job import TrialOptions
 from ...state.workspace import Workspace
-from ...widgets.controls import Button, ElidedLabel, Label, column, row
+from ...widgets.controls import Button, ElidedLabel, Label
+from ...widgets.layouts import column, frame, row
 
 _STEPS = 10
 """Of the slider, to a nat."""
@@ -36,11 +37,10 @@ class TrialOptionsBar(QFrame):
         self.decode.setToolTip("\n".join(f"{k}: {words}" for k, words in decode.choices.items()))
         self._figure, self._effect = Label(), ElidedLabel(tone="muted")
         self._figure.setMinimumWidth(self.fontMetrics().horizontalAdvance("+10.0"))
-        self._rows, self._offer = QWidget(), QWidget()
-        self._rows.setLayout(row(Label("Rows", "muted"), self.decode))
+        self._rows = frame(row(Label("Rows", "muted"), self.decode))
         self._adopt = Button("Use for the Project", inspecting.adopt, "link")
         reset = Button("Reset", inspecting.reset, "link")
-        self._offer.setLayout(row(self._effect, None, reset, self._adopt, spacing=2))
+        self._offer = frame(row(self._effect, None, reset, self._adopt, spacing=2))
         controls = row(Label(margin.label, "muted"), self.margin, self._figure, self._rows)
         # The offer comes above, so that the slider stays under the hand that moves it.
         self.setLayout(column(self._offer, controls, spacing=4, margins=(16, 6, 8, 6)))

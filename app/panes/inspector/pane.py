@@ -9,7 +9,8 @@ from ...presentation.legend import legend
 from ...presentation.wording import one_line, percent
 from ...services.app_services import AppServices
 from ...services.inspect_job import InspectReport
-from ...widgets.controls import Button, Placeholder, column, keys_of
+from ...widgets.controls import Button, Placeholder, keys_of
+from ...widgets.layouts import column
 from .options_bar import TrialOptionsBar
 from .view import LineView
 

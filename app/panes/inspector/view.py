@@ -3,41 +3,30 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractListModel, QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QListView
 
 from ...presentation.explanation import ExplanationLine, LineStyle
 from ...presentation.wording import showable
 from ...widgets.controls import tip
+from ...widgets.item_models import ROOT, Index, Role
 from .delegate import LineDelegate
-
-_Role = Qt.ItemDataRole
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 
 
 class _LineModel(QAbstractListModel):
     lines: Sequence[ExplanationLine] = ()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lines)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         line = self.lines[index.row()]
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return showable(line.text)
-        if role == _Role.AccessibleTextRole:
+        if role == Role.AccessibleTextRole:
             return _accessible_text(line)
-        if role == _Role.ToolTipRole and line.style in (LineStyle.ENTRY, LineStyle.WEIGHT):
+        if role == Role.ToolTipRole and line.style in (LineStyle.ENTRY, LineStyle.WEIGHT):
             return tip(line.detail or line.text)
         return None
 
@@ -106,7 +95,7 @@ class LineView(QListView):
         else:
             super().keyPressEvent(event)
 
-    def currentChanged(self, current: _Index, previous: _Index) -> None:
+    def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self._hover(None)
 
@@ -128,7 +117,7 @@ class LineView(QListView):
         self._point()
 
     def _hover(self, point: QPoint | None) -> None:
-        index = _ROOT if point is None else self.indexAt(point)
+        index = ROOT if point is None else self.indexAt(point)
         self._hovered = index.row() if index.isValid() else None
         self._point()
 

@@ -20,7 +20,7 @@ from ...state.notices import NoticeAction
 from ...state.outcome import FillOutcome
 from ...state.review_controller import DATE_ORDERS, open_date_readings
 from ...widgets.banner import Banner
-from ...widgets.controls import clear, column
+from ...widgets.layouts import clear, column
 
 _MOST_LISTED = 2
 

@@ -7,8 +7,8 @@ from deg.registry import DEFAULT_MODEL, Part
 
 from ...presentation.wording import size_words
 from ...services.model_downloader import DownloadStage, ModelDownloader
-from ...widgets.controls import Button, ElidedLabel, Label, clear, column, heading, restyle, row
-from ...widgets.fonts import text_font
+from ...widgets.controls import Button, ElidedLabel, Label, heading, restyle
+from ...widgets.layouts import clear, column, row
 
 _TITLES = {
     DownloadStage.ASKING: "Download {} to get started",
@@ -34,17 +34,8 @@ class DownloadCard(QFrame):
         self.later = Button("Not Now", downloader.decline)
         self.stop = Button("Cancel", downloader.cancel)
         buttons = row(self.ok, self.later, self.stop, None, margins=(0, 2, 0, 0))
-        self.setLayout(
-            column(
-                self._title,
-                self._words,
-                self._parts,
-                self.bar,
-                buttons,
-                spacing=8,
-                margins=(16, 14, 16, 16),
-            )
-        )
+        parts = self._title, self._words, self._parts, self.bar, buttons
+        self.setLayout(column(*parts, spacing=8, margins=(16, 14, 16, 16)))
         downloader.changed.listen(self._refresh)
         self.hide()
 
@@ -84,8 +75,7 @@ class DownloadCard(QFrame):
         self._listed = parts
         clear(self._parts)
         for number, part in enumerate(parts):
-            source = ElidedLabel(f"{part.repo} · {part.licence}", "muted")
-            source.setFont(text_font(-1.5))
+            source = ElidedLabel(f"{part.repo} · {part.licence}", "muted", size=-1.5)
             source.setContentsMargins(0, 0, 0, 5)
             purpose = part.purpose[:1].upper() + part.purpose[1:]
             self._parts.addWidget(ElidedLabel(purpose), 2 * number, 0)

@@ -8,7 +8,7 @@ from ...presentation.sections import Section, lines_of
 from ...presentation.wording import json_text
 from ...state.workspace import Workspace
 from ...widgets import clipboard
-from ...widgets.controls import column, frame
+from ...widgets.layouts import column, frame
 from . import rows
 from .section_view import SectionView
 
@@ -21,9 +21,7 @@ class FormView(QScrollArea):
         self._is_unrevealed = False
         self.views: list[SectionView] = []
         self._column = column(None, margins=(0, 8, 0, 8))
-        sheet = frame("surface")
-        sheet.setLayout(self._column)
-        self.setWidget(sheet)
+        self.setWidget(frame(self._column, "surface"))
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

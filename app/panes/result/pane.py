@@ -12,7 +12,8 @@ from ...state.buffer import Buffer
 from ...state.outcome import FillOutcome
 from ...widgets.banner import Banner
 from ...widgets.code_editor import CodeEditor
-from ...widgets.controls import Placeholder, action_button, column, frame, header, keys_of, tab_bar
+from ...widgets.controls import Placeholder, action_button, keys_of, tab_bar
+from ...widgets.layouts import column, frame, header
 from ...widgets.throttle import Throttle
 from .banners import ResultBanners
 from .download_card import DownloadCard
@@ -40,17 +41,16 @@ class ResultPane(QWidget):
         self._hint = Banner("info", "")
         self._form_of: FillOutcome | FillPlan | None = None
         self._json_of: tuple[FillOutcome, bool] | None = None
-        self._blank = frame("surface")
-        self._blank.setLayout(column(self.empty))
+        self._blank = frame(column(self.empty), "surface")
         self._pages = QStackedWidget()
         for page in (self.form, self.json, self._blank):
             self._pages.addWidget(page)
         bar = header(
             self.tabs, None, self.with_evidence, action_button(commands.copy_json, "Copy JSON")
         )
-        layout = column(bar, self.card, self.banners, self._hint, self._pages)
-        layout.setStretch(4, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(bar, self.card, self.banners, self._hint, self._pages, stretch=self._pages)
+        )
         self.tabs.currentChanged.connect(self._refresh)
         self.with_evidence.toggled.connect(self._refresh)
         refresh = Throttle(self, workspace, self._refresh, 60)

@@ -14,7 +14,7 @@ from ...presentation.sections import FormCell, FormFields, FormHeading, FormTabl
 from ...presentation.status import DisplayStatus, answer_words, display_status
 from ...presentation.wording import percent
 from ...widgets.fonts import reading_font
-from ...widgets.symbols import paint_state, paint_symbol, state_colour, status_colour
+from ...widgets.symbols import paint_box, paint_state, paint_symbol, state_colour, status_colour
 from ...widgets.theme import theme
 
 _EDGE = 16
@@ -75,7 +75,7 @@ def fitted(natural: Sequence[int], room: int) -> list[int]:
 def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, selected: bool) -> None:
     colours, answer, field = theme(), cell.answer, cell.field
     if selected:
-        _fill(painter, box.adjusted(6, 1, -6, -1), colours.tint(colours.hue(cell.hue), 1.3))
+        paint_box(painter, box.adjusted(6, 1, -6, -1), 6, colours.tint(colours.hue(cell.hue), 1.3))
     left = box.left() + _EDGE + cell.depth * _INDENT
     status = display_status(answer, field.state) if answer and field else None
     paint_symbol(painter, QPointF(left + 5, box.center().y()), status, colours.hue(cell.hue))
@@ -104,7 +104,7 @@ def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, sele
 def paint_heading(painter: QPainter, box: QRectF, heading: FormHeading, selected: bool) -> None:
     colours, font = theme(), reading_font(0, QFont.Weight.DemiBold)
     if selected:
-        _fill(painter, box.adjusted(6, 3, -6, 0), colours.tint(colours.accent, 1.3))
+        paint_box(painter, box.adjusted(6, 3, -6, 0), 6, colours.tint(colours.accent, 1.3))
     box = box.adjusted(_EDGE + heading.depth * _INDENT, 3, -_EDGE, 0)
     if heading.confidence is not None:
         box.setRight(_review_label(painter, box, heading.state, heading.confidence))
@@ -136,22 +136,18 @@ def paint_table_cell(
     numeric = cell.leaf.forms[0] in (Form.NUMBER, Form.INTEGER)
     if row == 0:
         _write(painter, inside, cell.label, colours.muted, small, _RIGHT if numeric else _LEFT)
-        _fill(painter, box.adjusted(3, box.height() - 2, -3, 0), colours.hue(cell.hue), 1)
+        paint_box(painter, box.adjusted(3, box.height() - 2, -3, 0), 1, colours.hue(cell.hue))
         return
     if selected:
-        _fill(painter, box.adjusted(1, 1, -1, -2), colours.tint(colours.hue(cell.hue), 1.6))
+        paint_box(painter, box.adjusted(1, 1, -1, -2), 6, colours.tint(colours.hue(cell.hue), 1.6))
     if cell.answer is None or cell.field is None:
         _write(painter, inside, "—", colours.faint, reading_font(), _RIGHT if numeric else _LEFT)
     else:
         centre = QPointF(inside.left() + 5, box.center().y())
         if cell.field.needs_review:
             status = display_status(cell.answer, State.MODEL)
-            paint_symbol(
-                painter,
-                centre,
-                status,
-                colours.warning if cell.field.flag else status_colour(status),
-            )
+            colour = colours.warning if cell.field.flag else status_colour(status)
+            paint_symbol(painter, centre, status, colour)
         elif cell.field.state.is_checked:
             paint_state(painter, centre, cell.field.state)
         if cell.field.state is not State.ACCEPTED:
@@ -200,19 +196,13 @@ def _badge(painter: QPainter, box: QRectF, right: float, word: str, colour: QCol
     font = reading_font(-1.5)
     left = right - QFontMetrics(font).horizontalAdvance(word) - 14
     badge = _between(box, left, right).adjusted(0, 5, 0, -5)
-    _fill(painter, badge, theme().tint(colour, 1.1), badge.height() / 2)
+    paint_box(painter, badge, badge.height() / 2, theme().tint(colour, 1.1))
     _write(painter, badge, word, colour, font, Qt.AlignmentFlag.AlignHCenter)
     return left - 6
 
 
 def _between(box: QRectF, left: float, right: float) -> QRectF:
     return QRectF(left, box.top(), max(0, right - left), box.height())
-
-
-def _fill(painter: QPainter, box: QRectF, colour: QColor, radius: float = 6) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(box, radius, radius)
 
 
 def _write(

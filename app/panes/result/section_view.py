@@ -2,15 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRect,
-    QRectF,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -18,11 +10,9 @@ from ...presentation.sections import FormCell, FormFields, FormHeading, FormTabl
 from ...presentation.status import answer_words, display_status
 from ...presentation.wording import percent
 from ...widgets.controls import tip
+from ...widgets.item_models import ROOT, Index, Role
 from . import rows
 
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _FEWEST_ROWS = 8
 _BARS = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 
@@ -38,14 +28,14 @@ class SectionModel(QAbstractTableModel):
         self.section = section
         self.endResetModel()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         section = self.section
         return len(section.rows) + 1 if isinstance(section, FormTable) else len(section.lines)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.section.columns) + 2 if isinstance(self.section, FormTable) else 1
 
-    def at(self, index: _Index) -> FormCell | FormHeading | None:
+    def at(self, index: Index) -> FormCell | FormHeading | None:
         section, row, column = self.section, index.row(), index.column() - 1
         if not index.isValid():
             return None
@@ -68,8 +58,8 @@ class SectionModel(QAbstractTableModel):
                     return self.index(row + 1, column + 1)
         return None
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.DisplayRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
             return None
         line = self.at(index)
         if line is None:
@@ -83,7 +73,7 @@ class SectionModel(QAbstractTableModel):
             )
             review_label = field.state.value if field.state.is_checked else review_label
             words += f": {answer_words(answer)} ({'check again' if field.flag else review_label})"
-        if role != _Role.ToolTipRole:
+        if role != Role.ToolTipRole:
             return words
         described = isinstance(line, FormCell) and line.leaf.description[:400]
         return tip(f"{words}\n{described}" if described else words)
@@ -140,7 +130,7 @@ class SectionView(QTableView):
         self._room = height
         self._fit()
 
-    def shown_row(self, index: _Index) -> int:
+    def shown_row(self, index: Index) -> int:
         """Whichever row is at the top of a table gives its place to the header."""
         is_table = isinstance(self.cells.section, FormTable)
         return 0 if is_table and index.row() == self.verticalScrollBar().value() else index.row()
@@ -191,7 +181,7 @@ class _SectionDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, box = self._view, QRectF(option.rect)
         section, row = view.cells.section, view.shown_row(index)
         line = view.cells.at(view.cells.index(row, index.column()))

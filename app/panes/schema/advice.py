@@ -13,8 +13,9 @@ from deg.schema.yamltext import is_yaml
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
 from ...state.schema_edits import change_schema
-from ...widgets.controls import Button, Label, column, row
+from ...widgets.controls import Button, Label
 from ...widgets.icons import icon
+from ...widgets.layouts import column, row
 
 
 class AdviceStrip(QFrame):
@@ -32,8 +33,7 @@ class AdviceStrip(QFrame):
         self._next = Button("", partial(self._turn, 1), "link")
         show = Button("Show", lambda: self.pointed.emit(self._advice), "link")
         dismiss = Button("Dismiss", lambda: services.linter.dismiss(self._advice), "link")
-        sentence = row(sign, self._words)
-        sentence.setStretch(1, 1)
+        sentence = row(sign, self._words, stretch=self._words)
         buttons = row(self._mend, show, dismiss, None, self._next, spacing=4, margins=(18, 0, 0, 0))
         self.setLayout(column(sentence, buttons, spacing=1, margins=(14, 6, 8, 4)))
         services.linter.changed.listen(partial(self._turn, 0))

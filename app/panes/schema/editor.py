@@ -10,6 +10,7 @@ from deg.schema.yamltext import is_yaml
 from ...presentation.wording import one_line
 from ...widgets.code_editor import CodeEditor
 from ...widgets.fonts import code_font
+from ...widgets.keys import claim_escape
 from ...widgets.theme import theme
 
 _Key = Qt.Key
@@ -42,15 +43,8 @@ class SchemaEditor(CodeEditor):
             self.suggestions.offer(self.window(), completion, top, box.height())
 
     def event(self, event: QEvent) -> bool:
-        is_escape = isinstance(event, QKeyEvent) and event.key() == _Key.Key_Escape
-        if (
-            is_escape
-            and event.type() == QEvent.Type.ShortcutOverride
-            and self.suggestions.isVisible()
-        ):
-            event.accept()  # Or it would cancel a fill.
-            return True
-        return super().event(event)
+        is_offering = isinstance(event, QKeyEvent) and self.suggestions.isVisible()
+        return (is_offering and claim_escape(event)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         listed, key = self.suggestions, event.key()

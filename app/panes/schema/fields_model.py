@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from deg.authoring.fields import Field, choices_text
 
 from ...presentation.wording import one_line, showable
 from ...widgets.controls import tip
+from ...widgets.item_models import ROOT, Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
-
-_Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
-_NOWHERE = QModelIndex()
+_Flag = Qt.ItemFlag
 _COLUMNS = 4
 
 
@@ -58,11 +56,11 @@ class FieldModel(QAbstractTableModel):
         rows = list(_rows(root, 0)) if root else []
         old, new = len(self.rows), len(rows)
         if new > old:
-            self.beginInsertRows(_NOWHERE, old, new - 1)
+            self.beginInsertRows(ROOT, old, new - 1)
             self.rows = rows
             self.endInsertRows()
         elif new < old:
-            self.beginRemoveRows(_NOWHERE, new, old - 1)
+            self.beginRemoveRows(ROOT, new, old - 1)
             self.rows = rows
             self.endRemoveRows()
         self.rows = rows
@@ -79,16 +77,16 @@ class FieldModel(QAbstractTableModel):
             return FieldColumn.CHOICES if index.column() else None
         return FieldColumn(index.column())
 
-    def rowCount(self, parent: Index = _NOWHERE) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _NOWHERE) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else _COLUMNS
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation is Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+        if orientation is Qt.Orientation.Horizontal and role == Role.DisplayRole:
             return FieldColumn(section).name.title()
-        if orientation is Qt.Orientation.Horizontal and role == _Role.ToolTipRole:
+        if orientation is Qt.Orientation.Horizontal and role == Role.ToolTipRole:
             return tip(_ABOUT[FieldColumn(section)])
         return None
 
@@ -100,17 +98,17 @@ class FieldModel(QAbstractTableModel):
         is_box = column is FieldColumn.REQUIRED
         return flags | (_Flag.ItemIsUserCheckable if is_box else _Flag.ItemIsEditable)
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field, column = self.rows[index.row()].field, self.column_at(index)
         if column is None:
-            return "choices" if role == _Role.DisplayRole else None
-        if role == _Role.DisplayRole:
+            return "choices" if role == Role.DisplayRole else None
+        if role == Role.DisplayRole:
             return one_line(_text(field, column))
-        if role == _Role.EditRole:
+        if role == Role.EditRole:
             return showable(_text(field, column))
-        if role == _Role.CheckStateRole and column is FieldColumn.REQUIRED:
+        if role == Role.CheckStateRole and column is FieldColumn.REQUIRED:
             return Qt.CheckState.Checked if field.is_required else Qt.CheckState.Unchecked
-        if role == _Role.ToolTipRole:
+        if role == Role.ToolTipRole:
             words = (
                 extra_keywords(field)
                 if column < FieldColumn.DESCRIPTION
@@ -119,11 +117,11 @@ class FieldModel(QAbstractTableModel):
             return tip(words) if words else None
         return None
 
-    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         field, column = self.rows[index.row()].field, self.column_at(index)
-        if role == _Role.CheckStateRole:
+        if role == Role.CheckStateRole:
             self.edit_wanted.emit(field, column, Qt.CheckState(value) is Qt.CheckState.Checked)
-        elif value != self.data(index, _Role.EditRole):
+        elif value != self.data(index, Role.EditRole):
             self.edit_wanted.emit(field, column, value)
         return True
 

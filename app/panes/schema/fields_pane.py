@@ -23,18 +23,9 @@ from ...state.notices import NoticeAction
 from ...state.schema_edits import change_schema, convert_to_json
 from ...state.workspace import Workspace
 from ...widgets.banner import Banner
-from ...widgets.controls import (
-    Button,
-    ElidedLabel,
-    Placeholder,
-    action_button,
-    clear,
-    column,
-    frame,
-    row,
-    tip,
-)
+from ...widgets.controls import Button, ElidedLabel, Placeholder, action_button, tip
 from ...widgets.icons import icon
+from ...widgets.layouts import clear, column, frame, row
 from .fields_model import FieldColumn, FieldModel, extra_keywords
 from .fields_table import FieldTable
 
@@ -74,13 +65,10 @@ class FieldsPane(QWidget):
         self._keywords, self._banners = ElidedLabel(tone="muted"), column()
         self._keywords.setContentsMargins(8, 0, 0, 0)
         add = action_button(commands.add_field, "Add Field")
-        footer = frame("footer")
-        footer.setLayout(
-            row(add, *self._tools, self._keywords, None, spacing=0, margins=(6, 2, 8, 2))
+        footer = frame(
+            row(add, *self._tools, self._keywords, None, spacing=0, margins=(6, 2, 8, 2)), "footer"
         )
-        layout = column(self._banners, self.table, footer)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._banners, self.table, footer, stretch=self.table))
         self.setFocusProxy(self.table)
         self.cells.edit_wanted.connect(self._edit)
         self.table.moved_to.connect(self._follow_row)

@@ -21,8 +21,9 @@ from deg.authoring.sorts import FieldType, Sort
 
 from ...widgets.fonts import reading_font
 from ...widgets.icons import icon
+from ...widgets.item_models import Index
 from ...widgets.theme import theme
-from .fields_model import FieldColumn, FieldModel, Index
+from .fields_model import FieldColumn, FieldModel
 
 _Key = Qt.Key
 _Trigger = QTableView.EditTrigger

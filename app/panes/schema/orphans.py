@@ -14,7 +14,7 @@ from ...state import operations
 from ...state.notices import NoticeAction
 from ...state.workspace import Workspace
 from ...widgets.banner import Banner
-from ...widgets.controls import clear, column
+from ...widgets.layouts import clear, column
 
 _TARGETS = 30
 

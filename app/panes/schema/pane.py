@@ -23,17 +23,8 @@ from ...state.buffer import Buffer
 from ...state.notices import NoticeAction
 from ...widgets.banner import Banner
 from ...widgets.clipboard import local_files
-from ...widgets.controls import (
-    Button,
-    OptionalLabel,
-    Placeholder,
-    action_button,
-    clear,
-    column,
-    header,
-    tab_bar,
-    tip,
-)
+from ...widgets.controls import Button, OptionalLabel, Placeholder, action_button, tab_bar, tip
+from ...widgets.layouts import clear, column, header
 from ...widgets.overflow_row import OverflowRow
 from .advice import AdviceStrip
 from .editor import SchemaEditor
@@ -79,9 +70,9 @@ class SchemaPane(QWidget):
         starts.addActions([*do.starts, starts.addSeparator(), commands.open_schema])
         start.setMenu(starts)
         bar = header(self.tabs, self.summary, OverflowRow(self._tidy), start, stretch=self.summary)
-        layout = column(bar, self._pages, self._problems, self.advice, self.orphans)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(bar, self._pages, self._problems, self.advice, self.orphans, stretch=self._pages)
+        )
         self.setAcceptDrops(True)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)

@@ -5,47 +5,23 @@ Paper is light in both themes, so whatever has to stand out from it takes the li
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPen
 
 from deg.documents import Document
 
-from ....presentation.highlights import Highlight, Highlights
+from ....presentation.highlights import Highlights
+from ....widgets.symbols import paint_box
 from ....widgets.theme import LIGHT, mix, theme
-from ..tags import TagStyle, paint_highlight
+from ..tags import PlacedHighlight, TagStyle, paint_highlight
 from .geometry import on_page, padded
 from .ink_map import InkMap
 from .tag_placer import TagPlacer
 
 _AT_A_TIME = 48
 """Placings in one turn of the event loop, which a crowded page would otherwise hold up."""
-
-
-@dataclass(frozen=True)
-class Placed:
-    """A mark's share of one page."""
-
-    highlight: Highlight
-    boxes: list[QRectF]
-    tag: QRectF | None = None
-    is_short: bool = False
-    """Its tag leaves out the name, for want of room."""
-
-    def translated(self, by: QPointF) -> "Placed":
-        tag = None if self.tag is None else self.tag.translated(by)
-        return replace(self, boxes=[box.translated(by) for box in self.boxes], tag=tag)
-
-    @property
-    def shown(self) -> Highlight:
-        """The mark as its tag has it."""
-        highlight = self.highlight
-        return (
-            highlight._replace(entry=replace(highlight.entry, name=""))
-            if self.is_short
-            else highlight
-        )
 
 
 class PageOverlay:
@@ -59,7 +35,7 @@ class PageOverlay:
         self._placer: TagPlacer | None = None
         self._waiting: deque[tuple[int, bool]] = deque()
         self._placed = [
-            Placed(highlight, [padded(on_page(box, size)) for box in boxes])
+            PlacedHighlight(highlight, [padded(on_page(box, size)) for box in boxes])
             for highlight in highlights.within((start, end))
             if (
                 boxes := document.boxes(
@@ -77,7 +53,7 @@ class PageOverlay:
         highlights = [box for each in self._placed for box in each.boxes]
         self.style, self._placer = style, TagPlacer(self.size, ink, highlights, len(self._placed))
         # A correction leaves the other tags where they are; new marks need a fair share of room.
-        known: dict[str, Placed] = {}
+        known: dict[str, PlacedHighlight] = {}
         if before and before.is_settled and len(before._placed) >= len(self._placed):
             known = {each.highlight.pointer: each for each in before._placed}
         for index, each in enumerate(self._placed):
@@ -95,7 +71,7 @@ class PageOverlay:
             short = first and not self._placed[index].highlight.is_passage
             self._keep(index, self._tagged(index, short=short, insist=first))
 
-    def placed(self, selection: str | None) -> list[Placed]:
+    def placed(self, selection: str | None) -> list[PlacedHighlight]:
         """The selected field is named even where that hides print."""
         return [
             self._tagged(index, short=False, insist=True)
@@ -104,12 +80,12 @@ class PageOverlay:
             for index, each in enumerate(self._placed)
         ]
 
-    def _keep(self, index: int, placed: Placed) -> None:
+    def _keep(self, index: int, placed: PlacedHighlight) -> None:
         self._placed[index] = placed
         if self._placer and placed.tag is not None:
             self._placer.take(index, placed.tag)
 
-    def _tagged(self, index: int, *, short: bool, insist: bool) -> Placed:
+    def _tagged(self, index: int, *, short: bool, insist: bool) -> PlacedHighlight:
         """As it was, if there is no place for such a tag."""
         assert self.style and self._placer
         wanted = replace(self._placed[index], is_short=short)
@@ -119,14 +95,15 @@ class PageOverlay:
 
 
 def paint_highlights(
-    painter: QPainter, placed: Sequence[Placed], style: TagStyle, selection: str | None
+    painter: QPainter, placed: Sequence[PlacedHighlight], style: TagStyle, selection: str | None
 ) -> None:
     for each in placed:
         selected = each.highlight.pointer == selection
         for box in each.boxes:
             paint_highlight(painter, each.highlight, box, selected)
             if selected and theme().is_dark:
-                paint_ring(painter, box.adjusted(-1, -1, 1, 1), each.highlight.entry.hue, 1.5)
+                ring = QPen(LIGHT.ink(each.highlight.entry.hue), 1.5)
+                paint_box(painter, box.adjusted(-1, -1, 1, 1), 3, None, ring)
         if each.tag is not None:
             _paint_stem(painter, each.tag, each.boxes[0], each.highlight.entry.hue)
     for each in placed:
@@ -135,18 +112,13 @@ def paint_highlights(
             reverse = (each.highlight.pointer == selection) != theme().is_dark
             style.paint_tag(painter, each.shown, each.tag, reverse)
             # An edge tells a tag from the print around it.
-            painter.setPen(QPen(mix(LIGHT.surface, LIGHT.hue(each.highlight.entry.hue), 0.6), 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(each.tag.adjusted(0.5, 0.5, -0.5, -0.5), 3.5, 3.5)
-
-
-def paint_ring(
-    painter: QPainter, box: QRectF, hue: int, width: float, *, dashed: bool = False
-) -> None:
-    line = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    painter.setPen(QPen(LIGHT.ink(hue), width, line))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(box, 3, 3)
+            paint_box(
+                painter,
+                each.tag.adjusted(0.5, 0.5, -0.5, -0.5),
+                3.5,
+                None,
+                QPen(mix(LIGHT.surface, LIGHT.hue(each.highlight.entry.hue), 0.6), 1),
+            )
 
 
 def _paint_stem(painter: QPainter, tag: QRectF, box: QRectF, hue: int) -> None:

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from ....widgets.controls import Button, ElidedLabel, Label, column, frame, row
+from ....widgets.controls import Button, ElidedLabel, Label
+from ....widgets.layouts import column, frame, row
 from .view import PageView
 
 
@@ -26,8 +27,9 @@ class PagePane(QWidget):
         tags.setToolTip("Show each highlight's name and confidence")
         tags.toggled.connect(view.show_tags)
         zooming = row(smaller, self._zoom, larger, fit, spacing=0)
-        bar = frame("footer")
-        bar.setLayout(row(self._place, None, tags, zooming, spacing=12, margins=(14, 2, 6, 1)))
+        bar = frame(
+            row(self._place, None, tags, zooming, spacing=12, margins=(14, 2, 6, 1)), "footer"
+        )
         self.setLayout(column(view, bar))
         self.setFocusProxy(view)
         view.moved.connect(self._refresh)

@@ -45,11 +45,6 @@ class WordSelector(PageScroller):
         self._ends = (inside[0].span, inside[-1].span) if inside else None
         self._announce(span if inside else None)
 
-    def rects(self, span: Span) -> list[QRectF]:
-        """Where a span is printed, in the viewport's coordinates."""
-        boxes = self.document.boxes(span)
-        return [padded(self.page_geometry.place(box)).translated(-self.offset) for box in boxes]
-
     def reveal(self, span: Span) -> None:
         if boxes := self.document.boxes(span):
             whole = boxes[0]

@@ -13,12 +13,10 @@ from ....presentation.highlights import Highlight, Highlights
 from ....presentation.wording import one_line
 from ....widgets.controls import tip
 from ....widgets.fonts import text_font
-from ....widgets.theme import theme
-from ..tags import TagStyle, paint_emphasis
-from .overlay import PageOverlay, Placed, paint_highlights, paint_ring
+from ....widgets.theme import LIGHT, theme
+from .. import tags
+from .overlay import PageOverlay, paint_highlights
 from .selector import WordSelector
-
-_STALE_OPACITY = 0.45
 
 
 class PageView(WordSelector):
@@ -91,22 +89,13 @@ class PageView(WordSelector):
         if span := self._starting_span():
             self.reveal(span)
 
-    def on_screen(self) -> list[Placed]:
+    def on_screen(self) -> list[tags.PlacedHighlight]:
         """The marks of the visible pages, in the viewport's coordinates."""
         return [
             each.translated(self.page_geometry.rect(number).topLeft() - self.offset)
             for number in self.visible_pages()
             for each in self._overlay(number).placed(self._selection)
         ]
-
-    def highlight_at(self, point: QPointF) -> Highlight | None:
-        """The tag under a point, or else the shortest highlight."""
-        shown = self.on_screen()
-        hits = [
-            each.highlight for each in shown if each.tag is not None and each.tag.contains(point)
-        ]
-        hits = hits or [e.highlight for e in shown if any(box.contains(point) for box in e.boxes)]
-        return min(hits, key=lambda highlight: highlight.span[1] - highlight.span[0], default=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -116,8 +105,8 @@ class PageView(WordSelector):
             self._paint_selection(painter)
             for span in self.emphasized:
                 for rect in self._visible_rects(span):
-                    paint_emphasis(painter, rect)
-            painter.setOpacity(_STALE_OPACITY if self._stale else 1)
+                    tags.paint_emphasis(painter, rect)
+            painter.setOpacity(tags.STALE_OPACITY if self._stale else 1)
             self._paint_related(painter)
             painter.resetTransform()
             paint_highlights(painter, self.on_screen(), self._tag_style(), self._selection)
@@ -135,7 +124,7 @@ class PageView(WordSelector):
         super().mouseMoveEvent(event)
         if event.buttons() or not self.document.pages:
             return
-        if self.highlight_at(event.position()):
+        if tags.highlight_at(self.on_screen(), event.position()):
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         elif self._word_at(event.position() + self.offset):
             self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
@@ -145,7 +134,7 @@ class PageView(WordSelector):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             # What was read, which on a scan need not be what is printed.
-            highlight = self.highlight_at(QPointF(event.pos()))
+            highlight = tags.highlight_at(self.on_screen(), QPointF(event.pos()))
             QToolTip.showText(
                 event.globalPos(), tip(self._tooltip(highlight)) if highlight else "", self
             )
@@ -157,7 +146,7 @@ class PageView(WordSelector):
         return f"{tag}\n“{one_line(self.document.text[slice(*highlight.span)])}”"
 
     def _click(self, point: QPointF) -> None:
-        highlight = self.highlight_at(point)
+        highlight = tags.highlight_at(self.on_screen(), point)
         self.field_clicked.emit(highlight.pointer if highlight else None)
 
     def _describe(self) -> None:
@@ -180,9 +169,9 @@ class PageView(WordSelector):
         highlight = self._selected_highlight()
         return self._preview_span or (highlight.span if highlight else None)
 
-    def _tag_style(self) -> TagStyle:
+    def _tag_style(self) -> tags.TagStyle:
         """Tags follow the print's size only so far: they stay legible, and zooming makes room."""
-        return TagStyle(text_font(min(max(4 * (self.zoom - 1), -1), 2)))
+        return tags.TagStyle(text_font(min(max(4 * (self.zoom - 1), -1), 2)))
 
     def _overlay(self, number: int) -> PageOverlay:
         size, overlay = self.page_geometry.rect(number).size(), self._overlays.get(number)
@@ -205,6 +194,4 @@ class PageView(WordSelector):
             highlight = self._selected_highlight()
             hue = highlight.entry.hue if highlight else self._hue or 0
             for rect in self._visible_rects(span):
-                paint_ring(
-                    painter, rect, hue, 1.8 if span == self._preview_span else 1, dashed=True
-                )
+                tags.paint_outline(painter, rect, LIGHT.ink(hue), strong=span == self._preview_span)

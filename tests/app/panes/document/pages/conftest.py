@@ -7,6 +7,7 @@ from deg.api.response import Answer, Status
 from deg.documents import read_document
 from deg.schema import compile_schema
 from deg.schema.plan import Kind
+from deg_app.panes.document.pages.geometry import padded
 from deg_app.panes.document.pages.pane import PagePane
 from deg_app.presentation.highlights import Highlight, Highlights
 from deg_app.presentation.legend import legend
@@ -40,7 +41,11 @@ class Reader:
         return start, start + len(text)
 
     def rect(self, text):
-        return self.view.rects(self.span(text))[0]
+        return self.rect_of(self.span(text))
+
+    def rect_of(self, span):
+        box = self.view.page_geometry.place(self.view.document.boxes(span)[0])
+        return padded(box).translated(-self.view.offset)
 
     def point(self, text):
         return self.rect(text).center().toPoint()

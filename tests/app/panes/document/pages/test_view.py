@@ -65,7 +65,7 @@ def test_a_field_selected_while_hidden_is_there_when_shown(reader):
 
 def test_tags_keep_off_the_print_and_can_be_hidden(reader):
     view = reader.view
-    words = [view.rects(word.span)[0].adjusted(2, 3, -2, -3) for word in view.document.words]
+    words = [reader.rect_of(word.span).adjusted(2, 3, -2, -3) for word in view.document.words]
     shown = view.on_screen()
     assert [each.is_short for each in shown] == [False, False]
     assert not any(each.tag.intersects(word) for each in shown for word in words)
