@@ -3,6 +3,7 @@
 import shutil
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -19,18 +20,16 @@ from .actions import make_action
 
 _NAMING = (
     "A name for the taught model, by which other projects and the deg command can use it. "
-    "It may hold words of your documents, and erasing them here does not change it."
+    "It holds no readable word of your documents, but someone who has it could test a guessed "
+    "one. Erasing documents here does not change it."
 )
 
 
 class TeachCommands(QObject):
     def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
         super().__init__(parent)
-        self._workspace, self._teaching, self._window = (
-            services.workspace,
-            services.teaching,
-            window,
-        )
+        self._workspace, self._teaching = services.workspace, services.teaching
+        self._window = window
         make, teaching = partial(make_action, self), services.teaching
         self.show = make("&Teach", teaching.wanted, "Ctrl+L")
         self.learn = make(
@@ -61,16 +60,17 @@ class TeachCommands(QObject):
 
     def _export(self, folder: Path) -> None:
         try:
-            files = self._workspace.project.lesson_files()
-            folder.mkdir()
-            try:
-                write_folder(folder, files)
-            except OSError:
-                shutil.rmtree(folder, ignore_errors=True)
-                raise
+            with TemporaryDirectory() as stored:
+                write_folder(Path(stored), self._workspace.project.lesson_files())
+                folder.mkdir(0o700)
+                try:
+                    registry.copy_taught(Path(stored), folder)
+                except (OSError, registry.RegistryError):
+                    shutil.rmtree(folder, ignore_errors=True)
+                    raise
         except OSError as error:
             self._fail(f"The folder {folder.name} could not be made: {error.strerror}.")
-        except ProjectError as error:
+        except (registry.RegistryError, ProjectError) as error:
             self._fail(str(error))
         else:
             self._succeed(f"Exported {folder.name}")

@@ -7,6 +7,7 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -25,6 +26,16 @@ class RedactingFormatter(logging.Formatter):
         head = f"{self.formatTime(record)} {record.levelname} {record.name}:{record.lineno}"
         error = record.exc_info and record.exc_info[1]
         return f"{head}\n{redacted_traceback(error)}" if error else head
+
+
+class _PrivateLog(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        return _open_private(Path(self.baseFilename))
+
+
+def _open_private(path: Path) -> TextIOWrapper:
+    path.touch(0o600)
+    return path.open("a", encoding="utf-8")
 
 
 def redacted_traceback(error: BaseException) -> str:
@@ -56,9 +67,9 @@ def logging_to(folder: Path) -> Iterator[None]:
         handlers: list[logging.Handler] = [logging.StreamHandler()]
         with suppress(OSError):  # The window works without a log.
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handlers.append(RotatingFileHandler(folder / LOG_NAME, "a", _MOST_BYTES, 1, "utf-8"))
+            handlers.append(_PrivateLog(folder / LOG_NAME, "a", _MOST_BYTES, 1))
             if not faulthandler.is_enabled():
-                faulthandler.enable(stack.enter_context((folder / _CRASH_NAME).open("a")))
+                faulthandler.enable(stack.enter_context(_open_private(folder / _CRASH_NAME)))
                 stack.callback(faulthandler.disable)
         # A desktop may keep standard error in its own journal, so only a terminal gets messages.
         for handler in handlers[sys.stderr.isatty() :]:

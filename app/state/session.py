@@ -44,7 +44,7 @@ class SessionStore:
         """Raises `OSError`. A newer release's file is left as it is."""
         if not self._is_newer:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self.path, json.dumps(_encode(session)).encode("ascii"))
+            write_atomically(self.path, json.dumps(_encode(session)).encode("ascii"), private=True)
 
 
 def _encode(session: Session) -> dict[str, Any]:
