@@ -31,7 +31,8 @@ class Backend(Protocol):
         cancelled: threading.Event,
     ) -> None: ...
 
-    def devices(self) -> Sequence[str]: ...
+    def devices(self) -> Sequence[str]:
+        """The one that `auto` takes comes first."""
 
     def use_writers(self, writers: Mapping[str, str]) -> None:
         """Each model's generate mode, from the next fill on. Any thread may call this."""
@@ -96,9 +97,10 @@ class LocalBackend:
 
     def devices(self) -> Sequence[str]:
         import_engine()
-        from deg.model.devices import available_devices
+        from deg.model.devices import available_devices, choose_device
 
-        return available_devices()
+        automatic = str(choose_device("auto"))
+        return sorted(available_devices(), key=lambda name: name != automatic)
 
     def run(
         self, request: FillRequest, device: str, pins: tuple[Pin, ...]
@@ -118,6 +120,11 @@ class LocalBackend:
         self, cases: Sequence["Case"], folder: Path, model: str, deep: bool, device: str
     ) -> Generator[Progress, None, dict[str, Any]]:
         """Returns the outcome. Deep teaching has its own engine, so any thread may run it."""
+        import_engine()
+        from deg.model.devices import choose_device, is_thread_safe
+
+        if deep and not is_thread_safe(choose_device(device)):  # Fills go on meanwhile.
+            device = "cpu"
         engine = yield from (LocalBackend() if deep else self)._start(model, device)
         from deg.teaching.outcome import TeachingError
         from deg.teaching.teacher import teach

@@ -9,12 +9,21 @@ import importlib
 import importlib.util
 import os
 import sys
+import threading
 from functools import cache
 from pathlib import Path
 
+_importing = threading.Lock()
+
+
+def import_engine() -> None:
+    # An overlapping call would save the threshold of 0 that is set below, and restore it last.
+    with _importing:
+        _import_once()
+
 
 @cache
-def import_engine() -> None:
+def _import_once() -> None:
     if "torch" not in sys.modules:
         _map_torch()
     # A full collection walks every object that the import makes; they all live for ever anyway.

@@ -4,7 +4,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 from deg import garbage
-from deg_app.services.warmup import import_engine
+from deg_app.services.warmup import _import_once
 
 
 class Knot:
@@ -43,5 +43,5 @@ def test_the_interface_thread_collects_for_itself_at_once():
 
 def test_importing_the_engine_leaves_collection_as_it_was():
     thresholds = gc.get_threshold()
-    import_engine.__wrapped__()
+    _import_once.__wrapped__()
     assert (gc.isenabled(), gc.get_threshold()) == (False, thresholds)
