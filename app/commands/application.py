@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from deg.documents import Attachment
 from deg.project.timeline import TextEdit
 
 from ..dialogs.gallery import GalleryDialog
@@ -17,6 +16,7 @@ from ..dialogs.models import ModelsDialog
 from ..dialogs.settings import SettingsDialog
 from ..presentation.wording import json_text
 from ..services.app_services import AppServices
+from ..services.import_jobs import InMemoryFile
 from ..state import operations
 from ..state.history import Location
 from ..state.preferences import ZOOM_STEPS
@@ -178,7 +178,7 @@ class Commands(QObject):
             self._services.importer.open(paths)
         elif picture := clipboard.picture(data):
             name = f"Screenshot {datetime.now().astimezone():%Y-%m-%d %H.%M.%S}.png"
-            self._services.importer.read([Attachment(name, picture)])
+            self._services.importer.read([InMemoryFile(name, picture)])
         elif isinstance(focused, Editor | QLineEdit) and not focused.isReadOnly():
             focused.paste()
         elif text := clipboard.unpacked(data):

@@ -1,7 +1,7 @@
 """The jobs that read documents into a project. Each reports what it has saved."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from deg.documents import Attachment, DocumentError, PasswordNeeded, ReadCancelled, read_document
@@ -12,8 +12,19 @@ from deg.project import operations as ops
 from .jobs import JobContext
 from .transfers import TransferProgress
 
-Source = Path | Attachment
-"""A file, or the bytes of one that has no place on the disk."""
+
+@dataclass(frozen=True)
+class InMemoryFile:
+    """An attachment, or a pasted picture."""
+
+    name: str
+    data: bytes = field(repr=False)
+    container: Path | None = None
+    part: str = ""
+    """Its place in `container`, by which it is recognised if it is added again."""
+
+
+Source = Path | InMemoryFile
 
 
 @dataclass(frozen=True)
@@ -22,7 +33,7 @@ class ImportResult:
     inverse: Change | None = None
     notes: Sequence[str] = ()
     failure: str | None = None
-    attachments: Sequence[Attachment] = ()
+    attachments: Sequence[InMemoryFile] = ()
     locked: Source | None = None
     """It was passed over for want of its password, so that the rest need not wait."""
 
@@ -50,22 +61,22 @@ def read_files(
         # A document shows its own notes; what is left is about the batch.
         own = [project.original(each, with_source=False).notes for each in step.documents]
         notes = [note for note in step.notes if not any(note in each for each in own)]
+        inner = _attached(step.attachments, step.path)
         context.report(
-            ImportResult(
-                step.documents, step.inverse, notes, step.failure, step.attachments, locked
-            )
+            ImportResult(step.documents, step.inverse, notes, step.failure, inner, locked)
         )
         context.report(TransferProgress(f"Read {done:,} of {total:,} files", done / total))
         if context.cancelled.is_set():
             return
 
 
-def read_attachments(
-    project: Project, attachments: Sequence[Attachment], password: str | None, context: JobContext
+def read_in_memory(
+    project: Project, attachments: Sequence[InMemoryFile], password: str | None, context: JobContext
 ) -> None:
     def on_progress(stage: str, fraction: float | None) -> None:
         context.report(TransferProgress(stage, fraction))
 
+    files = ops.FileImport(project)
     for each in attachments:
         try:
             document = read_document(
@@ -80,9 +91,18 @@ def read_attachments(
         except DocumentError as error:
             locked = each if isinstance(error, PasswordNeeded) else None
             context.report(ImportResult(failure=str(error), locked=locked))
+            continue
+        if each.container:
+            ids, notes, inverse = files.add_file(document, each.container, each.part)
         else:
-            ids, inverse = ops.add_documents(project, [document])
-            context.report(ImportResult(ids, inverse, attachments=document.attachments))
+            added, inverse = ops.add_documents(project, [document])
+            ids, notes = tuple(added), ()
+        inner = _attached(document.attachments, each.container, each.part)
+        context.report(ImportResult(ids, inverse, notes, attachments=inner))
+
+
+def _attached(found: Sequence[Attachment], path: Path | None, part: str = "") -> list[InMemoryFile]:
+    return [InMemoryFile(a.name, a.data, path, f"{part}#{n}") for n, a in enumerate(found)]
 
 
 def read_whole(read: Callable[[], Imported], context: JobContext) -> None:

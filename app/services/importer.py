@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from deg.documents import Attachment
 from deg.exchange import Table, import_label_studio, import_table, is_table, read_table
 from deg.project import SUFFIX
 from deg.wording import counted
@@ -18,7 +17,7 @@ from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from . import import_jobs
 from .fill_controller import FillController
-from .import_jobs import ImportResult, Source
+from .import_jobs import ImportResult, InMemoryFile, Source
 from .jobs import Ended, Failed, Job
 from .project_opener import ProjectOpener
 from .transfers import Transfer, TransferController
@@ -51,7 +50,7 @@ class Importer(TransferController):
         """With a sentence that asks for it, and what takes the answer."""
         self.several_imported: Notifier[[]] = Notifier()
         self._filling, self._opener = filling, opener
-        self._attachments: list[Attachment] = []
+        self._attachments: list[InMemoryFile] = []
 
     def open(self, paths: Sequence[Path]) -> None:
         """Whatever the user has chosen or dropped."""
@@ -69,8 +68,8 @@ class Importer(TransferController):
         project = self._workspace.project
         if paths := [each for each in sources if isinstance(each, Path)]:
             self._import(partial(import_jobs.read_files, project, paths, password), password)
-        if inner := [each for each in sources if isinstance(each, Attachment)]:
-            self._import(partial(import_jobs.read_attachments, project, inner, password), password)
+        if inner := [each for each in sources if isinstance(each, InMemoryFile)]:
+            self._import(partial(import_jobs.read_in_memory, project, inner, password), password)
 
     def preview_table(self, path: Path, sheet: str | None = None) -> None:
         def on_report(report: object) -> None:
@@ -94,8 +93,11 @@ class Importer(TransferController):
         self._import(partial(import_jobs.read_whole, read))
 
     def _import(self, job: Job, password: str | None = None) -> None:
-        state = _ImportState(UndoStep("Import", self._workspace.viewer.location), password)
+        state = _ImportState(self._new_step(), password)
         state.transfer = self._start("Reading", job, partial(self._on_report, state))
+
+    def _new_step(self) -> UndoStep:
+        return UndoStep("Import", self._workspace.viewer.location, is_import=True)
 
     def _on_report(self, state: _ImportState, report: object) -> None:
         if isinstance(report, ImportResult):
@@ -114,12 +116,12 @@ class Importer(TransferController):
         workspace, step = self._workspace, state.step
         if step.parts and not workspace.changes.history.is_done(step) and state.transfer:
             state.transfer.stop.set()  # It has been undone; what was under way is a step apart.
-            step = state.step = UndoStep("Import", workspace.viewer.location)
+            step = state.step = self._new_step()
         if result.inverse:
             workspace.changes.history.record(step, result.inverse)
         if not result.documents:
             return
-        known = len(state.documents)
+        known, is_shown = len(state.documents), workspace.current.id in result.documents
         state.documents |= dict.fromkeys(result.documents)
         if state.password:
             workspace.documents.passwords |= dict.fromkeys(result.documents, state.password)
@@ -129,6 +131,8 @@ class Importer(TransferController):
             if workspace.viewer.location == step.before:
                 workspace.viewer.switch_to(result.documents[0])
             operations.drop_scratch_documents(workspace, step)
+        if is_shown and result.inverse:
+            workspace.viewer.reopen()
         if len(state.documents) > 1:
             self._filling.fill_all_if_wanted()
             if known < 2:
@@ -165,7 +169,7 @@ class Importer(TransferController):
         self._workspace.notices.info("locked", text, NoticeAction("Enter Password…", ask))
         ask()
 
-    def _offer(self, attachments: Sequence[Attachment]) -> None:
+    def _offer(self, attachments: Sequence[InMemoryFile]) -> None:
         notices = self._workspace.notices
         if not attachments:
             return

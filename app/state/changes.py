@@ -93,6 +93,8 @@ class ChangeRunner:
                 self._schema.apply(part)
         self._schema.check()
         self._refresh(None)
+        if step.is_import:
+            viewer.reopen()
         if where and viewer.documents.has(where.document) and viewer.switch_to(where.document):
             viewer.selection.select(where.pointer)
         return True

@@ -31,6 +31,8 @@ class UndoStep:
     after: Location | None = None
     parts: list[UndoPart] = field(default_factory=list)
     """What takes it back, to be applied last first."""
+    is_import: bool = False
+    """It may have replaced the file behind a document."""
 
 
 class History:

@@ -100,6 +100,11 @@ class Viewer:
             if document.outcome is not before:
                 self.outcome_changed()
 
+    def reopen(self) -> None:
+        """An import may have changed the document's pages and notes too, not only its text."""
+        if self.documents.has(self.document.id):
+            self._show(self.document.id)
+
     def _show_outcome(self) -> None:
         if (outcome := self._outcome(self.document)) is not self.document.outcome:
             self.document.outcome = outcome

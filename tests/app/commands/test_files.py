@@ -142,3 +142,38 @@ def test_every_format_is_exported_and_label_studio_comes_back(reviewing, tmp_pat
     assert '"total"' in user.editor.toPlainText()
     user.press("Ctrl+Z")
     assert user.editor.toPlainText() == ""
+
+
+def test_a_changed_file_updates_its_document_and_its_pages(clerk, tmp_path, make_pdf):
+    def drop(*pages):
+        lines = [[(60, 80 + 20 * n, line) for n, line in enumerate(p.splitlines())] for p in pages]
+        (tmp_path / "bill.pdf").write_bytes(make_pdf(lines))
+        clerk.drop(clerk.window, [tmp_path / "bill.pdf"])
+
+    def pages():
+        clerk.settle()
+        assert clerk.window.document.shows_pages
+        return len(clerk.window.document.pages.view.document.pages)
+
+    drop(invoice(4))
+    drop(invoice(4), "Terms overleaf")
+    assert (clerk.names(), pages()) == (["bill.pdf"], 2)
+    assert "bill.pdf has changed" in clerk.words()
+    assert not clerk.workspace.current.needs_fill
+    clerk.press("Ctrl+Z")
+    assert pages() == 1
+    clerk.press("Ctrl+Shift+Z")
+    assert pages() == 2
+
+
+def test_an_attachment_that_is_opened_twice_is_one_document(clerk, tmp_path):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "ada@example.org", "Invoice"
+    mail.set_content("Here it is.")
+    mail.add_attachment(invoice(4), filename="bill.txt")
+    (tmp_path / "note.eml").write_bytes(bytes(mail))
+    for _ in range(2):
+        clerk.drop(clerk.window, [tmp_path / "note.eml"])
+        clerk.click("Open as a Document")
+        clerk.settle()
+    assert clerk.names() == ["note.eml", "bill.txt"]
