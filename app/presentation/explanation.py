@@ -1,6 +1,6 @@
 """An explanation as the lines that the inspector lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -112,6 +112,14 @@ def why_not_lines(explained: WhyNot, selected: str) -> Iterator[ExplanationLine]
     if explained.factors:
         yield aside("What spoke for the answer (+), and for this text (−):")
         yield from _weights(explained.factors)
+
+
+def stage_lines(stages: Mapping[str, float]) -> Iterator[ExplanationLine]:
+    if total := sum(stages.values()):
+        yield heading("Time of each stage")
+        for name, seconds in stages.items():
+            yield replace(entry(name, figure=f"{seconds:.2f} s"), share=seconds / total)
+        yield aside("For the fill behind this explanation. Remembered model output takes no time.")
 
 
 def _candidates(explained: FieldExplanation) -> Iterator[ExplanationLine]:

@@ -78,6 +78,8 @@ class ResultInspector:
             shown = self._tried[1]
             changes = list(change_lines(query.review, filled.response, shown.response))
         lines = list(_explanation_lines(query, shown))
+        if lines:
+            lines += explanation.stage_lines(filled.response.trace.stages)
         if changes:
             lines = [heading("With these options"), *changes, *lines]
         context.report(InspectReport(query, tuple(lines), len(changes)))

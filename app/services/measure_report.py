@@ -45,7 +45,7 @@ class MeasureReport:
     scores: MeasureScores | None
     versions: Sequence[SchemaVersion]
     runs: Mapping[Measurement, Sequence[Scorecard]]
-    """The marks of each finished measurement, which the next survey need not make again."""
+    """The marks of each finished measurement, which the next report need not make again."""
 
 
 def make_report(
@@ -63,7 +63,7 @@ def make_report(
     if today and is_news and not (due or project.is_read_only):
         project.measurements.finish(today)
         measurements = project.measurements.all()
-    cards = _marked(cases, responses)
+    cards = _marked(project, cases, responses)
     made = (
         {each.id: found for each, found in last.runs.items() if not each.is_current} if last else {}
     )
@@ -108,8 +108,11 @@ def _scores(
     return replace(scores, comparison=compare(before, after), against=other, field_gains=gains)
 
 
-def _marked(cases: Sequence[Case], responses: Mapping[int, Any]) -> list[Scorecard]:
-    return [mark(case, responses[int(case.id)]) for case in cases if int(case.id) in responses]
+def _marked(
+    project: Project, cases: Sequence[Case], responses: Mapping[int, Any]
+) -> list[Scorecard]:
+    answered = (case for case in cases if int(case.id) in responses)
+    return [mark(case, responses[int(case.id)], project.settings.threshold) for case in answered]
 
 
 def _earlier(
@@ -118,7 +121,7 @@ def _earlier(
     by_id, was_asked = {case.id: case for case in cases}, _asked_by(project, measurement)
     cards = {card.case.id: card for card in made if card.case == by_id.get(card.case.id)}
     changed = [case for case in cases if case.id not in cards]
-    for card in _marked(changed, project.measurements.responses(measurement)):
+    for card in _marked(project, changed, project.measurements.responses(measurement)):
         cards[card.case.id] = _only(card, was_asked)
     return [cards[case.id] for case in cases if case.id in cards]
 

@@ -48,7 +48,7 @@ class LineDelegate(QStyledItemDelegate):
             painter.setBrush(colours.tint(colours.accent) if line.spans else colours.surface)
             painter.drawRoundedRect(whole.adjusted(_LEFT - 7.5, 0.5, -1.5, -0.5), 5, 5)
         painter.setFont(_font(line))
-        column = QFontMetrics(reading_font()).horizontalAdvance("−10.0") + 2
+        column = QFontMetrics(reading_font()).horizontalAdvance("10.00 s") + 2
         if line.share is not None:
             bar = QRectF(box.right() - column - _BAR, box.center().y() - 3, _BAR, 6)
             self._paint_bar(painter, bar, line, line.share)

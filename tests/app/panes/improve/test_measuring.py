@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from deg.api import FillFailed
 from deg.authoring import edits
 from deg.project import operations as ops
+from deg_app.state import operations
 from deg_app.state.schema_edits import change_schema
 
 from ... import invoices
@@ -14,8 +15,8 @@ def see(user, words):
     user.settle()
 
 
-def cells(ledger):
-    return [" | ".join(row.cells) for row in ledger.rows]
+def cells(table):
+    return [" | ".join(row.cells) for row in table.rows]
 
 
 def describe(user):
@@ -116,3 +117,10 @@ def test_with_nothing_reviewed_it_says_what_to_do(user):
     see(user, "Review a few documents first")
     user.press("F9")
     assert user.window.improve.isHidden()
+
+
+def test_it_says_how_much_the_threshold_accepts_and_how_much_of_that_is_wrong(author):
+    author.press("F9")
+    see(author, "50% of the answers are accepted without review")
+    operations.set_threshold(author.workspace, 0.5)
+    see(author, "100% of the answers are accepted without review, and 50")

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -71,10 +72,10 @@ def inspect(user, pointer):
     user.press("Ctrl+I")
     user.until(lambda: user.services.is_idle, seconds=900)
     user.settle()
-    return announced(user)
+    return shown(user)
 
 
-def announced(user):
+def shown(user):
     return "\n".join(f"{line.text} {line.figure}".strip() for line in user.inspector.view.lines)
 
 
@@ -160,7 +161,7 @@ def test_why_not_this(author, words, reason):
     select_text(author, words)
     author.press("Ctrl+Shift+I")
     author.settle()
-    heading, answer, *_ = announced(author).splitlines()
+    heading, answer, *_ = shown(author).splitlines()
     assert heading == f"Why not “{words}”?"
     assert reason in answer
     assert "Why not" not in inspect(author, "/note")
@@ -175,7 +176,7 @@ def test_why_not_waits_for_a_field_and_asks_for_some_text(author):
     author.press("Ctrl+Shift+I")
     assert "Select the field that “900” should have filled." in author.words()
     author.click_field("/total")
-    assert announced(author).startswith("Why not “900”?")
+    assert shown(author).startswith("Why not “900”?")
 
 
 def test_the_margin_is_tried_without_the_model_and_then_adopted(author):
@@ -184,8 +185,8 @@ def test_the_margin_is_tried_without_the_model_and_then_adopted(author):
     author.inspector.options_bar.margin.setFocus()
     author.press(*["PgUp"] * 4)
     author.settle()
-    assert "note: <b>hi</b> → not found" in announced(author)
-    assert "falls short of the margin of 4" in announced(author)
+    assert "note: <b>hi</b> → not found" in shown(author)
+    assert "falls short of the margin of 4" in shown(author)
     assert len(author.backend.engine.calls) == asked
     assert author.field("/note")[0] == "<b>hi</b>"
 
@@ -193,7 +194,7 @@ def test_the_margin_is_tried_without_the_model_and_then_adopted(author):
     author.settle()
     assert author.workspace.project.settings.options.null_margin == 4
     assert author.field("/note")[0] is None
-    assert "With these options" not in announced(author)
+    assert "With these options" not in shown(author)
     author.press("Ctrl+Z")
     author.settle()
     assert author.inspector.options_bar.margin.value() == 0
@@ -203,12 +204,12 @@ def test_another_decoding_shows_the_rows_that_it_would_drop(author):
     inspect(author, "/items")
     author.inspector.options_bar.decode.setCurrentText("threshold")
     author.settle()
-    assert "items: 2 rows → 1 row" in announced(author)
+    assert "items: 2 rows → 1 row" in shown(author)
     assert "1 change in this document" in author.words()
     assert "The model has no such row" in inspect(author, "/items/1/qty")
     author.click("Reset")
     author.settle()
-    assert "6 is the likeliest answer" in announced(author)
+    assert "6 is the likeliest answer" in shown(author)
 
 
 def test_a_corrected_field_still_shows_why_the_model_went_wrong(author):
@@ -235,16 +236,16 @@ def test_a_failure_and_a_stale_result_say_what_to_do(author):
     assert "out of memory" in author.words(author.inspector)
     author.click("Try Again", author.inspector)
     author.settle()
-    assert "Candidates" in announced(author)
+    assert "Candidates" in shown(author)
 
     select_text(author, "77")
     author.type("8")
     author.settle()
     assert "The text has changed since this fill." in author.words(author.inspector)
-    assert (announced(author), emphasized(author)) == ("", [])
+    assert (shown(author), emphasized(author)) == ("", [])
     author.click("Fill", author.inspector)
     author.settle()
-    assert "Candidates" in announced(author)
+    assert "Candidates" in shown(author)
 
 
 def test_moving_on_during_a_slow_fill_does_not_start_it_again(author):
@@ -255,7 +256,7 @@ def test_moving_on_during_a_slow_fill_does_not_start_it_again(author):
     assert "Working it out" in author.words(author.inspector)
     author.backend.gate.set()
     author.settle()
-    assert announced(author).startswith("note\n")
+    assert shown(author).startswith("note\n")
     assert author.backend.explained == 1
 
 
@@ -270,4 +271,9 @@ def test_the_real_model_explains_the_value_that_it_gave(launch, engine):
     select_text(user, "350.00")
     user.press("Ctrl+Shift+I")
     user.settle()
-    assert "“350.00” was weighed" in announced(user)
+    assert "“350.00” was weighed" in shown(user)
+
+
+def test_the_time_of_each_stage_is_listed(author):
+    stages = inspect(author, "/total").partition("Time of each stage\n")[2]
+    assert re.search(r"^Rounds \d+\.\d\d s$", stages, re.MULTILINE)
