@@ -45,7 +45,9 @@ class Highlight(NamedTuple):
 
     @property
     def confidence(self) -> str:
-        return "✓" if self.state.is_checked else percent(self.answer.confidence)
+        if self.state.is_checked:
+            return "✓"
+        return "check" if self.answer.doubt else percent(self.answer.confidence)
 
     @property
     def sign(self) -> str:

@@ -17,6 +17,7 @@ from deg.wording import counted
 
 from ..state.outcome import FillOutcome, is_answered
 from .legend import legend
+from .status import confidence_words
 from .wording import one_line
 
 
@@ -42,7 +43,7 @@ class FormHeading:
     label: str
     depth: int = 0
     count: str = ""
-    confidence: float | None = None
+    confidence: str = ""
     state: State = State.ACCEPTED
     pointers: tuple[str, ...] = ()
     """Of the arrays that it stands for, which can be selected: several if they are in rows."""
@@ -161,7 +162,7 @@ class _SectionBuilder:
         worst = min(found, key=lambda each: (not each.needs_review, each.confidence))
         state = State.MODEL if worst.needs_review else worst.state
         count = count if total else "none found"
-        return FormHeading(label, depth, count, worst.confidence, state, tuple(lists))
+        return FormHeading(label, depth, count, confidence_words(worst), state, tuple(lists))
 
     def _cell(
         self,

@@ -1,15 +1,17 @@
 """What the user should make of an answer."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 
 from deg.api.response import Answer, Status
-from deg.project import State
+from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 
-from ..state.outcome import FillOutcome
-from .wording import as_printed, one_line, value_words
+from ..state.outcome import FillOutcome, doubt_of
+from .readings import has_readings
+from .wording import as_printed, one_line, percent, value_words
 
 
 class DisplayStatus(Enum):
@@ -60,7 +62,23 @@ def answer_words(answer: Answer, limit: int = 300) -> str:
             return "required, not stated" if answer.pinned else "required, not found"
         case Status.UNPARSED:
             return f"“{one_line(answer.text or '', limit)}”"
-    return as_printed(answer.value, answer.text or "") or value_words(answer.value, limit)
+    # As printed, 1.250 would not show which way it was read.
+    printed = None if has_readings(answer) else as_printed(answer.value, answer.text or "")
+    return printed or value_words(answer.value, limit)
+
+
+def confidence_words(*entries: ReviewedField | ReviewedArray) -> str:
+    """The lowest confidence among them. A doubt takes its place, as the figure would mislead."""
+    if any(map(doubt_of, entries)):
+        return "check"
+    answers = (each.answer if isinstance(each, ReviewedField) else each for each in entries)
+    return percent(min(each.confidence for each in answers))
+
+
+def shared_doubts(review: Review) -> dict[str, int]:
+    """Each doubt that several answers have, such as one about the language, and how many."""
+    counts = Counter(filter(None, map(doubt_of, review.entries.values())))
+    return {doubt: count for doubt, count in counts.most_common() if count > 1}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from deg.api.events import Draft
 from deg.api.response import ArrayAnswer
+from deg.api.review import needs_review
 from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import FillPlan
 
@@ -15,6 +16,12 @@ from deg.schema.plan import FillPlan
 def is_answered(entry: ReviewedField | ReviewedArray) -> bool:
     """Whether the model or the user has said anything about it."""
     return entry.suggestion is not None or entry.annotation is not None
+
+
+def doubt_of(entry: ReviewedField | ReviewedArray) -> str | None:
+    """Why the model's answer needs review at any threshold, until the user has checked it."""
+    answer = entry.answer if isinstance(entry, ReviewedField) else entry.suggestion
+    return answer.doubt if answer and not entry.state.is_checked else None
 
 
 def is_annotated(review: Review) -> bool:
@@ -47,11 +54,7 @@ class FillOutcome:
             has_moved = answer.span and answer.text != review.text[slice(*answer.span)]
             if has_moved or answer.field not in leaves:
                 return None
-            state = (
-                State.ACCEPTED
-                if answer.is_settled and answer.confidence >= threshold
-                else State.MODEL
-            )
+            state = State.MODEL if needs_review(answer, threshold) else State.ACCEPTED
             fields[pointer] = ReviewedField(leaves[answer.field], answer, state, answer)
         return cls(review.plan, review.text, fields, draft.arrays)
 

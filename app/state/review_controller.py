@@ -49,7 +49,7 @@ class ReviewController:
         workspace.selection.changed.listen(self._forget)
 
     @property
-    def readings(self) -> Mapping[DateOrder, str]:
+    def date_readings(self) -> Mapping[DateOrder, str]:
         """Of the selected field's date, or of one that was just given for it, if it is unclear."""
         entry = self._workspace.selection.entry
         if self._workspace.project.settings.options.date_order is not None:
@@ -94,7 +94,7 @@ class ReviewController:
 
     def take(self, number: int) -> None:
         """The runner-up, or the reading of a date, that has this digit."""
-        if not self.readings:
+        if not self.date_readings:
             self._apply(partial(ops.correct_to_alternative, index=number - 1))
         elif number <= len(DATE_ORDERS):
             self.choose_date_order(DATE_ORDERS[number - 1])

@@ -48,13 +48,13 @@ class KeyButton(Button):
 
 
 class KeyChip(Button):
-    """A choice that a digit takes. The digit is set apart, as the choice is often a number too."""
+    """A choice that one key takes. The key is set apart, as the choice is often a number too."""
 
-    def __init__(self, digit: int, words: str, act: Callable[[], object] | None) -> None:
+    def __init__(self, key: int | str, words: str, act: Callable[[], object] | None) -> None:
         super().__init__(words, act, "chip")
-        self._digit = str(digit)
+        self._key = str(key)
         self.setProperty("keyed", "yes")
-        self.setAccessibleDescription(f"Key {digit}")
+        self.setAccessibleDescription(f"Key {key}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -64,4 +64,4 @@ class KeyChip(Button):
             paint_box(painter, cap, 4, colours.tint(colours.accent, 1.5))
             painter.setPen(colours.link)
             painter.setFont(text_font(-2, QFont.Weight.DemiBold))
-            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._digit)
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self._key)

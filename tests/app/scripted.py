@@ -27,6 +27,9 @@ class Say:
     support: tuple = ()
     others: dict = field(default_factory=dict)
     span: tuple | None = None
+    doubt: str | None = None
+    readings: tuple = ()
+    """Other values of the same text."""
 
 
 def _row(number, name, quantity, price, amount, confidence=0.96):
@@ -152,13 +155,15 @@ def _answer(request, pointer, say):
         span,
         context[span[0] : span[1]] if span else None,
         tuple(filter(None, map(find, say.support))),
-        say.notes,
-        tuple(Alternative(_like(say, other), find(other), p) for other, p in say.others.items()),
+        (*say.notes, say.doubt) if say.doubt else say.notes,
+        tuple(Alternative(value, span, 0.3) for value in say.readings)
+        + tuple(Alternative(_like(say, other), find(other), p) for other, p in say.others.items()),
         tuple(
             Row(f"r{key}", None)
             for key, general in zip(pointer.split("/"), leaf.path.split("/"), strict=True)
             if general == "*"
         ),
+        doubt=say.doubt,
     )
 
 

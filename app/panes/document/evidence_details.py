@@ -13,9 +13,10 @@ from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 from deg.spans import Span
 
+from ...presentation.readings import is_reading, reading_words
 from ...presentation.status import MEANINGS, answer_words, display_status, option_offer
 from ...presentation.wording import as_printed, day_words, one_line, percent, value_words
-from ...state.outcome import is_answered
+from ...state.outcome import doubt_of, is_answered
 from ...state.review_controller import DATE_ORDERS, ReviewController
 from ...state.workspace import Workspace
 from ...widgets.controls import Button, Label, tip
@@ -31,7 +32,7 @@ class _Chip(NamedTuple):
     span: Span | None = None
     """A click points it out."""
     take: Callable[[], object] | None = None
-    digit: int = 0
+    key: int | str = ""
 
 
 class EvidenceDetails(QGridLayout):
@@ -46,7 +47,7 @@ class EvidenceDetails(QGridLayout):
         self.setColumnStretch(1, 1)
 
     def show_field(self, field: ReviewedField, show_setting: Callable[[str], None]) -> None:
-        answer, readings = field.answer, self._reviewing.readings
+        answer, doubt = field.answer, doubt_of(field)
         meaning = "" if answer.pinned else MEANINGS.get(display_status(answer, field.state), "")
         if not is_answered(field):
             meaning = "Nothing has been given for this field yet."
@@ -56,29 +57,41 @@ class EvidenceDetails(QGridLayout):
         elif answer.text:
             name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
             self._say(name, f"“{one_line(answer.text, 400)}”")
-        if field.flag:
-            self._say("Check", one_line(field.flag, 400), "warning")
         if field.state is State.CORRECTED and (own := field.suggestion):
             self._say("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
-        if readings:
-            self._offer_readings(readings)
+        if reason := field.flag or doubt:
+            self._say("Check", one_line(reason, 400), "warning")
+        if dates := self._reviewing.date_readings:
+            self._offer_date_orders(dates)
             return
-        if notes := "\n".join(one_line(note, 400) for note in answer.notes) or meaning:
-            self._say("Notes" if len(answer.notes) > 1 else "Note", notes)
+        notes = [one_line(note, 400) for note in answer.notes if note != doubt]
+        if notes or (meaning and not doubt):
+            self._say("Notes" if notes[1:] else "Note", "\n".join(notes) or meaning)
         if offered := option_offer(answer):
             option, label = offered
             offer = Button(label, partial(show_setting, option), "link")
             self.addWidget(offer, self._lines - 1, 2, _TOP)
+        readings, others = [], []
+        for digit, other in enumerate(answer.alternatives, 1):
+            take = partial(self._reviewing.take, digit)
+            if is_reading(other, answer):
+                readings.append(
+                    _Chip(reading_words(other.value, field.leaf.forms), None, take, digit)
+                )
+            else:
+                others.append(_Chip(self._other_words(other), other.span, take, digit))
+        if readings and answer.value is not None and field.needs_review:
+            keep = _Chip(
+                reading_words(answer.value, field.leaf.forms), None, self._reviewing.confirm, "↵"
+            )
+            readings.insert(0, keep)
+        self._offer("Readings", readings)
         self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
-        others = [
-            _Chip(self._other_words(each), each.span, partial(self._reviewing.take, n), n)
-            for n, each in enumerate(answer.alternatives, 1)
-        ]
         self._offer("Runners-up", others)
 
     def show_array(self, array: ReviewedArray) -> None:
-        if array.flag:
-            self._say("Check", array.flag, "warning")
+        if reason := array.flag or doubt_of(array):
+            self._say("Check", reason, "warning")
         elif not array.state.is_checked:
             self._say("Note", "Confirm that no row is missing and none is too many.")
         found = [each.anchor for each in array.offers if each.anchor]
@@ -96,7 +109,7 @@ class EvidenceDetails(QGridLayout):
         self.addWidget(Label(words, tone, wrap=True), self._lines, 1)
         self._lines += 1
 
-    def _offer_readings(self, readings: Mapping[DateOrder, str]) -> None:
+    def _offer_date_orders(self, readings: Mapping[DateOrder, str]) -> None:
         self._say("Note", "Is the day or the month first? The answer holds for the whole project.")
         chips = [
             _Chip(day_words(readings[order]), None, partial(self._reviewing.take, n), n)
@@ -111,9 +124,7 @@ class EvidenceDetails(QGridLayout):
         for chip in chips[:_CHIPS]:
             act = None if chip.span else chip.take
             button = (
-                KeyChip(chip.digit, chip.words, act)
-                if chip.digit
-                else Button(chip.words, act, "chip")
+                KeyChip(chip.key, chip.words, act) if chip.key else Button(chip.words, act, "chip")
             )
             button.setMinimumWidth(48)
             layout.addWidget(button)

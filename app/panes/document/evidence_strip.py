@@ -12,10 +12,9 @@ from deg.wording import counted
 
 from ...commands.application import Commands
 from ...presentation.legend import legend, pointer_words
-from ...presentation.status import DisplayStatus, answer_words, display_status
-from ...presentation.wording import percent
+from ...presentation.status import DisplayStatus, answer_words, confidence_words, display_status
 from ...services.app_services import AppServices
-from ...state.outcome import FillOutcome, is_answered
+from ...state.outcome import FillOutcome, doubt_of, is_answered
 from ...widgets.controls import ElidedLabel, Label, heading, icon_button
 from ...widgets.keycaps import KeyButton
 from ...widgets.layouts import clear, column, row, show_now
@@ -93,7 +92,7 @@ class EvidenceStrip(QFrame):
             workspace.selection.entry,
             workspace.current.outcome,
         )
-        if (shown := (pointer, entry, reviewing.readings)) != self._shown:
+        if (shown := (pointer, entry, reviewing.date_readings)) != self._shown:
             newly_selected = pointer != self._shown[0]
             self._shown, self._details = shown, None
             # Or each line that comes or goes would have the document laid out again.
@@ -129,19 +128,10 @@ class EvidenceStrip(QFrame):
             status = display_status(answer, entry.state) if is_answered(entry) else None
             name = pointer_words(pointer, answer.field)
             value = answer_words(answer, 80) if status and answer.kind is not Kind.GENERATE else ""
-        close = icon_button(
-            "close", "Close", partial(self._services.workspace.selection.select, None), "link"
-        )
-        review_label = ElidedLabel(*_review_label(entry, status))
-        return row(
-            _Symbol(status, hue),
-            heading(name),
-            ElidedLabel(value),
-            None,
-            review_label,
-            close,
-            spacing=10,
-        )
+        deselect = partial(self._services.workspace.selection.select, None)
+        left = _Symbol(status, hue), heading(name), ElidedLabel(value)
+        close = icon_button("close", "Close", deselect, "link")
+        return row(*left, None, ElidedLabel(*_review_label(entry, status)), close, spacing=10)
 
 
 def _review_label(
@@ -154,7 +144,9 @@ def _review_label(
         return f"{entry.state.value} by you", "good"
     if not is_answered(entry):
         return "", ""
-    sure = percent((entry.answer if isinstance(entry, ReviewedField) else entry).confidence)
+    if doubt_of(entry):
+        return "needs your check", "warning"
+    sure = confidence_words(entry)
     if entry.state is State.ACCEPTED:
         return f"accepted by threshold · {sure} confident", "muted"
     return f"{(status or DisplayStatus.UNSURE).value} · {sure} confident", "warning"

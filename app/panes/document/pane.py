@@ -218,7 +218,7 @@ class DocumentPane(QWidget):
 
     def _use_selection(self) -> None:
         reviewing = self._services.reviewing
-        if reviewing.use_span(self._selected_span) or reviewing.readings:
+        if reviewing.use_span(self._selected_span) or reviewing.date_readings:
             self._select(None)
             self.find_bar.end()
             self.form_wanted.emit()

@@ -80,7 +80,7 @@ class ValueEditor(QWidget):
             reviewing.set_value(field.answer.value)  # Exactly, whatever the editor could show.
         else:
             reviewing.type_value(entry.typed())
-        if self.entry and (reviewing.readings or not reviewing.error_text):
+        if self.entry and (reviewing.date_readings or not reviewing.error_text):
             self.end()
 
     def _preview(self, typed: str) -> None:

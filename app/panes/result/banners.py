@@ -14,6 +14,7 @@ from deg.schema.plan import Problem
 from ...commands.application import Commands
 from ...presentation.legend import pointer_words
 from ...presentation.models import UNCALIBRATED_WORDS
+from ...presentation.status import shared_doubts
 from ...presentation.wording import day_words, one_line
 from ...services.app_services import AppServices
 from ...state.notices import NoticeAction
@@ -25,7 +26,7 @@ from ...widgets.layouts import clear, column
 _MOST_LISTED = 2
 
 _BannerText = tuple[str, str, str]
-"""A tone, the words, and the label of the remedy or nothing."""
+"""A tone, the words, and the label of the action or nothing."""
 
 
 class ResultBanners(QWidget):
@@ -96,6 +97,10 @@ class ResultBanners(QWidget):
                 yield _listed("error", problems, "Not valid. ")
             if not response.calibrated:
                 yield "warning", UNCALIBRATED_WORDS, "Teach…"
+            elif doubts := shared_doubts(outcome.review):
+                yield _listed(
+                    "warning", [f"{why} Check {n:,} answers." for why, n in doubts.items()]
+                )
             if warnings := [each for each in response.warnings if each.loc != UNCALIBRATED.loc]:
                 yield _listed("warning", [_sentence(each) for each in warnings])
 

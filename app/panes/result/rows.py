@@ -11,8 +11,7 @@ from deg.project import ReviewedField, State
 from deg.schema.plan import Kind
 
 from ...presentation.sections import FormCell, FormFields, FormHeading, FormTable, Section
-from ...presentation.status import DisplayStatus, answer_words, display_status
-from ...presentation.wording import percent
+from ...presentation.status import DisplayStatus, answer_words, confidence_words, display_status
 from ...widgets.fonts import reading_font
 from ...widgets.symbols import paint_box, paint_state, paint_symbol, state_colour, status_colour
 from ...widgets.theme import theme
@@ -92,7 +91,7 @@ def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, sele
         right = _badge(painter, box, right, "check again", colours.warning)
     else:
         right = _review_label(
-            painter, _between(box, box.left(), right), field.state, answer.confidence
+            painter, _between(box, box.left(), right), field.state, confidence_words(field)
         )
     if status in _BADGED and not answer.pinned:
         right = _badge(painter, box, right, status.value, status_colour(status))
@@ -106,7 +105,7 @@ def paint_heading(painter: QPainter, box: QRectF, heading: FormHeading, selected
     if selected:
         paint_box(painter, box.adjusted(6, 3, -6, 0), 6, colours.tint(colours.accent, 1.3))
     box = box.adjusted(_EDGE + heading.depth * _INDENT, 3, -_EDGE, 0)
-    if heading.confidence is not None:
+    if heading.confidence:
         box.setRight(_review_label(painter, box, heading.state, heading.confidence))
     _write(painter, box, heading.label, colours.text, font)
     after = box.left() + QFontMetrics(font).horizontalAdvance(heading.label) + 10
@@ -162,7 +161,7 @@ def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFl
     _write(painter, box, answer_words(answer), ink, font, align)
 
 
-def _review_label(painter: QPainter, box: QRectF, state: State, confidence: float) -> float:
+def _review_label(painter: QPainter, box: QRectF, state: State, confidence: str) -> float:
     """The model's confidence, or the user's word in its place. Returns its left edge."""
     if not state.is_checked:
         _confidence(painter, box, confidence, state is State.MODEL)
@@ -177,18 +176,19 @@ def _review_label(painter: QPainter, box: QRectF, state: State, confidence: floa
 def _row_confidence(painter: QPainter, box: QRectF, fields: Sequence[ReviewedField]) -> None:
     """The lowest confidence of those that nobody has checked."""
     box = box.adjusted(0, 0, -_EDGE, 0)
-    if unchecked := [each.answer.confidence for each in fields if not each.state.is_checked]:
-        _confidence(painter, box, min(unchecked), any(each.needs_review for each in fields))
+    if unchecked := [each for each in fields if not each.state.is_checked]:
+        is_flagged = any(each.needs_review for each in fields)
+        _confidence(painter, box, confidence_words(*unchecked), is_flagged)
 
 
-def _confidence(painter: QPainter, box: QRectF, confidence: float, flagged: bool) -> None:
+def _confidence(painter: QPainter, box: QRectF, confidence: str, flagged: bool) -> None:
     font = reading_font(-1, QFont.Weight.DemiBold if flagged else QFont.Weight.Normal)
-    words = ("! " if flagged else "") + percent(confidence)
+    words = ("! " if flagged else "") + confidence
     _write(painter, box, words, theme().warning if flagged else theme().muted, font, _RIGHT)
 
 
 def _confidence_width() -> int:
-    return QFontMetrics(reading_font(-1, QFont.Weight.DemiBold)).horizontalAdvance("! 100%") + 2
+    return QFontMetrics(reading_font(-1, QFont.Weight.DemiBold)).horizontalAdvance("! check") + 6
 
 
 def _badge(painter: QPainter, box: QRectF, right: float, word: str, colour: QColor) -> float:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from ...presentation.sections import FormCell, FormFields, FormHeading, FormTable, Section
-from ...presentation.status import answer_words, display_status
-from ...presentation.wording import percent
+from ...presentation.status import answer_words, confidence_words, display_status
+from ...state.outcome import doubt_of
 from ...widgets.controls import tip
 from ...widgets.item_models import ROOT, Index, Role
 from . import rows
@@ -68,11 +68,10 @@ class SectionModel(QAbstractTableModel):
         if isinstance(line, FormHeading):
             words += f": {line.count}" if line.count else ""
         elif (answer := line.answer) and (field := line.field):
-            review_label = (
-                f"{display_status(answer, field.state).value}, {percent(answer.confidence)}"
-            )
+            review_label = f"{display_status(answer, field.state).value}, {confidence_words(field)}"
             review_label = field.state.value if field.state.is_checked else review_label
             words += f": {answer_words(answer)} ({'check again' if field.flag else review_label})"
+            words += f". {doubt}" if (doubt := doubt_of(field)) else ""
         if role != Role.ToolTipRole:
             return words
         described = isinstance(line, FormCell) and line.leaf.description[:400]
