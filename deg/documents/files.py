@@ -40,18 +40,21 @@ def read_document(
         raise context.refusal("shows no text" if document.notes else "is empty")
     if (length := len(document.text)) > MAX_CONTEXT:
         raise context.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
-    return document
+    return _with_naming_note(document, context)
 
 
 def _read_format(data: bytes, context: ReadContext) -> Document:
     try:
-        document = reader_of(format_of(data, context)).read(data, context)
+        return reader_of(format_of(data, context)).read(data, context)
     except (DocumentError, ReadCancelled):
         raise
     except MemoryError:
         raise context.refusal("takes more memory to read than is free") from None
     except Exception as error:  # a batch goes on, whatever a library makes of one file
         raise context.refusal(f"could not be read ({type(error).__name__})") from error
+
+
+def _with_naming_note(document: Document, context: ReadContext) -> Document:
     kind = document.kind
     named = next((each for each in FileKind if context.suffix in each.suffixes), kind)
     if named is kind or (kind is FileKind.TEXT and named.found_by == BY_TEXT):

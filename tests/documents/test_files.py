@@ -127,3 +127,10 @@ def test_limits(read, monkeypatch, limit):
     assert read(b"a" * 10).text == "a" * 10
     with pytest.raises(DocumentError, match="limit"):
         read(b"a" * 11)
+
+
+@pytest.mark.parametrize(
+    "start", ['<html><meta charset="iso-8859-1">', "From: a@example.com\nMIME-Version: 1.0\n\n"]
+)
+def test_a_given_encoding_overrules_a_declared_one(read, start):
+    assert read(f"{start}Größe".encode("cp850"), encoding="cp850").text.endswith("Größe\n")

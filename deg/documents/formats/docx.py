@@ -14,7 +14,7 @@ from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.formats import FileKind
-from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
 from deg.documents.office.numbering import Numbering
 from deg.documents.office.package import damage_reported, open_package, part_sizes
@@ -113,7 +113,9 @@ class _Story:
             lines += ["", *self.lines(box), ""]
         return lines
 
-    def _runs(self, parent: _Element, paragraph: _Element, boxes: list[_Element]) -> Iterator[Run]:
+    def _runs(
+        self, parent: _Element, paragraph: _Element, boxes: list[_Element]
+    ) -> Iterator[TextRun]:
         """Text boxes are put in `boxes`, to follow the paragraph."""
         style = self._styles.of_run(parent, paragraph) if _name(parent) == "r" else None
         # A table's style may shade any of its cells.
@@ -169,6 +171,8 @@ def _text(element: _Element, style: RunStyle) -> str | None:
         char = chr(int(element.get(W + "char", "20"), 16))
         text = symbol_text(char, element.get(W + "font", ""))
         return text if text.isprintable() else ""
+    if (emoji := element.find("{*}Choice/{*}symEx")) is not None:
+        return next(chr(int(code, 16)) for key, code in emoji.items() if key.endswith("}char"))
     if (box := element.find(f"{W}ffData/{W}checkBox")) is not None:
         state = box.find(W + "checked")
         return "☒" if is_on(box.find(W + "default") if state is None else state) else "☐"

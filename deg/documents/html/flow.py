@@ -10,8 +10,8 @@ from lxml import etree
 from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.html.cascade import Cascade
-from deg.documents.html.styles import Style, computed_styles
-from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.html.styles import ComputedStyle, computed_styles
+from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
 from deg.documents.omissions import Omission
 from deg.documents.symbol_fonts import symbol_text
@@ -32,9 +32,9 @@ _NO_BORDER = re.compile(r"border\s*:\s*(?:none|0)", re.IGNORECASE)
 
 
 @dataclass
-class _Page:
+class _StyledPage:
     context: ReadContext
-    styles: dict[_Element, Style]
+    styles: dict[_Element, ComputedStyle]
     is_mail: bool
     omitted: Counter[Omission] = field(default_factory=Counter)
 
@@ -85,7 +85,7 @@ def html_text(
             raise RecursionError  # the parser drops whatever follows
         if root is None:
             return "", Counter()
-        page = _Page(context, computed_styles(root, Cascade(root, linked or {})), is_mail)
+        page = _StyledPage(context, computed_styles(root, Cascade(root, linked or {})), is_mail)
         return joined(_Flow(page).lines_of(root)), page.omitted
     except etree.LxmlError:
         raise context.refusal("is a damaged web page") from None
@@ -99,10 +99,10 @@ def _number(element: _Element, name: str) -> int:
 
 
 class _Flow:
-    def __init__(self, page: _Page) -> None:
+    def __init__(self, page: _StyledPage) -> None:
         self._page = page
         self._lines: list[str] = []
-        self._open: list[Run] = []
+        self._open: list[TextRun] = []
         self._marker = ""
         self._counts: dict[_Element | None, int] = {}
         self._quotations: list[int] = []  # the line at which each open one starts
@@ -193,7 +193,7 @@ class _Flow:
     def _is_shifted(self, element: _Element) -> bool:
         return self._page.styles[element].script is not Script.BASELINE
 
-    def _preformatted(self, element: _Element) -> Iterator[Run]:
+    def _preformatted(self, element: _Element) -> Iterator[TextRun]:
         script = self._page.styles[element].script
         yield "\n" if element.tag == "br" else self._page.seen(element.text, element), script
         for child in element:
@@ -223,7 +223,7 @@ class _Flow:
         return table_lines(rows)
 
 
-def _rows(group: _Element, page: _Page) -> Iterator[list[_Element]]:
+def _rows(group: _Element, page: _StyledPage) -> Iterator[list[_Element]]:
     """Anything astray between the cells is kept as a row of its own."""
     cells: list[_Element] = []
     for child in sorted(filter(page.is_shown, group), key=lambda child: child.tag == "tfoot"):

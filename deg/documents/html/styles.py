@@ -22,7 +22,7 @@ _FAR_LEFT = re.compile(r"-\d{4,}px|-\d{3,}r?em")
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class ComputedStyle:
     display: str = ""
     is_removed: bool = False
     """Whether it is unseen together with everything in it."""
@@ -31,22 +31,22 @@ class Style:
     is_struck: bool = False
     script: Script = Script.BASELINE
     font: str = ""
-    ink: _Colour | None = None
-    paper: _Colour | None = None
+    foreground: _Colour | None = None
+    background: _Colour | None = None
     """Either colour is None where it is not known, as over a picture."""
 
     @property
     def omission(self) -> Omission | None:
         """Why its own text is not seen."""
-        is_camouflaged = self.ink is not None and self.ink == self.paper
+        is_camouflaged = self.foreground is not None and self.foreground == self.background
         if self.is_removed or self.is_invisible or self.has_no_size or is_camouflaged:
             return Omission.HIDDEN
         return Omission.STRUCK if self.is_struck else None
 
 
-def computed_styles(root: _Element, cascade: Cascade) -> dict[_Element, Style]:
-    page = Style(ink=_BLACK, paper=_WHITE)
-    styles: dict[_Element, Style] = {}
+def computed_styles(root: _Element, cascade: Cascade) -> dict[_Element, ComputedStyle]:
+    page = ComputedStyle(foreground=_BLACK, background=_WHITE)
+    styles: dict[_Element, ComputedStyle] = {}
     for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
         element = wrapper.etree_element
         parent = styles.get(element.getparent(), page)
@@ -54,7 +54,9 @@ def computed_styles(root: _Element, cascade: Cascade) -> dict[_Element, Style]:
     return styles
 
 
-def _style(element: _Element, css: dict[str, str], parent: Style, knows_colours: bool) -> Style:
+def _style(
+    element: _Element, css: dict[str, str], parent: ComputedStyle, knows_colours: bool
+) -> ComputedStyle:
     if element.tag in ("html", "body"):  # a page that hides itself is waiting for its script
         css = {name: value for name, value in css.items() if name.startswith(("color", "backg"))}
     is_closed = element.tag == "dialog" and element.get("open") is None
@@ -64,7 +66,7 @@ def _style(element: _Element, css: dict[str, str], parent: Style, knows_colours:
     is_relative = size == "inherit" or re.fullmatch(r"[\d.]+(?:em|%)", size) is not None
     line = "line-through" if element.tag in ("s", "strike", "del") else ""
     family = css.get("font-family") or element.get("face") or parent.font
-    return Style(
+    return ComputedStyle(
         display,
         is_removed,
         parent.is_invisible if visibility == "inherit" else visibility in ("hidden", "collapse"),
@@ -72,8 +74,8 @@ def _style(element: _Element, css: dict[str, str], parent: Style, knows_colours:
         parent.is_struck or "line-through" in css.get("text-decoration", line),
         _script(element, css) or parent.script,
         family.partition(",")[0].strip(" \"'"),
-        _ink(element, css, parent.ink) if knows_colours else None,
-        _paper(element, css, parent.paper),
+        _foreground(element, css, parent.foreground) if knows_colours else None,
+        _background(element, css, parent.background),
     )
 
 
@@ -100,7 +102,9 @@ def _script(element: _Element, css: dict[str, str]) -> Script | None:
     return _SCRIPTS.get(align if align in ("super", "sub") else str(element.tag))
 
 
-def _ink(element: _Element, css: dict[str, str], inherited: _Colour | None) -> _Colour | None:
+def _foreground(
+    element: _Element, css: dict[str, str], inherited: _Colour | None
+) -> _Colour | None:
     attribute = {"font": "color", "body": "text"}.get(str(element.tag))
     value = css.get("color") or (attribute and element.get(attribute))
     if value:
@@ -108,7 +112,9 @@ def _ink(element: _Element, css: dict[str, str], inherited: _Colour | None) -> _
     return None if element.tag == "a" else inherited  # a link has the browser's colour
 
 
-def _paper(element: _Element, css: dict[str, str], inherited: _Colour | None) -> _Colour | None:
+def _background(
+    element: _Element, css: dict[str, str], inherited: _Colour | None
+) -> _Colour | None:
     has_picture = css.get("background-image", "none") != "none" or element.get("background")
     if has_picture or ":" in str(element.tag):  # Outlook's v:rect and the like have a fill
         return None

@@ -12,7 +12,7 @@ class Script(Enum):
     SUB = auto()
 
 
-Run = tuple[str, Script]
+TextRun = tuple[str, Script]
 
 _FIGURES = {
     Script.SUPER: str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾"),
@@ -24,7 +24,7 @@ _NOTE_MARKS = re.compile(r"\d*[a-pr-z](?:, ?\d*[a-pr-z]?)*\s*")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|e|er|re|ère|[eè]me|de|ste|o)\b", re.IGNORECASE)
 
 
-def join_runs(runs: Iterable[Run]) -> str:
+def join_runs(runs: Iterable[TextRun]) -> str:
     """240 with a raised 1 gives `240¹`. Ordinals and raised words keep their ordinary letters."""
     groups = groupby((run for run in runs if run[0]), key=lambda run: run[1])
     merged = [("".join(text for text, _ in group), script) for script, group in groups]

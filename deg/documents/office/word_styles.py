@@ -75,21 +75,24 @@ class RunStyle:
         raised = self._value("position").isdecimal() and int(self._value("position")) >= 6
         return _SCRIPTS.get(self._value("vertAlign"), Script.SUPER if raised else Script.BASELINE)
 
-    def omission(self, paper: str | None) -> Omission | None:
-        """`paper` is the colour behind the paragraph as RRGGBB, or None if that is not known."""
+    def omission(self, background: str | None) -> Omission | None:
+        """`background` is the colour behind the paragraph as RRGGBB, or None if that is not known."""
         if is_on(self._properties.get("vanish")):
             return Omission.HIDDEN
         if is_on(self._properties.get("strike")) or is_on(self._properties.get("dstrike")):
             return Omission.STRUCK
-        ink = self._value("color").upper()
+        foreground = self._value("color").upper()
         if (highlight := self._value("highlight")) not in ("", "none"):
             # Automatic text turns white on dark shading, but stays black on a dark highlight.
-            ink, paper = "000000" if ink in ("", "AUTO") else ink, _HIGHLIGHTS.get(highlight)
-        elif ink:
+            foreground, background = (
+                "000000" if foreground in ("", "AUTO") else foreground,
+                _HIGHLIGHTS.get(highlight),
+            )
+        elif foreground:
             around = (each.find(f"{W}pPr/{W}shd") for each in self._paragraph)
             shadings = map(_shading, [self._properties.get("shd"), *around])
-            paper = next(filter(None, shadings), paper)
-        return Omission.HIDDEN if ink == paper else None
+            background = next(filter(None, shadings), background)
+        return Omission.HIDDEN if foreground == background else None
 
     def _value(self, name: str, attribute: str = "val") -> str:
         found = self._properties.get(name)

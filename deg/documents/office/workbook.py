@@ -18,7 +18,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from deg import limits
 from deg.documents.context import ReadContext
-from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.library_warnings import ignoring_warnings
 from deg.documents.office.number_formats import format_number, hides_text
 from deg.documents.office.package import damage_reported, open_package
@@ -56,7 +56,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class _Style:
+class _CellStyle:
     form: str
     is_date: bool
     font: Any
@@ -126,16 +126,20 @@ def _is_hidden(attributes: dict[str, str], size: str) -> bool:
     return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
 
 
-def _style(cell: Any) -> _Style:
+def _style(cell: Any) -> _CellStyle:
     form, fill = cell.number_format or "", cell.fill
     is_date = is_date_format(form)
     if cell.style_array.numFmtId in _EAST_ASIAN_AND_THAI_DATES:
         form, is_date = "h", True
     pattern = getattr(fill, "patternType", "gradient")
-    paper = _WHITE if pattern is None else _colour(fill.fgColor) if pattern == "solid" else None
+    background = (
+        _WHITE if pattern is None else _colour(fill.fgColor) if pattern == "solid" else None
+    )
     has_own_colour = re.search(r"\[[a-z]{3}", form, re.IGNORECASE)  # such as [Red]
-    is_invisible = paper is not None and paper == _colour(cell.font.color) and not has_own_colour
-    return _Style(form, is_date, cell.font, is_invisible)
+    is_invisible = (
+        background is not None and background == _colour(cell.font.color) and not has_own_colour
+    )
+    return _CellStyle(form, is_date, cell.font, is_invisible)
 
 
 def _colour(colour: Any) -> str | None:
@@ -148,7 +152,7 @@ def _colour(colour: Any) -> str | None:
 
 
 def _shown(
-    value: object, style: _Style, epoch: datetime, omissions: set[Omission]
+    value: object, style: _CellStyle, epoch: datetime, omissions: set[Omission]
 ) -> tuple[str, float | str | None]:
     if isinstance(value, str | CellRichText):
         if ";" in style.form and hides_text(style.form):
@@ -190,7 +194,7 @@ def _moment(value: object, form: str) -> tuple[str, str | None]:
 
 
 def _text(value: str | CellRichText, cell_font: Any, omissions: set[Omission]) -> str:
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     for part in [value] if isinstance(value, str) else value:
         if isinstance(part, TextBlock):
             text, font, name = part.text, part.font, part.font.rFont

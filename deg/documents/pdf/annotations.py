@@ -23,7 +23,7 @@ _USUAL_SIZE = 10.0
 
 
 @dataclass
-class Annotation:
+class PdfAnnotation:
     bounds: Rectangle
     text: str = ""
     """What it says, whether or not it has an appearance that draws that."""
@@ -50,9 +50,9 @@ class Annotation:
             middle += 1.2 * size
 
 
-def read_annotations(page: pdfium.PdfPage, frame: Frame, data: xfa.FormData) -> list[Annotation]:
+def read_annotations(page: pdfium.PdfPage, frame: Frame, data: xfa.FormData) -> list[PdfAnnotation]:
     """Those that are shown, but for links and sticky notes."""
-    found: list[Annotation] = []
+    found: list[PdfAnnotation] = []
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         handle = raw.FPDFPage_GetAnnot(page, index)
         try:
@@ -66,7 +66,7 @@ def read_annotations(page: pdfium.PdfPage, frame: Frame, data: xfa.FormData) -> 
                 or raw.FPDFAnnot_GetFlags(handle) & _UNSHOWN
             ):
                 continue
-            found.append(annotation := Annotation(bounds))
+            found.append(annotation := PdfAnnotation(bounds))
             if size := re.search(r"(\d*\.?\d+)\s+Tf", _entry(handle, b"DA")):
                 annotation.size = float(size[1]) or _USUAL_SIZE
             if kind == raw.FPDF_ANNOT_FREETEXT:

@@ -39,7 +39,11 @@ def hidden_characters(canvas: Canvas, overlays: list[Rectangle]) -> dict[int, st
                 hidden |= dict.fromkeys(canvas.characters_of(text), "")
         elif raw.FPDFTextObj_GetTextRenderMode(text.handle) < raw.FPDF_TEXTRENDERMODE_FILL_CLIP:
             covers = np.concatenate([canvas.bounds[near[near > at]], over])
-            if len(covers) or text.is_optional or alike(text.colour(), _paper(canvas, at, near)):
+            if (
+                len(covers)
+                or text.is_optional
+                or alike(text.colour(), _background(canvas, at, near))
+            ):
                 suspects[at] = covers
     return hidden | _without_effect(canvas, suspects)
 
@@ -55,7 +59,7 @@ def overprinted_texts(canvas: Canvas, hidden: Collection[int]) -> list[PageObjec
     return canvas.holders(set(filter(is_shared, hidden)))
 
 
-def _paper(canvas: Canvas, at: int, near: NDArray[np.int_]) -> Colour:
+def _background(canvas: Canvas, at: int, near: NDArray[np.int_]) -> Colour:
     under = [n for n in near if n < at and canvas.objects[n].type == raw.FPDF_PAGEOBJ_PATH]
     return canvas.objects[max(under)].colour() if under else WHITE
 

@@ -12,7 +12,7 @@ from deg.documents.context import ReadContext
 from deg.documents.geometry import Box
 from deg.documents.layout.phrases import Piece
 from deg.documents.omissions import Omission
-from deg.documents.pdf.annotations import Annotation, read_annotations
+from deg.documents.pdf.annotations import PdfAnnotation, read_annotations
 from deg.documents.pdf.canvas import Canvas
 from deg.documents.pdf.drawing import PageObject, draw, left_out, page_objects
 from deg.documents.pdf.frame import Frame, area
@@ -68,7 +68,7 @@ def read_page(
 
 
 def _printed(
-    page: pdfium.PdfPage, frame: Frame, annotations: list[Annotation], context: ReadContext
+    page: pdfium.PdfPage, frame: Frame, annotations: list[PdfAnnotation], context: ReadContext
 ) -> PageContent:
     objects = page_objects(page, frame)
     content = _text_seen(page, frame, objects, annotations, context)
@@ -88,7 +88,7 @@ def _text_seen(
     page: pdfium.PdfPage,
     frame: Frame,
     objects: list[PageObject],
-    annotations: list[Annotation],
+    annotations: list[PdfAnnotation],
     context: ReadContext,
 ) -> PageContent:
     layer = TextLayer(page, frame)
@@ -138,7 +138,7 @@ def _flattened(pdf: pdfium.PdfDocument, frame: Frame) -> list[Piece]:
         return [piece for piece in TextLayer(page, frame).pieces() if piece.text.strip(UNKNOWN)]
 
 
-def _add(content: PageContent, annotation: Annotation, drawn: list[Piece], frame: Frame) -> None:
+def _add(content: PageContent, annotation: PdfAnnotation, drawn: list[Piece], frame: Frame) -> None:
     box = frame.box(annotation.bounds)
     under = [piece for piece in content.pieces if box.holds_centre_of(piece.box)]
     if annotation.is_tick:

@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from deg.documents.layout.phrases import Piece
-from deg.documents.layout.scripts import Run, Script, join_runs
+from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.pdf.frame import Frame, Rectangle
 from deg.documents.symbol_fonts import symbol_text
 
@@ -37,7 +37,7 @@ class _Stretch:
 
 
 @dataclass(slots=True)
-class _Word:
+class _RawWord:
     """Characters with no space between them. `bounds` are in the page's own coordinates."""
 
     stretches: list[_Stretch]
@@ -77,9 +77,9 @@ class TextLayer:
             return symbol_text(char, self._font(index)) or char
         return char
 
-    def _words(self, replaced: Mapping[int, str]) -> Iterator[_Word]:
+    def _words(self, replaced: Mapping[int, str]) -> Iterator[_RawWord]:
         rect = raw.FS_RECTF()
-        word: _Word | None = None
+        word: _RawWord | None = None
         last = (0.0, 0.0, 0.0, 0.0)
         gap = ""
         for index, char in enumerate(self.chars):
@@ -102,12 +102,14 @@ class TextLayer:
             else:
                 if word is not None:
                     yield word
-                word = _Word([_Stretch(index, char)], new)
+                word = _RawWord([_Stretch(index, char)], new)
             last, gap = new, ""
         if word is not None:
             yield word
 
-    def _follows(self, word: _Word, index: int, last: Rectangle, new: Rectangle, gap: str) -> bool:
+    def _follows(
+        self, word: _RawWord, index: int, last: Rectangle, new: Rectangle, gap: str
+    ) -> bool:
         """PDFium guesses at spaces and line ends, at times between letters that touch.
 
         It often takes the step up to a superscript, and down again, for one of them.
@@ -140,11 +142,11 @@ class TextLayer:
         baseline = oy * math.cos(math.radians(angle)) - ox * math.sin(math.radians(angle))
         return _Setting(angle, abs(size) * math.hypot(matrix.c, matrix.d), baseline)
 
-    def _text(self, word: _Word) -> tuple[str, _Setting]:
+    def _text(self, word: _RawWord) -> tuple[str, _Setting]:
         """With the setting of its largest type, against which the rest may be raised or lowered."""
         settings = [self._setting(stretch.first) for stretch in word.stretches]
         main = max(settings, key=lambda setting: round(setting.size, 1))
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for stretch, setting in zip(word.stretches, settings, strict=True):
             # An amount that is typed beside a "$" or a label is no superscript, however it sits.
             is_value = runs and not _BEFORE_SCRIPT.match(runs[-1][0][-1])
@@ -153,7 +155,7 @@ class TextLayer:
         text = join_runs(runs) if len(runs) > 1 else runs[0][0]
         return _legible(text), main
 
-    def _piece(self, word: _Word) -> Piece | None:
+    def _piece(self, word: _RawWord) -> Piece | None:
         text, (angle, size, baseline) = self._text(word)
         x0, y0, x1, y1 = shown = self._frame.rectangle(word.bounds)
         if not text.strip(COVERED) or not self._frame.shows(shown):
