@@ -25,8 +25,8 @@ _Declaration = tuple[bool, str, str]
 class Cascade:
     def __init__(self, root: etree._Element, linked: Mapping[str, str]) -> None:
         """`linked` has the style sheets that were saved with the page, by their addresses."""
-        self.is_complete = True
-        """False where the page has a style sheet that is not at hand."""
+        self.knows_colours = True
+        """False where a style sheet is not at hand, or a pseudo-element may lie behind text."""
         self._matcher = cssselect2.Matcher()
         self._has_rules = False
         for element in root.iter("style", "link"):
@@ -34,7 +34,7 @@ class Cascade:
                 css = element.text or ""
             elif element.get("rel", "").lower() == "stylesheet":
                 css = linked.get(element.get("href", ""), "")
-                self.is_complete &= bool(css)
+                self.knows_colours &= bool(css)
             else:
                 continue
             if _suits_screen(element.get("media") or "all"):
@@ -51,17 +51,23 @@ class Cascade:
         for rule in rules:
             if rule.type == "qualified-rule":
                 if declarations := tuple(_declarations(rule.content)):
-                    with suppress(cssselect2.SelectorError):  # a browser skips the rule too
-                        for selector in cssselect2.compile_selector_list(rule.prelude):
-                            self._matcher.add_selector(selector, declarations)
-                            self._has_rules = True
+                    self._add_rule(rule.prelude, declarations)
             elif rule.type == "at-rule":
                 keyword, query = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip()
-                self.is_complete &= keyword != "import"
+                self.knows_colours &= keyword != "import"
                 applies = keyword == "layer" or (keyword == "media" and _suits_screen(query))
                 applies |= keyword == "supports" and not query.startswith("not")
                 if applies and rule.content:
                     self._add(tinycss2.parse_rule_list(rule.content))
+
+    def _add_rule(self, selectors: list[Any], declarations: tuple[_Declaration, ...]) -> None:
+        has_background = any(name.startswith("background") for _, name, _ in declarations)
+        with suppress(cssselect2.SelectorError):  # a browser skips the rule too
+            for selector in cssselect2.compile_selector_list(selectors):
+                self._matcher.add_selector(selector, declarations)
+                self._has_rules = True
+                if has_background and selector.pseudo_element in ("before", "after"):
+                    self.knows_colours = False
 
 
 @lru_cache(maxsize=1024)
@@ -70,7 +76,10 @@ def _inline(style: str) -> tuple[_Declaration, ...]:
 
 
 def _declarations(block: str | list[Any]) -> Iterator[_Declaration]:
-    for each in tinycss2.parse_blocks_contents(block):
+    contents = tinycss2.parse_blocks_contents(block)
+    if any(each.type.endswith("rule") for each in contents):
+        return  # a nested rule, which is not applied, may show what this one hides
+    for each in contents:
         if each.type == "declaration":
             name = _LONGHANDS.get(each.lower_name, each.lower_name)
             if _USED.fullmatch(name):

@@ -148,9 +148,8 @@ class _Flow:
         self._lines[start:] = [*(f"> {line}".rstrip() for line in lines), ""]
 
     def _edge(self, element: _Element) -> None:
-        style = self._page.styles[element]
-        display = style.display
-        if style.script is not Script.BASELINE and display == "inline-block":
+        display = self._page.styles[element].display
+        if self._is_shifted(element) and display == "inline-block":
             return
         if display in ("table-cell", "inline-block"):
             self._open.append(("\t", Script.BASELINE))

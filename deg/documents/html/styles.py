@@ -17,6 +17,7 @@ _Colour = tuple[float, float, float, float]
 
 _BLACK, _WHITE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0)
 _SCRIPTS = {"sup": Script.SUPER, "super": Script.SUPER, "sub": Script.SUB}
+_INLINE = ("span", "a", "b", "strong", "label", "time")
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
 _FAR_LEFT = re.compile(r"-\d{4,}px|-\d{3,}r?em")
 
@@ -50,7 +51,7 @@ def computed_styles(root: _Element, cascade: Cascade) -> dict[_Element, Computed
     for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
         element = wrapper.etree_element
         parent = styles.get(element.getparent(), page)
-        styles[element] = _style(element, cascade.declared(wrapper), parent, cascade.is_complete)
+        styles[element] = _style(element, cascade.declared(wrapper), parent, cascade.knows_colours)
     return styles
 
 
@@ -61,6 +62,8 @@ def _style(
         css = {name: value for name, value in css.items() if name.startswith(("color", "backg"))}
     is_closed = element.tag == "dialog" and element.get("open") is None
     display = css.get("display", "none" if is_closed or element.get("hidden") is not None else "")
+    if parent.display.endswith(("flex", "grid")) and not display and element.tag in _INLINE:
+        display = "inline-block"  # the items stand apart
     is_removed = parent.is_removed or display == "none" or _is_out_of_sight(css)
     visibility, size = css.get("visibility", "inherit"), css.get("font-size", "inherit")
     is_relative = size == "inherit" or re.fullmatch(r"[\d.]+(?:em|%)", size) is not None

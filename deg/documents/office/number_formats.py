@@ -15,6 +15,8 @@ _COMPARISONS = {
     **{"<": operator.lt, "<=": operator.le, "=": operator.eq},
     **{">": operator.gt, ">=": operator.ge, "<>": operator.ne},
 }
+_WRITTEN_THOUSANDS = re.compile(r"(?<=#)\\?[, '\xa0](?=[#\\, '\xa0]*##0(?!\d))")
+"""Marks that are typed into a format, as in `# ##0` or the Indian `##\\,##\\,##0`."""
 _PLACEHOLDERS = ("0", "#", "?")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -43,7 +45,7 @@ def format_number(value: float, form: str) -> tuple[str, float | None]:
     if not section.digits:
         return section.prefix.strip(), None
     number = (number * 100**section.percent_signs).normalize(_EXACT)
-    pattern = "".join(section.digits)
+    pattern = _WRITTEN_THOUSANDS.sub("", "".join(section.digits))
     prefix, suffix = section.prefix, section.suffix
     if match := re.fullmatch(r"([#0?,]*?)(,*)(?:\.([#0?]*)(,*))?", pattern):
         whole, fraction = match[1], match[3] or ""
@@ -54,12 +56,15 @@ def format_number(value: float, form: str) -> tuple[str, float | None]:
         number = number if thousands else shown.copy_sign(number)
     elif re.search(r"(?i)general|@|e[+-]|\?.*/", pattern):  # exponents and fractions, in full
         figure = f"{abs(number):f}"
-    else:  # digits in groups, as in a telephone number
-        return ("-" * (number < 0) + prefix + _grouped(number, section) + suffix).strip(), None
+    else:  # digits in groups, as in a telephone number or the Japanese 0\.0,"万"
+        thousands = len(pattern) - len(pattern.rstrip(","))
+        figure = _grouped(number.scaleb(-3 * thousands), section)
+        if not thousands:
+            return ("-" * (number < 0) + prefix + figure + suffix).strip(), None
     if value < 0:
         signed = prefix + suffix
         if section is not sections[0]:
-            prefix, suffix = (re.sub(r"[()−▲△-]", "", part) for part in (prefix, suffix))
+            prefix, suffix = (re.sub(r"[()−▲△▼-]", "", part) for part in (prefix, suffix))
         # A section with its own word, such as CR, shows the sign by that word.
         has_word = signed == prefix + suffix and section.words not in ("", sections[0].words)
         prefix = "-" * (number < 0 and not has_word) + prefix.lstrip()

@@ -76,7 +76,7 @@ class RunStyle:
         return _SCRIPTS.get(self._value("vertAlign"), Script.SUPER if raised else Script.BASELINE)
 
     def omission(self, background: str | None) -> Omission | None:
-        """`background` is the colour behind the paragraph as RRGGBB, or None if that is not known."""
+        """`background` is the colour behind the paragraph as RRGGBB, if that is known."""
         if is_on(self._properties.get("vanish")):
             return Omission.HIDDEN
         if is_on(self._properties.get("strike")) or is_on(self._properties.get("dstrike")):

@@ -166,7 +166,7 @@ ENTRIES = '<w:listEntry w:val="France"/><w:listEntry w:val="Spain"/>'
         (field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'), "☐"),
         (field(f'<w:ddList><w:result w:val="1"/>{ENTRIES}</w:ddList>'), "Spain"),
         (
-            f'<w:r><mc:AlternateContent {MC} xmlns:e="urn:symex"><mc:Choice><e:symEx e:char="2714"/>'
+            f'<w:r><mc:AlternateContent {MC} xmlns:e="urn:e"><mc:Choice><e:symEx e:char="2714"/>'
             "</mc:Choice><mc:Fallback><w:t>✔</w:t></mc:Fallback></mc:AlternateContent></w:r>",
             "✔",
         ),

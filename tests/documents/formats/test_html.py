@@ -124,12 +124,18 @@ def test_what_is_not_seen_is_left_out_with_a_note(css, markup):
         '<div style="background:url(a.png)"><p style="color:#fff">Rent',
         '<link rel=stylesheet href=a.css><p style="color:#fff">Rent',
         '<p style="position:absolute;color:#fff">Rent',
+        "<style>p{display:none;&.open{display:block}}</style><p class=open>Rent",
+        "<style>p{color:#fff}p::before{background:#000}</style><p>Rent",
         "<mark>Rent</mark><span hidden> </span>",
     ],
 )
 def test_what_is_seen_is_kept(markup):
     document = read_page(markup)
     assert (document.text, document.notes) == ("Rent\n", ())
+
+
+def test_the_items_of_a_flex_box_do_not_run_together():
+    assert read_page('<p style="display:flex"><span>12</span><span>950</span>').text == "12\t950\n"
 
 
 def test_symbol_fonts():
