@@ -28,7 +28,7 @@ class CellValue:
 
 
 @dataclass
-class Sheet:
+class ResultSheet:
     name: str
     array: Array | None
     depth: int
@@ -40,8 +40,8 @@ class Sheet:
     rows: list[list[CellValue]] = field(default_factory=list)
 
 
-def tabulate(batch: ExportBatch) -> list[Sheet]:
-    sheets = [Sheet("documents", None, 0)]
+def tabulate(batch: ExportBatch) -> list[ResultSheet]:
+    sheets = [ResultSheet("documents", None, 0)]
     _lay_out(batch.plan.root, sheets[0], sheets)
     names = (_UNFIT_IN_NAMES.sub("_", encodable(sheet.name)) for sheet in sheets)
     # Excel's rules for a sheet's name, which also make a safe file name.
@@ -71,17 +71,17 @@ def _csv_cell(value: Any) -> str | float:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _lay_out(node: Node, sheet: Sheet, sheets: list[Sheet]) -> None:
+def _lay_out(node: Node, sheet: ResultSheet, sheets: list[ResultSheet]) -> None:
     if isinstance(node, Leaf):
         sheet.leaves.append(node)
     elif isinstance(node, Array):
-        sheet = Sheet(dotted(node.path, "items"), node, sheet.depth + 1)
+        sheet = ResultSheet(dotted(node.path, "items"), node, sheet.depth + 1)
         sheets.append(sheet)
     for below in children(node):
         _lay_out(below, sheet, sheets)
 
 
-def _name_columns(sheet: Sheet) -> None:
+def _name_columns(sheet: ResultSheet) -> None:
     above = sheet.array.item.path if sheet.array else ""
     fields = distinct(dotted(leaf.path.removeprefix(above)) for leaf in sheet.leaves)
     places = [f"parent_row_{depth}" for depth in range(1, sheet.depth)] + ["row"] * bool(
@@ -98,7 +98,7 @@ def _name_columns(sheet: Sheet) -> None:
     sheet.columns = [*[None] * len(before), *sheet.leaves, *[None] * len(after)]
 
 
-def _add_rows(review: Review, sheets: list[Sheet]) -> None:
+def _add_rows(review: Review, sheets: list[ResultSheet]) -> None:
     pointer_of = {each.key[:2]: pointer for pointer, each in review.fields.items()}
     for sheet in sheets:
         rows: list[tuple[tuple[str, ...], list[int]]] = [] if sheet.array else [((), [])]

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 from deg.exchange.batch import ExportBatch
 from deg.exchange.errors import ExchangeError
 from deg.exchange.output import OutputFiles
-from deg.exchange.sheets import CellValue, Sheet, tabulate
+from deg.exchange.sheets import CellValue, ResultSheet, tabulate
 from deg.exchange.wording import as_text, distinct, encodable
 from deg.parsers.reading import Form
 from deg.schema.plan import Leaf
@@ -53,7 +53,7 @@ def write_xlsx(batch: ExportBatch, output: OutputFiles) -> None:
     batch.check()
 
 
-def _add_offsets(sheet: Sheet) -> None:
+def _add_offsets(sheet: ResultSheet) -> None:
     """Excel has no time zones, so a date-time's offset gets a column beside it."""
     for index, leaf in reversed(list(enumerate(sheet.columns))):
         if leaf and Form.DATE_TIME in leaf.forms:
@@ -66,7 +66,7 @@ def _add_offsets(sheet: Sheet) -> None:
                 row.insert(index + 1, CellValue(moment and moment[2]))
 
 
-def _write_sheet(page: Any, sheet: Sheet) -> None:
+def _write_sheet(page: Any, sheet: ResultSheet) -> None:
     for index, name in enumerate(sheet.header):
         widest = max([len(name) + 2, *(len(as_text(row[index].value)) for row in sheet.rows[:200])])
         page.column_dimensions[get_column_letter(index + 1)].width = min(widest + 2, 50)

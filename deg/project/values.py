@@ -36,7 +36,7 @@ _FORM_NOUNS = {
 }
 
 
-class Selection(NamedTuple):
+class Selected(NamedTuple):
     value: Any
     span: Span | None
     doubt: str | None = None
@@ -75,7 +75,7 @@ def checked(leaf: Leaf, value: Any) -> Any:
     return next((c for c in leaf.choices if identity(c) == identity(value)), value)
 
 
-def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Selection:
+def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Selected:
     """Reads it as the engine would, and trims padding and units off the span. Raises `Refused`."""
     quote = text[span[0] : span[1]].strip()
     if not quote:
@@ -83,7 +83,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Se
     start = text.index(quote, span[0])
     bare = start, start + len(quote)
     if leaf.kind is Kind.DECIDE:
-        return Selection(_choice(leaf, quote, conventions), bare)
+        return Selected(_choice(leaf, quote, conventions), bare)
     reason = None
     # Read it in its context first, and then alone, since the user may mean part of a word.
     for region, form in product((None, bare), leaf.forms):
@@ -96,7 +96,7 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Se
             fault = " ".join(reading.notes)
         elif (fault := misfit(leaf, reading.value)) is None:
             others = tuple(other for other in reading.others if not misfit(leaf, other))
-            return Selection(reading.value, reading.span, reading.doubt, others)
+            return Selected(reading.value, reading.span, reading.doubt, others)
         reason = reason or fault
     raise Refused(reason or f"{shown(quote)} cannot be read as {form_words(leaf.forms)}.")
 

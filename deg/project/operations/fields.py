@@ -13,7 +13,7 @@ from deg.project.errors import AmbiguousDate, Refused
 from deg.project.operations.lists import check_span, fix_rows, remove_row
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
-from deg.project.values import Selection
+from deg.project.values import Selected
 from deg.schema.plan import Kind
 from deg.schema.values import identity, shown
 from deg.spans import Span
@@ -45,13 +45,13 @@ def correct_to_span(project: Project, document: int, pointer: str, span: Span) -
     For a field of choices, words that name no choice become the evidence for its present value.
     """
 
-    def choose(review: Review, field: ReviewedField) -> Selection:
+    def choose(review: Review, field: ReviewedField) -> Selected:
         check_span(review, span)
         try:
             return values.read_span(field.leaf, review.text, span, project.conventions(document))
         except Refused:
             if field.leaf.kind is Kind.DECIDE and field.answer.value is not None:
-                return Selection(field.answer.value, span)
+                return Selected(field.answer.value, span)
             raise
 
     return _correct(project, "Correct", document, pointer, choose)
@@ -60,14 +60,14 @@ def correct_to_span(project: Project, document: int, pointer: str, span: Span) -
 def move_span(project: Project, document: int, pointer: str, span: Span) -> Change:
     """New ends for a field's span, kept exactly as given, so that they can go a step at a time."""
 
-    def choose(review: Review, field: ReviewedField) -> Selection:
+    def choose(review: Review, field: ReviewedField) -> Selected:
         check_span(review, span)
         if field.leaf.kind is Kind.EXTRACT:
             conventions = project.conventions(document)
             return values.read_span(field.leaf, review.text, span, conventions)._replace(span=span)
         if field.answer.value is None:
             raise Refused("Give the field a value first.")
-        return Selection(field.answer.value, span)
+        return Selected(field.answer.value, span)
 
     return _correct(project, "Move Span", document, pointer, choose)
 
@@ -83,11 +83,11 @@ def correct_to_typed(project: Project, document: int, pointer: str, typed: str) 
 def correct_to_value(project: Project, document: int, pointer: str, value: Any) -> Change:
     """A JSON value, as from a list of choices. If the model had it too, it takes that span."""
 
-    def choose(review: Review, field: ReviewedField) -> Selection:
+    def choose(review: Review, field: ReviewedField) -> Selected:
         answer = field.answer
         known = [(answer.value, answer.span), *((a.value, a.span) for a in answer.alternatives)]
         same = (place for other, place in known if identity(other) == identity(value))
-        return Selection(value, next(same, None))
+        return Selected(value, next(same, None))
 
     return _correct(project, "Correct", document, pointer, choose)
 
@@ -95,18 +95,18 @@ def correct_to_value(project: Project, document: int, pointer: str, value: Any) 
 def correct_to_alternative(project: Project, document: int, pointer: str, index: int) -> Change:
     """A runner-up: `index` counts into the reviewed answer's `alternatives`, from 0."""
 
-    def choose(review: Review, field: ReviewedField) -> Selection:
+    def choose(review: Review, field: ReviewedField) -> Selected:
         if not 0 <= index < len(field.answer.alternatives):
             raise Refused(f"This field has no runner-up {index + 1}.")
         other = field.answer.alternatives[index]
-        return Selection(other.value, other.span)
+        return Selected(other.value, other.span)
 
     return _correct(project, "Correct", document, pointer, choose)
 
 
 def mark_absent(project: Project, document: int, pointer: str) -> Change:
     """The document does not give it. In a list of plain values, that removes the item."""
-    return _correct(project, "Mark Absent", document, pointer, lambda *_: Selection(None, None))
+    return _correct(project, "Mark Absent", document, pointer, lambda *_: Selected(None, None))
 
 
 def clear(project: Project, document: int, pointer: str) -> Change:
@@ -134,7 +134,7 @@ def _correct(
     label: str,
     document: int,
     pointer: str,
-    choose: Callable[[Review, ReviewedField], Selection],
+    choose: Callable[[Review, ReviewedField], Selected],
 ) -> Change:
     with project.transaction():
         review = project.review(document)
@@ -165,10 +165,10 @@ def _confirmation(project: Project, review: Review, pointer: str) -> AnnotationC
         raise Refused("This text could not be read as a value; correct it, or mark it absent.")
     if answer.value is None and _list_of(review, pointer, entry):
         raise Refused("Give this item a value, or remove it.")
-    return {entry.key: _annotation(project, review, pointer, Selection(answer.value, answer.span))}
+    return {entry.key: _annotation(project, review, pointer, Selected(answer.value, answer.span))}
 
 
-def _annotation(project: Project, review: Review, pointer: str, chosen: Selection) -> Annotation:
+def _annotation(project: Project, review: Review, pointer: str, chosen: Selected) -> Annotation:
     field, schema = review.fields[pointer], project.store.setup.schema
     assert schema is not None
     value = values.checked(field.leaf, chosen.value)
