@@ -31,7 +31,9 @@ def ids_of(rows: Iterable[Row]) -> tuple[str, ...]:
 
 def confidence_of(suggestion: Answer | ArrayAnswer | None) -> float | None:
     """What an annotation records as its `confidence`."""
-    return suggestion and (-1.0 if always_needs_review(suggestion) else suggestion.confidence)
+    if suggestion is None:
+        return None
+    return -1.0 if always_needs_review(suggestion) else suggestion.confidence
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from deg.project.annotations import Annotation, Key
 from deg.project.errors import NoSuchDocument
 from deg.project.setup import Settings
 from deg.project.store import ProjectStore
-from deg.project.timeline import TextEdit
+from deg.project.timeline import TextEdit, inverse_of
 from deg.schema.source import SourceCheck, check_source
 
 AnnotationChanges = dict[Key, Annotation | None]
@@ -108,8 +108,7 @@ class SetOriginal:
         if old.text == self.original.text and old.typed_values != self.original.typed_values:
             edited = records.expire_result(connection, edited)
         store.put(records.save_original(connection, edited, self.original, self.revision))
-        back = tuple(edit.inverse for edit in reversed(self.edits))
-        return SetOriginal(self.document, old, back, record.read_revision)
+        return SetOriginal(self.document, old, inverse_of(self.edits), record.read_revision)
 
 
 @dataclass(frozen=True)

@@ -56,8 +56,9 @@ class Provenance:
     @classmethod
     def from_row(cls, model: bytes, *rest: Any) -> Provenance:
         """From the `COLUMNS` of `results r`."""
-        columns = unpack(model), *rest[:5], rest[5] and DateOrder(rest[5]), *rest[6:]
-        return cls(*columns)
+        binding, schema, revision, digest, options, order, made, outdated = rest
+        order = order and DateOrder(order)
+        return cls(unpack(model), binding, schema, revision, digest, options, order, made, outdated)
 
     def stale_reason(
         self, setup: Config, text_digest: bytes, is_wholly_checked: bool

@@ -37,6 +37,10 @@ class TextEdit:
         return text[: self.start] + self.new + text[self.end :]
 
 
+def inverse_of(edits: Sequence[TextEdit]) -> tuple[TextEdit, ...]:
+    return tuple(edit.inverse for edit in reversed(edits))
+
+
 class SpanMap:
     """Maps spans from before a series of edits to after it."""
 
@@ -48,7 +52,7 @@ class SpanMap:
 
     @property
     def reversed(self) -> SpanMap:
-        return SpanMap([edit.inverse for edit in self._edits[::-1]])
+        return SpanMap(inverse_of(self._edits))
 
     def then(self, edit: TextEdit) -> SpanMap:
         """Edits that touch are merged, so that an edit and its undo leave every span as it was."""
@@ -123,7 +127,7 @@ def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
     """Edits that turn `old` into `new`, to be made in order. Unchanged lines are left alone."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, after))]
-    edits = []
+    edits: list[TextEdit] = []
     for tag, i, i_end, j, j_end in SequenceMatcher(None, before, after).get_opcodes():
         if tag != "equal" and i_end - i == j_end - j:
             edits += map(TextEdit, starts[j:j_end], before[i:i_end], after[j:j_end])
@@ -132,6 +136,16 @@ def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
     if len(edits) > _MOST_EDITS:
         return (TextEdit(0, old, new),)
     return tuple(edit for edit in edits if edit.old != edit.new)
+
+
+def three_way_merge(base: str, ours: str, theirs: str) -> str:
+    """`theirs`, with the lines that `ours` has changed in `base` and `theirs` has left alone."""
+    span_map = SpanMap(edits_between(base, theirs))
+    edits = edits_between(ours, base)
+    moved = ((span_map.span((e.start, e.start + len(e.new))), e.old) for e in edits)
+    for (start, end), text in sorted(((span, text) for span, text in moved if span), reverse=True):
+        theirs = theirs[:start] + text + theirs[end:]
+    return theirs
 
 
 def _moved(edit: TextEdit, span: Span) -> Span | None:

@@ -84,7 +84,8 @@ def read_span(leaf: Leaf, text: str, span: Span, conventions: Conventions) -> Se
     bare = start, start + len(quote)
     if leaf.kind is Kind.DECIDE:
         return Selected(_choice(leaf, quote, conventions), bare)
-    reason = None
+    reason: str | None = None
+    fault: str | None
     # Read it in its context first, and then alone, since the user may mean part of a word.
     for region, form in product((None, bare), leaf.forms):
         if (reading := parse(leaf, text, bare, form, conventions, region)) is None:

@@ -86,6 +86,21 @@ def test_a_correction_whose_text_has_changed_is_flagged(project, add, typed, new
     assert not project.review(1).pending
 
 
+def test_typed_edits_stay_on_the_lines_that_the_file_has_not_changed(project, add):
+    add(a=INVOICE)
+    ops.edit_text(project, 1, INVOICE.index("Nuts"), "Nuts", "Pins")
+    ops.edit_text(project, 1, INVOICE.index("00417"), "0", "9")
+    ops.edit_text(project, 1, 0, "", "Seen\n")
+    refill(project, 1)
+    ops.confirm(project, 1, "/number")
+    before, changed = snapshot(project), INVOICE.replace("30.00", "35.00")
+    (step,) = add(a=changed)
+    assert project.review(1).text == "Seen\n" + changed.replace("00417", "90417")
+    assert project.original(1).text == changed and snapshot(project)[3:5] == before[3:5]
+    step.inverse.apply()
+    assert snapshot(project) == before
+
+
 def test_a_confirmed_absence_does_not_hide_a_new_value(project, add):
     add(a=INVOICE)
     ops.confirm_all(project, 1)
