@@ -8,6 +8,7 @@ import pytest
 
 from deg.documents import Box, Document, FileKind, Page, Word
 from deg.jobs import FillAll
+from deg.parsers.reading import DateOrder
 from deg.project import (
     DiskFull,
     Project,
@@ -62,6 +63,25 @@ def test_version_1_opens(saved):
         assert [orphan.field for orphan in ops.orphans(project)] == ["/paid"]
         assert project.settings.threshold == 0.8 and len(project.schema_revisions()) == 2
         assert refill(project, 1).result == review.result
+
+
+def test_version_3_opens(tmp_path):
+    """The fixture is never made again: every release must open this very file."""
+    path = shutil.copyfile(VERSION_1.with_name("version-3.deg"), tmp_path / "old.deg")
+    with Project.open(path) as project:
+        assert project.settings.threshold == 0.7
+        changed, guessed, typed, selected = map(project.review, (1, 2, 3, 4))
+        assert project.original(1).text == changed.text and changed.text.startswith("Corrected")
+        assert (changed.result["total"], changed.fields["/number"].state) == (100, "confirmed")
+        assert "file has changed" in changed.fields["/total"].flag
+        assert guessed.answers["/total"].doubt and guessed.pending == ("/date", "/total")
+        assert (typed.status, project.original(3).typed_values) == ("accepted", (((7, 12), 6.125),))
+        weight = selected.answers["/total"]
+        assert selected.pending and {weight.value, weight.alternatives[0].value} == {2.5, 2500}
+        ops.choose_date_order(project, DateOrder.DMY)
+        assert project.review(2).result["date"] == "2025-04-03"
+        moved = ops.FileImport(project).add_file(project.original(1), tmp_path / "a.txt")
+        assert moved[0] == (1,)
 
 
 def test_a_migration_is_all_or_nothing(saved, monkeypatch):
