@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
         self.result.show_form()
 
     def _begin_review(self) -> None:
-        """In the text, the keys for reviewing would be typed into the first document."""
+        """Focus the form, or the keys for reviewing would be typed into the first document."""
         if not self.schema.isAncestorOf(self.focusWidget()) and not self.grid.isVisible():
             self._focus_form()
 

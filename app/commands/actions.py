@@ -1,4 +1,4 @@
-"""What the groups of commands have in common."""
+"""Making a `QAction` with its keys and icon."""
 
 from collections.abc import Callable
 

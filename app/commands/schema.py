@@ -49,7 +49,7 @@ class SchemaCommands(QObject):
         self._open(ExampleDialog(self._services, self._window, text))
 
     def add_field_for(self, span: Span) -> bool:
-        """Of the current document. Returns whether it was added; if not, a notice says why."""
+        """Returns whether a field was added for this span; if not, a notice says why."""
         workspace = self._services.workspace
         try:
             found = from_selection(workspace.current.text, span)

@@ -1,7 +1,7 @@
-"""Python's garbage collection, kept on the interface thread.
+"""Running Python's garbage collection on the interface thread only.
 
-Left alone, it runs on whichever thread allocates. A worker that frees a closed dialog then holds a
-lock of Qt's and waits for the interpreter's, while the interface thread does the reverse, for ever.
+By default it runs on whichever thread allocates. A worker that frees a closed dialog then holds a
+Qt lock and waits for the GIL, while the interface thread does the reverse: a deadlock.
 """
 
 import gc

@@ -54,7 +54,7 @@ class ErrorDialog(PromptDialog):
 
 class _ErrorNotifier(QObject):
     raised = Signal(object)
-    """An error's message and its outline."""
+    """An error's message and its redacted traceback."""
 
     def __init__(self, services: AppServices, window: QWidget, log: Path) -> None:
         super().__init__(window)
@@ -63,7 +63,7 @@ class _ErrorNotifier(QObject):
         self.raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def _show(self, error: tuple[str, str]) -> None:
-        """Each fault once, since one in painting comes back with every frame."""
+        """Each error is shown once, since an error in painting recurs with every frame."""
         message, stack = error
         if stack in self._shown or self._window.findChild(ErrorDialog) or self._window.isHidden():
             return

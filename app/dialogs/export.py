@@ -30,7 +30,7 @@ _ABOUT = {
 
 
 def _meant(chosen: Format, path: Path) -> Format:
-    """Who types out.xlsx wants a workbook, though CSV was left chosen; a kind of JSON is kept."""
+    """A typed suffix overrules the chosen format, unless both are kinds of JSON."""
     try:
         named = Format.of(path)
     except ExchangeError:

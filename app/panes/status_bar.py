@@ -61,7 +61,7 @@ class StatusBar(QStatusBar):
         self._fade.start()
 
     def _announce_model_job(self) -> None:
-        """One that ended after the Models dialog was closed."""
+        """For a job that ended after the Models dialog was closed."""
         outcome = self._services.installed.outcome
         if outcome is None or self.window().findChild(ModelsDialog):
             return

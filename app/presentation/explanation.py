@@ -34,13 +34,13 @@ class ExplanationLine:
     style: LineStyle
     text: str
     spans: tuple[Span, ...] = ()
-    """What it lights in the document."""
+    """What it emphasizes in the document."""
     figure: str = ""
     share: float | None = None
     """How much of its bar is filled; a weight's may be below 0."""
     is_chosen: bool = False
     detail: str = ""
-    """An entry, said in full."""
+    """An entry as a whole sentence, for its tool tip."""
 
 
 def heading(text: str) -> ExplanationLine:

@@ -60,7 +60,7 @@ class Highlights:
 
     all: tuple[Highlight, ...] = ()
     _reach: tuple[int, ...] = ()
-    """For each mark, the furthest end among it and those before it."""
+    """For each highlight, the furthest end among it and those before it."""
 
     @classmethod
     def of(cls, highlights: Iterable[Highlight]) -> "Highlights":

@@ -16,7 +16,7 @@ from .wording import found_words
 def same_place(
     pointer: str, ours: Mapping[str, ArrayAnswer], theirs: Mapping[str, ArrayAnswer]
 ) -> str | None:
-    """A pointer among our arrays as one among theirs; None if they lack its row."""
+    """The pointer of the same row in another result; None if that result lacks the row."""
     here = there = ""
     for key in pointers.split(pointer):
         step = key

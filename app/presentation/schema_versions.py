@@ -68,6 +68,6 @@ def _fields(source: str) -> dict[str, Any]:
 
 
 def _own_keywords(node: Node) -> object:
-    """What holds other fields has not changed just because they have."""
+    """Without its children, so that a change to them is not a change to it."""
     own = (each.name for each in fields(node) if each.name not in _NOT_ITS_OWN)
     return type(node), [getattr(node, name) for name in own]

@@ -1,4 +1,4 @@
-"""What the user should make of an answer."""
+"""An answer's status, value and confidence as the window words them."""
 
 from collections import Counter
 from dataclasses import dataclass

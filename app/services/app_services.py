@@ -1,4 +1,4 @@
-"""The running application without its widgets: the work, its saving, and the workers."""
+"""The running application without its widgets: the workspace, the controllers and saving."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -109,7 +109,7 @@ class AppServices:
             self.filling.fill_if_wanted()
 
     def save(self) -> bool:
-        """What is not saved as it is made. Returns whether all the user's work is on the disk."""
+        """Save the schema and the session. Returns whether all the user's work is on the disk."""
         workspace, session = self.workspace, self.session
         self._saver.stop()
         if self._is_stopped:
@@ -139,7 +139,7 @@ class AppServices:
             worker.stop()
 
     def close(self) -> None:
-        """The project goes first: a model that is loading must not keep it from another window."""
+        """The project is closed first, so that a model that is loading does not keep it locked."""
         self.stop()
         self.workspace.project.close()
         for worker in self._workers:

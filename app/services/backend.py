@@ -1,4 +1,4 @@
-"""The window's door to the engine and the model registry. It is called on the worker thread."""
+"""The window's interface to the engine and the model registry. Worker threads call it."""
 
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Fill All, a document a job, so that a fill of the one on screen can go in between."""
+"""Fill All. Each document is one job, so that other fills can run in between."""
 
 from collections.abc import Generator
 from functools import partial
@@ -39,7 +39,7 @@ class FillAllController:
         return report.document if self.is_running and report and not report.is_settled else None
 
     def start(self, *, retry_failed: bool = True) -> None:
-        """Or go on after a pause; a running one just takes in what has been added."""
+        """Start, or resume after a pause. If it is running, new documents are added to it."""
         workspace = self._workspace
         self._has_more, self.waits_for_model = self.is_running, False
         if self.is_running:
@@ -132,7 +132,7 @@ class FillAllController:
 
 
 class _BackendEngine:
-    """The backend as Fill All wants it, on whatever device is chosen at the time."""
+    """Adapts the backend to Fill All, on whichever device is chosen at the time."""
 
     def __init__(self, workspace: Workspace, worker: Worker) -> None:
         self._workspace, self._backend = workspace, worker.backend

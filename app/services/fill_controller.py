@@ -30,7 +30,7 @@ class ActiveFill:
     title: str
     progress: Progress
     is_rescoring: bool
-    """Nobody asked for it, so it keeps out of the way."""
+    """It follows a correction and was not asked for, so it shows no progress."""
     shows_drafts: bool
 
 
@@ -95,7 +95,7 @@ class FillController:
             self.batch.start()
 
     def fill_if_wanted(self, *, even_if_current: bool = False) -> None:
-        """Fill without being asked, if that is the setting and there is something new to learn."""
+        """Fill without being asked, if that is the setting and there is no current result."""
         review = self._workspace.current.review
         is_wanted = self._is_wanted() and review and not review.failure
         if (
@@ -117,7 +117,7 @@ class FillController:
                 self.batch.start(retry_failed=False)
 
     def stop(self) -> None:
-        """What Cancel does, whichever job has the document."""
+        """The Cancel command. It pauses Fill All if that is filling the document on screen."""
         if self.batch.current_document == self._workspace.current.id:
             self.batch.pause()
         self.cancel()
@@ -126,7 +126,7 @@ class FillController:
         if run := self.run:
             self._worker.cancel(run.job)
             self.run, review = None, self._workspace.current.review
-            # Part of a first result is better than nothing, but not better than a whole one.
+            # Keep the partial draft only if there is no earlier result to show instead.
             if review is None or review.document != run.document or review.is_filled:
                 self._workspace.viewer.drop_draft()
             self.changed()
@@ -172,7 +172,7 @@ class FillController:
             self.rescore_timer.start()
 
     def _rescore(self) -> None:
-        """The latest first, and only where there is still a field that could change."""
+        """Rescore corrected documents that still have unchecked fields, the latest first."""
         workspace = self._workspace
         while self._corrected and self.run is None:
             document, _ = self._corrected.popitem()

@@ -35,7 +35,7 @@ class ImportResult:
     failure: str | None = None
     attachments: Sequence[InMemoryFile] = ()
     locked: Source | None = None
-    """It was passed over for want of its password, so that the rest need not wait."""
+    """The file, if it was skipped because it needs a password."""
 
 
 def read_files(

@@ -38,7 +38,7 @@ class _ImportState:
 
 
 class Importer(TransferController):
-    """An import is one step on the undo stack, which grows as its documents arrive."""
+    """An import is one undo step, to which each document is added as it is read."""
 
     def __init__(
         self, workspace: Workspace, worker: Worker, filling: FillController, opener: ProjectOpener
@@ -47,7 +47,7 @@ class Importer(TransferController):
         self.table_read: Notifier[[Table]] = Notifier()
         """The user is to choose its column of texts."""
         self.password_wanted: Notifier[[str, Callable[[str], None]]] = Notifier()
-        """With a sentence that asks for it, and what takes the answer."""
+        """With the prompt, and the function to call with the password."""
         self.several_imported: Notifier[[]] = Notifier()
         self._filling, self._opener = filling, opener
         self._attachments: list[InMemoryFile] = []
@@ -64,7 +64,7 @@ class Importer(TransferController):
             self.read(paths)
 
     def read(self, sources: Sequence[Source], password: str | None = None) -> None:
-        """Each as one document."""
+        """Import each source as one document."""
         project = self._workspace.project
         if paths := [each for each in sources if isinstance(each, Path)]:
             self._import(partial(import_jobs.read_files, project, paths, password), password)
@@ -115,7 +115,7 @@ class Importer(TransferController):
     def _receive(self, state: _ImportState, result: ImportResult) -> None:
         workspace, step = self._workspace, state.step
         if step.parts and not workspace.changes.history.is_done(step) and state.transfer:
-            state.transfer.stop.set()  # It has been undone; what was under way is a step apart.
+            state.transfer.stop.set()  # It was undone; the file in progress gets a new step.
             step = state.step = self._new_step()
         if result.inverse:
             workspace.changes.history.record(step, result.inverse)

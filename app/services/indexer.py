@@ -1,4 +1,4 @@
-"""Keeping the listing, the grid's rows and the verdict on validity up with the project."""
+"""Updates the listing, the grid's rows and the validation when the project changes."""
 
 import gc
 import importlib
@@ -67,7 +67,7 @@ class Indexer(QObject):
         self._wanted.clear()
 
     def grid_row(self, document: int) -> GridRow:
-        """What is known now. `rows_loaded` tells when there is more."""
+        """The cached row. A missing or outdated one is loaded, and `rows_loaded` is called."""
         if document not in self._fresh:
             self._wanted.add(document)
             self._fetch.start()
@@ -88,7 +88,7 @@ class Indexer(QObject):
         self._list_soon()
 
     def _list_soon(self, *, is_asked: bool = False) -> None:
-        """A long list is slow to make, so it follows the work less closely."""
+        """A long list is slow to make, so it is updated less often."""
         wait = (
             _DEBOUNCE_MS
             if is_asked
@@ -145,7 +145,7 @@ def _import_ahead() -> None:
     """Left out of the launch, but the first correction and the first PDF should not wait."""
     for name in ("deg.parsers.scanner", "numpy"):
         importlib.import_module(name)
-    gc.freeze()  # What imports make lives for ever, and a collection need not walk it.
+    gc.freeze()  # Imported objects are never freed, so collections can skip them.
 
 
 def _read_rows(project: Project, documents: Iterable[int]) -> dict[int, GridRow]:

@@ -1,4 +1,4 @@
-"""Keeping an explanation of the selected field ready, for as long as somebody is looking."""
+"""Keeps an explanation of the selected field ready while the inspector is visible."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,14 +16,14 @@ from .worker import Worker
 
 
 class InspectController:
-    """One inquiry is with the worker at a time, and the latest goes next.
+    """The worker runs one query at a time, and then only the latest that came meanwhile.
 
     So neither a held arrow key nor a dragged slider starts a long fill over again.
     """
 
     def __init__(self, workspace: Workspace, worker: Worker, filling: FillController) -> None:
         self.report: InspectReport | None = None
-        """The latest for this result. They may be a step behind the selection."""
+        """The latest for this result. It may be for the field that was selected before."""
         self.progress: Progress | None = None
         self.failure = ""
         self.trial: TrialOptions | None = None

@@ -1,4 +1,4 @@
-"""The worker's side of the inspector: a stored result filled again, and questioned."""
+"""The inspector's job: it fills a stored result again, and explains one field of it."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ class InspectQuery:
     pointer: str | None
     trial: TrialOptions | None
     span: Span | None
-    """Of "Why not this?"."""
+    """The text that "Why not this?" was asked of."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class InspectReport:
 
 
 class ResultInspector:
-    """For one stored result. Only the engine's thread works it."""
+    """For one stored result. Only the engine's thread calls it."""
 
     def __init__(self, project: Project, device: str) -> None:
         self._project, self._device = project, device
@@ -104,7 +104,7 @@ class ResultInspector:
 
 
 def _pins(query: InspectQuery) -> tuple[Pin, ...]:
-    """Those that the result was scored around, but the selected field's: a pin has no reasons."""
+    """The result's pins, without the selected field's, since a pinned field is not scored."""
     review = query.review
     own = review.fields.get(query.pointer) if query.pointer is not None else None
     keys = set(review.stored.pinned if review.stored else ()) - {own and own.key}

@@ -1,4 +1,4 @@
-"""The models on this computer, and the one chore that is being done to them."""
+"""The models on this computer, and the one job that is running on them."""
 
 from collections.abc import Sequence
 
@@ -12,19 +12,19 @@ from .worker import Worker
 
 
 class InstalledModels:
-    """A chore goes on after the dialog is closed, and on a thread of its own, so fills do too."""
+    """A job goes on after the dialog is closed. It has its own thread, so fills do not wait."""
 
     def __init__(self, worker: Worker) -> None:
         self.all: Sequence[Holding] = ()
         self.job: ModelJob | None = None
         self.transferred: Transferred | None = None
         self.is_ending = False
-        """The chore is over or cancelled, and the list has yet to catch up."""
+        """The job is over or cancelled, and the list is being read again."""
         self.outcome: Done | Failed | None = None
-        """Of the last chore, unless it was cancelled."""
+        """Of the last job, unless it was cancelled."""
         self.changed: Notifier[[]] = Notifier()
         self.job_ended: Notifier[[]] = Notifier()
-        """A chore has ended, and the models' files may be different."""
+        """The models' files may have changed."""
         self._worker = worker
         self._job_id: int | None = None
 

@@ -41,7 +41,7 @@ class Ended:
 
 @dataclass(frozen=True)
 class JobContext:
-    """What a job has at hand on the worker thread."""
+    """What a job is given on the worker thread."""
 
     backend: Backend
     report: Callable[[object], None]
@@ -86,7 +86,7 @@ def fill_document(project: Project, document: int, device: str, context: JobCont
 
 
 def fill_next(model: str, reports: Generator[Report, None, None], context: JobContext) -> None:
-    """Take Fill All one document further."""
+    """Run Fill All until one more document is done."""
 
     def run() -> None:
         for report in reports:

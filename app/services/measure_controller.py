@@ -1,6 +1,6 @@
-"""Refilling the reviewed documents without their pins, a document a job so that fills go between.
+"""Measuring: the reviewed documents are filled again without their pins, one job each.
 
-It follows the schema and the model only while somebody is looking.
+It follows changes of the schema and the model only while its pane is visible.
 """
 
 from dataclasses import dataclass, replace
@@ -64,7 +64,7 @@ class MeasureController:
         downloader.completed.listen(self._use_model)
 
     def watch(self, is_watched: bool) -> None:
-        """A run that has begun goes on unwatched."""
+        """A run that has begun goes on when the pane is hidden."""
         was_watched, self._is_watched = self._is_watched, is_watched
         if is_watched and not was_watched:
             self._update_report()
@@ -75,7 +75,7 @@ class MeasureController:
         self._update_report()
 
     def cancel(self) -> None:
-        """Until it is asked again, or the schema or the model changes."""
+        """Stop until Measure is pressed, or the schema or the model changes."""
         self._is_cancelled = True
         self._end()
         self._update_report()

@@ -1,4 +1,4 @@
-"""What the project's measurements come to, scored against what has been reviewed by now."""
+"""The scores of the project's measurements, against the values reviewed so far."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from deg.schema.plan import walk
 from ..presentation.schema_versions import SchemaVersion, list_versions
 
 MOST_DOCUMENTS = 500
-"""Of more reviewed documents, the last so many are measured."""
+"""If more documents are reviewed, only the latest are measured."""
 
 _Filter = Callable[[Scorecard, Mark], bool]
 
@@ -127,7 +127,7 @@ def _earlier(
 
 
 def _asked_by(project: Project, measurement: Measurement) -> _Filter:
-    """A field that has been added or renamed since was not missed, so it has not been fixed."""
+    """Keeps the fields of that measurement's schema, so that a new one does not count as fixed."""
     plan = project.measurements.plan(measurement)
     paths = {node.path for node in walk(plan.root)} if plan else set()
     return lambda _, each: each.field in paths

@@ -1,4 +1,4 @@
-"""What the engine needs of this machine: the model's files, and a device to run on."""
+"""Finding and downloading the missing parts of the project's model, and listing devices."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -77,7 +77,7 @@ class ModelDownloader:
                 self.transferred = report
                 self.changed()
             case jobs.PartsMissing(parts):
-                # While it was being asked for, the Models dialog may have brought it.
+                # The Models dialog may have downloaded it while the card was asking.
                 fetched = self.stage is not DownloadStage.IDLE and not parts
                 self.ask(parts)
                 if fetched:

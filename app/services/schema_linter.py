@@ -42,7 +42,7 @@ class SchemaLinter:
 
     @property
     def is_current(self) -> bool:
-        """If not, `changed` is still to come."""
+        """Whether `advice` is for the latest schema. If not, `changed` will be called."""
         check = self._workspace.schema.last_check
         return (self._report and self._report.plan) is (check and check.plan)
 
@@ -53,7 +53,7 @@ class SchemaLinter:
         self._remember([])
 
     def propose(self, make: Callable[[], Proposal], on_report: Callable[[object], None]) -> None:
-        """`on_report` gets the proposal, or `Failed`. An earlier draft is given up."""
+        """`on_report` gets the proposal, or `Failed`. An earlier request is cancelled."""
         self.cancel_proposal()
         self._proposal_job = self._worker.call(make, on_report)
 
@@ -64,7 +64,7 @@ class SchemaLinter:
         workspace, listing = self._workspace, self._workspace.documents.listing
         if self._counter.project is not workspace.project:
             self._counter, self._report = AbsenceCounter(workspace.project), None
-        if len(listing.entries) == listing.total:  # A search is no sample of the project.
+        if len(listing.entries) == listing.total:  # A filtered list would skew the counts.
             self._entries = listing.entries
         self._worker.cancel(self._job)
         if plan := workspace.schema.last_check and workspace.schema.last_check.plan:

@@ -42,7 +42,7 @@ class ActiveTeaching:
 
 
 class TeachController:
-    """Quick teaching borrows the engine that is loaded; deep teaching has a worker of its own."""
+    """Quick teaching uses the engine that is loaded; deep teaching has a worker of its own."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class TeachController:
         self.refusal = ""
         """Why the last teaching was not kept."""
         self.offer: TeachResult | None = None
-        """One that beat the untaught model, but not the lesson that the project has."""
+        """A result that beat the untaught model, but not the lesson that the project has."""
         self.obstacle: str | None = None
         """Why the project's lesson is not used."""
         self.is_watched = False

@@ -1,6 +1,6 @@
 """Importing the engine on the worker thread without freezing the interface thread.
 
-Both run Python, so whatever holds the interpreter's lock on one stops the other.
+Both run Python, so whatever holds the GIL on one thread stops the other.
 """
 
 import ctypes
@@ -37,7 +37,7 @@ def _import_once() -> None:
 
 
 def _map_torch() -> None:
-    """`import torch` holds the lock while its libraries load; a foreign call lets go of it.
+    """`import torch` holds the GIL while its libraries load, but a ctypes call releases it.
 
     They are opened in torch's own order. If that fails, torch opens them itself as usual.
     """

@@ -1,4 +1,4 @@
-"""A text that can be edited. The Python string is the truth; editors only show it."""
+"""A text that can be edited. It is held as a Python string, and editors only show it."""
 
 from collections.abc import Callable
 
@@ -31,7 +31,7 @@ class Buffer:
 
     @property
     def line_ending(self) -> str:
-        """What Enter inserts, so that a file keeps to its own habit."""
+        """What Enter inserts: the line ending that the text already uses."""
         return "\r\n" if "\r\n" in self.text else "\n"
 
     def apply(self, edit: TextEdit) -> None:

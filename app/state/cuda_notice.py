@@ -1,4 +1,4 @@
-"""What the user should know about the installer that they chose."""
+"""The notice that this edition of the app cannot use the computer's NVIDIA card."""
 
 import os
 import sys

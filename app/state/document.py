@@ -27,7 +27,7 @@ class OpenDocument:
     def __init__(
         self, review: Review | None = None, original: documents.Document | None = None
     ) -> None:
-        """With no review it is the blank page of an empty project, which typing adds to it."""
+        """With no review it is an empty project's blank page, which is saved at its first edit."""
         self.review = review
         self.original = original or documents.Document("", "")
         """As it was read, without the file's bytes."""
@@ -60,7 +60,7 @@ class OpenDocument:
 
     @property
     def has_pages(self) -> bool:
-        """The places of its words hold only for the text as it was read."""
+        """False after an edit, since the words' positions fit only the text as it was read."""
         return bool(self.original.pages) and self.text == self.original.text
 
     @property

@@ -30,7 +30,7 @@ class UndoStep:
     """What to show once it is undone; `after`, once it is redone."""
     after: Location | None = None
     parts: list[UndoPart] = field(default_factory=list)
-    """What takes it back, to be applied last first."""
+    """The inverse changes, to be applied in reverse order."""
     is_import: bool = False
     """It may have replaced the file behind a document."""
 
@@ -59,7 +59,7 @@ class History:
         return step in reversed(self._done)
 
     def record(self, step: UndoStep, inverse: UndoPart) -> None:
-        """A step that is on the stack already grows where it is."""
+        """If the step is on the stack already, the change joins it there."""
         step.parts.append(inverse)
         if len(step.parts) == 1:
             self._done.append(step)

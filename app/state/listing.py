@@ -1,4 +1,4 @@
-"""What is known across a project's documents. Working it out is slow, so a worker does it."""
+"""The list of a project's documents, with its queue and counts. A worker makes it."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class ListQuery:
     is_queue: bool = False
     """Review goes worst first across the documents, and not one document after another."""
     threshold: float | None = None
-    """One that is being tried."""
+    """The slider's value while it is being moved, before it is saved."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +40,12 @@ class DocumentListing:
     orphans: Sequence[Orphan] = ()
     removed: Sequence[int] = ()
     rows: Mapping[int, int] = field(default_factory=dict)
-    """Each listed document's place."""
+    """By document, its row in the list."""
     reviewed: int = 0
     """How many documents have something checked."""
 
     def onward(self, document: int, step: int = 1) -> list[Entry]:
-        """The other documents, from this one's neighbour round the end of the list."""
+        """The other documents, starting next to this one and wrapping round the list's end."""
         entries = list(self.entries)
         if (row := self.rows.get(document)) is not None:
             entries = entries[row + 1 :] + entries[:row]

@@ -35,7 +35,7 @@ def open_example(workspace: Workspace, example: GalleryExample) -> None:
 
 
 def scratch_documents(workspace: Workspace) -> list[int]:
-    """The documents that hold nothing of the user's, and make way for those that do."""
+    """Untouched examples and blank pages, which are dropped when other documents are added."""
     with suppress(ProjectError):
         return list(filter(workspace.documents.has, untouched(workspace.project)))
     return []
@@ -66,7 +66,7 @@ def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
 def erase_documents(
     workspace: Workspace, documents: Sequence[int], keep_lesson: bool = False
 ) -> None:
-    """The one thing that cannot be undone."""
+    """This cannot be undone."""
     with workspace.notices.reporting(ProjectError):
         workspace.project.erase(*documents, keep_lesson=keep_lesson)
     workspace.notices.withdraw("closed")
@@ -81,7 +81,7 @@ def rename_document(workspace: Workspace, name: str) -> None:
 
 
 def set_threshold(workspace: Workspace, threshold: float) -> None:
-    """Steps of the control that follow one another are undone as one."""
+    """Consecutive changes of the threshold are one undo step."""
     settings, history = (
         replace(workspace.project.settings, threshold=threshold),
         workspace.changes.history,
@@ -92,7 +92,7 @@ def set_threshold(workspace: Workspace, threshold: float) -> None:
 
 
 def resolve_orphans(workspace: Workspace, field: str, target: str | None) -> None:
-    """Give the annotations of a field that the schema has lost to another, or to none."""
+    """Move the annotations of a removed field to `target`, or discard them if that is None."""
     project = workspace.project
     with workspace.notices.reporting(Refused):
         if target is None:
@@ -112,7 +112,7 @@ def open_schema(workspace: Workspace, path: Path) -> None:
 
 
 def earlier_schemas(workspace: Workspace) -> list[str]:
-    """The user's own: first those that something else replaced, then those that they edited."""
+    """The user's schemas: first those that were replaced, then the edited versions."""
     project, sources = workspace.project, []
     with suppress(ProjectError):
         sources = project.recall(_EARLIER, []) + [r.source for r in project.schema_revisions()]

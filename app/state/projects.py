@@ -48,7 +48,7 @@ def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list
 
 
 def new_project(workspace: Workspace) -> None:
-    """It starts with the same schema, since the next batch is so often like the last."""
+    """The new project starts with the same schema, since batches are often alike."""
     try:
         project = Project.untitled()
         ops.edit_schema(project, workspace.schema.text)

@@ -38,11 +38,11 @@ def open_date_readings(field: ReviewedField) -> Mapping[DateOrder, str]:
 
 
 class ReviewController:
-    """A method that returns a truth value says whether the change was made."""
+    """Methods that return a bool return whether the change was made."""
 
     def __init__(self, workspace: Workspace, is_filling: Callable[[], bool]) -> None:
         self.error_text = ""
-        """Why the last thing that was asked of the selected field was not done."""
+        """Why the last change to the selected field was refused."""
         self.changed: Notifier[[]] = Notifier()
         self._workspace, self._is_filling = workspace, is_filling
         self._waiting: tuple[Mapping[DateOrder, str], _Operation] | None = None
@@ -50,7 +50,7 @@ class ReviewController:
 
     @property
     def date_readings(self) -> Mapping[DateOrder, str]:
-        """Of the selected field's date, or of one that was just given for it, if it is unclear."""
+        """Both readings of the selected or just entered date, while its order is unknown."""
         entry = self._workspace.selection.entry
         if self._workspace.project.settings.options.date_order is not None:
             return {}
@@ -251,13 +251,13 @@ class ReviewController:
             Location(each.document, each.pointer) for each in workspace.documents.listing.queue
         ][::step]
         entry, here = workspace.selection.entry, workspace.viewer.location
-        # What was passed over does not come straight back; what was settled leads to the worst.
+        # After a skipped field, go on down the queue. After a checked one, go to the top.
         if entry and entry.needs_review and here in places:
             places = places[places.index(here) + 1 :] + places[: places.index(here)]
         return next((p for p in places if p.pointer in self._pending(p.document)), None)
 
     def _pending(self, document: int) -> tuple[str, ...]:
-        """As it is now: the listing lags behind the keys."""
+        """Read from the project, because the listing lags behind fast typing."""
         with suppress(ProjectError):
             if self._workspace.documents.has(document):
                 return self._workspace.project.review(document).pending

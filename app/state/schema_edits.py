@@ -24,7 +24,7 @@ def change_schema(
 ) -> str:
     """Returns the field's path afterwards, or raises `AuthoringError`.
 
-    `moves` is the path of a field that gets another, and whose annotations go with it.
+    `moves` is the path of a field that is renamed or moved. Its annotations move with it.
     """
     if workspace.project.is_read_only:
         raise AuthoringError("This project is read-only. Save a copy of it to change its schema.")
@@ -42,7 +42,7 @@ def start_schema(workspace: Workspace, root: Proposal) -> None:
 
 
 def extend_schema(workspace: Workspace, root: Proposal) -> str:
-    """Add those of the proposed fields that it lacks. Raises `AuthoringError`."""
+    """Add the proposed fields that the schema lacks. Raises `AuthoringError`."""
     schema = workspace.schema.check().schema
     had = {each.name for each in read_fields(schema).children} if isinstance(schema, dict) else ()
     wanted = [replace(root, name="rows")] if root.type.is_list else root.children
@@ -53,7 +53,7 @@ def extend_schema(workspace: Workspace, root: Proposal) -> str:
 
 
 def convert_to_json(workspace: Workspace) -> None:
-    """The YAML, with its comments, joins the earlier schemas."""
+    """The YAML, with its comments, is kept under Earlier Schemas."""
     manuscript = Manuscript("{}\n")
     manuscript.value = workspace.schema.check().schema
     replace_schema(workspace, manuscript.written())

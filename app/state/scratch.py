@@ -1,4 +1,4 @@
-"""Examples and blank pages, which make way for real documents until the user makes them theirs."""
+"""Examples and blank pages. Until the user changes one, it is dropped for real documents."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ def note_if_scratch(project: Project, document: int, text: str) -> None:
 
 
 def untouched(project: Project) -> list[int]:
-    """Those that hold nothing of the user's, whether or not they have been removed."""
+    """The scratch documents that the user has not changed, removed ones included."""
     found = []
     for document in project.recall(_SCRATCH, []):
         with suppress(NoSuchDocument):

@@ -22,7 +22,7 @@ class Session:
     layout: dict[str, str] = field(default_factory=dict)
     """The sizes of the window and its panes, which only the window understands."""
     hides_cuda_notice: bool = False
-    """The user has asked to hear no more of the edition for NVIDIA cards."""
+    """The user has turned off the notice about the edition for NVIDIA cards."""
 
 
 class SessionStore:

@@ -52,7 +52,7 @@ def put(text: str) -> None:
 
 
 def hand_over() -> None:
-    """Before leaving: Qt crashes if it has to delete Python's data once Python has gone."""
+    """Call before exit. Qt crashes if it deletes Python's data after Python has shut down."""
     board = QGuiApplication.clipboard()
     for mode in (QClipboard.Mode.Clipboard, QClipboard.Mode.Selection):
         data = board.mimeData(mode)

@@ -58,7 +58,7 @@ class ElidedLabel(Label):
 
 
 class OptionalLabel(ElidedLabel):
-    """A few words that can be done without, and are left out where they would be cut."""
+    """A label that is left blank where its text would be cut."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.fontMetrics().horizontalAdvance(self.text()) <= self.contentsRect().width() + 1:
@@ -85,7 +85,7 @@ class Button(QPushButton):
         menu.aboutToHide.connect(self._let_go)
 
     def _let_go(self) -> None:
-        """The pointer leaves while the menu has it, so Qt would go on drawing a hover."""
+        """The menu grabs the mouse, so Qt misses its leaving and would keep the hover style."""
         self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
         self.update()
 
@@ -150,7 +150,7 @@ class Placeholder(QWidget):
         self.advice.setText(advice)
 
     def cover(self, widget: QWidget) -> None:
-        """Lie over an editor, which still takes the keys, clicks and drops."""
+        """Show it over an editor, which still takes the keys, clicks and drops."""
         widget.setLayout(column(self))
 
 

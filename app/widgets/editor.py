@@ -157,7 +157,7 @@ class Editor(QPlainTextEdit):
             self._touched = position, removed, added
 
     def _report_change(self) -> None:
-        """Qt has changed its copy, by a key or an input method: make the same edit in earnest."""
+        """A key or an input method has changed Qt's copy, so make the same edit to the buffer."""
         if self._touched is None:
             return
         (position, removed, added), self._touched = self._touched, None

@@ -12,7 +12,7 @@ from .theme import mix, theme
 
 
 class KeyButton(Button):
-    """Teaches an action's key by showing it, and is there only while the action can be used."""
+    """Shows an action's key, and is hidden while the action is disabled."""
 
     def __init__(self, action: QAction, words: str, keys: str = "") -> None:
         super().__init__("", action.trigger, "link")

@@ -1,4 +1,4 @@
-"""Controls that the menus also offer, and that give way in a narrow pane."""
+"""A row of controls that are hidden in a narrow pane. The menus offer them too."""
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -11,7 +11,7 @@ class OverflowRow(QWidget):
 
     def __init__(self, *controls: QWidget, indent: int = 0) -> None:
         super().__init__()
-        # Each has a place to be hidden with, as it may also hide itself.
+        # Each is hidden through a wrapper, because it may also hide itself.
         self._places, self._indent = [QWidget(self) for _ in controls], indent
         for place, control in zip(self._places, controls, strict=True):
             place.setLayout(row(control))

@@ -1,4 +1,4 @@
-"""Dressing the whole application in a theme."""
+"""Applying a theme to the whole application."""
 
 from importlib.resources import files
 from string import Template

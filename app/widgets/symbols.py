@@ -1,4 +1,4 @@
-"""The shape that stands for each verdict, so that none is told by colour alone."""
+"""The shape that stands for each status, so that none is told by colour alone."""
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen

@@ -40,7 +40,7 @@ class Theme:
         return mix(colour, QColor("white"), 0.15) if self.is_dark else colour
 
     def ink(self, index: int) -> QColor:
-        """A field's colour, made fit for small text on its own wash."""
+        """A field's colour, darkened or lightened for small text on its own tint."""
         return mix(self.hue(index), QColor("white" if self.is_dark else "black"), 0.45)
 
     def tint(self, colour: QColor, strength: float = 1.0) -> QColor:

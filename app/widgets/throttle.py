@@ -1,4 +1,4 @@
-"""Spreading the work of showing a long result over several turns of the event loop."""
+"""Delays the redrawing of a long result, so that the window stays responsive."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ _LONG_RESULT = 400
 
 
 class Throttle(QObject):
-    """Calls `act` at once, or for a long result `wait_ms` after the turn in hand has ended."""
+    """Calls `act` at once, or for a long result `wait_ms` after this turn of the event loop."""
 
     def __init__(
         self, owner: QObject, workspace: Workspace, act: Callable[[], None], wait_ms: int

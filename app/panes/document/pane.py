@@ -30,7 +30,7 @@ _NOTES_SHOWN = 3
 
 class DocumentPane(QWidget):
     form_wanted = Signal()
-    """The keyboard has done what it came here for."""
+    """The keyboard focus should go back to the form."""
 
     def __init__(self, services: AppServices, commands: Commands, notices: QWidget) -> None:
         super().__init__()

@@ -134,5 +134,5 @@ def paint_outline(painter: QPainter, box: QRectF, ink: QColor, *, strong: bool) 
 
 
 def paint_emphasis(painter: QPainter, box: QRectF) -> None:
-    """A marker pen's yellow, which is no field's colour, and shows on paper and in the dark."""
+    """Text that the inspector points at. The yellow is no field's colour, and suits both themes."""
     paint_box(painter, box.adjusted(-1, -1, 1, 1), 3, _EMPHASIS, QPen(_EMPHASIS_EDGE, 1))

@@ -50,7 +50,7 @@ class DocumentLayout(QPlainTextDocumentLayout):
         self._announce.timeout.connect(self._announce_size)
 
     def invalidate(self, *, measures: bool = False) -> None:
-        """`measures` says that the text or the font has changed, and not only the marks."""
+        """`measures` says that the text or the font has changed, and not only the highlights."""
         self._placed.clear()
         self._headroom = 0.0
         if measures:
@@ -68,7 +68,7 @@ class DocumentLayout(QPlainTextDocumentLayout):
         box = super().blockBoundingRect(block)
         if not block.isValid():
             return box
-        # Qt's own pass puts the first line at the very top, which ours never does.
+        # A first line at y = 0 means that Qt has laid the block out again without headroom.
         if block.blockNumber() not in self._placed or block.layout().lineAt(0).y() == 0:
             self._break_lines(block)
             self._placed[block.blockNumber()] = self._make_room(block)

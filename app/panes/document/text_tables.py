@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, zip_longest
 
 _LONGEST_ROW = 600
-# Two spaces after a full stop are a typist's habit, not a column.
+# Two spaces after a full stop do not make a column.
 _GAP = re.compile(r"(?<=\S)(?:(?<![.!?:]) {2,}| {3,}| *\t[ \t]*| ?[|│] ?)(?=\S)")
 _RULE = re.compile(r"\s*[-=_*+|:─━═┌┐└┘├┤┬┴┼ ]{12,}")
 

@@ -34,7 +34,7 @@ class DocumentView(Editor):
     span_moved = Signal(object)
     """An end of the selected field's highlight has been dragged, to make this span."""
     left = Signal()
-    """The keyboard is to go to the form."""
+    """The keyboard focus should go back to the form."""
 
     def __init__(self, workspace: Workspace) -> None:
         document = QTextDocument()
@@ -67,7 +67,7 @@ class DocumentView(Editor):
         self._show_current()
 
     def on_screen(self) -> list[PlacedHighlight]:
-        """The visible marks, in the viewport's coordinates."""
+        """The visible highlights, in the viewport's coordinates."""
         return [
             each.translated(corner)
             for block, corner in self.visible_blocks()
@@ -130,7 +130,7 @@ class DocumentView(Editor):
         self.page.projection = self.projection
         self._highlighted = self._workspace.current.outcome
         self.page.highlights = highlights_of(self._highlighted)
-        # A key press never changes the font under the user's hands.
+        # Typing never switches between the fixed-width and the normal font.
         if edit is None or len(edit.old) + len(edit.new) > 20:
             fixed_width = is_aligned_by_spaces(self.projection.paragraphs)
             if fixed_width != self.page.fixed_width:
@@ -171,7 +171,7 @@ class DocumentView(Editor):
         super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The word is meant for the field that was selected, not the one that it now belongs to."""
+        """Keep the selected field, which the first click may have changed: the word is for it."""
         super().mouseDoubleClickEvent(event)
         if self._before_click not in (None, self._workspace.selection.pointer):
             self._workspace.selection.select(self._before_click)
@@ -200,7 +200,7 @@ class DocumentView(Editor):
             highlight := highlight_at(self.on_screen(), event.position())
         ):
             self._workspace.selection.select(highlight.pointer)
-            # The keys are then for reviewing; a second click stays, for editing.
+            # A first click gives the focus to the form. A second keeps it here, for editing.
             if highlight.pointer != self._before_click:
                 self.left.emit()
 
@@ -237,7 +237,7 @@ class DocumentView(Editor):
                         tags.paint_outline(painter, box.translated(corner), ink, strong=strong)
 
     def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
-        # Saving and drawing a long result are a turn each, and keys are heard between them.
+        # A long result is drawn in a later turn of the event loop, so that typing stays fast.
         self.viewport().setUpdatesEnabled(False)
         try:
             self._workspace.changes.edit(buffer, edit, label)

@@ -1,4 +1,4 @@
-"""The confidence from which an answer is accepted unseen, and what that choice comes to."""
+"""The threshold's slider, with how much it leaves to review and how often the model errs."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
@@ -15,7 +15,7 @@ _DEBOUNCE_MS = 350
 
 
 class ThresholdControl(QWidget):
-    """A value is only tried while the slider moves, and is saved when it rests."""
+    """The value is previewed while the slider moves, and saved when it stops."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A table of words to read, whose rows lead somewhere."""
+"""A read-only table whose rows can be chosen."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

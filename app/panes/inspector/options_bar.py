@@ -42,7 +42,7 @@ class TrialOptionsBar(QFrame):
         reset = Button("Reset", inspecting.reset, "link")
         self._offer = frame(row(self._effect, None, reset, self._adopt, spacing=2))
         controls = row(Label(margin.label, "muted"), self.margin, self._figure, self._rows)
-        # The offer comes above, so that the slider stays under the hand that moves it.
+        # The buttons appear above the slider, so that it does not move during a drag.
         self.setLayout(column(self._offer, controls, spacing=4, margins=(16, 6, 8, 6)))
         self.margin.valueChanged.connect(self._move_margin)
         self.decode.currentIndexChanged.connect(self._choose_decode)

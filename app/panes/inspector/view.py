@@ -1,4 +1,4 @@
-"""The inspector's lines as a list. The one under the pointer or the keyboard lights its text."""
+"""The inspector's lines as a list. The hovered or current line emphasizes its text."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -38,7 +38,7 @@ def _accessible_text(line: ExplanationLine) -> str:
 
 class LineView(QListView):
     pointed = Signal(object)
-    """The spans to light, which may be none."""
+    """The spans to emphasize, which may be none."""
     left = Signal()
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class LineView(QListView):
         self._model.beginResetModel()
         self._model.lines, self._hovered = lines, None
         self._model.endResetModel()
-        # Or the bar's coming would wrap the sentences anew, and perhaps send it away again.
+        # A scroll bar that came and went would rewrap the lines, and could flicker.
         bars = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(
             bars.ScrollBarAlwaysOn if lines else bars.ScrollBarAlwaysOff

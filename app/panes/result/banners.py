@@ -1,4 +1,4 @@
-"""What there is to say about a result as a whole: stale, unfinished, invalid, or with warnings."""
+"""Banners about a result as a whole: stale, unfinished, invalid, doubted, or with warnings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial

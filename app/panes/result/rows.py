@@ -56,7 +56,7 @@ def column_widths(table: FormTable) -> list[int]:
 
 
 def fitted(natural: Sequence[int], room: int) -> list[int]:
-    """The widest columns give way first, and the widest of all takes up any slack."""
+    """The widest columns shrink first, and the widest of all takes any spare room."""
     widths = list(natural)
     inner = range(1, len(widths) - 1) or range(len(widths))
     for cap in range(max(widths, default=0), _NARROWEST_TEXT, -4):
@@ -64,7 +64,7 @@ def fitted(natural: Sequence[int], room: int) -> list[int]:
             break
         for number in inner:
             widths[number] = min(widths[number], cap)
-    if sum(widths) > room:  # It will scroll whatever is done, so it may as well be readable.
+    if sum(widths) > room:  # The table must scroll anyway, so keep its columns readable.
         return [min(width, _WIDEST_TEXT) for width in natural]
     if widths:
         widths[max(inner, key=natural.__getitem__)] += room - sum(widths)
@@ -162,7 +162,7 @@ def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFl
 
 
 def _review_label(painter: QPainter, box: QRectF, state: State, confidence: str) -> float:
-    """The model's confidence, or the user's word in its place. Returns its left edge."""
+    """The model's confidence, or "confirmed" or "corrected". Returns its left edge."""
     if not state.is_checked:
         _confidence(painter, box, confidence, state is State.MODEL)
         return box.right() - _confidence_width()

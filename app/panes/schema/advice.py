@@ -40,7 +40,7 @@ class AdviceStrip(QFrame):
         self.hide()
 
     def hold(self, is_held: bool) -> None:
-        """While a field is being named, there is no news in its having no name."""
+        """Hold back new advice while a cell is edited, such as that a new field has no name."""
         self._is_held = is_held
         if not is_held and self._services.linter.is_current:
             self._turn(0)

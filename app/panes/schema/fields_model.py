@@ -52,7 +52,7 @@ class FieldModel(QAbstractTableModel):
         self.is_editable = False
 
     def show_fields(self, root: Field | None) -> None:
-        """Without a reset, which would take the cell that is being edited from under its editor."""
+        """The model is not reset, because that would close the editor of a cell."""
         rows = list(_rows(root, 0)) if root else []
         old, new = len(self.rows), len(rows)
         if new > old:

@@ -207,7 +207,7 @@ class _FieldDelegate(QStyledItemDelegate):
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
     ) -> None:
-        """Words need more room than a narrow column has, so they borrow it from the left."""
+        """A description's editor is widened to the left, since its column is narrow."""
         box, room = option.rect, self._table.viewport().rect()
         if index.column() == FieldColumn.DESCRIPTION:
             left = min(box.left(), self._table.columnViewportPosition(FieldColumn.TYPE))

@@ -10,7 +10,7 @@ from deg.documents import Box, Document, FileKind
 MARGIN = 12
 _PIXELS_PER_POINT = 96 / 72
 _PAPER_WIDTH = 816
-"""A scan has as many pixels as its scanner liked, so at 100% it is no wider than letter paper."""
+"""A scan's size in pixels is arbitrary, so at 100% it is no wider than letter paper."""
 
 
 def natural_width(document: Document) -> float:

@@ -49,10 +49,10 @@ class PageOverlay:
         return not self._waiting
 
     def begin_tags(self, style: TagStyle, ink: InkMap, before: "PageOverlay | None") -> None:
-        """Every mark gets room for its confidence first, and then for its name if that is cheap."""
+        """Every tag gets room for its confidence first, then for its name if that hides little."""
         highlights = [box for each in self._placed for box in each.boxes]
         self.style, self._placer = style, TagPlacer(self.size, ink, highlights, len(self._placed))
-        # A correction leaves the other tags where they are; new marks need a fair share of room.
+        # After a correction the tags stay put. With new highlights, all are placed afresh.
         known: dict[str, PlacedHighlight] = {}
         if before and before.is_settled and len(before._placed) >= len(self._placed):
             known = {each.highlight.pointer: each for each in before._placed}
@@ -108,7 +108,7 @@ def paint_highlights(
             _paint_stem(painter, each.tag, each.boxes[0], each.highlight.entry.hue)
     for each in placed:
         if each.tag is not None:
-            # The dark theme's tags are dark until selected, and on paper it is dark that shouts.
+            # Dark stands out on paper, so in the dark theme it is the selected tag that is dark.
             reverse = (each.highlight.pointer == selection) != theme().is_dark
             style.paint_tag(painter, each.shown, each.tag, reverse)
             # An edge tells a tag from the print around it.

@@ -60,7 +60,7 @@ class PageRenderer(QObject):
         self._start()
 
     def has(self, number: int, width: int) -> bool:
-        """Whether nothing better is to come."""
+        """Whether the page is drawn at this width, or has failed."""
         picture = self.ready.get(number)
         return number in self.failures or (picture is not None and picture.width == width)
 

@@ -1,6 +1,6 @@
 """Where tags go on a page, whose lines cannot be moved apart for them. Units are pixels.
 
-Every place near a highlight is priced by the print that it hides and by how far away it is.
+Every position near a highlight has a cost: the print that it hides, and its distance.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _GAP = 1.0
 _NEAR = 24
 _FAR = 96
 
-# Prices, in square pixels of hidden print.
+# Costs, in square pixels of hidden print.
 _HIDDEN_VALUE = 2.0
 _DISTANCE = 1.5
 _CROSSED_LINES = 0.3
@@ -32,7 +32,7 @@ class TagPlacer:
         self._taken = np.zeros((count, 4))
 
     def find(self, index: int, box: QRectF, size: QSizeF, *, insist: bool) -> QRectF | None:
-        """The best place for a tag, clear of all but its own; a good one, unless we insist."""
+        """The best position that touches no other tag. None if it is poor, unless `insist`."""
         others = np.delete(self._taken, index, axis=0)
         price, tag = self._cheapest(box, size, others, _NEAR)
         if tag is None and insist:

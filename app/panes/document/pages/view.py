@@ -90,7 +90,7 @@ class PageView(WordSelector):
             self.reveal(span)
 
     def on_screen(self) -> list[tags.PlacedHighlight]:
-        """The marks of the visible pages, in the viewport's coordinates."""
+        """The highlights of the visible pages, in the viewport's coordinates."""
         return [
             each.translated(self.page_geometry.rect(number).topLeft() - self.offset)
             for number in self.visible_pages()
