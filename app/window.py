@@ -162,9 +162,8 @@ class MainWindow(QMainWindow):
 
     def _retitle(self) -> None:
         project = self.services.workspace.project
-        names = [self.services.workspace.current.title] + [project.title] * (
-            not project.is_untitled
-        )
+        names = [self.services.workspace.current.title]
+        names += [] if project.is_untitled else [project.title]
         title = " — ".join(one_line(name, 80) for name in names).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} — DEG Desk")
 

@@ -19,6 +19,7 @@ from ..services.app_services import AppServices
 from ..services.import_jobs import InMemoryFile
 from ..state import operations
 from ..state.history import Location
+from ..state.notifier import listen_all
 from ..state.preferences import ZOOM_STEPS
 from ..widgets import clipboard
 from ..widgets.editor import Editor
@@ -45,7 +46,7 @@ class Commands(QObject):
         self.review = ReviewCommands(services, self)
         self.schema = SchemaCommands(services, window, self)
         self.teach = TeachCommands(services, window, self)
-        make = partial(make_action, self)
+        make, filling = partial(make_action, self), services.filling
 
         self.new_document = make(
             "&New Document", partial(operations.new_document, workspace), _Key.New, icon_name="new"
@@ -73,12 +74,10 @@ class Commands(QObject):
         self.copy_json = make("Copy &JSON", self._copy_json, "F6", "Ctrl+Shift+C", icon_name="copy")
         self.tidy_schema = make("Tid&y Schema", self._tidy_schema, "Ctrl+Shift+F")
 
-        self.fill = make(
-            "&Fill", services.filling.fill, "Ctrl+Return", "Ctrl+Enter", "F5", icon_name="fill"
-        )
-        self.cancel = make("&Cancel Fill", services.filling.stop, "Esc")
-        self.fill_all = make("Fill &All", services.filling.fill_all, "Shift+F5")
-        self.pause = make("&Pause Fill All", services.filling.batch.pause, "Ctrl+.")
+        self.fill = make("&Fill", filling.fill, "Ctrl+Return", "Ctrl+Enter", "F5", icon_name="fill")
+        self.cancel = make("&Cancel Fill", filling.stop, "Esc")
+        self.fill_all = make("Fill &All", filling.fill_all, "Shift+F5")
+        self.pause = make("&Pause Fill All", filling.batch.pause, "Ctrl+.")
         self.set_threshold = make("T&hreshold", None, "Ctrl+T")
         self.toggle_queue = make("&Queue, Worst First", None, "F7")
         self.toggle_grid = make("&Grid", None, "Ctrl+G", icon_name="grid")
@@ -98,15 +97,9 @@ class Commands(QObject):
         self.zoom_out = make("S&maller Text", partial(self._zoom, -1), _Key.ZoomOut)
         self.zoom_reset = make("&Actual Size", partial(self._zoom, 0), "Ctrl+0")
 
-        for notifier in (
-            workspace.changes.history.changed,
-            workspace.viewer.switched,
-            workspace.viewer.outcome_changed,
-            workspace.schema.checked,
-            workspace.documents.listed,
-            services.filling.changed,
-        ):
-            notifier.listen(self._refresh)
+        viewer, history = workspace.viewer, workspace.changes.history
+        listen_all(self._refresh, viewer.switched, viewer.outcome_changed, workspace.schema.checked)
+        listen_all(self._refresh, history.changed, workspace.documents.listed, filling.changed)
         self._refresh()
 
     def show_setting(self, option: str = "") -> None:
@@ -122,20 +115,17 @@ class Commands(QObject):
         self.redo.setText(f"&Redo {history.redo_label or ''}".strip())
         self.undo.setEnabled(bool(history.undo_label))
         self.redo.setEnabled(bool(history.redo_label))
-        filling = self._services.filling
-        self.cancel.setEnabled(
-            filling.is_filling_current or bool(filling.run and not filling.run.is_rescoring)
-        )
-        self.fill_all.setEnabled(
-            not filling.batch.is_running and workspace.documents.listing.due > 0
-        )
+        filling, listing = self._services.filling, workspace.documents.listing
+        is_asked_for = filling.run is not None and not filling.run.is_rescoring
+        self.cancel.setEnabled(filling.is_filling_current or is_asked_for)
+        self.fill_all.setEnabled(not filling.batch.is_running and listing.due > 0)
         self.pause.setEnabled(filling.batch.is_running)
         self.toggle_pages.setEnabled(workspace.current.has_pages)
         self.tidy_schema.setEnabled(bool(check and check.plan))
         for action in (self.copy_json, self.save_json):
             action.setEnabled(bool(outcome and outcome.has_result))
         for action in (self.next_document, self.previous_document):
-            action.setEnabled(workspace.documents.listing.total > 1)
+            action.setEnabled(listing.total > 1)
 
     def _open_schema(self) -> None:
         opened = partial(operations.open_schema, self._workspace)
@@ -164,10 +154,8 @@ class Commands(QObject):
 
     def _copy_json(self) -> None:
         QApplication.clipboard().setText(self._result())
-        stale = self._workspace.stale_reason
-        self._workspace.notices.announced(
-            "Copied the JSON, which is out of date" if stale else "Copied the JSON"
-        )
+        caveat = ", which is out of date" if self._workspace.stale_reason else ""
+        self._workspace.notices.announced(f"Copied the JSON{caveat}")
 
     def _paste(self) -> None:
         """A picture or a file is a new document, and so is text outside an editor."""

@@ -47,24 +47,16 @@ class FileCommands(QObject):
         self.picked: Callable[[], list[int]] = list
         """The documents that are selected in the list."""
         make, importer = partial(make_action, self), services.importer
-        self.new_project = make(
-            "New &Project", partial(projects.new_project, workspace), "Ctrl+Shift+N"
-        )
-        self.open_project = make(
-            "Open Pro&ject…",
-            self._opener("Open a Project", _PROJECTS, services.opener.open),
-            "Ctrl+Shift+P",
-        )
+        self.new_project = make("New &Project", services.opener.create, "Ctrl+Shift+N")
+        choose_project = self._opener("Open a Project", _PROJECTS, services.opener.open)
+        self.open_project = make("Open Pro&ject…", choose_project, "Ctrl+Shift+P")
         self.save_project = make("&Save Project As…", self._save_project, _Key.Save)
         self.open = make("&Open…", self._open, _Key.Open, icon_name="open")
         self.open_folder = make("Open &Folder…", self._open_folder, "Ctrl+Shift+D")
-        self.import_table = make(
-            "Import &Table…", self._opener("Import a Table", _TABLES, importer.preview_table)
-        )
-        self.import_label_studio = make(
-            "Import &Label Studio…",
-            self._opener("Import Annotations", JSON_FILES, importer.import_label_studio),
-        )
+        choose_table = self._opener("Import a Table", _TABLES, importer.preview_table)
+        self.import_table = make("Import &Table…", choose_table)
+        choose_tasks = self._opener("Import Annotations", JSON_FILES, importer.import_label_studio)
+        self.import_label_studio = make("Import &Label Studio…", choose_tasks)
         self.export = make("E&xport…", self._export, "Ctrl+Shift+E")
         self.rename = make("Re&name…", self._rename)
         self.remove = make("&Remove from Project", self._remove, "Ctrl+W")
@@ -126,9 +118,8 @@ class FileCommands(QObject):
     def _erase(self) -> None:
         documents = self._documents()
         title = f"“{one_line(self._workspace.current.title, 32)}”"
-        self._ask_to_erase(
-            documents, counted(len(documents), "document") if documents[1:] else title
-        )
+        named = counted(len(documents), "document") if documents[1:] else title
+        self._ask_to_erase(documents, named)
 
     def _erase_removed(self) -> None:
         documents = [*self._workspace.documents.listing.removed]

@@ -98,11 +98,11 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
 
 
 def _theme_menu(window: QMainWindow, services: AppServices) -> QMenu:
-    menu = QMenu("T&heme", window)
+    menu, workspace = QMenu("T&heme", window), services.workspace
     group = QActionGroup(menu)
 
     def choose(appearance: Appearance) -> None:
-        services.apply(replace(services.workspace.preferences, appearance=appearance))
+        services.apply(replace(workspace.preferences, appearance=appearance))
 
     actions = {
         each: menu.addAction(each.value.title(), partial(choose, each)) for each in Appearance
@@ -110,9 +110,7 @@ def _theme_menu(window: QMainWindow, services: AppServices) -> QMenu:
     for action in actions.values():
         action.setCheckable(True)
         group.addAction(action)
-    menu.aboutToShow.connect(
-        lambda: actions[services.workspace.preferences.appearance].setChecked(True)
-    )
+    menu.aboutToShow.connect(lambda: actions[workspace.preferences.appearance].setChecked(True))
     return menu
 
 

@@ -23,11 +23,8 @@ class ReviewCommands(QObject):
     def __init__(self, services: AppServices, parent: QObject) -> None:
         super().__init__(parent)
         self._services = services
-        reviewing, workspace, make = (
-            services.reviewing,
-            services.workspace,
-            partial(make_action, self),
-        )
+        reviewing, workspace = services.reviewing, services.workspace
+        make = partial(make_action, self)
         self.confirm = make("&Confirm and Go On", reviewing.confirm, "Return", "Enter")
         self.confirm_all = make(
             "Confirm &Whole Document", reviewing.confirm_all, "Shift+Return", "Shift+Enter"
@@ -67,10 +64,8 @@ class ReviewCommands(QObject):
         self._refresh()
 
     def _refresh(self) -> None:
-        entry, is_in_row = (
-            self._services.workspace.selection.entry,
-            self._services.reviewing.is_in_row,
-        )
+        entry = self._services.workspace.selection.entry
+        is_in_row = self._services.reviewing.is_in_row
         for action in (self.edit, self.absent, *self.runners_up, *self.span_moves):
             action.setEnabled(isinstance(entry, ReviewedField))
         for action in (self.remove_row, self.row_up, self.row_down):

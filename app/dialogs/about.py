@@ -58,10 +58,8 @@ class AboutDialog(PromptDialog):
         super().done(result)
 
     def _show_device(self) -> None:
-        found, chosen = (
-            self._services.downloader.devices,
-            self._services.workspace.preferences.device,
-        )
+        found = self._services.downloader.devices
+        chosen = self._services.workspace.preferences.device
         words = device_words(chosen)
         if chosen == "auto" and found:
             words = f"{device_words(found[0])}, chosen automatically"

@@ -1,6 +1,7 @@
 """The Models dialog."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont
@@ -28,6 +29,7 @@ from ..widgets.prompts import ask_to_confirm
 from .add_model import AddModelDialog
 
 _COLUMNS = ("Model", "State", "On disk")
+_NO_MODEL = Holding(name="", built_in=True, state=State.UNUSABLE)
 _AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -43,13 +45,10 @@ class ModelsDialog(QDialog):
         self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._about.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self._origin, self._binding = (ElidedLabel(tone="muted", size=-1) for _ in range(2))
+        begin = self._installed.begin
         self._use = Button("Use for This Project", self._choose, "primary")
-        self._download = Button(
-            "Download", lambda: self._installed.begin(model_jobs.download(self._name))
-        )
-        self._verify = Button(
-            "Verify", lambda: self._installed.begin(model_jobs.verify(self._name))
-        )
+        self._download = Button("Download", lambda: begin(model_jobs.download(self._name)))
+        self._verify = Button("Verify", lambda: begin(model_jobs.verify(self._name)))
         self._export = Button("Export…", self._ask_where_to_export)
         self._remove = Button("Remove…", self._ask_to_remove)
         self._add = Button("Add a Model…", lambda: AddModelDialog(self._installed, self).open())
@@ -60,10 +59,8 @@ class ModelsDialog(QDialog):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedWidth(140)
-        self._message, self._stop = (
-            Label(wrap=True),
-            Button("Cancel", self._installed.cancel, "link"),
-        )
+        self._message = Label(wrap=True)
+        self._stop = Button("Cancel", self._installed.cancel, "link")
         self._arrange()
         self.list.currentItemChanged.connect(self._show_selected)
         self._installed.changed.listen(self._refresh)
@@ -126,9 +123,7 @@ class ModelsDialog(QDialog):
         workspace, is_free = self._services.workspace, self._installed.job is None
         for button in (self._add, self._import):
             button.setEnabled(is_free)
-        model = self._installed.find(self._name) or Holding(
-            name="", built_in=True, state=State.UNUSABLE
-        )
+        model = self._installed.find(self._name) or _NO_MODEL
         self._title.setText(model.name)
         self._about.setText(about_words(model) if model.name else "")
         self._about.set_tone("error" if model.problem else "")
@@ -193,10 +188,8 @@ class ModelsDialog(QDialog):
             words = "Its files are deleted from the Hugging Face cache. It can be downloaded again."
         elif model.name == self._services.workspace.preferences.model:
             words += f" This project will need another model, such as {DEFAULT_MODEL}."
-        job = model_jobs.remove(model.name)
-        ask_to_confirm(
-            self, f"Remove {model.name}?", words, "Remove", lambda: self._installed.begin(job)
-        )
+        remove = partial(self._installed.begin, model_jobs.remove(model.name))
+        ask_to_confirm(self, f"Remove {model.name}?", words, "Remove", remove)
 
 
 def _table() -> QTreeWidget:

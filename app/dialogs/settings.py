@@ -133,10 +133,8 @@ class SettingsDialog(QDialog):
         self.error_text.clear()
 
     def _list_devices(self) -> None:
-        for name in (
-            *(self._services.downloader.devices or ()),
-            self._services.workspace.preferences.device,
-        ):
+        found = self._services.downloader.devices or ()
+        for name in (*found, self._services.workspace.preferences.device):
             self.device.offer(name, device_words(name))
 
 

@@ -11,6 +11,7 @@ from ..dialogs.models import ModelsDialog
 from ..presentation.status import count_fields
 from ..services.app_services import AppServices
 from ..services.jobs import Failed
+from ..state.notifier import listen_all
 from ..widgets.controls import Button, ElidedLabel, Label
 from ..widgets.layouts import frame, row
 from ..widgets.throttle import Throttle
@@ -41,17 +42,10 @@ class StatusBar(QStatusBar):
         recount = Throttle(self, workspace, self._refresh, 20)
         workspace.viewer.text_edited.listen(recount)
         workspace.viewer.outcome_changed.listen(recount)
-        for notifier in (
-            workspace.viewer.switched,
-            workspace.schema.checked,
-            workspace.preferences_changed,
-            workspace.viewer.validated,
-            services.filling.changed,
-            services.importer.changed,
-            services.exporter.changed,
-            services.installed.changed,
-        ):
-            notifier.listen(self._refresh)
+        listen_all(self._refresh, workspace.viewer.switched, workspace.viewer.validated)
+        listen_all(self._refresh, workspace.schema.checked, workspace.preferences_changed)
+        for service in (services.filling, services.importer, services.exporter, services.installed):
+            service.changed.listen(self._refresh)
         workspace.notices.announced.listen(self.flash)
         services.installed.job_ended.listen(self._announce_model_job)
         self._refresh()
@@ -71,9 +65,8 @@ class StatusBar(QStatusBar):
             self.flash(outcome.words)
 
     def _cancel(self) -> None:
-        (
-            self._services.exporter if self._services.exporter.running else self._services.importer
-        ).cancel()
+        exporter = self._services.exporter
+        (exporter if exporter.running else self._services.importer).cancel()
 
     def _refresh(self) -> None:
         document, busy = self._services.workspace.current, self._busy()
@@ -118,11 +111,9 @@ class StatusBar(QStatusBar):
         batch = services.filling.batch
         if batch.current_document == current and batch.report:
             event = batch.report.event
-            return (
-                (f"{event.stage}…", event.fraction)
-                if isinstance(event, Progress)
-                else ("Filling…", None)
-            )
+            if isinstance(event, Progress):
+                return f"{event.stage}…", event.fraction
+            return "Filling…", None
         return None
 
     def _show_validity(self) -> None:

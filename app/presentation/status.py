@@ -92,6 +92,5 @@ class FieldCounts:
 def count_fields(outcome: FillOutcome) -> FieldCounts:
     found = (Status.FILLED, Status.DOUBTFUL)
     filled = sum(field.answer.status in found for field in outcome.fields.values())
-    return FieldCounts(
-        filled, len(outcome.fields), len(outcome.review.pending) if outcome.review else 0
-    )
+    to_review = len(outcome.review.pending) if outcome.review else 0
+    return FieldCounts(filled, len(outcome.fields), to_review)

@@ -108,7 +108,7 @@ class FillController:
     def fill_all_if_wanted(self) -> None:
         if self._is_wanted() and not self.batch.is_paused:
             self.batch.start(retry_failed=False)
-        elif self._downloader.stage is not DownloadStage.IDLE:
+        elif not self._downloader.is_idle:
             self.batch.waits_for_model = self._workspace.preferences.fill_on_arrival
 
     def resume_interrupted(self) -> None:
@@ -159,10 +159,7 @@ class FillController:
         self.changed()
 
     def _refills(self) -> bool:
-        return (
-            self._workspace.preferences.refill_on_edit
-            and self._downloader.stage is DownloadStage.IDLE
-        )
+        return self._workspace.preferences.refill_on_edit and self._downloader.is_idle
 
     def _note_change(self) -> None:
         workspace, review = self._workspace, self._workspace.current.review
@@ -176,7 +173,7 @@ class FillController:
         workspace = self._workspace
         while self._corrected and self.run is None:
             document, _ = self._corrected.popitem()
-            if workspace.documents.has(document) and self._downloader.stage is DownloadStage.IDLE:
+            if workspace.documents.has(document) and self._downloader.is_idle:
                 review = workspace.project.review(document)
                 is_open = not all(each.state.is_checked for each in review.fields.values())
                 if review.needs_rescoring and is_open and not (review.stale or self._obstacle()):
@@ -203,7 +200,7 @@ class FillController:
             self.fill()
 
     def _is_wanted(self) -> bool:
-        is_ready = not self._obstacle() and self._downloader.stage is DownloadStage.IDLE
+        is_ready = not self._obstacle() and self._downloader.is_idle
         return is_ready and self._workspace.preferences.fill_on_arrival
 
     def _obstacle_in_text(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from deg.documents import Attachment, DocumentError, PasswordNeeded, ReadCancelled, read_document
@@ -76,16 +77,11 @@ def read_in_memory(
     def on_progress(stage: str, fraction: float | None) -> None:
         context.report(TransferProgress(stage, fraction))
 
+    read = partial(read_document, password=password, on_progress=on_progress)
     files = ops.FileImport(project)
     for each in attachments:
         try:
-            document = read_document(
-                each.data,
-                name=each.name,
-                password=password,
-                on_progress=on_progress,
-                cancelled=context.cancelled,
-            )
+            document = read(each.data, name=each.name, cancelled=context.cancelled)
         except ReadCancelled:
             return
         except DocumentError as error:

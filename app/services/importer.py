@@ -79,9 +79,8 @@ class Importer(TransferController):
                 whole = NoticeAction("Open as One Document", partial(self.read, [path]))
                 self._workspace.notices.error("open", report.message, whole)
 
-        self._start(
-            f"Reading {path.name}", lambda to: to.report(read_table(path, sheet)), on_report
-        )
+        title = f"Reading {path.name}"
+        self._start(title, lambda context: context.report(read_table(path, sheet)), on_report)
 
     def import_table(self, table: Table, text: str, name: str | None) -> None:
         read = partial(import_table, self._workspace.project, table, text, name)
@@ -146,9 +145,7 @@ class Importer(TransferController):
                 details = "\n".join(lines) if more > 0 else ""
                 workspace.notices.post(Notice(topic, text, topic == "open", details=details))
         if len(state.documents) > 1:
-            self._workspace.notices.announced(
-                f"Imported {counted(len(state.documents), 'document')}"
-            )
+            workspace.notices.announced(f"Imported {counted(len(state.documents), 'document')}")
         elif workspace.current.id in state.documents:
             workspace.viewer.arrived()
         if state.locked:

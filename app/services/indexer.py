@@ -89,11 +89,8 @@ class Indexer(QObject):
 
     def _list_soon(self, *, is_asked: bool = False) -> None:
         """A long list is slow to make, so it is updated less often."""
-        wait = (
-            _DEBOUNCE_MS
-            if is_asked
-            else max(_DEBOUNCE_MS, self._workspace.documents.listing.total // 20)
-        )
+        total = self._workspace.documents.listing.total
+        wait = _DEBOUNCE_MS if is_asked else max(_DEBOUNCE_MS, total // 20)
         self._is_behind = True
         if not self._debounce.isActive() or wait < self._debounce.remainingTime():
             self._debounce.start(wait)

@@ -7,7 +7,7 @@ from deg.api.events import Progress
 from deg.project import Review
 from deg.spans import Span
 
-from ..state.notifier import Notifier
+from ..state.notifier import Notifier, listen_all
 from ..state.workspace import Workspace
 from .fill_controller import FillController
 from .inspect_job import InspectQuery, InspectReport, ResultInspector, TrialOptions
@@ -46,12 +46,8 @@ class InspectController:
         for notifier in (workspace.viewer.switched, workspace.viewer.text_edited):
             notifier.listen(partial(self.ask_why_not, None))
         workspace.project_changed.listen(self.reset)
-        for notifier in (
-            workspace.viewer.outcome_changed,
-            workspace.preferences_changed,
-            filling.changed,
-        ):
-            notifier.listen(self._update)
+        listen_all(self._update, workspace.viewer.outcome_changed, workspace.preferences_changed)
+        filling.changed.listen(self._update)
 
     @property
     def options(self) -> TrialOptions:
@@ -91,11 +87,8 @@ class InspectController:
     def adopt(self) -> None:
         """Make the trial the project's options, as one step that can be undone."""
         preferences, trial = self._workspace.preferences, self.options
-        options = replace(
-            preferences.options,
-            null_margin=trial.null_margin or None,
-            array_decode=trial.array_decode,
-        )
+        margin, decode = trial.null_margin or None, trial.array_decode
+        options = replace(preferences.options, null_margin=margin, array_decode=decode)
         self._workspace.set_preferences(replace(preferences, options=options))
         if self._workspace.stale_reason:
             self._filling.fill(shows_drafts=False)
@@ -122,10 +115,8 @@ class InspectController:
         )
         if subject != self._subject:
             self._cancel()
-            self._subject, self._inspector = (
-                subject,
-                ResultInspector(workspace.project, preferences.device),
-            )
+            self._subject = subject
+            self._inspector = ResultInspector(workspace.project, preferences.device)
             self.report, self.failure = None, ""
             self.emphasize(())
         if not self._is_watched:
@@ -138,9 +129,8 @@ class InspectController:
                 self.report = self._asked = None
             elif wanted != self._asked:
                 self._asked = wanted
-                self._job = self._worker.submit(
-                    partial(_examine, self._inspector, wanted), self._on_report
-                )
+                job = partial(_examine, self._inspector, wanted)
+                self._job = self._worker.submit(job, self._on_report)
         self.changed()
 
     def _cancel(self) -> None:

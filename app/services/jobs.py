@@ -47,6 +47,9 @@ class JobContext:
     report: Callable[[object], None]
     cancelled: threading.Event
 
+    def report_bytes(self, done: int, total: int) -> None:
+        self.report(Transferred(done, total))
+
 
 Job = Callable[[JobContext], None]
 Listener = Callable[[object], None]
@@ -57,9 +60,7 @@ def look_for_parts(model: str, context: JobContext) -> None:
 
 
 def download(model: str, parts: Sequence[Part], context: JobContext) -> None:
-    context.backend.download(
-        parts, lambda done, total: context.report(Transferred(done, total)), context.cancelled
-    )
+    context.backend.download(parts, context.report_bytes, context.cancelled)
     look_for_parts(model, context)
 
 

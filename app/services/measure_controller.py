@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from deg.api import FillFailed, RequestError
 from deg.project import NoSuchDocument, Project
 
-from ..state.notifier import Notifier
+from ..state.notifier import Notifier, listen_all
 from ..state.workspace import Workspace
 from . import jobs
 from .measure_report import MeasureReport, make_report
@@ -55,12 +55,8 @@ class MeasureController:
         self._against: int | None = None
         self._failures: dict[int, str] = {}
         self.debounce.timeout.connect(self._update_report)
-        for notifier in (
-            workspace.documents.listed,
-            workspace.schema.checked,
-            workspace.project_changed,
-        ):
-            notifier.listen(self._follow)
+        listen_all(self._follow, workspace.documents.listed, workspace.schema.checked)
+        workspace.project_changed.listen(self._follow)
         downloader.completed.listen(self._use_model)
 
     def watch(self, is_watched: bool) -> None:

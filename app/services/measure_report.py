@@ -64,9 +64,8 @@ def make_report(
         project.measurements.finish(today)
         measurements = project.measurements.all()
     cards = _marked(project, cases, responses)
-    made = (
-        {each.id: found for each, found in last.runs.items() if not each.is_current} if last else {}
-    )
+    known = last.runs if last else {}
+    made = {each.id: found for each, found in known.items() if not each.is_current}
     runs = {
         each: cards if each.is_current else _earlier(project, each, cases, made.get(each.id, ()))
         for each in measurements
@@ -74,9 +73,8 @@ def make_report(
     }
     scores = _scores(project, cards, runs, against) if cards else None
     totals = {each: figures(found) for each, found in runs.items() if found}
-    return MeasureReport(
-        len(cases), due, scores, list_versions(project.schema_revisions(), totals), runs
-    )
+    versions = list_versions(project.schema_revisions(), totals)
+    return MeasureReport(len(cases), due, scores, versions, runs)
 
 
 def _scores(

@@ -37,6 +37,10 @@ class ModelDownloader:
         self._workspace, self._worker = workspace, worker
         self._job: int | None = None
 
+    @property
+    def is_idle(self) -> bool:
+        return self.stage is DownloadStage.IDLE
+
     def check(self) -> None:
         if self.stage is not DownloadStage.DOWNLOADING:
             if self.model != self._workspace.preferences.model:

@@ -10,7 +10,7 @@ from deg import registry
 from deg.registry import Part
 from deg.registry.spec import Source
 
-from .jobs import JobContext, Transferred
+from .jobs import JobContext
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def add(name: str, source: str) -> ModelJob:
 
 def verify(name: str) -> ModelJob:
     def work(context: JobContext) -> Done:
-        registry.verify_model(name, partial(_report_bytes, context), context.cancelled)
+        registry.verify_model(name, context.report_bytes, context.cancelled)
         return Done(name, f"Every file of {name} is sound.")
 
     return ModelJob(f"Verifying {name}", work)
@@ -64,7 +64,7 @@ def export(name: str, folder: Path) -> ModelJob:
 
     def work(context: JobContext) -> Done:
         target = folder / name if any(folder.glob("[!.]*")) else folder
-        registry.export_model(name, target, partial(_report_bytes, context), context.cancelled)
+        registry.export_model(name, target, context.report_bytes, context.cancelled)
         return Done(name, f"Exported {name} to {target}.")
 
     return ModelJob(f"Exporting {name}", work)
@@ -72,9 +72,7 @@ def export(name: str, folder: Path) -> ModelJob:
 
 def import_from(folder: Path) -> ModelJob:
     def work(context: JobContext) -> Done:
-        name = registry.import_model(
-            folder, partial(_report_bytes, context), context.cancelled
-        ).name
+        name = registry.import_model(folder, context.report_bytes, context.cancelled).name
         return Done(name, f"Imported {name}.")
 
     return ModelJob(f"Importing {folder.name}", work)
@@ -86,8 +84,4 @@ def is_on_hub(source: str) -> bool:
 
 
 def _fetch(context: JobContext, parts: Sequence[Part]) -> None:
-    context.backend.download(parts, partial(_report_bytes, context), context.cancelled)
-
-
-def _report_bytes(context: JobContext, done: int, total: int) -> None:
-    context.report(Transferred(done, total))
+    context.backend.download(parts, context.report_bytes, context.cancelled)

@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from deg.project import Project
+from deg.project import Project, ProjectError
+from deg.project import operations as ops
 
 from ..state import projects
 from ..state.workspace import Workspace
@@ -21,10 +22,17 @@ class ProjectOpener:
             self._opening.add(path)
             self._worker.submit(partial(_open, path), partial(self._on_report, path))
 
+    def create(self) -> None:
+        """The new project starts with the same schema, since batches are often alike."""
+        with self._workspace.notices.reporting(ProjectError):
+            project = Project.untitled()
+            ops.edit_schema(project, self._workspace.schema.text)
+            projects.switch_project(self._workspace, project, self.open)
+
     def _on_report(self, path: Path, report: object) -> None:
         self._opening.discard(path)
         if isinstance(report, Project):
-            projects.switch_project(self._workspace, report)
+            projects.switch_project(self._workspace, report, self.open)
         elif isinstance(report, Failed):
             self._workspace.notices.error("open-project", report.message)
 

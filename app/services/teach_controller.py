@@ -10,7 +10,7 @@ from deg.project import operations as ops
 from deg.wording import counted
 
 from ..state.notices import NoticeAction
-from ..state.notifier import Notifier
+from ..state.notifier import Notifier, listen_all
 from ..state.workspace import Workspace
 from . import jobs
 from .fill_controller import FillController
@@ -66,12 +66,8 @@ class TeachController:
         self._engine, self._own = engine, own
         self._project, self._lesson = workspace.project, workspace.project.lesson
         self._model: str | None = None
-        for notifier in (
-            workspace.documents.listed,
-            workspace.changes.history.changed,
-            workspace.project_changed,
-        ):
-            notifier.listen(self._follow)
+        listen_all(self._follow, workspace.documents.listed, workspace.changes.history.changed)
+        workspace.project_changed.listen(self._follow)
 
     def start(self, *, is_deep: bool) -> None:
         workspace, worker = self._workspace, self._own if is_deep else self._engine
@@ -79,9 +75,8 @@ class TeachController:
         self.refusal, self.offer = "", None
         workspace.notices.withdraw("teach")
         job = partial(teach, workspace.project, is_deep, workspace.preferences.device)
-        self.run = ActiveTeaching(
-            worker, worker.submit(job, self._on_report), is_deep, Progress("Starting", None)
-        )
+        job_id = worker.submit(job, self._on_report)
+        self.run = ActiveTeaching(worker, job_id, is_deep, Progress("Starting", None))
         self.changed()
         self.wanted()
 

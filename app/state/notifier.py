@@ -21,3 +21,8 @@ class Notifier(Generic[P]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> None:
         for listener in tuple(self._listeners):
             listener(*args, **kwargs)
+
+
+def listen_all(listener: Callable[[], object], *notifiers: Notifier[[]]) -> None:
+    for notifier in notifiers:
+        notifier.listen(listener)

@@ -82,10 +82,8 @@ def rename_document(workspace: Workspace, name: str) -> None:
 
 def set_threshold(workspace: Workspace, threshold: float) -> None:
     """Consecutive changes of the threshold are one undo step."""
-    settings, history = (
-        replace(workspace.project.settings, threshold=threshold),
-        workspace.changes.history,
-    )
+    settings = replace(workspace.project.settings, threshold=threshold)
+    history = workspace.changes.history
     is_same = history.undo_label == "Change Threshold" and not history.redo_label
     step = history.last if is_same else UndoStep("Change Threshold")
     workspace.changes.perform(lambda: ops.change_settings(workspace.project, settings), step)

@@ -1,6 +1,7 @@
 """Starting, opening, naming and leaving projects."""
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -45,28 +46,6 @@ def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list
         text = f"{error} Until you use Save Project As, your work is only in {path}."
         notices.append(Notice("temporary", text, is_error=True))
         return _with_example(Project.open(path, create=True)), notices
-
-
-def new_project(workspace: Workspace) -> None:
-    """The new project starts with the same schema, since batches are often alike."""
-    try:
-        project = Project.untitled()
-        ops.edit_schema(project, workspace.schema.text)
-    except ProjectError as error:
-        workspace.notices.project_error(error)
-    else:
-        switch_project(workspace, project)
-
-
-def open_project(workspace: Workspace, path: Path) -> None:
-    if workspace.project.is_at(path):
-        return
-    try:
-        project = load_project(path)
-    except ProjectError as error:
-        workspace.notices.error("open-project", str(error))
-    else:
-        switch_project(workspace, project)
 
 
 def save_project_as(workspace: Workspace, path: Path) -> bool:
@@ -118,7 +97,7 @@ def _holds_work(workspace: Workspace) -> bool:
         return True
 
 
-def switch_project(workspace: Workspace, project: Project) -> None:
+def switch_project(workspace: Workspace, project: Project, reopen: Callable[[Path], None]) -> None:
     workspace.schema.check()
     workspace.viewer.remember()
     old = workspace.project
@@ -130,7 +109,7 @@ def switch_project(workspace: Workspace, project: Project) -> None:
     if is_kept:
         old.close()
         text = "Your untitled project is kept under File › Recent Projects."
-        back = NoticeAction("Go Back", partial(open_project, workspace, old.path))
+        back = NoticeAction("Go Back", partial(reopen, old.path))
         workspace.notices.info("left", text, back)
     else:
         old.discard()

@@ -69,14 +69,10 @@ class ReviewController:
 
     def confirm_all(self) -> None:
         workspace, outcome = self._workspace, self._workspace.current.outcome
+        confirm = partial(ops.confirm_all, workspace.project, workspace.current.id)
         if outcome is None or not self._is_filled(outcome):
             self._refuse("There is nothing to confirm yet.")
-        elif (
-            workspace.changes.perform(
-                lambda: ops.confirm_all(workspace.project, workspace.current.id)
-            )
-            is not None
-        ):
+        elif workspace.changes.perform(confirm) is not None:
             self.advance()
 
     def advance(self, step: int = 1) -> None:
@@ -88,9 +84,8 @@ class ReviewController:
         elif (entry := workspace.selection.entry) and entry.needs_review:
             self._workspace.notices.announced("Nothing else needs review")
         else:
-            self._workspace.notices.announced(
-                "Nothing needs review" + (" yet" if workspace.documents.listing.due else "")
-            )
+            yet = " yet" if workspace.documents.listing.due else ""
+            workspace.notices.announced(f"Nothing needs review{yet}")
 
     def take(self, number: int) -> None:
         """The runner-up, or the reading of a date, that has this digit."""
@@ -168,10 +163,8 @@ class ReviewController:
 
     def _row(self) -> tuple[str, int, str]:
         """The innermost array around the selection, the row's index, and the pointer after it."""
-        outcome, selection = (
-            self._workspace.current.outcome,
-            self._workspace.selection.pointer or "",
-        )
+        outcome = self._workspace.current.outcome
+        selection = self._workspace.selection.pointer or ""
         above = selection
         while above and outcome:
             above, _, last = above.rpartition("/")
@@ -190,9 +183,8 @@ class ReviewController:
         if pointer is None or workspace.selection.entry is None:
             return self._refuse("Select a field first.")
         try:
-            inverse = workspace.changes.perform(
-                lambda: operation(workspace.project, document, pointer)
-            )
+            change = partial(operation, workspace.project, document, pointer)
+            inverse = workspace.changes.perform(change)
         except AmbiguousDate as doubt:
             self._waiting = doubt.readings, operation
             return self._refuse("Is the day or the month first? Press 1 or 2.")
@@ -247,9 +239,8 @@ class ReviewController:
 
     def _next_in_queue(self, step: int) -> Location | None:
         workspace = self._workspace
-        places = [
-            Location(each.document, each.pointer) for each in workspace.documents.listing.queue
-        ][::step]
+        queue = workspace.documents.listing.queue[::step]
+        places = [Location(each.document, each.pointer) for each in queue]
         entry, here = workspace.selection.entry, workspace.viewer.location
         # After a skipped field, go on down the queue. After a checked one, go to the top.
         if entry and entry.needs_review and here in places:

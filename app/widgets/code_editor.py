@@ -111,12 +111,8 @@ class CodeEditor(Editor):
             line = QRectF(0, corner.y(), width - 4, self.fontMetrics().height())
             painter.setPen(colours.faint)
             if number in self._flagged:
-                paint_box(
-                    painter,
-                    line.adjusted(6, 0, 4, 0),
-                    4,
-                    colours.error if self._flagged[number] else colours.warning,
-                )
+                fill = colours.error if self._flagged[number] else colours.warning
+                paint_box(painter, line.adjusted(6, 0, 4, 0), 4, fill)
                 painter.setPen(colours.surface)
             if number not in folded:
                 label = str(number + 1 - bisect_left(folded, number))

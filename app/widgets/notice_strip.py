@@ -26,11 +26,8 @@ class NoticeStrip(QWidget):
             action = notice.action and NoticeAction(notice.action.label, partial(self._act, notice))
             dismiss = partial(self._notices.withdraw, notice.topic)
             tone = "error" if notice.is_error else "info"
-            more = (
-                NoticeAction("Show All", partial(self._show_all, notice))
-                if notice.details
-                else None
-            )
+            show_all = NoticeAction("Show All", partial(self._show_all, notice))
+            more = show_all if notice.details else None
             self._column.addWidget(Banner(tone, notice.text, action, dismiss, more))
 
     def _show_all(self, notice: Notice) -> None:

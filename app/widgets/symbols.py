@@ -33,10 +33,8 @@ def paint_box(
 
 def paint_state(painter: QPainter, centre: QPointF, state: State) -> None:
     """A tick for what was confirmed, and a pencil for what was corrected."""
-    tick, pencil = (
-        ((-4, 0.5), (-1.3, 3.2), (4, -3.2)),
-        ((-4, 4), (-3.4, 1.4), (2.2, -4.2), (4.2, -2.2), (-1.4, 3.4), (-4, 4)),
-    )
+    tick = ((-4, 0.5), (-1.3, 3.2), (4, -3.2))
+    pencil = ((-4, 4), (-3.4, 1.4), (2.2, -4.2), (4.2, -2.2), (-1.4, 3.4), (-4, 4))
     points = [centre + QPointF(*at) for at in (pencil if state is State.CORRECTED else tick)]
     painter.setPen(
         QPen(state_colour(state), 1.4, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)

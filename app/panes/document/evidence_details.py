@@ -47,7 +47,7 @@ class EvidenceDetails(QGridLayout):
         self.setColumnStretch(1, 1)
 
     def show_field(self, field: ReviewedField, show_setting: Callable[[str], None]) -> None:
-        answer, doubt = field.answer, doubt_of(field)
+        answer, doubt, forms = field.answer, doubt_of(field), field.leaf.forms
         meaning = "" if answer.pinned else MEANINGS.get(display_status(answer, field.state), "")
         if not is_answered(field):
             meaning = "Nothing has been given for this field yet."
@@ -75,15 +75,11 @@ class EvidenceDetails(QGridLayout):
         for digit, other in enumerate(answer.alternatives, 1):
             take = partial(self._reviewing.take, digit)
             if is_reading(other, answer):
-                readings.append(
-                    _Chip(reading_words(other.value, field.leaf.forms), None, take, digit)
-                )
+                readings.append(_Chip(reading_words(other.value, forms), None, take, digit))
             else:
                 others.append(_Chip(self._other_words(other), other.span, take, digit))
         if readings and answer.value is not None and field.needs_review:
-            keep = _Chip(
-                reading_words(answer.value, field.leaf.forms), None, self._reviewing.confirm, "↵"
-            )
+            keep = _Chip(reading_words(answer.value, forms), None, self._reviewing.confirm, "↵")
             readings.insert(0, keep)
         self._offer("Readings", readings)
         self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
@@ -122,10 +118,8 @@ class EvidenceDetails(QGridLayout):
             return
         layout = row(spacing=6)
         for chip in chips[:_CHIPS]:
-            act = None if chip.span else chip.take
-            button = (
-                KeyChip(chip.key, chip.words, act) if chip.key else Button(chip.words, act, "chip")
-            )
+            make = partial(KeyChip, chip.key) if chip.key else partial(Button, kind="chip")
+            button = make(chip.words, None if chip.span else chip.take)
             button.setMinimumWidth(48)
             layout.addWidget(button)
             if chip.span:
@@ -145,10 +139,8 @@ class EvidenceDetails(QGridLayout):
         self._lines += 1
 
     def _point_at(self, span: Span, checked: bool = True) -> None:
-        workspace = self._workspace
-        workspace.selection.select(
-            workspace.selection.pointer, None if span == workspace.selection.preview_span else span
-        )
+        selection = self._workspace.selection
+        selection.select(selection.pointer, None if span == selection.preview_span else span)
 
     def _quoted(self, span: Span, limit: int = 28) -> str:
         return f"“{one_line(self._text[span[0] : span[1]], limit)}”"

@@ -87,11 +87,8 @@ class EvidenceStrip(QFrame):
 
     def _refresh(self) -> None:
         workspace, reviewing = self._services.workspace, self._services.reviewing
-        pointer, entry, outcome = (
-            workspace.selection.pointer,
-            workspace.selection.entry,
-            workspace.current.outcome,
-        )
+        pointer, entry = workspace.selection.pointer, workspace.selection.entry
+        outcome = workspace.current.outcome
         if (shown := (pointer, entry, reviewing.date_readings)) != self._shown:
             newly_selected = pointer != self._shown[0]
             self._shown, self._details = shown, None

@@ -10,6 +10,7 @@ from deg.project import ProjectError
 from ...presentation.highlights import highlights_of
 from ...presentation.legend import legend
 from ...state.document import OpenDocument
+from ...state.notifier import listen_all
 from ...state.workspace import Workspace
 from ...widgets.keys import ENTER
 from ...widgets.prompts import ask_for_text
@@ -28,12 +29,8 @@ class PagedDocument(PagePane):
         self._loaded: OpenDocument | None = None
         self.view.field_clicked.connect(self._pick)
         self.view.password_needed.connect(self._ask_password)
-        for notifier in (
-            workspace.viewer.switched,
-            workspace.viewer.outcome_changed,
-            workspace.schema.checked,
-        ):
-            notifier.listen(self._show_document)
+        listen_all(self._show_document, workspace.viewer.switched, workspace.viewer.outcome_changed)
+        workspace.schema.checked.listen(self._show_document)
         workspace.selection.changed.listen(self._show_selection)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -62,9 +59,8 @@ class PagedDocument(PagePane):
                 return
             password = workspace.documents.passwords.get(document.id)
             self.view.show_document(replace(original, password=password))
-        self.view.show_highlights(
-            highlights_of(document.outcome), stale=bool(workspace.stale_reason)
-        )
+        is_stale = bool(workspace.stale_reason)
+        self.view.show_highlights(highlights_of(document.outcome), stale=is_stale)
         self._show_selection()
 
     def _show_selection(self) -> None:

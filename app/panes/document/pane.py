@@ -12,6 +12,7 @@ from deg.spans import Span
 from ...commands.application import Commands
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
+from ...state.notifier import listen_all
 from ...widgets.banner import Banner
 from ...widgets.controls import ElidedLabel, Placeholder, action_button, keys_of, tab_bar, tip
 from ...widgets.layouts import clear, column, header
@@ -69,17 +70,8 @@ class DocumentPane(QWidget):
             margin=8,
             stretch=self._title,
         )
-        self.setLayout(
-            column(
-                bar,
-                notices,
-                self._notes,
-                self.find_bar,
-                self._views,
-                self.evidence,
-                stretch=self._views,
-            )
-        )
+        parts = bar, notices, self._notes, self.find_bar, self._views, self.evidence
+        self.setLayout(column(*parts, stretch=self._views))
         self._connect(commands)
         self._show_notes()
         self._refresh()
@@ -107,24 +99,16 @@ class DocumentPane(QWidget):
 
     def _connect(self, commands: Commands) -> None:
         services, workspace = self._services, self._services.workspace
-        for notifier in (
-            workspace.viewer.switched,
-            workspace.viewer.text_edited,
-            workspace.documents.listed,
-            services.filling.changed,
-        ):
-            notifier.listen(self._refresh)
+        listen_all(self._refresh, workspace.viewer.switched, workspace.viewer.text_edited)
+        listen_all(self._refresh, workspace.documents.listed, services.filling.changed)
         workspace.viewer.switched.listen(self._show_notes)
         self.tabs.currentChanged.connect(self._refresh)
         commands.toggle_pages.triggered.connect(self._toggle_pages)
         for action in (commands.find, commands.review.search):
             action.triggered.connect(self.find_bar.begin)
-        for signal in (
-            commands.review.use_selection.triggered,
-            self.view.span_taken,
-            self.find_bar.taken,
-        ):
-            signal.connect(self._use_selection)
+        commands.review.use_selection.triggered.connect(self._use_selection)
+        self.view.span_taken.connect(self._use_selection)
+        self.find_bar.taken.connect(self._use_selection)
         self.view.addActions(self._for_selection)
         commands.why_not.triggered.connect(lambda: self._ask_why_not(commands.inspect))
         services.inspecting.emphasis_changed.listen(self._show_emphasis)
@@ -166,9 +150,8 @@ class DocumentPane(QWidget):
 
     def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused and self.window().isAncestorOf(focused):
-            self.evidence.follow_focus(
-                any(w.isAncestorOf(focused) for w in (self._views, self.find_bar))
-            )
+            is_in_text = any(w.isAncestorOf(focused) for w in (self._views, self.find_bar))
+            self.evidence.follow_focus(is_in_text)
 
     def _toggle_pages(self) -> None:
         self.tabs.setCurrentIndex(_PAGE if self.tabs.currentIndex() == _TEXT else _TEXT)
@@ -206,10 +189,8 @@ class DocumentPane(QWidget):
             inspect.trigger()
 
     def _show_emphasis(self) -> None:
-        emphasized, view = (
-            self._services.inspecting.emphasized,
-            self.pages.view if self.shows_pages else self.view,
-        )
+        emphasized = self._services.inspecting.emphasized
+        view = self.pages.view if self.shows_pages else self.view
         for each in (self.view, self.pages.view) if self._views.count() > 1 else (self.view,):
             each.emphasized = emphasized
             each.viewport().update()

@@ -79,9 +79,8 @@ class TagStyle:
     ) -> None:
         colours = theme()
         ink = colours.ink(highlight.entry.hue)
-        paint_box(
-            painter, box, 4, ink if selected else colours.tint(colours.hue(highlight.entry.hue))
-        )
+        tint = colours.tint(colours.hue(highlight.entry.hue))
+        paint_box(painter, box, 4, ink if selected else tint)
         name, confidence, sign = self._widths(highlight)
         x = box.left() + _PAD
         painter.setPen(colours.surface if selected else ink)
@@ -89,9 +88,8 @@ class TagStyle:
         painter.drawText(QRectF(x, box.top(), name, box.height()), _CENTRED, highlight.name)
         x += name + _SPACE
         painter.setFont(self._bold)
-        painter.drawText(
-            QRectF(x, box.top(), confidence, box.height()), _CENTRED, highlight.confidence
-        )
+        figure = QRectF(x, box.top(), confidence, box.height())
+        painter.drawText(figure, _CENTRED, highlight.confidence)
         if highlight.sign:
             badge = QRectF(box.right() - sign - _PAD - 1, box.top(), sign + _PAD + 1, box.height())
             paint_box(painter, badge, 4, _FLAG)

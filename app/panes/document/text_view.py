@@ -57,9 +57,8 @@ class DocumentView(Editor):
         )
         self.edit_wanted.connect(self._edit)
         workspace.viewer.switched.listen(self._show_current)
-        workspace.viewer.outcome_changed.listen(
-            Throttle(self, workspace, self._show_highlights, 10)
-        )
+        show_highlights = Throttle(self, workspace, self._show_highlights, 10)
+        workspace.viewer.outcome_changed.listen(show_highlights)
         workspace.selection.changed.listen(self.reveal_selection)
         workspace.schema.checked.listen(self.viewport().update)
         workspace.preferences_changed.listen(self._choose_font)

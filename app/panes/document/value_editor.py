@@ -28,9 +28,8 @@ class ValueEditor(QWidget):
         self._first = ""
         self._slot, self._reading = row(), ElidedLabel(tone="muted")
         save, cancel = Button("Save", self._save, "primary"), Button("Cancel", self.end)
-        self.setLayout(
-            row(self._slot, self._reading, save, cancel, margins=(22, 2, 8, 2), stretch=self._slot)
-        )
+        parts = self._slot, self._reading, save, cancel
+        self.setLayout(row(*parts, margins=(22, 2, 8, 2), stretch=self._slot))
         self.hide()
         workspace.selection.changed.listen(self.end)
 

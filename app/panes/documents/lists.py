@@ -132,12 +132,10 @@ class _ItemDelegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
         if is_selected or option.state & QStyle.StateFlag.State_MouseOver:
-            chosen = (
-                mix(colours.window, colours.accent, 0.22) if self._view.hasFocus() else colours.line
-            )
-            paint_box(
-                painter, box, 6, chosen if is_selected else mix(colours.window, colours.text, 0.05)
-            )
+            focused = mix(colours.window, colours.accent, 0.22)
+            chosen = focused if self._view.hasFocus() else colours.line
+            hovered = mix(colours.window, colours.text, 0.05)
+            paint_box(painter, box, 6, chosen if is_selected else hovered)
         box.adjust(8, 0, -8, 0)
         if item.icon_name:
             if item.icon_name not in self._icons:

@@ -57,17 +57,12 @@ class DocumentsPane(QWidget):
         self.queue.setSelectionMode(ItemList.SelectionMode.SingleSelection)
         self._lists, self._remark = QStackedWidget(), Label(tone="muted", wrap=True)
         self._remark.setContentsMargins(14, 8, 10, 0)
-        self.threshold, self.batch = (
-            ThresholdControl(services.workspace),
-            FillAllBar(services, commands),
-        )
-        foot = frame(
-            column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12)), "footer"
-        )
+        self.threshold = ThresholdControl(services.workspace)
+        self.batch = FillAllBar(services, commands)
+        foot = column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12))
         bar = header(self.tabs, None, action_button(commands.toggle_grid, ""))
-        self.setLayout(
-            column(bar, self._tools, self._remark, self._lists, foot, stretch=self._lists)
-        )
+        parts = bar, self._tools, self._remark, self._lists, frame(foot, "footer")
+        self.setLayout(column(*parts, stretch=self._lists))
         self.setMinimumWidth(210)
         self._connect(commands)
 
@@ -146,9 +141,8 @@ class DocumentsPane(QWidget):
             self.arranging.addSeparator()
             group = QActionGroup(self.arranging)
             for value, words in choices.items():
-                action = self.arranging.addAction(
-                    words, partial(self._documents.set_query, **{name: value})
-                )
+                choose = partial(self._documents.set_query, **{name: value})
+                action = self.arranging.addAction(words, choose)
                 action.setCheckable(True)
                 action.setChecked(getattr(self._documents.query, name) is value)
                 group.addAction(action)
@@ -185,13 +179,9 @@ class DocumentsPane(QWidget):
         keys = [str(int(k) + 1) if k.isdecimal() else k for k in pointers.split(doubt.pointer)]
         # The rows' numbers say more than the arrays' names, and there is room for only one.
         numbers, names = [k for k in keys if k.isdecimal()], [k for k in keys if not k.isdecimal()]
-        field = (
-            f"{names[-1] if names else 'value'}, row {'.'.join(numbers)}"
-            if numbers
-            else " › ".join(keys)
-        )
+        last = names[-1] if names else "value"
+        field = f"{last}, row {'.'.join(numbers)}" if numbers else " › ".join(keys)
         name = one_line(self._documents.title(doubt.document, doubt.name))
         figure = "check" if doubt.is_flagged else percent(doubt.confidence)
-        return ListItem(
-            one_line(field) or "value", f"{name}: {doubt.pointer}, {figure}", figure, "", name
-        )
+        about = f"{name}: {doubt.pointer}, {figure}"
+        return ListItem(one_line(field) or "value", about, figure, subtitle=name)

@@ -75,9 +75,8 @@ def field_rows(scores: MeasureScores) -> list[ReportRow]:
             f"{points:+}".replace("-", "−") if points else "",
             *(f"{each.null_rate:.0%}", f"{each.gold_null_rate:.0%}"),
         )
-        rows.append(
-            ReportRow(cells, mistakes.get(each.field), {3: "good" if points > 0 else "error"})
-        )
+        tones = {3: "good" if points > 0 else "error"}
+        rows.append(ReportRow(cells, mistakes.get(each.field), tones))
     return rows
 
 

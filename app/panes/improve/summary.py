@@ -37,10 +37,8 @@ class MeasureSummary(QWidget):
             self._bar.setRange(0, len(run.due))
             self._bar.setValue(run.done)
         elif scores:
-            headline, figures = (
-                _headline(scores),
-                f"{_figures(scores)}\n{scores.figures.review_summary}",
-            )
+            headline = _headline(scores)
+            figures = f"{_figures(scores)}\n{scores.figures.review_summary}"
             cautions += _cautions(scores)
         if due and not run:
             cautions.append(f"{counted(due, 'reviewed document')} still to measure.")

@@ -41,9 +41,8 @@ class TeachPane(QScrollArea):
             None,
         )
         stage = column(self._stage, self._bar, spacing=5)
-        progress = row(
-            stage, action_button(commands.cancel, "Cancel", ""), spacing=14, stretch=stage
-        )
+        cancel = action_button(commands.cancel, "Cancel", "")
+        progress = row(stage, cancel, spacing=14, stretch=stage)
         self._idle = frame(column(starts, self._needs, spacing=6, margins=(0, 8, 0, 0)))
         self._busy = frame(column(progress, margins=(0, 8, 0, 0)))
         state = self._title, self._about, self._caution, row(self._offer, None)

@@ -36,9 +36,8 @@ class LineDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, colours, state = self._lines()[index.row()], theme(), option.state
-        whole = QRectF(option.rect).adjusted(
-            0, _ABOVE_HEADING * (line.style is LineStyle.HEADING), 0, 0
-        )
+        above = _ABOVE_HEADING if line.style is LineStyle.HEADING else 0
+        whole = QRectF(option.rect).adjusted(0, above, 0, 0)
         box = whole.adjusted(_LEFT, _PAD, -_RIGHT, -_PAD)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

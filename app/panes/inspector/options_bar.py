@@ -1,6 +1,8 @@
 """The null margin and the array decoding, to be tried before the project takes them."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QSlider
@@ -10,7 +12,6 @@ from deg.wording import counted
 
 from ...dialogs.option_inputs import SETTINGS, ChoiceBox
 from ...services.inspect_controller import InspectController
-from ...services.inspect_job import TrialOptions
 from ...state.workspace import Workspace
 from ...widgets.controls import Button, ElidedLabel, Label
 from ...widgets.layouts import column, frame, row
@@ -44,8 +45,8 @@ class TrialOptionsBar(QFrame):
         controls = row(Label(margin.label, "muted"), self.margin, self._figure, self._rows)
         # The buttons appear above the slider, so that it does not move during a drag.
         self.setLayout(column(self._offer, controls, spacing=4, margins=(16, 6, 8, 6)))
-        self.margin.valueChanged.connect(self._move_margin)
-        self.decode.currentIndexChanged.connect(self._choose_decode)
+        self.margin.valueChanged.connect(lambda steps: self._try(null_margin=steps / _STEPS))
+        self.decode.currentIndexChanged.connect(lambda: self._try(array_decode=self.decode.value()))
 
     def refresh(self) -> None:
         inspecting, options = self._inspecting, self._inspecting.options
@@ -67,12 +68,5 @@ class TrialOptionsBar(QFrame):
         else:
             self._effect.clear()
 
-    def _move_margin(self, steps: int) -> None:
-        self._inspecting.try_out(
-            TrialOptions(steps / _STEPS, self._inspecting.options.array_decode)
-        )
-
-    def _choose_decode(self) -> None:
-        self._inspecting.try_out(
-            TrialOptions(self._inspecting.options.null_margin, self.decode.value())
-        )
+    def _try(self, **changes: Any) -> None:
+        self._inspecting.try_out(replace(self._inspecting.options, **changes))

@@ -72,10 +72,8 @@ class InspectorPane(QWidget):
             words = one_line(workspace.current.text[slice(*span)], 60)
             self._say("Which field?", f"Select the field that “{words}” should have filled.")
         else:
-            self._say(
-                "Select a field to see why",
-                f"Then select any text and press {self._why_not_keys} to ask “Why not this?”.",
-            )
+            advice = f"Then select any text and press {self._why_not_keys} to ask “Why not this?”."
+            self._say("Select a field to see why", advice)
 
     def _show(self, found: InspectReport) -> None:
         before, now = self._shown.query if self._shown else None, found.query

@@ -59,15 +59,11 @@ class DownloadCard(QFrame):
         else:
             self._words.setText(f"{size_words(moved.done)} of {size_words(moved.total)}")
             self.bar.setValue(1000 * moved.done // max(1, moved.total))
-        self.ok.setText(
-            "Retry"
-            if stage is DownloadStage.FAILED
-            else f"Download {_size(*downloader.missing)}".strip()
-        )
+        download = f"Download {_size(*downloader.missing)}".strip()
+        self.ok.setText("Retry" if stage is DownloadStage.FAILED else download)
+        is_downloading = stage is DownloadStage.DOWNLOADING
         for widget in (self.ok, self.later, self.bar, self.stop):
-            widget.setVisible(
-                (stage is DownloadStage.DOWNLOADING) == (widget in (self.bar, self.stop))
-            )
+            widget.setVisible(is_downloading == (widget in (self.bar, self.stop)))
 
     def _list(self, parts: tuple[Part, ...]) -> None:
         if parts == self._listed:

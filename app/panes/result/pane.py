@@ -9,6 +9,7 @@ from ...presentation.sections import sections_of
 from ...presentation.wording import json_text
 from ...services.app_services import AppServices
 from ...state.buffer import Buffer
+from ...state.notifier import listen_all
 from ...state.outcome import FillOutcome
 from ...widgets.banner import Banner
 from ...widgets.code_editor import CodeEditor
@@ -26,7 +27,7 @@ class ResultPane(QWidget):
     def __init__(self, services: AppServices, commands: Commands) -> None:
         super().__init__()
         self._services, self._fill_keys = services, keys_of(commands.fill)
-        workspace = services.workspace
+        workspace, viewer = services.workspace, services.workspace.viewer
         self.tabs = tab_bar("Form", "JSON")
         self.with_evidence = QCheckBox("With evidence")
         self.with_evidence.setToolTip("The whole response: spans, confidences, notes and problems")
@@ -45,27 +46,17 @@ class ResultPane(QWidget):
         self._pages = QStackedWidget()
         for page in (self.form, self.json, self._blank):
             self._pages.addWidget(page)
-        bar = header(
-            self.tabs, None, self.with_evidence, action_button(commands.copy_json, "Copy JSON")
-        )
-        self.setLayout(
-            column(bar, self.card, self.banners, self._hint, self._pages, stretch=self._pages)
-        )
+        copy = action_button(commands.copy_json, "Copy JSON")
+        bar = header(self.tabs, None, self.with_evidence, copy)
+        parts = bar, self.card, self.banners, self._hint, self._pages
+        self.setLayout(column(*parts, stretch=self._pages))
         self.tabs.currentChanged.connect(self._refresh)
         self.with_evidence.toggled.connect(self._refresh)
         refresh = Throttle(self, workspace, self._refresh, 60)
-        for notifier in (
-            workspace.viewer.switched,
-            workspace.viewer.text_edited,
-            workspace.schema.checked,
-            workspace.viewer.outcome_changed,
-            workspace.viewer.validated,
-            workspace.project_changed,
-            workspace.preferences_changed,
-            services.filling.changed,
-            services.downloader.changed,
-        ):
-            notifier.listen(refresh)
+        listen_all(refresh, viewer.switched, viewer.text_edited, viewer.outcome_changed)
+        listen_all(refresh, viewer.validated, workspace.schema.checked, workspace.project_changed)
+        listen_all(refresh, workspace.preferences_changed, services.filling.changed)
+        services.downloader.changed.listen(refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -98,12 +89,8 @@ class ResultPane(QWidget):
         self.setFocusProxy(self.json if wants_json else self.form)
         idle = not self._services.filling.is_filling_current and self.card.isHidden()
         self._hint.label.setText(self._advice(True))
-        self._hint.setVisible(
-            idle
-            and is_blank
-            and not self.banners.is_showing
-            and self._pages.currentWidget() is self.form
-        )
+        shows_blank_form = is_blank and self._pages.currentWidget() is self.form
+        self._hint.setVisible(idle and shows_blank_form and not self.banners.is_showing)
 
     def follow_zoom(self) -> None:
         self.json.follow_zoom()

@@ -82,17 +82,15 @@ def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, sele
     name_ink = colours.text if selected else colours.muted
     _write(painter, _between(box, left + _SYMBOL, split), cell.label, name_ink, reading_font())
     if answer is None or field is None or status is None:
-        _write(
-            painter, _between(box, split + _EDGE, box.right()), "—", colours.line, reading_font()
-        )
+        rest = _between(box, split + _EDGE, box.right())
+        _write(painter, rest, "—", colours.line, reading_font())
         return
     right = box.right() - _EDGE
     if field.flag:
         right = _badge(painter, box, right, "check again", colours.warning)
     else:
-        right = _review_label(
-            painter, _between(box, box.left(), right), field.state, confidence_words(field)
-        )
+        room = _between(box, box.left(), right)
+        right = _review_label(painter, room, field.state, confidence_words(field))
     if status in _BADGED and not answer.pinned:
         right = _badge(painter, box, right, status.value, status_colour(status))
     elif answer.kind is Kind.GENERATE and not answer.pinned:
@@ -122,13 +120,10 @@ def paint_table_cell(
     if column == 0 or last:
         cells = table.rows[row - 1] if row else []
         if last:
-            _row_confidence(
-                painter, box, [cell.field for cell in cells if cell.field and cell.answer]
-            )
+            _row_confidence(painter, box, [c.field for c in cells if c.field and c.answer])
         elif row:
-            _write(
-                painter, box.adjusted(_EDGE, 0, 0, 0), table.labels[row - 1], colours.faint, small
-            )
+            number = table.labels[row - 1]
+            _write(painter, box.adjusted(_EDGE, 0, 0, 0), number, colours.faint, small)
         return
     cell = table.rows[row - 1][column - 1] if row else table.columns[column - 1]
     inside = box.adjusted(_PAD, 0, -_PAD, 0)

@@ -109,11 +109,8 @@ class FieldModel(QAbstractTableModel):
         if role == Role.CheckStateRole and column is FieldColumn.REQUIRED:
             return Qt.CheckState.Checked if field.is_required else Qt.CheckState.Unchecked
         if role == Role.ToolTipRole:
-            words = (
-                extra_keywords(field)
-                if column < FieldColumn.DESCRIPTION
-                else _text(field, column)[:2000]
-            )
+            is_long = column >= FieldColumn.DESCRIPTION
+            words = _text(field, column)[:2000] if is_long else extra_keywords(field)
             return tip(words) if words else None
         return None
 

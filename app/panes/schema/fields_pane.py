@@ -65,9 +65,8 @@ class FieldsPane(QWidget):
         self._keywords, self._banners = ElidedLabel(tone="muted"), column()
         self._keywords.setContentsMargins(8, 0, 0, 0)
         add = action_button(commands.add_field, "Add Field")
-        footer = frame(
-            row(add, *self._tools, self._keywords, None, spacing=0, margins=(6, 2, 8, 2)), "footer"
-        )
+        tools = row(add, *self._tools, self._keywords, None, spacing=0, margins=(6, 2, 8, 2))
+        footer = frame(tools, "footer")
         self.setLayout(column(self._banners, self.table, footer, stretch=self.table))
         self.setFocusProxy(self.table)
         self.cells.edit_wanted.connect(self._edit)
@@ -119,9 +118,8 @@ class FieldsPane(QWidget):
         workspace, field = self._workspace, self.field
         check, text = workspace.schema.check(), workspace.schema.text
         is_readable = isinstance(check.schema, dict) or not text.strip()
-        self.cells.is_editable = is_readable and not (
-            workspace.project.is_read_only or is_yaml(text)
-        )
+        is_locked = workspace.project.is_read_only or is_yaml(text)
+        self.cells.is_editable = is_readable and not is_locked
         clear(self._banners)
         if is_readable and is_yaml(text) and not workspace.project.is_read_only:
             convert = NoticeAction("Convert to JSON", partial(convert_to_json, workspace))
@@ -137,12 +135,8 @@ class FieldsPane(QWidget):
 
     def _edit(self, field: Field, column: FieldColumn, value: Any) -> None:
         label, edit = _EDITS[column]
-        path = self._change(
-            label,
-            lambda text, at: edit(text, at, value),
-            field.path,
-            moves=column is FieldColumn.NAME,
-        )
+        moves = column is FieldColumn.NAME
+        path = self._change(label, lambda text, at: edit(text, at, value), field.path, moves=moves)
         if path and column is FieldColumn.REQUIRED:  # A click on the box does not choose its row.
             self.show_field(path, column)
         elif path and column is FieldColumn.TYPE and not (field.choices or field.children):

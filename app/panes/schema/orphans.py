@@ -42,9 +42,8 @@ class OrphanStrip(QWidget):
             text = f"“{_name(first.field)}” is gone, but has {counted(first.count, 'annotation')}."
             move = NoticeAction("Move To…", partial(self._offer, first)) if first.targets else None
             discard = partial(operations.resolve_orphans, self._workspace, first.field, None)
-            self._column.addWidget(
-                Banner("warning", text, move, other=NoticeAction("Discard", discard))
-            )
+            other = NoticeAction("Discard", discard)
+            self._column.addWidget(Banner("warning", text, move, other=other))
 
     def _offer(self, orphan: Orphan) -> None:
         self.menu.clear()

@@ -19,7 +19,6 @@ from ...commands.application import Commands
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
 from ...state import operations
-from ...state.buffer import Buffer
 from ...state.notices import NoticeAction
 from ...widgets.banner import Banner
 from ...widgets.clipboard import local_files
@@ -47,7 +46,7 @@ class SchemaPane(QWidget):
         self._do = do = commands.schema
         self.editor = SchemaEditor()
         self.editor.show_buffer(workspace.schema)
-        self.editor.edit_wanted.connect(self._edit)
+        self.editor.edit_wanted.connect(workspace.changes.edit)
         self.fields = FieldsPane(workspace, do)
         self.summary = OptionalLabel(tone="muted")
         self.summary.setContentsMargins(0, 0, 8, 0)
@@ -70,9 +69,8 @@ class SchemaPane(QWidget):
         starts.addActions([*do.starts, starts.addSeparator(), commands.open_schema])
         start.setMenu(starts)
         bar = header(self.tabs, self.summary, OverflowRow(self._tidy), start, stretch=self.summary)
-        self.setLayout(
-            column(bar, self._pages, self._problems, self.advice, self.orphans, stretch=self._pages)
-        )
+        parts = bar, self._pages, self._problems, self.advice, self.orphans
+        self.setLayout(column(*parts, stretch=self._pages))
         self.setAcceptDrops(True)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)
@@ -141,9 +139,6 @@ class SchemaPane(QWidget):
 
     def _is_schema_file(self, event: QDropEvent) -> bool:
         return [path.suffix.lower() for path in local_files(event.mimeData())] == [".json"]
-
-    def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
-        self._workspace.changes.edit(buffer, edit, label)
 
     def _wait_for_pause(self, edit: TextEdit) -> None:
         self._empty.setVisible(not self._workspace.schema.text)

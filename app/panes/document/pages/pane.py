@@ -27,10 +27,8 @@ class PagePane(QWidget):
         tags.setToolTip("Show each highlight's name and confidence")
         tags.toggled.connect(view.show_tags)
         zooming = row(smaller, self._zoom, larger, fit, spacing=0)
-        bar = frame(
-            row(self._place, None, tags, zooming, spacing=12, margins=(14, 2, 6, 1)), "footer"
-        )
-        self.setLayout(column(view, bar))
+        bar = row(self._place, None, tags, zooming, spacing=12, margins=(14, 2, 6, 1))
+        self.setLayout(column(view, frame(bar, "footer")))
         self.setFocusProxy(view)
         view.moved.connect(self._refresh)
         self._refresh()

@@ -62,9 +62,8 @@ class PageScroller(QAbstractScrollArea):
         return all(self.renderer.has(*wanted) for wanted in self._widths().items())
 
     def visible_pages(self) -> range:
-        return self.page_geometry.between(
-            self.offset.y(), self.offset.y() + self.viewport().height()
-        )
+        top = self.offset.y()
+        return self.page_geometry.between(top, top + self.viewport().height())
 
     def set_zoom(self, zoom: float, around: QPointF | None = None) -> None:
         """What is at `around`, or else in the middle, stays there."""

@@ -143,10 +143,8 @@ class WordSelector(PageScroller):
         self._pointer, point = pointer, pointer + self.offset
         self._follow.start()
         if self._band is not None and self._pressed is not None:
-            self._band, start = (
-                QRectF(self._pressed, point),
-                self.page_geometry.locate(self._pressed),
-            )
+            self._band = QRectF(self._pressed, point)
+            start = self.page_geometry.locate(self._pressed)
             taken = start.union(self.page_geometry.locate(point, start.page))
             self.select_span(self.document.span_in(taken))
         elif self._ends and (

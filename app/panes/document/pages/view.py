@@ -135,9 +135,8 @@ class PageView(WordSelector):
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             # What was read, which on a scan need not be what is printed.
             highlight = tags.highlight_at(self.on_screen(), QPointF(event.pos()))
-            QToolTip.showText(
-                event.globalPos(), tip(self._tooltip(highlight)) if highlight else "", self
-            )
+            words = tip(self._tooltip(highlight)) if highlight else ""
+            QToolTip.showText(event.globalPos(), words, self)
             return True
         return super().viewportEvent(event)
 
@@ -156,14 +155,7 @@ class PageView(WordSelector):
         self.setAccessibleDescription(f"{one_line(self.document.name)}. {words}".lstrip(". "))
 
     def _selected_highlight(self) -> Highlight | None:
-        return next(
-            (
-                highlight
-                for highlight in self._highlights.all
-                if highlight.pointer == self._selection
-            ),
-            None,
-        )
+        return next((h for h in self._highlights.all if h.pointer == self._selection), None)
 
     def _starting_span(self) -> Span | None:
         highlight = self._selected_highlight()
@@ -177,9 +169,8 @@ class PageView(WordSelector):
         size, overlay = self.page_geometry.rect(number).size(), self._overlays.get(number)
         before = overlay if overlay and overlay.size == size else None
         if overlay is None or before is None or overlay.highlights is not self._highlights:
-            overlay = self._overlays[number] = PageOverlay(
-                self.document, number, self._highlights, size
-            )
+            overlay = PageOverlay(self.document, number, self._highlights, size)
+            self._overlays[number] = overlay
         # Tags wait for the sharp picture, so that they are not placed anew at each step of a zoom.
         picture = self.renderer.ready.get(number) if self.shows_tags else None
         if picture and not overlay.style and picture.width == self._widths()[number]:
