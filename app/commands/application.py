@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from deg.project.timeline import TextEdit
+from deg.wording import counted
 
 from ..dialogs.gallery import GalleryDialog
 from ..dialogs.models import ModelsDialog
@@ -139,12 +140,12 @@ class Commands(QObject):
 
     def _save_json(self) -> None:
         name = f"{Path(self._workspace.current.name).stem or 'document'}.result.json"
-        self._save("Save the Result", name, self._result() + "\n")
+        self._save("Save the Result", name, self._result() + "\n", self._caveat())
 
-    def _save(self, title: str, name: str, text: str) -> None:
+    def _save(self, title: str, name: str, text: str, caveat: str = "") -> None:
         def chosen(path: Path) -> None:
             if operations.save_text(self._workspace, path, text):
-                self._workspace.notices.announced(f"Saved {path.name}")
+                self._workspace.notices.announced(f"Saved {path.name}{caveat}")
 
         ask_where_to_save(self._window, title, name, JSON_FILES, chosen)
 
@@ -152,10 +153,16 @@ class Commands(QObject):
         review = self._workspace.current.review
         return json_text(review.result) if review else ""
 
+    def _caveat(self) -> str:
+        """The JSON alone does not show which of its values can be trusted."""
+        if self._workspace.stale_reason:
+            return ", which is out of date"
+        left = len(review.pending) if (review := self._workspace.current.review) else 0
+        return f", with {counted(left, 'value')} still to review" if left else ""
+
     def _copy_json(self) -> None:
         QApplication.clipboard().setText(self._result())
-        caveat = ", which is out of date" if self._workspace.stale_reason else ""
-        self._workspace.notices.announced(f"Copied the JSON{caveat}")
+        self._workspace.notices.announced(f"Copied the JSON{self._caveat()}")
 
     def _paste(self) -> None:
         """A picture or a file is a new document, and so is text outside an editor."""

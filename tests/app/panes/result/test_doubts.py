@@ -91,3 +91,9 @@ def test_selected_text_that_is_a_guess_still_needs_a_check(user):
     user.settle()
     assert user.workspace.selection.entry.needs_review
     assert {"1.25", "1250"} <= set(user.words(user.window.document.evidence).splitlines())
+
+
+def test_copied_json_is_said_to_hold_a_value_that_needs_review(user):
+    _weigh(user)
+    user.press("F6")
+    assert "Copied the JSON, with 1 value still to review" in user.words()
