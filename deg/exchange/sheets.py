@@ -5,8 +5,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from jsonpointer import resolve_pointer
-
 from deg import pointers
 from deg.exchange.batch import ExportBatch, readable_pointer
 from deg.exchange.output import OutputFiles
@@ -99,6 +97,8 @@ def _name_columns(sheet: ResultSheet) -> None:
 
 
 def _add_rows(review: Review, sheets: list[ResultSheet]) -> None:
+    assert review.assembly
+    values = {at: answer.value for at, answer in review.assembly.fields.items()}
     pointer_of = {each.key[:2]: pointer for pointer, each in review.fields.items()}
     for sheet in sheets:
         rows: list[tuple[tuple[str, ...], list[int]]] = [] if sheet.array else [((), [])]
@@ -111,7 +111,7 @@ def _add_rows(review: Review, sheets: list[ResultSheet]) -> None:
                 ]
         for ids, place in rows:
             found = [pointer_of[leaf.path, ids] for leaf in sheet.leaves]
-            cells = [_value(review, pointer) for pointer in found]
+            cells = [CellValue(values.get(at), review.fields[at].needs_review) for at in found]
             if sheet.array:
                 names = sheet.header[2 + len(place) :]
                 tail = [", ".join(n for n, c in zip(names, cells, strict=False) if c.needs_review)]
@@ -120,11 +120,6 @@ def _add_rows(review: Review, sheets: list[ResultSheet]) -> None:
                 tail = [review.status.value, ", ".join(readable_pointer(review, p) for p in left)]
             head = [review.document, review.name, *place]
             sheet.rows.append([*map(CellValue, head), *cells, *map(CellValue, tail)])
-
-
-def _value(review: Review, pointer: str) -> CellValue:
-    value = resolve_pointer(review.result, pointer, None)
-    return CellValue(value, review.fields[pointer].needs_review)
 
 
 def _row_numbers(path: str, pointer: str) -> list[int]:

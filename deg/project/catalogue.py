@@ -8,7 +8,7 @@ from typing import Any
 from deg.project.database import decoding
 from deg.project.encoding import digest, pack, unpack
 from deg.project.errors import NoSuchDocument
-from deg.project.results import Provenance
+from deg.project.results import PROVENANCE, Provenance
 from deg.project.review import DocumentStatus, status_of
 from deg.project.standings import IndexState, dated, field_number
 from deg.project.store import ProjectStore
@@ -231,7 +231,7 @@ class Queries:
                 f"""SELECT d.id, name, failure, count(standing),
                     total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
                     min(CASE WHEN {open_} THEN confidence WHEN {flagged} THEN 0 END),
-                    d.digest, {Provenance.COLUMNS}
+                    d.digest, {PROVENANCE}
                 FROM documents d LEFT JOIN results r ON r.id = d.result
                 LEFT JOIN standings s ON s.document = d.id AND {self._live()}
                 WHERE NOT removed AND {which} GROUP BY d.id""",

@@ -75,7 +75,7 @@ class Measurements:
             return {document: unpack_json(body) for document, body in found}
 
     def save(self, question: Question, response: Response) -> None:
-        """`question` was run without its pins. Any other unfinished measurement is deleted."""
+        """The fill was run without its pins. Any other unfinished measurement is deleted."""
         request, store = question.request, self._store
         asked = _asked(question.schema, request.model, response.binding, request.options)
         text = digest(pack(request.context_text))

@@ -59,16 +59,12 @@ class Overlay:
         record, setup = self._record, self._setup
         if setup.plan:
             self._visit(setup.plan.root, "", (), (), ())
-        stale, is_as_stored = None, False
-        if result := record.result:
-            was = result.provenance
-            stale = was.stale_reason(setup, record.digest, is_wholly_checked(self._entries))
-            is_as_stored = not (stale or record.annotations or result.pinned)
-            is_as_stored &= was.date_order == self._conventions.date_order
+        result, is_checked = record.result, is_wholly_checked(self._entries)
+        stale = result.provenance.stale_reason(setup, record.digest, is_checked) if result else None
         return Review(
             *(record.id, record.name, record.origin, record.text, record.timeline.revision),
             *(setup.plan, self._entries, self._arrays, stale, record.failure),
-            *(result, is_as_stored, setup.settings.threshold),
+            *(result, setup.settings.threshold),
         )
 
     def _note_rows(self, annotation: Annotation) -> None:
@@ -170,9 +166,7 @@ class Overlay:
         self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, model_ids: _Ids | None
     ) -> ReviewedField:
         own, by_order = (None, {}) if model_ids is None else self._suggestion(leaf, model_ids, rows)
-        days = {order: by_order[order].value for order in DateOrder if by_order}
-        readings = days if len({*days.values()} - {None}) == len(DateOrder) else {}
-        flagged = {o: always_needs_review(each) for o, each in by_order.items()}
+        readings, flagged = _date_facts(by_order) if by_order else ({}, {})
         annotation, flag = self._record.annotations.get(Key(leaf.path, ids)), None
         if annotation:
             try:
@@ -193,13 +187,14 @@ class Overlay:
     ) -> tuple[Answer | None, ByOrder]:
         """The model's answer in today's text and date order, and under each order."""
         result, key = self._record.result, Key(leaf.path, model_ids)
-        if result is None or key not in result.answers:
+        if result is None or (stored := result.answers.get(key)) is None:
             return None, {}
-        own = self._moved(result.answers[key], rows)
-        by_order = {o: self._moved(each, rows) for o, each in result.dates.get(key, {}).items()}
+        own = self._moved(stored, rows)
         if result.provenance.is_outdated:  # Formats 1 and 2 did not store them.
             given = replace(self._conventions, date_order=result.provenance.date_order)
-            by_order = dict(under_each_order(leaf, own, self._text, given))
+            by_order = under_each_order(leaf, own, self._text, given)
+        elif by_order := result.dates.get(key, {}):
+            by_order = {order: self._moved(each, rows) for order, each in by_order.items()}
         return by_order.get(self._conventions.date_order, own), by_order
 
     def _moved(self, answer: Answer, rows: tuple[Row, ...]) -> Answer:
@@ -252,6 +247,13 @@ class Overlay:
         value = annotation.value
         words = value if isinstance(value, str) else annotation.quote or json.dumps(value)
         return read_typed(leaf, words, self._conventions)
+
+
+def _date_facts(by_order: ByOrder) -> tuple[dict[DateOrder, str], dict[DateOrder | None, bool]]:
+    """A `ReviewedField`'s `readings` and `flagged_under`."""
+    days = {order: by_order[order].value for order in DateOrder}
+    flagged = {order: always_needs_review(answer) for order, answer in by_order.items()}
+    return days if len({*days.values()} - {None}) == len(DateOrder) else {}, flagged
 
 
 def _state_of(annotation: Annotation) -> State:

@@ -10,7 +10,7 @@ from deg.documents import Document
 from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
-from deg.project.results import Provenance, Result
+from deg.project.results import PROVENANCE, Provenance, Result
 from deg.project.timeline import Revisions, SpanMap, TextEdit
 
 _KEPT_RESULTS = 2
@@ -72,7 +72,7 @@ def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
 
 
 def _load_result(connection: sqlite3.Connection, result: int) -> Result:
-    query = f"SELECT body, {Provenance.COLUMNS} FROM results r WHERE id = ?"
+    query = f"SELECT body, {PROVENANCE} FROM results r WHERE id = ?"
     body, *source = connection.execute(query, (result,)).fetchone()
     return Result.from_body(Provenance.from_row(*source), unpack_json(body))
 

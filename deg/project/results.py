@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from deg import pointers
 from deg.api import FillRequest
@@ -18,6 +18,8 @@ from deg.project.lessons import Lesson
 from deg.project.setup import Config
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
+PROVENANCE = "model, binding, r.schema, revision, r.digest, options, date_order, made, outdated"
+"""The columns of `results r` that `Provenance.from_row` takes."""
 _OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document again, or check it."
 
 
@@ -36,8 +38,7 @@ class Question:
     """The project's at the time of the request, whether or not it is used."""
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(NamedTuple):
     """The model, schema, text and options that a result came from."""
 
     model: str
@@ -51,11 +52,8 @@ class Provenance:
     is_outdated: bool = False
     """It was made by a release whose answers can no longer be accepted unchecked."""
 
-    COLUMNS = "model, binding, r.schema, revision, r.digest, options, date_order, made, outdated"
-
     @classmethod
     def from_row(cls, model: bytes, *rest: Any) -> Provenance:
-        """From the `COLUMNS` of `results r`."""
         binding, schema, revision, digest, options, order, made, outdated = rest
         order = order and DateOrder(order)
         return cls(unpack(model), binding, schema, revision, digest, options, order, made, outdated)
@@ -82,7 +80,6 @@ class Result:
     """Only the model's own answers, so that they show again when an annotation is removed."""
 
     provenance: Provenance
-    value: Any
     answers: Mapping[Key, Answer]
     lists: Mapping[Key, ArrayAnswer]
     pinned: Mapping[Key, Any]
@@ -111,12 +108,10 @@ class Result:
             for key, answer in answers.items()
             if (by_order := under_each_order(leaves[key.field], answer, text, conventions))
         }
-        rest = response.warnings, response.usage, dates
-        return cls(provenance, response.result, answers, lists, pinned, *rest)
+        return cls(provenance, answers, lists, pinned, response.warnings, response.usage, dates)
 
     def body(self) -> dict[str, Any]:
         return {
-            "result": self.value,
             "answers": [_answer_to(answer) for answer in self.answers.values()],
             "lists": [
                 [key.field, key.row_ids, rows_to(found.rows), found.confidence, found.doubt]
@@ -147,7 +142,6 @@ class Result:
             lists = {key: replace(found, doubt=_OUTDATED) for key, found in lists.items()}
         return cls(
             provenance,
-            body["result"],
             {_key(answer): answer for answer in answers},
             lists,
             {Key(path, tuple(ids)): value for path, ids, value in body["pinned"]},

@@ -146,7 +146,6 @@ class Review:
     """What has changed since the fill, as a sentence's subject, such as "The schema"."""
     failure: str | None
     stored: Result | None = field(repr=False)
-    is_as_stored: bool = field(repr=False)
     threshold: float
 
     @cached_property
@@ -201,12 +200,14 @@ class Review:
         return False
 
     @cached_property
+    def assembly(self) -> Assembly | None:
+        counts = {pointer: len(each.rows) for pointer, each in self.arrays.items()}
+        return self.plan and Assembly(self.plan.root, lambda at, _: self.answers[at], counts)
+
+    @property
     def result(self) -> Any:
         """The filled value, corrections included."""
-        if self.stored and self.is_as_stored:
-            return self.stored.value
-        counts = {pointer: len(each.rows) for pointer, each in self.arrays.items()}
-        return self.plan and Assembly(self.plan.root, lambda at, _: self.answers[at], counts).result
+        return self.assembly and self.assembly.result
 
     @cached_property
     def response(self) -> Response:

@@ -36,7 +36,7 @@ class IndexState(IntEnum):
 
 
 def dated(order: DateOrder | None, is_flagged: bool) -> list[int]:
-    """The standings of dates that are flagged, or else open, under that order."""
+    """The states of dates that are flagged, or else open, under that order."""
     return [IndexState.DATED + n for n in range(8) if bool(n & _ORDER_BITS[order]) is is_flagged]
 
 
