@@ -80,14 +80,14 @@ def _run(files: Sequence[Path], folder: Path) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, QApplication.quit))
     # Python handles a signal only while it runs, and Qt's loop may leave it idle for ever.
-    pulse = QTimer(interval=250)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
+    wakeup = QTimer(interval=250)
+    wakeup.timeout.connect(lambda: None)
+    wakeup.start()
     try:
         with showing_errors(window.services, window, folder):
             QTimer.singleShot(0, window.services.start)
             status = QApplication.exec()
-        clipboard.hand_over()
+        clipboard.release()
         window.services.save()
     finally:
         window.services.close()

@@ -88,8 +88,10 @@ class Commands(QObject):
         self.measure = make("&Measure", None, "F9")
         self.go_to_list = make("Go to L&ist", None, "Ctrl+4")
 
-        self.next_document = make("Next &Document", partial(self._turn, 1), "Ctrl+PgDown")
-        self.previous_document = make("Previous D&ocument", partial(self._turn, -1), "Ctrl+PgUp")
+        self.next_document = make("Next &Document", partial(self._step_document, 1), "Ctrl+PgDown")
+        self.previous_document = make(
+            "Previous D&ocument", partial(self._step_document, -1), "Ctrl+PgUp"
+        )
         self.go_to_panes = [
             make(f"Go to &{pane}", partial(self.pane_wanted.emit, pane), f"Ctrl+{number}")
             for number, pane in enumerate(("Text", "Form", "Schema"), 1)
@@ -185,9 +187,9 @@ class Commands(QObject):
             edit = TextEdit(0, schema.text, reindented(schema.text, schema.line_ending))
             self._workspace.changes.edit(schema, edit, "Tidy Schema")
 
-    def _turn(self, step: int) -> None:
+    def _step_document(self, step: int) -> None:
         workspace = self._workspace
-        for entry in workspace.documents.listing.onward(workspace.current.id, step)[:1]:
+        for entry in workspace.documents.listing.others_from(workspace.current.id, step)[:1]:
             workspace.viewer.go(Location(entry.id))
 
     def _zoom(self, step: int) -> None:

@@ -29,7 +29,7 @@ _ABOUT = {
 }
 
 
-def _meant(chosen: Format, path: Path) -> Format:
+def _format_for(chosen: Format, path: Path) -> Format:
     """A typed suffix overrules the chosen format, unless both are kinds of JSON."""
     try:
         named = Format.of(path)
@@ -87,7 +87,7 @@ class ExportDialog(PromptDialog):
             project.remember(_LAST, chosen.value)
 
         def write(path: Path) -> None:
-            services.exporter.export(path, _meant(chosen, path), documents)
+            services.exporter.export(path, _format_for(chosen, path), documents)
 
         name = f"{'results' if project.is_untitled else project.title}{chosen.suffix}"
         kinds = f"{chosen.title} (*{chosen.suffix});;All files (*)"

@@ -76,7 +76,7 @@ class ProposalDialog(PromptDialog):
             try:
                 path = extend_schema(self._services.workspace, root)
             except AuthoringError as error:
-                self._say(str(error), "error")
+                self._show_message(str(error), "error")
             else:
                 super().accept()
                 self.made.emit(path)
@@ -85,7 +85,7 @@ class ProposalDialog(PromptDialog):
         self._root = None
         self.fields.clear()
         self._count()
-        self._say(words, tone)
+        self._show_message(words, tone)
 
     def _on_report(self, report: object) -> None:
         if isinstance(report, Failed):
@@ -107,9 +107,11 @@ class ProposalDialog(PromptDialog):
         root = self._chosen()
         for button in (self.ok, self._add):
             button.setEnabled(root is not None)
-        self._say("Untick what you do not want. Names and types can be changed afterwards.")
+        self._show_message(
+            "Untick what you do not want. Names and types can be changed afterwards."
+        )
 
-    def _say(self, words: str, tone: str = "muted") -> None:
+    def _show_message(self, words: str, tone: str = "muted") -> None:
         self._status.setText(one_line(words))
         self._status.set_tone(tone)
 

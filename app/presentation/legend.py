@@ -48,3 +48,9 @@ def pointer_words(pointer: str, field: str) -> str:
     steps = zip(pointers.split(pointer), pointers.split(field), strict=False)
     words = [str(int(key) + 1) if key != general else key for key, general in steps]
     return one_line(" › ".join(words)) or "value"
+
+
+def dotted_name(path: str) -> str:
+    """`/items/*/price` as "items.price"."""
+    keys = (key for key in pointers.split(path) if key != pointers.ANY_ITEM)
+    return one_line(".".join(keys), 60) or "value"

@@ -88,7 +88,7 @@ def lines_of(section: Section) -> list[list[str]]:
 
 class _SectionBuilder:
     def __init__(self, plan: FillPlan, outcome: FillOutcome | None) -> None:
-        self._legend = legend(plan)
+        self._hues = {path: entry.hue for path, entry in legend(plan).items()}
         self._lists: dict[str, dict[str, ReviewedArray]] = defaultdict(dict)
         for pointer, listed in outcome.review.arrays.items() if outcome and outcome.review else ():
             self._lists[listed.array.path][pointer] = listed
@@ -105,7 +105,7 @@ class _SectionBuilder:
         if isinstance(node, Leaf):
             found = self._by_field.get(node.path)
             pointer, answer = found[0] if found else (None, None)
-            yield self._cell(node, _label(node), pointer, answer, depth)
+            yield FormCell(_label(node), self._hues[node.path], node, pointer, answer, depth)
         elif isinstance(node, Array):
             yield from self._array(node, _label(node), depth, ())
         else:
@@ -132,9 +132,10 @@ class _SectionBuilder:
         if isinstance(array.item, Leaf):
             for key, number in labels.items():
                 name = "✓" if array.is_multi_select and not outer else number
-                yield self._cell(array.item, name, *rows[key][array.item.path], depth + 1)
+                path = array.item.path
+                yield FormCell(name, self._hues[path], array.item, *rows[key][path], depth + 1)
         elif leaves:
-            columns = [self._cell(leaf, _within(array.item, leaf)) for leaf in leaves]
+            columns = [FormCell(_within(array.item, e), self._hues[e.path], e) for e in leaves]
             body = [
                 [
                     FormCell(
@@ -163,16 +164,6 @@ class _SectionBuilder:
         state = State.MODEL if worst.needs_review else worst.state
         count = count if total else "none found"
         return FormHeading(label, depth, count, confidence_words(worst), state, tuple(lists))
-
-    def _cell(
-        self,
-        leaf: Leaf,
-        label: str,
-        pointer: str | None = None,
-        answer: ReviewedField | None = None,
-        depth: int = 0,
-    ) -> FormCell:
-        return FormCell(label, self._legend[leaf.path].hue, leaf, pointer, answer, depth)
 
 
 def _own(node: Node) -> Iterator[Node]:

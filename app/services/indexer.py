@@ -42,7 +42,7 @@ class Indexer(QObject):
         self._debounce.timeout.connect(self._list)
         self._fetch = QTimer(self, singleShot=True, interval=0)
         self._fetch.timeout.connect(self._load_rows)
-        self._touched.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        self._touched.connect(self._on_touched, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_idle(self) -> bool:
@@ -79,7 +79,7 @@ class Indexer(QObject):
             self._project, self._unsubscribe = project, project.subscribe(self._touched.emit)
             self._list()
 
-    def _catch_up(self, documents: frozenset[int] | None) -> None:
+    def _on_touched(self, documents: frozenset[int] | None) -> None:
         if self._project is None:
             return
         self._fresh = set() if documents is None else self._fresh - documents

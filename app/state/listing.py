@@ -44,7 +44,7 @@ class DocumentListing:
     reviewed: int = 0
     """How many documents have something checked."""
 
-    def onward(self, document: int, step: int = 1) -> list[Entry]:
+    def others_from(self, document: int, step: int = 1) -> list[Entry]:
         """The other documents, starting next to this one and wrapping round the list's end."""
         entries = list(self.entries)
         if (row := self.rows.get(document)) is not None:

@@ -49,7 +49,8 @@ def drop_scratch_documents(workspace: Workspace, step: UndoStep) -> None:
 
 def remove_documents(workspace: Workspace, documents: Sequence[int]) -> None:
     project, spare = workspace.project, scratch_documents(workspace)
-    words = _named(workspace, documents)
+    is_current = list(documents) == [workspace.current.id]
+    words = f"“{workspace.current.title}”" if is_current else counted(len(documents), "document")
     removed = workspace.changes.perform(lambda: ops.remove_documents(project, documents))
     if removed and not set(documents) <= set(spare):
         back = NoticeAction("Restore", lambda: restore_documents(workspace, documents))
@@ -151,11 +152,6 @@ def save_text(workspace: Workspace, path: Path, text: str) -> bool:
         return False
     workspace.notices.withdraw("save")
     return True
-
-
-def _named(workspace: Workspace, documents: Sequence[int]) -> str:
-    is_current = list(documents) == [workspace.current.id]
-    return f"“{workspace.current.title}”" if is_current else counted(len(documents), "document")
 
 
 def _add(workspace: Workspace, text: str, step: UndoStep) -> bool:

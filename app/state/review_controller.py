@@ -231,7 +231,7 @@ class ReviewController:
 
     def _next_elsewhere(self, step: int) -> Location | None:
         workspace = self._workspace
-        for entry in workspace.documents.listing.onward(workspace.current.id, step):
+        for entry in workspace.documents.listing.others_from(workspace.current.id, step):
             is_open = entry.to_review and entry.status is not DocumentStatus.FAILED
             if is_open and (pending := self._pending(entry.id)):
                 return Location(entry.id, pending[::step][0])

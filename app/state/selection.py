@@ -10,7 +10,7 @@ from .notifier import Notifier
 from .outcome import FillOutcome
 
 
-class Selection:
+class FieldSelection:
     def __init__(self, outcome: Callable[[], FillOutcome | None]) -> None:
         self.pointer: str | None = None
         self.preview_span: Span | None = None

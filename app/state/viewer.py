@@ -13,7 +13,7 @@ from .listing import DocumentList
 from .notices import Notices
 from .notifier import Notifier
 from .outcome import FillOutcome, is_annotated
-from .selection import Selection
+from .selection import FieldSelection
 
 _CURRENT = "current"
 
@@ -23,7 +23,7 @@ class Viewer:
         self.document = OpenDocument()
         """An empty one if the project has none."""
         self.documents = documents
-        self.selection = Selection(lambda: self.document.outcome)
+        self.selection = FieldSelection(lambda: self.document.outcome)
         self.switched: Notifier[[]] = Notifier()
         self.arrived: Notifier[[]] = Notifier()
         """The user has just opened, pasted or picked the document, so it may be filled."""
@@ -74,12 +74,10 @@ class Viewer:
         threshold = self.project.settings.threshold
         is_wanted = over_result or self.document.needs_fill
         if is_wanted and (outcome := FillOutcome.of_draft(draft, review, threshold)):
-            self._draft = document, outcome
-            self._show_outcome()
+            self._set_draft((document, outcome))
 
     def drop_draft(self) -> None:
-        self._draft = None
-        self._show_outcome()
+        self._set_draft(None)
 
     def show_saved_result(self) -> None:
         """A fill has ended, and what it saved in the project replaces its draft."""
@@ -105,7 +103,8 @@ class Viewer:
         if self.documents.has(self.document.id):
             self._show(self.document.id)
 
-    def _show_outcome(self) -> None:
+    def _set_draft(self, draft: tuple[int, FillOutcome] | None) -> None:
+        self._draft = draft
         if (outcome := self._outcome(self.document)) is not self.document.outcome:
             self.document.outcome = outcome
             self.outcome_changed()
@@ -128,7 +127,7 @@ class Viewer:
     def _show_another(self) -> None:
         gone, listing = self.document.id, self.documents.listing
         is_last = listing.rows.get(gone) == len(listing.entries) - 1
-        near = (each.id for each in listing.onward(gone, -1 if is_last else 1)[:1])
+        near = (each.id for each in listing.others_from(gone, -1 if is_last else 1)[:1])
         found = next(filter(self.documents.has, near), 0)
         if not found:
             with suppress(ProjectError):

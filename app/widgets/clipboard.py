@@ -51,7 +51,7 @@ def put(text: str) -> None:
     QGuiApplication.clipboard().setMimeData(packed(text))
 
 
-def hand_over() -> None:
+def release() -> None:
     """Call before exit. Qt crashes if it deletes Python's data after Python has shut down."""
     board = QGuiApplication.clipboard()
     for mode in (QClipboard.Mode.Clipboard, QClipboard.Mode.Selection):

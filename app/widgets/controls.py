@@ -82,9 +82,9 @@ class Button(QPushButton):
 
     def setMenu(self, menu: QMenu) -> None:
         super().setMenu(menu)
-        menu.aboutToHide.connect(self._let_go)
+        menu.aboutToHide.connect(self._clear_hover)
 
-    def _let_go(self) -> None:
+    def _clear_hover(self) -> None:
         """The menu grabs the mouse, so Qt misses its leaving and would keep the hover style."""
         self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
         self.update()

@@ -30,11 +30,13 @@ class Editor(QPlainTextEdit):
     edit_wanted = Signal(object, object, str)
     """The buffer, the edit, and what to call it in the Edit menu."""
 
-    def __init__(self, parent: QWidget | None = None, page: QTextDocument | None = None) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, document: QTextDocument | None = None
+    ) -> None:
         super().__init__(parent)
-        if page is not None:
-            page.setParent(self)
-            self.setDocument(page)
+        if document is not None:
+            document.setParent(self)
+            self.setDocument(document)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setUndoRedoEnabled(False)
         self.buffer = Buffer()

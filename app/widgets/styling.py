@@ -60,14 +60,8 @@ def _palette(theme: Theme) -> QPalette:
         _Role.Link: theme.link,
     }.items():
         palette.setColor(role, colour)
-    inks = (
-        _Role.WindowText,
-        _Role.Text,
-        _Role.ButtonText,
-        _Role.ToolTipText,
-        _Role.HighlightedText,
-    )
-    for role in inks:
+    texts = _Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText, _Role.HighlightedText
+    for role in texts:
         palette.setColor(role, theme.text)
         palette.setColor(QPalette.ColorGroup.Disabled, role, theme.faint)
     return palette

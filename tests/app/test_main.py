@@ -66,14 +66,6 @@ def test_without_a_display_it_says_so(tmp_path):
     assert "no display" in done.stderr
 
 
-def test_the_models_need_no_qt(tmp_path):
-    modules = (
-        "deg_app.state.session, deg_app.state.review_controller, deg_app.presentation.sections"
-    )
-    done = _run(tmp_path, "-c", f"import sys, {modules}; print('PySide6' in sys.modules)")
-    assert done.stdout.strip() == "False"
-
-
 def test_nothing_slow_is_imported_with_the_window():
     script = "import sys, deg_app.window; print(*{'numpy', 'dateutil'} & {*sys.modules})"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

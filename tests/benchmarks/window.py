@@ -185,7 +185,7 @@ def large_document(window, separator):
     print(f"stalls in {len(text) // 1000} KB with 2,000 highlights,", end=" ")
     print("one paragraph:" if separator == " " else "CRLF lines:")
     report(services, trials)
-    assert len(view.page.highlights.all) > 1990
+    assert len(view.text_layout.highlights.all) > 1990
 
 
 def open_window(state, backend):

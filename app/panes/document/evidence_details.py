@@ -52,21 +52,21 @@ class EvidenceDetails(QGridLayout):
         if not is_answered(field):
             meaning = "Nothing has been given for this field yet."
         elif answer.kind is Kind.GENERATE and answer.value is not None:
-            self._say("Value" if answer.pinned else "Written", value_words(answer.value, 600))
+            self._add_line("Value" if answer.pinned else "Written", value_words(answer.value, 600))
             meaning = "" if answer.pinned else "The model wrote this. It is not a quotation."
         elif answer.text:
             name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
-            self._say(name, f"“{one_line(answer.text, 400)}”")
+            self._add_line(name, f"“{one_line(answer.text, 400)}”")
         if field.state is State.CORRECTED and (own := field.suggestion):
-            self._say("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
+            self._add_line("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
         if reason := field.flag or doubt:
-            self._say("Check", one_line(reason, 400), "warning")
+            self._add_line("Check", one_line(reason, 400), "warning")
         if dates := self._reviewing.date_readings:
             self._offer_date_orders(dates)
             return
         notes = [one_line(note, 400) for note in answer.notes if note != doubt]
         if notes or (meaning and not doubt):
-            self._say("Notes" if notes[1:] else "Note", "\n".join(notes) or meaning)
+            self._add_line("Notes" if notes[1:] else "Note", "\n".join(notes) or meaning)
         if offered := option_offer(answer):
             option, label = offered
             offer = Button(label, partial(show_setting, option), "link")
@@ -87,9 +87,9 @@ class EvidenceDetails(QGridLayout):
 
     def show_array(self, array: ReviewedArray) -> None:
         if reason := array.flag or doubt_of(array):
-            self._say("Check", reason, "warning")
+            self._add_line("Check", reason, "warning")
         elif not array.state.is_checked:
-            self._say("Note", "Confirm that no row is missing and none is too many.")
+            self._add_line("Note", "Confirm that no row is missing and none is too many.")
         found = [each.anchor for each in array.offers if each.anchor]
         add = self._reviewing.add_row
         self._offer("Also found", [_Chip(self._quoted(at), at, partial(add, at)) for at in found])
@@ -100,13 +100,15 @@ class EvidenceDetails(QGridLayout):
             if use:
                 use.setVisible(button.isChecked())
 
-    def _say(self, name: str, words: str, tone: str = "") -> None:
+    def _add_line(self, name: str, words: str, tone: str = "") -> None:
         self.addWidget(Label(name, "muted"), self._lines, 0, _TOP)
         self.addWidget(Label(words, tone, wrap=True), self._lines, 1)
         self._lines += 1
 
     def _offer_date_orders(self, readings: Mapping[DateOrder, str]) -> None:
-        self._say("Note", "Is the day or the month first? The answer holds for the whole project.")
+        self._add_line(
+            "Note", "Is the day or the month first? The answer holds for the whole project."
+        )
         chips = [
             _Chip(day_words(readings[order]), None, partial(self._reviewing.take, n), n)
             for n, order in enumerate(DATE_ORDERS, 1)

@@ -38,9 +38,9 @@ def tab_stops(lines: Sequence[str], measure: Callable[[str], float], gap: float)
     """Stops that put every column past the widest cell of the one before it."""
     columns = zip_longest(*(line.split("\t")[:-1] for line in lines), fillvalue="")
     # The widest cell is among the longest, which spares measuring every cell of a long table.
-    longest = (sorted(set(cells), key=_bulk)[-24:] for cells in columns)
+    longest = (sorted(set(cells), key=_byte_length)[-24:] for cells in columns)
     return list(accumulate(max(map(measure, cells)) + gap for cells in longest))
 
 
-def _bulk(cell: str) -> int:
+def _byte_length(cell: str) -> int:
     return len(cell.encode())

@@ -38,11 +38,11 @@ class DocumentView(Editor):
 
     def __init__(self, workspace: Workspace) -> None:
         document = QTextDocument()
-        page = DocumentLayout(document)
-        document.setDocumentLayout(page)
+        layout = DocumentLayout(document)
+        document.setDocumentLayout(layout)
         document.setDocumentMargin(18)
-        super().__init__(page=document)
-        self.page, self._workspace = page, workspace
+        super().__init__(document=document)
+        self.text_layout, self._workspace = layout, workspace
         self.emphasized: tuple[Span, ...] = ()
         """What the inspector points at."""
         self._zoom: int | None = None
@@ -70,7 +70,7 @@ class DocumentView(Editor):
         return [
             each.translated(corner)
             for block, corner in self.visible_blocks()
-            for each in self.page.placed(block)
+            for each in self.text_layout.placed(block)
         ]
 
     def reveal(self, span: Span) -> None:
@@ -126,19 +126,19 @@ class DocumentView(Editor):
         super().insertFromMimeData(source)
 
     def text_replaced(self, edit: TextEdit | None) -> None:
-        self.page.projection = self.projection
+        self.text_layout.projection = self.projection
         self._highlighted = self._workspace.current.outcome
-        self.page.highlights = highlights_of(self._highlighted)
+        self.text_layout.highlights = highlights_of(self._highlighted)
         # Typing never switches between the fixed-width and the normal font.
         if edit is None or len(edit.old) + len(edit.new) > 20:
             fixed_width = is_aligned_by_spaces(self.projection.paragraphs)
-            if fixed_width != self.page.fixed_width:
-                self.page.fixed_width, self._zoom = fixed_width, None
-        self.page.invalidate(measures=True)
+            if fixed_width != self.text_layout.fixed_width:
+                self.text_layout.fixed_width, self._zoom = fixed_width, None
+        self.text_layout.invalidate(measures=True)
         self._choose_font()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        workspace = self._workspace
+        workspace, style = self._workspace, self.text_layout.tag_style
         area = QRectF(event.rect()).adjusted(-400, -200, 400, 200)
         shown = [e for e in self.on_screen() if any(map(area.intersects, e.boxes))]
         with QPainter(self.viewport()) as painter:
@@ -154,13 +154,13 @@ class DocumentView(Editor):
             for each in shown:
                 if each.tag is not None:
                     selected = self._is_selected(each)
-                    self.page.tag_style.paint_tag(painter, each.highlight, each.tag, selected)
+                    style.paint_tag(painter, each.highlight, each.tag, selected)
         super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.viewport().width() != self.page.width:
-            self.page.width = self.viewport().width()
-            self.page.invalidate()
+        if self.viewport().width() != self.text_layout.width:
+            self.text_layout.width = self.viewport().width()
+            self.text_layout.invalidate()
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -221,7 +221,7 @@ class DocumentView(Editor):
     def _paint_emphasis(self, painter: QPainter) -> None:
         for block, corner in self.visible_blocks() if self.emphasized else ():
             for span in self.emphasized:
-                for _, box in self.page.boxes(block, span):
+                for _, box in self.text_layout.boxes(block, span):
                     tags.paint_emphasis(painter, box.translated(corner))
 
     def _paint_related(self, painter: QPainter) -> None:
@@ -231,7 +231,7 @@ class DocumentView(Editor):
         for span in {*(answer.support if answer else ()), workspace.selection.preview_span}:
             if span:
                 for block, corner in self.visible_blocks():
-                    for _, box in self.page.boxes(block, span):
+                    for _, box in self.text_layout.boxes(block, span):
                         strong = span == workspace.selection.preview_span
                         tags.paint_outline(painter, box.translated(corner), ink, strong=strong)
 
@@ -260,8 +260,8 @@ class DocumentView(Editor):
     def _show_highlights(self) -> None:
         if self._highlighted is not self._workspace.current.outcome:
             self._highlighted = self._workspace.current.outcome
-            self.page.highlights = highlights_of(self._highlighted)
-            self.page.invalidate()
+            self.text_layout.highlights = highlights_of(self._highlighted)
+            self.text_layout.invalidate()
             self.viewport().update()
 
     def reveal_selection(self) -> None:
@@ -277,8 +277,8 @@ class DocumentView(Editor):
     def _choose_font(self) -> None:
         if self._zoom != self._workspace.preferences.zoom:
             self._zoom = zoom = self._workspace.preferences.zoom
-            font = code_font(zoom + 0.5) if self.page.fixed_width else text_font(zoom + 1)
-            self.page.tag_style = tags.TagStyle(font)
-            self.page.invalidate(measures=True)
+            font = code_font(zoom + 0.5) if self.text_layout.fixed_width else text_font(zoom + 1)
+            self.text_layout.tag_style = tags.TagStyle(font)
+            self.text_layout.invalidate(measures=True)
             self.setFont(font)
         self.viewport().update()

@@ -4,10 +4,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from deg import pointers
 from deg.project import Cell, State
 from deg.wording import counted
 
+from ...presentation.legend import dotted_name
 from ...presentation.wording import one_line, percent, value_words
 from ...services.app_services import AppServices
 from ...state.history import Location
@@ -33,7 +33,7 @@ class GridModel(QAbstractTableModel):
             State.CORRECTED: icon("corrected"),
         }
 
-    def catch_up(self) -> None:
+    def sync(self) -> None:
         workspace = self._services.workspace
         listing, columns = workspace.documents.listing, workspace.project.grid_columns()
         if columns == self.columns and listing.rows == self.listing.rows:
@@ -58,9 +58,7 @@ class GridModel(QAbstractTableModel):
     ) -> Any:
         if role != Role.DisplayRole or orientation is not Qt.Orientation.Horizontal:
             return None
-        if section == 0:
-            return "Document"
-        return one_line(".".join(pointers.split(self.columns[section - 1]))) or "value"
+        return dotted_name(self.columns[section - 1]) if section else "Document"
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.FontRole, Role.CheckStateRole, Role.TextAlignmentRole):

@@ -71,7 +71,7 @@ class GridPane(QWidget):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self.cells.catch_up()
+            self.cells.sync()
             if not self.table.currentIndex().isValid():
                 self._follow()
             self.table.viewport().update()

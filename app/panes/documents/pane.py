@@ -45,23 +45,23 @@ class DocumentsPane(QWidget):
         self.tabs.setTabToolTip(1, "The fields to review in all documents, worst first")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search names and texts")
-        self.arranging = QMenu(self)
-        self.arranging.aboutToShow.connect(self._list_arrangements)
-        self._arrange = icon_button("sort", "Sort and filter", None, "icon-menu")
-        self._arrange.setMenu(self.arranging)
-        self._tools = frame(row(self.search, self._arrange, spacing=2, margins=(10, 8, 6, 0)))
+        self.sort_menu = QMenu(self)
+        self.sort_menu.aboutToShow.connect(self._fill_sort_menu)
+        self._sort_button = icon_button("sort", "Sort and filter", None, "icon-menu")
+        self._sort_button.setMenu(self.sort_menu)
+        self._tools = frame(row(self.search, self._sort_button, spacing=2, margins=(10, 8, 6, 0)))
         self.list = ItemList("Documents", self._document, 1)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.addActions([commands.files.rename, commands.files.remove, commands.files.erase])
         self.queue = ItemList("Queue", self._doubt, 2)
         self.queue.setSelectionMode(ItemList.SelectionMode.SingleSelection)
-        self._lists, self._remark = QStackedWidget(), Label(tone="muted", wrap=True)
-        self._remark.setContentsMargins(14, 8, 10, 0)
+        self._lists, self._note = QStackedWidget(), Label(tone="muted", wrap=True)
+        self._note.setContentsMargins(14, 8, 10, 0)
         self.threshold = ThresholdControl(services.workspace)
         self.batch = FillAllBar(services, commands)
         foot = column(self.threshold, self.batch, spacing=8, margins=(14, 10, 14, 12))
         bar = header(self.tabs, None, action_button(commands.toggle_grid, ""))
-        parts = bar, self._tools, self._remark, self._lists, frame(foot, "footer")
+        parts = bar, self._tools, self._note, self._lists, frame(foot, "footer")
         self.setLayout(column(*parts, stretch=self._lists))
         self.setMinimumWidth(210)
         self._connect(commands)
@@ -81,13 +81,13 @@ class DocumentsPane(QWidget):
         self._follow(scroll=not was_listed)
         self.setFocusProxy(self.queue if query.is_queue else self.list)
         self._tools.setVisible(not query.is_queue)
-        remark = ""
+        note = ""
         if query.is_queue:
-            remark = "" if listing.queue else "Nothing needs review."
+            note = "" if listing.queue else "Nothing needs review."
         elif query.status or query.search.strip():
             status = f"{_FILTERS[query.status]}: " if query.status else ""
-            remark = f"{status}{len(listing.entries):,} of {listing.total:,}"
-        self._remark.show_text(remark)
+            note = f"{status}{len(listing.entries):,} of {listing.total:,}"
+        self._note.show_text(note)
         self.setVisible(listing.total > 1 or self._is_wanted)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -134,15 +134,15 @@ class DocumentsPane(QWidget):
         self._documents.set_query(is_queue=not self._documents.query.is_queue)
         self.form_wanted.emit()
 
-    def _list_arrangements(self) -> None:
-        self.arranging.clear()
+    def _fill_sort_menu(self) -> None:
+        self.sort_menu.clear()
         groups: dict[str, Mapping[Any, str]] = {"order": _ORDERS, "status": _FILTERS}
         for name, choices in groups.items():
-            self.arranging.addSeparator()
-            group = QActionGroup(self.arranging)
+            self.sort_menu.addSeparator()
+            group = QActionGroup(self.sort_menu)
             for value, words in choices.items():
                 choose = partial(self._documents.set_query, **{name: value})
-                action = self.arranging.addAction(words, choose)
+                action = self.sort_menu.addAction(words, choose)
                 action.setCheckable(True)
                 action.setChecked(getattr(self._documents.query, name) is value)
                 group.addAction(action)

@@ -30,7 +30,7 @@ class ImprovePane(QFrame):
         self._panes.addWidget(self.measure)
         self._panes.addWidget(self.teach)
         self.setLayout(column(header(self.tabs, None, close), self._panes))
-        self.tabs.currentChanged.connect(self._turn)
+        self.tabs.currentChanged.connect(self._on_tab)
         commands.measure.triggered.connect(self._toggle)
         services.teaching.wanted.listen(lambda: self._open(_TEACH))
         self.hide()
@@ -50,7 +50,7 @@ class ImprovePane(QFrame):
 
     def _open(self, tab: int) -> None:
         self.tabs.setCurrentIndex(tab)
-        self._turn(tab)
+        self._on_tab(tab)
         self.show()
         self.wanted.emit()
         self.tabs.setFocus()
@@ -59,7 +59,7 @@ class ImprovePane(QFrame):
         self.left.emit()
         self.hide()
 
-    def _turn(self, tab: int) -> None:
+    def _on_tab(self, tab: int) -> None:
         if tab != _TEACH:
             self.measure.show_page(tab)
         self._panes.setCurrentWidget(self.teach if tab == _TEACH else self.measure)

@@ -51,7 +51,7 @@ class ReliabilityPlot(QWidget):
             painter.drawLine(box.bottomLeft(), box.topRight())
             painter.setPen(colours.text)
             for each, bar in bars.items():
-                _say(
+                _paint_text(
                     painter, QPointF(bar.center().x(), bar.top() - line / 2 - 2), f"{each.count:,}"
                 )
             if self.hasFocus():
@@ -66,10 +66,10 @@ class ReliabilityPlot(QWidget):
             painter.setPen(theme().muted)
             beside = QRectF(0, y - line, box.left() - 5, 2 * line)
             painter.drawText(beside, _Align.AlignRight | _Align.AlignVCenter, f"{share:.0%}")
-            _say(painter, QPointF(x, box.bottom() + line / 2 + 3), f"{share:.0%}")
-        _say(painter, QPointF(box.center().x(), box.bottom() + 1.5 * line + 2), "Confidence")
+            _paint_text(painter, QPointF(x, box.bottom() + line / 2 + 3), f"{share:.0%}")
+        _paint_text(painter, QPointF(box.center().x(), box.bottom() + 1.5 * line + 2), "Confidence")
         painter.rotate(-90)
-        _say(painter, QPointF(-box.center().y(), line / 2 + 2), "Right")
+        _paint_text(painter, QPointF(-box.center().y(), line / 2 + 2), "Right")
         painter.rotate(90)
 
 
@@ -80,5 +80,5 @@ def _bar(box: QRectF, found: Bin) -> QRectF:
     )
 
 
-def _say(painter: QPainter, centre: QPointF, text: str) -> None:
+def _paint_text(painter: QPainter, centre: QPointF, text: str) -> None:
     painter.drawText(QRectF(centre.x() - 100, centre.y() - 20, 200, 40), _Align.AlignCenter, text)

@@ -61,19 +61,23 @@ class InspectorPane(QWidget):
             return
         self._wait_timer.stop()
         if inspecting.failure:
-            self._say("It could not be explained", inspecting.failure)
+            self._show_message("It could not be explained", inspecting.failure)
         elif inspecting.review is None and workspace.stale_reason:
-            self._say("Out of date", f"{workspace.stale_reason} has changed since this fill.")
+            self._show_message(
+                "Out of date", f"{workspace.stale_reason} has changed since this fill."
+            )
         elif inspecting.review is None:
-            self._say("Nothing to explain yet", "Fill the document, and select a field.")
+            self._show_message("Nothing to explain yet", "Fill the document, and select a field.")
         elif found and found.lines:
             self._show(found)
         elif span := inspecting.span:
             words = one_line(workspace.current.text[slice(*span)], 60)
-            self._say("Which field?", f"Select the field that “{words}” should have filled.")
+            self._show_message(
+                "Which field?", f"Select the field that “{words}” should have filled."
+            )
         else:
             advice = f"Then select any text and press {self._why_not_keys} to ask “Why not this?”."
-            self._say("Select a field to see why", advice)
+            self._show_message("Select a field to see why", advice)
 
     def _show(self, found: InspectReport) -> None:
         before, now = self._shown.query if self._shown else None, found.query
@@ -95,9 +99,9 @@ class InspectorPane(QWidget):
         elif progress:
             share = "" if progress.fraction is None else f" {percent(progress.fraction)}"
             words = f"{progress.stage}…{share}"
-        self._say("Working it out", words)
+        self._show_message("Working it out", words)
 
-    def _say(self, title: str, advice: str) -> None:
+    def _show_message(self, title: str, advice: str) -> None:
         self._shown = None
         self.view.show_lines(())
         self._empty.say(title, advice)

@@ -93,7 +93,7 @@ class ResultBanners(QWidget):
         elif reason := workspace.stale_reason:
             yield "warning", f"Out of date. {reason} has changed since this fill.", "Fill Again"
         elif response:
-            if problems := [_plainly(each, outcome) for each in response.problems]:
+            if problems := [_problem_words(each, outcome) for each in response.problems]:
                 yield _listed("error", problems, "Not valid. ")
             if not response.calibrated:
                 yield "warning", UNCALIBRATED_WORDS, "Teach…"
@@ -112,7 +112,7 @@ def _listed(tone: str, sentences: Sequence[str], lead: str = "") -> _BannerText:
     return tone, words, "Show All" if more else ""
 
 
-def _plainly(problem: Problem, outcome: FillOutcome) -> str:
+def _problem_words(problem: Problem, outcome: FillOutcome) -> str:
     """The validator's "None is not of type 'string'" means little to most people."""
     pointer = pointers.join(problem.loc)
     if (field := outcome.fields.get(pointer)) and field.answer.value is None:

@@ -30,26 +30,26 @@ class AdviceStrip(QFrame):
         self._words, sign = Label(wrap=True), Label()
         sign.setPixmap(icon("info").pixmap(16, 16))
         self._mend = Button("", self._apply, "link")
-        self._next = Button("", partial(self._turn, 1), "link")
+        self._next = Button("", partial(self._step, 1), "link")
         show = Button("Show", lambda: self.pointed.emit(self._advice), "link")
         dismiss = Button("Dismiss", lambda: services.linter.dismiss(self._advice), "link")
         sentence = row(sign, self._words, stretch=self._words)
         buttons = row(self._mend, show, dismiss, None, self._next, spacing=4, margins=(18, 0, 0, 0))
         self.setLayout(column(sentence, buttons, spacing=1, margins=(14, 6, 8, 4)))
-        services.linter.changed.listen(partial(self._turn, 0))
+        services.linter.changed.listen(partial(self._step, 0))
         self.hide()
 
     def hold(self, is_held: bool) -> None:
         """Hold back new advice while a cell is edited, such as that a new field has no name."""
         self._is_held = is_held
         if not is_held and self._services.linter.is_current:
-            self._turn(0)
+            self._step(0)
 
     @property
     def _advice(self) -> Advice:
         return self._all[self._place]
 
-    def _turn(self, step: int) -> None:
+    def _step(self, step: int) -> None:
         self._all = self._all if self._is_held else self._services.linter.advice
         count, workspace = len(self._all), self._services.workspace
         self.setVisible(count > 0)

@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from deg import pointers
 from deg.project.operations import Orphan
 from deg.wording import counted
 
-from ...presentation.wording import one_line
+from ...presentation.legend import dotted_name
 from ...state import operations
 from ...state.notices import NoticeAction
 from ...state.workspace import Workspace
@@ -39,7 +38,7 @@ class OrphanStrip(QWidget):
         clear(self._column)
         if orphans:
             first = orphans[0]
-            text = f"“{_name(first.field)}” is gone, but has {counted(first.count, 'annotation')}."
+            text = f"“{dotted_name(first.field)}” is gone, but has {counted(first.count, 'annotation')}."
             move = NoticeAction("Move To…", partial(self._offer, first)) if first.targets else None
             discard = partial(operations.resolve_orphans, self._workspace, first.field, None)
             other = NoticeAction("Discard", discard)
@@ -52,10 +51,5 @@ class OrphanStrip(QWidget):
         answered = {key.field for key in review.stored.answers} if review and review.stored else ()
         for target in sorted(orphan.targets, key=lambda path: path in answered)[:_TARGETS]:
             move = partial(operations.resolve_orphans, self._workspace, orphan.field, target)
-            self.menu.addAction(_name(target).replace("&", "&&"), move)
+            self.menu.addAction(dotted_name(target).replace("&", "&&"), move)
         self.menu.popup(self.mapToGlobal(self.rect().center()))
-
-
-def _name(path: str) -> str:
-    keys = (key for key in pointers.split(path) if key != pointers.ANY_ITEM)
-    return one_line(".".join(keys), 60) or "value"

@@ -74,7 +74,7 @@ class SchemaPane(QWidget):
         self.setAcceptDrops(True)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)
-        self.tabs.currentChanged.connect(self._turn)
+        self.tabs.currentChanged.connect(self._on_tab)
         self.fields.table.editing.connect(self.advice.hold)
         self.advice.pointed.connect(self._point_at)
         do.field_wanted.connect(self._show_field)
@@ -108,7 +108,7 @@ class SchemaPane(QWidget):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _turn(self, number: int) -> None:
+    def _on_tab(self, number: int) -> None:
         self._pages.setCurrentIndex(number)
         self._tidy.setVisible(self._pages.currentWidget() is self.editor)
         if self._pages.currentWidget() is not self.editor:

@@ -18,8 +18,8 @@ _FAR = 96
 _HIDDEN_VALUE = 2.0
 _DISTANCE = 1.5
 _CROSSED_LINES = 0.3
-_ADRIFT = 0.04
-_FAIR = 55.0
+_OFFSET = 0.04
+_ACCEPTABLE = 55.0
 """About a letter's worth, or a short step away."""
 
 
@@ -34,10 +34,10 @@ class TagPlacer:
     def find(self, index: int, box: QRectF, size: QSizeF, *, insist: bool) -> QRectF | None:
         """The best position that touches no other tag. None if it is poor, unless `insist`."""
         others = np.delete(self._taken, index, axis=0)
-        price, tag = self._cheapest(box, size, others, _NEAR)
+        cost, tag = self._cheapest(box, size, others, _NEAR)
         if tag is None and insist:
-            price, tag = self._cheapest(box, size, others, _FAR)
-        return tag if insist or price <= _FAIR else None
+            cost, tag = self._cheapest(box, size, others, _FAR)
+        return tag if insist or cost <= _ACCEPTABLE else None
 
     def take(self, index: int, tag: QRectF) -> None:
         self._taken[index] = _edges(tag.adjusted(-_GAP, -_GAP, _GAP, _GAP))
@@ -51,23 +51,23 @@ class TagPlacer:
         tops = _steps(box.top() - height - reach, box.bottom() + reach, down - height)
         if not lefts.size or not tops.size:
             return np.inf, None
-        price = self._ink.under(lefts / across, tops / down, width / across, height / down)
-        price *= across * down
-        price += _HIDDEN_VALUE * _covered(self._values, lefts, tops, size)
+        cost = self._ink.under(lefts / across, tops / down, width / across, height / down)
+        cost *= across * down
+        cost += _HIDDEN_VALUE * _covered(self._values, lefts, tops, size)
 
         aside = np.maximum(box.left() - lefts - width, lefts - box.right())
         apart = np.maximum(box.top() - tops - height, tops - box.bottom()).clip(0)[:, None]
         # A tag is read as its highlight's when it is squarely above, below or beside it.
         off_line = 2 * abs(tops + height / 2 - box.center().y())[:, None]
         off_column = (aside + min(width, box.width())).clip(0, 2 * height)
-        price += _DISTANCE * (aside.clip(0) + apart + np.minimum(off_line, off_column))
-        price += _CROSSED_LINES * apart**2
+        cost += _DISTANCE * (aside.clip(0) + apart + np.minimum(off_line, off_column))
+        cost += _CROSSED_LINES * apart**2
         # All else being equal, it is where the text view has it.
-        price += _ADRIFT * (abs(lefts - box.left()) + 4 * abs(tops + height - box.top())[:, None])
+        cost += _OFFSET * (abs(lefts - box.left()) + 4 * abs(tops + height - box.top())[:, None])
 
-        price[_covered(others, lefts, tops, size) > 0] = np.inf
-        row, column = divmod(int(price.argmin()), lefts.size)
-        least = float(price[row, column])
+        cost[_covered(others, lefts, tops, size) > 0] = np.inf
+        row, column = divmod(int(cost.argmin()), lefts.size)
+        least = float(cost[row, column])
         return least, QRectF(lefts[column], tops[row], width, height) if least < np.inf else None
 
 

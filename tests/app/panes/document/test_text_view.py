@@ -91,7 +91,7 @@ def test_a_field_far_down_a_large_document_is_revealed_without_laying_out_the_re
     lines = [f"Entry R{number:04} " + "and so on. " * 8 for number in range(2000)]
     script = {f"/{number}": Say(f"R{number:04}") for number in range(2000)}
     user.fill(ending.join(lines), json.dumps(array(STRING)), script)
-    assert len(user.view.page.highlights.all) == 2000
+    assert len(user.view.text_layout.highlights.all) == 2000
     for number in (1500, 1999, 3):
         user.click_field(f"/{number}")
         [placed] = [

@@ -5,7 +5,7 @@ from ...scripted import ScriptedBackend
 
 
 def _arrange(user, words):
-    menu = user.window.documents.arranging
+    menu = user.window.documents.sort_menu
     menu.aboutToShow.emit()
     next(action for action in menu.actions() if action.text() == words).trigger()
     user.settle()
