@@ -31,7 +31,7 @@ GROUPS = {
             "Date order",
             "How to read a date such as 03/04/2025.",
             {
-                None: "Leave ambiguous dates unread",
+                None: "Go by the document",
                 "DMY": "Day first (3 April)",
                 "MDY": "Month first (March 4)",
             },

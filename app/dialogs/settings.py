@@ -51,7 +51,7 @@ class SettingsDialog(QDialog):
                 grids[grid].add(setting.label, entry, setting.advice)
         grids[1].add("Written by", self.writer, "For this model, on this computer.")
         grids[1].add_title("Application")
-        grids[1].add("Run on", self.device, "Automatic takes a GPU if there is one.")
+        grids[1].add("Run on", self.device, "Automatic takes a GPU that works.")
         grids[1].add("Theme", self.appearance, "")
         for box in (self.fill_on_arrival, self.refill_on_edit):
             grids[1].addWidget(box, grids[1].rowCount(), 0, 1, 2)

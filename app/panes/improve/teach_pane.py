@@ -17,7 +17,7 @@ from ...widgets.controls import Button, ElidedLabel, Label, action_button, headi
 from ...widgets.layouts import column, frame, row
 
 _UNTAUGHT = (
-    "The model can learn your documents' habits from what you confirm and correct. That is tested "
+    "The model can learn about your documents from what you confirm and correct. That is tested "
     "on documents held aside, and kept in this project only if it does better."
 )
 

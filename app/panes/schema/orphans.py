@@ -38,7 +38,8 @@ class OrphanStrip(QWidget):
         clear(self._column)
         if orphans:
             first = orphans[0]
-            text = f"“{dotted_name(first.field)}” is gone, but has {counted(first.count, 'annotation')}."
+            name = dotted_name(first.field)
+            text = f"“{name}” is gone, but has {counted(first.count, 'annotation')}."
             move = NoticeAction("Move To…", partial(self._offer, first)) if first.targets else None
             discard = partial(operations.resolve_orphans, self._workspace, first.field, None)
             other = NoticeAction("Discard", discard)
