@@ -87,7 +87,7 @@ class ReviewedField(_Reviewed):
     """The model's own answer; None if it has given none."""
     annotation: Annotation | None = None
     flag: str | None = None
-    """Why an annotation needs another look: its text was edited, or the schema now rejects it."""
+    """Why an annotation needs another look, such as that its text was edited."""
     readings: Mapping[DateOrder, str] = field(default_factory=dict)
     """Both meanings of the model's date, if its day and month could be swapped."""
     flagged_under: Mapping[DateOrder | None, bool] = field(default_factory=dict)

@@ -75,7 +75,7 @@ def chosen(options: FillOptions) -> dict[str, Any]:
 
 
 def options_key(options: FillOptions) -> bytes:
-    """The date order is left out: dates are read again from their text, with no model."""
+    """The date order is left out, since a result holds its dates as read under each order."""
     return pack_json({k: v for k, v in sorted(chosen(options).items()) if k != "date_order"})
 
 

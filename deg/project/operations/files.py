@@ -127,7 +127,7 @@ class FileImport:
 
 
 def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | None]]:
-    """A confirmation that the new text may not bear out goes, so that the model answers again.
+    """Removes each confirmation that the new text may contradict, so the model answers again.
 
     A correction stays, because the model was wrong there, but is flagged.
     """
@@ -140,10 +140,10 @@ def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | 
             assert isinstance(was, ReviewedArray)
             anchors = [sum(bool(row.anchor) for row in each.rows) for each in (was, entry)]
             fits = anchors[0] == anchors[1]
-            is_borne_out = fits and before.text.count("\n") == after.text.count("\n")
+            is_supported = fits and before.text.count("\n") == after.text.count("\n")
         else:
             assert not isinstance(was, ReviewedArray)
-            is_borne_out = entry.answer.span is not None
+            is_supported = entry.answer.span is not None
             if annotation.span:
                 fits = True  # If its words have changed, it is flagged for that.
             elif was.suggestion and was.suggestion.span:
@@ -151,7 +151,7 @@ def _misfits(before: Review, after: Review) -> Iterator[tuple[Key, Annotation | 
             else:
                 typed = str(annotation.value)
                 fits = typed in after.text or typed not in before.text
-        if not (annotation.corrects or is_borne_out):
+        if not (annotation.corrects or is_supported):
             yield entry.key, None
         elif not fits:
             yield entry.key, replace(annotation, doubt=_FILE_CHANGED)
