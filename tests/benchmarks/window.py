@@ -141,7 +141,7 @@ def large_project(window, path):
     services, workspace, do = window.services, window.services.workspace, window.commands
 
     def ask(**changes):
-        return lambda: workspace.documents.set_query(replace(workspace.documents.query, **changes))
+        return lambda: workspace.documents.set_query(**changes)
 
     def show(document):
         workspace.viewer.go(Location(document))

@@ -13,7 +13,6 @@ from ...widgets.controls import ElidedLabel, icon_button
 from ...widgets.keys import ENTER, claim_escape
 from ...widgets.layouts import row
 
-_Key = Qt.Key
 _REST_OF_WORD = r"(?:[.,:/@'’-]?[^\W\u0e00-\u0eff\u2e80-\u9fff]){0,60}"
 """So that a value's first few characters are enough. Some scripts do not mark a word's end."""
 
@@ -60,9 +59,9 @@ class FindBar(QFrame):
         is_enter = event.key() in ENTER
         if is_enter and self._matches and self._workspace.selection.entry:
             self.taken.emit()
-        elif is_enter or event.key() in (_Key.Key_Down, _Key.Key_Up):
-            self._show(self._at + (-1 if event.key() == _Key.Key_Up else 1))
-        elif event.key() == _Key.Key_Escape:
+        elif is_enter or event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            self._show(self._at + (-1 if event.key() == Qt.Key.Key_Up else 1))
+        elif event.key() == Qt.Key.Key_Escape:
             self.end()
         else:
             super().keyPressEvent(event)

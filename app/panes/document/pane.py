@@ -95,7 +95,7 @@ class DocumentPane(QWidget):
 
     def shut_down(self) -> None:
         if self._views.count() > 1:
-            self.pages.view.shut_down()
+            self.pages.view.renderer.shut_down()
 
     def _connect(self, commands: Commands) -> None:
         services, workspace = self._services, self._services.workspace

@@ -1,6 +1,6 @@
 """The threshold's slider, with how much it leaves to review and how often the model errs."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from deg.project import Statistics
@@ -56,9 +56,8 @@ class ThresholdControl(QWidget):
     def _refresh(self) -> None:
         workspace, counts = self._workspace, self._workspace.documents.listing.statistics
         if workspace.documents.query.threshold is None:
-            self.slider.blockSignals(True)
-            self.slider.setValue(round(100 * workspace.project.settings.threshold))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(100 * workspace.project.settings.threshold))
             self._value.setText(f"{self.slider.value()}%")
         if counts:
             self._left.setText(

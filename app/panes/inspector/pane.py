@@ -83,7 +83,6 @@ class InspectorPane(QWidget):
         before, now = self._shown.query if self._shown else None, found.query
         if found is self._shown:
             return
-        self._wait_timer.stop()
         self._shown = found
         field = None if now.pointer is None else now.review.fields.get(now.pointer)
         plan = now.review.plan

@@ -80,9 +80,6 @@ class PageScroller(QAbstractScrollArea):
         self.fits_width = True
         self._arrange(QRectF(self.viewport().rect()).center())
 
-    def shut_down(self) -> None:
-        self.renderer.shut_down()
-
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.viewport().update()
         self.moved.emit()

@@ -82,4 +82,4 @@ def reader(qtbot, make_pdf):
     reader.open(INVOICE)
     reader.highlight(number="INV-0042", seller="Acme Tools Limited", total="149.50")
     yield reader
-    pane.view.shut_down()
+    pane.view.renderer.shut_down()

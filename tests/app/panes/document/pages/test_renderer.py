@@ -93,6 +93,6 @@ def test_a_locked_file_asks_once_and_keeps_its_marks(reader, monkeypatch):
 def test_shutting_down_in_the_middle_of_a_page_leaves_no_thread(drawn, reader):
     reader.view.zoom_in()
     reader.view.grab()
-    reader.view.shut_down()
+    reader.view.renderer.shut_down()
     reader.view.grab()
     assert drawn and not any(thread.is_alive() for _, _, thread in drawn)
