@@ -201,13 +201,15 @@ class Review:
 
     @cached_property
     def assembly(self) -> Assembly | None:
+        if self.plan is None:
+            return None
         counts = {pointer: len(each.rows) for pointer, each in self.arrays.items()}
-        return self.plan and Assembly(self.plan.root, lambda at, _: self.answers[at], counts)
+        return Assembly(self.plan.root, lambda at, _: self.answers[at], counts)
 
     @property
     def result(self) -> Any:
         """The filled value, corrections included."""
-        return self.assembly and self.assembly.result
+        return self.assembly.result if self.assembly else None
 
     @cached_property
     def response(self) -> Response:
