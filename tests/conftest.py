@@ -128,7 +128,7 @@ def models(folder_of):
 @pytest.fixture
 def engine(models, monkeypatch):
     """A new engine on those networks."""
-    from deg.engine import engine
+    from deg.engine import engine, loading
 
-    monkeypatch.setattr(engine, "Models", lambda locate, device, fp32: models)
+    monkeypatch.setattr(loading, "Models", lambda locate, device, fp32: models)
     return engine.Engine(device="cpu")

@@ -5,7 +5,6 @@ from typing import Any
 
 from deg.api.errors import RequestError
 from deg.limits import MAX_DIGITS, MAX_NESTING
-from deg.schema.jsontext import JsonFault, line_of, read_json
 from deg.schema.plan import Problem
 
 
@@ -26,12 +25,7 @@ def decode_json(label: str, text: str, noun: str = "request") -> Any:
     except RecursionError:
         raise refusal(f"{label} is nested more than {MAX_NESTING} levels deep") from None
     except json.JSONDecodeError as error:
-        why, at = error.msg, error.pos
-    try:
-        read_json(text, strict=True)
-    except JsonFault as fault:
-        why, at = str(fault), fault.span[0]
-    place = f"column {at - text.rfind(chr(10), 0, at)}"
-    if "\n" in text.rstrip():
-        place = f"line {line_of(text, at)}, {place}"
-    raise refusal(f"{label} is not a whole JSON {noun}: at {place}, {why}")
+        line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
+        why = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+        place = f"at {line}column {error.colno}, {why}"
+    raise refusal(f"{label} is not a whole JSON {noun}: {place}")

@@ -34,13 +34,13 @@ Event = Progress | Draft | Finished
 
 
 def finish(
-    working: Generator[Progress | Draft, None, _T],
+    steps: Generator[Progress | Draft, None, _T],
     on_progress: Callable[[Progress], object] = lambda _: None,
 ) -> _T:
     """Runs a fill or a teaching to its end, for a caller that will not cancel it."""
     while True:
         try:
-            event = next(working)
+            event = next(steps)
         except StopIteration as stop:
             value: _T = stop.value
             return value

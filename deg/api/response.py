@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar
 
@@ -76,6 +76,12 @@ class Answer:
     def needs_review(self) -> bool:
         """At the default threshold."""
         return needs_review(self)
+
+    def doubted(self, doubt: str | None) -> Answer:
+        """The same answer, needing review at any threshold if a reason is given."""
+        if doubt is None:
+            return self
+        return replace(self, doubt=self.doubt or doubt, notes=(*self.notes, doubt))
 
     def pin(self) -> Pin:
         """A pin that keeps this answer as it is."""

@@ -64,7 +64,7 @@ class Advice:
 
 def advise(plan: FillPlan, absences: Absences | None = None) -> list[Advice]:
     """In the schema's order."""
-    from deg.engine.questions import queries_of  # Its NumPy would hold up the window's launch.
+    from deg.engine.context.queries import queries_of  # Its NumPy would hold up the window's launch.
 
     queries, nodes = queries_of(plan), list(walk(plan.root))
     found = list(_repeats({node: queries[node] for node in nodes if isinstance(node, Leaf)}))

@@ -1,1 +1,1 @@
-"""From a request to a response: candidates, evidence, ranking, arrays and rounds."""
+"""From a request to a response: candidates, features, ranking, arrays and rounds."""

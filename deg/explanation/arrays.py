@@ -5,10 +5,10 @@ from dataclasses import replace
 from deg import pointers
 from deg.api import ArrayDecode, FillOptions
 from deg.api.pins import Row
-from deg.engine.ballot import Ballot
-from deg.engine.filling import Workings
-from deg.engine.items import choice_row_id, select_items
-from deg.engine.slots import Branch, Group, Listing, slots_of
+from deg.engine.core.candidate_set import CandidateSet
+from deg.engine.core.slots import ArraySlots, Branch, Group, slots_of
+from deg.engine.decoding.arrays import choice_row_id, select_items
+from deg.engine.pipeline import FillState
 from deg.explanation.facts import Anchor, ArrayExplanation, RowSource
 from deg.explanation.fields import questions
 from deg.explanation.wording import percent, quoted
@@ -18,45 +18,52 @@ from deg.wording import counted
 
 
 def explain_array(
-    branch: Listing | Group, workings: Workings, options: FillOptions
+    branch: ArraySlots | Group, state: FillState, options: FillOptions
 ) -> ArrayExplanation:
     """A `Group` is an array addressed by index, whose rest may be anchored."""
-    answer, page = workings.response.arrays[branch.pointer], workings.poll.page
-    listing = branch if isinstance(branch, Listing) else branch.rest
+    answer, layout = state.response.arrays[branch.pointer], state.scorer.layout
+    listing = branch if isinstance(branch, ArraySlots) else branch.rest
     positions = branch.parts if isinstance(branch, Group) else []
-    parts, ballots = (positions + listing.items, listing.ballots) if listing else (positions, [])
+    parts, candidate_sets = (
+        (positions + listing.items, listing.candidate_sets) if listing else (positions, [])
+    )
     rows = {pointers.child(branch.pointer, n): row for n, row in enumerate(answer.rows)}
     anchors: list[Anchor] = []
-    predicted, chance, question = 0, 1.0, ""
+    predicted, probability, question = 0, 1.0, ""
     sentence = f"{counted(len(rows), 'item')} ({percent(answer.confidence)} sure of the count)."
     if listing:
         unbounded = replace(listing.node, min_items=0, max_items=None)
-        likeliest = select_items(unbounded, listing.ballots, (), FillOptions(), page)
-        predicted, chance = len(likeliest.items), likeliest.confidence
-        question = workings.poll.queries[listing.node].text
-        anchors = _anchors(listing, rows, workings, options)
+        likeliest = select_items(unbounded, listing.candidate_sets, (), FillOptions(), layout)
+        predicted, probability = len(likeliest.items), likeliest.confidence
+        question = state.scorer.queries[listing.node].text
+        anchors = _anchors(listing, rows, state, options)
         sentence += f" {_decoding(listing, predicted, options.array_decode)}"
-    chances = {anchor.row: anchor.probability for anchor in anchors}
+    probabilities = {anchor.row: anchor.probability for anchor in anchors}
     return ArrayExplanation(
         pointer=branch.pointer,
         count=len(rows),
         confidence=answer.confidence,
         sentence=sentence,
         question=question,
-        asked=questions((each for ballot in ballots for each in ballot.asked), len(page.text)),
+        asked=questions(
+            (each for candidate_set in candidate_sets for each in candidate_set.asked),
+            len(layout.text),
+        ),
         decode=options.array_decode,
         predicted_count=predicted,
-        predicted_probability=chance,
+        predicted_probability=probability,
         anchors=tuple(anchors),
         rows=tuple(
-            _source(pointer, row, part, chances.get(pointer), workings)
+            _source(pointer, row, part, probabilities.get(pointer), state)
             for (pointer, row), part in zip(rows.items(), parts, strict=False)
         ),
     )
 
 
-def _decoding(listing: Listing, predicted: int, decode: ArrayDecode) -> str:
-    weighed = counted(len(listing.ballots), "choice" if listing.node.is_multi_select else "place")
+def _decoding(listing: ArraySlots, predicted: int, decode: ArrayDecode) -> str:
+    weighed = counted(
+        len(listing.candidate_sets), "choice" if listing.node.is_multi_select else "place"
+    )
     rules = {
         ArrayDecode.COUNT_PEAKS: "takes that many of the best",
         ArrayDecode.THRESHOLD: "takes each that is over 50% likely",
@@ -66,11 +73,14 @@ def _decoding(listing: Listing, predicted: int, decode: ArrayDecode) -> str:
 
 
 def _anchors(
-    listing: Listing, rows: dict[str, Row], workings: Workings, options: FillOptions
+    listing: ArraySlots, rows: dict[str, Row], state: FillState, options: FillOptions
 ) -> list[Anchor]:
-    array, page = listing.node, workings.poll.page
+    array, layout = listing.node, state.scorer.layout
     wanted, kept = (
-        {item.ballot for item in select_items(node, listing.ballots, (), asked, page).items}
+        {
+            item.candidate_set
+            for item in select_items(node, listing.candidate_sets, (), asked, layout).items
+        }
         for node, asked in (
             (replace(array, max_items=None), replace(options, max_items=None)),
             (array, options),
@@ -80,34 +90,36 @@ def _anchors(
     own = {at: row for at, row in rows.items() if row in anchored}
     by_key = {row.id if array.is_multi_select else row.anchor: at for at, row in own.items()}
 
-    def told(ballot: Ballot) -> Anchor:
-        leader, chance = ballot.leader, ballot.presence
-        span, words = leader.span, leader.span and page[leader.span]
+    def told(candidate_set: CandidateSet) -> Anchor:
+        leader, probability = candidate_set.leader, candidate_set.presence
+        span, words = leader.span, leader.span and layout[leader.span]
         row = by_key.get(choice_row_id(leader.value) if array.is_multi_select else span)
-        if row is None and span and ballot in kept and not array.is_multi_select:
+        if row is None and span and candidate_set in kept and not array.is_multi_select:
             # A pinned row keeps the anchor that it was given.
             on_it = (at for at, r in own.items() if r.anchor and overlap(r.anchor, span))
             row = next(on_it, None)
         if row is not None:
             fate = f"is item {int(row.rpartition('/')[2]) + 1}"
-        elif ballot in kept:
+        elif candidate_set in kept:
             fate = "was chosen, but nothing of its own was found there"
-        elif ballot in wanted:
+        elif candidate_set in wanted:
             fate = "was cut by the cap on items"
         else:
-            fate = "repeats another item" if array.unique and chance > 0.5 else "was not chosen"
+            fate = (
+                "repeats another item" if array.unique and probability > 0.5 else "was not chosen"
+            )
         value = leader.value if isinstance(array.item, Leaf) else None
         name = quoted(words if value is None else value)
-        sentence = f"{name} ({percent(chance)} likely) {fate}."
-        return Anchor(span, words, value, round(chance, 4), row, sentence)
+        sentence = f"{name} ({percent(probability)} likely) {fate}."
+        return Anchor(span, words, value, round(probability, 4), row, sentence)
 
-    return [told(ballot) for ballot in listing.ballots]
+    return [told(candidate_set) for candidate_set in listing.candidate_sets]
 
 
 def _source(
-    pointer: str, row: Row, part: Branch, chance: float | None, workings: Workings
+    pointer: str, row: Row, part: Branch, probability: float | None, state: FillState
 ) -> RowSource:
-    answers = [(slot, workings.response.fields.get(slot.pointer)) for slot in slots_of(part)]
+    answers = [(slot, state.response.fields.get(slot.pointer)) for slot in slots_of(part)]
     spans = [row.anchor] if row.anchor else []
     for slot, answer in answers:
         # A heading that several rows share is no part of one.
@@ -115,7 +127,7 @@ def _source(
             spans.append(answer.span)
     span = (min(a for a, _ in spans), max(b for _, b in spans)) if spans else None
     is_pinned = any(answer and answer.pinned for _, answer in answers)
-    text = span and workings.poll.page[span]
+    text = span and state.scorer.layout[span]
     return RowSource(
-        pointer, row.id, row.anchor, span, text, None if is_pinned else chance, is_pinned
+        pointer, row.id, row.anchor, span, text, None if is_pinned else probability, is_pinned
     )

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-import time
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Any
 
 from deg.api import ArrayDecode, FillRequest
-from deg.api.events import Draft, Progress, finish
+from deg.api.events import Draft, Finished, Progress, finish
 from deg.api.pins import Pin, check_pins
 from deg.api.trace import Proposal
+from deg.engine.core.slots import ArraySlots, Group, Slot, branches_of
 from deg.engine.engine import Engine
-from deg.engine.filling import Workings, run_fill
-from deg.engine.slots import Branch, Group, Listing, Slot
+from deg.engine.pipeline import FillState, LoadedModel, run_fill
 from deg.explanation.arrays import explain_array
 from deg.explanation.facts import ArrayExplanation, FieldExplanation, WhyNot
 from deg.explanation.fields import explain_field
@@ -28,20 +28,20 @@ FORMAT_VERSION = 1
 
 
 class Explainer:
-    """From what `Engine.work(request, pins)` returned. Pointers are those of `response`, and an
+    """From the last event of `Engine.run(request, pins)`. Pointers are those of `response`, and an
     unknown one is a `KeyError`.
 
     `field` and `array` never run a model. `why_not` and `redecide` may, over a few words, so they
     belong on the engine's thread, and hold only until it is given another model.
     """
 
-    def __init__(self, workings: Workings, request: FillRequest, pins: Iterable[Pin] = ()) -> None:
-        self.response = workings.response
-        self._workings, self._request, self._pins = workings, request, tuple(pins)
-        self._replay = workings.poll if isinstance(workings.poll, Replay) else Replay(workings)
+    def __init__(self, state: FillState, request: FillRequest, pins: Iterable[Pin] = ()) -> None:
+        self.response = state.response
+        self._state, self._request, self._pins = state, request, tuple(pins)
+        self._replay = state.scorer if isinstance(state.scorer, Replay) else Replay(state)
         self._slots: dict[str, Slot] = {}
-        self._arrays: dict[str, Listing | Group] = {}
-        for branch in _branches(workings.root):
+        self._arrays: dict[str, ArraySlots | Group] = {}
+        for branch in branches_of(state.root):
             if isinstance(branch, Slot):
                 self._slots[branch.pointer] = branch
             elif branch.pointer in self.response.arrays:
@@ -64,10 +64,10 @@ class Explainer:
         return self._request.options.array_decode
 
     def field(self, pointer: str) -> FieldExplanation:
-        return explain_field(self._slots[pointer], self._workings, self._proposals.get(pointer, ()))
+        return explain_field(self._slots[pointer], self._state, self._proposals.get(pointer, ()))
 
     def array(self, pointer: str) -> ArrayExplanation:
-        return explain_array(self._arrays[pointer], self._workings, self._request.options)
+        return explain_array(self._arrays[pointer], self._state, self._request.options)
 
     def why_not(self, pointer: str, span: Span) -> WhyNot:
         """For a field, why the text is not its value; for an array, why it is no item.
@@ -79,24 +79,23 @@ class Explainer:
         if pointer not in self._arrays:
             slot = self._slots[pointer]
             above = pointer.rpartition("/")[0]
-            # An item of a list of values is a rival of the other items, not only of its own ballot.
+            # An item of a list of values also competes with the other items.
             if not (slot.rows and slot.block == pointer and above in self._arrays):
-                return why_not_value(slot, span, self._workings, self._replay)
+                return why_not_value(slot, span, self._state, self._replay)
             pointer = above
         branch = self._arrays[pointer]
-        listing = branch if isinstance(branch, Listing) else branch.rest
+        listing = branch if isinstance(branch, ArraySlots) else branch.rest
         item = listing.node.item if listing and isinstance(listing.node.item, Leaf) else None
         return why_not_item(self.array(pointer), item, span, self._replay)
 
     def redecide(
         self, *, null_margin: float | None = None, array_decode: ArrayDecode | None = None
     ) -> Explainer:
-        """The same evidence under other options; None keeps one. Raises `RequestError`.
+        """The same features under other options; None keeps one. Raises `RequestError`.
 
         Its `response` is what a new fill would give, and this explainer stays as it is. The
         document is not read again: only a row that is new, or has a new neighbour, is asked about.
         """
-        started = time.perf_counter()
         options = replace(
             self._request.options,
             null_margin=self.null_margin if null_margin is None else null_margin,
@@ -104,18 +103,13 @@ class Explainer:
         )
         request = replace(self._request, options=options)
         pins, old = check_pins(self._pins, request), self.response
-        workings = finish(run_fill(request, options, pins, self._replay, self._workings.ranker))
-        new = workings.response
         # Only what was said of an array's cap can have stopped being true.
         capped = {node.loc for node in walk(request.plan.root) if isinstance(node, Array)}
         lasting = tuple(warning for warning in old.warnings if warning.loc not in capped)
-        response = replace(
-            new,
-            binding=old.binding,
-            warnings=tuple(dict.fromkeys(new.warnings + lasting)),
-            usage=replace(old.usage, seconds=round(time.perf_counter() - started, 3)),
+        model = LoadedModel(
+            lambda _: (self._replay, None), self._state.ranker, old.binding, lasting
         )
-        return Explainer(replace(workings, response=response), request, pins)
+        return Explainer(finish(run_fill(request, pins, model)), request, pins)
 
     def to_dict(self) -> dict[str, Any]:
         """Every field's and array's facts, and the trace, as JSON."""
@@ -130,17 +124,11 @@ class Explainer:
 def explain(
     engine: Engine, request: FillRequest, pins: Iterable[Pin] = ()
 ) -> Generator[Progress | Draft, None, Explainer]:
-    """A fill, as `Engine.work` makes it, that returns its explainer."""
+    """A fill, as `Engine.run` makes it, that returns its explainer."""
     pins = tuple(pins)
-    return Explainer((yield from engine.work(request, pins)), request, pins)
-
-
-def _branches(branch: Branch) -> Iterator[Branch]:
-    """Each before those below it."""
-    yield branch
-    if isinstance(branch, Group):
-        for part in (*branch.parts, *filter(None, [branch.rest])):
-            yield from _branches(part)
-    elif isinstance(branch, Listing):
-        for item in branch.items:
-            yield from _branches(item)
+    with closing(engine.run(request, pins)) as events:
+        for event in events:
+            if not isinstance(event, Finished):
+                yield event
+    assert isinstance(event, FillState)
+    return Explainer(event, request, pins)

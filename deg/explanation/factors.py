@@ -1,4 +1,4 @@
-"""Which evidence put one answer ahead of another, found by ranking again without it."""
+"""Which features put one answer ahead of another, found by ranking again without it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -7,11 +7,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from deg.engine.ballot import Ballot, Candidate, Evidence
-from deg.engine.ranker import Ranker
-from deg.explanation.evidence import SETTLED, TAUGHT, plain_name
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Features
+from deg.engine.features.catalogue import FEATURES
+from deg.engine.ranking.ranker import Ranker
 from deg.explanation.facts import Factor
 from deg.explanation.wording import NULL, quoted
+
+SETTLED = "what the other fields have taken"
+TAUGHT = "what was learned from corrections about the words in and around it"
 
 _MOST = 6
 _FAINTEST = 0.1  # nats
@@ -21,25 +24,31 @@ Side = Candidate | None
 
 
 def factors(
-    ballot: Ballot, settled: NDArray[np.float64], ranker: Ranker, ahead: Side, behind: Side
+    candidate_set: CandidateSet,
+    settled: NDArray[np.float64],
+    ranker: Ranker,
+    ahead: Side,
+    behind: Side,
 ) -> tuple[Factor, ...]:
-    """`settled` are the ballot's logits after the rounds. The ballot is left as it is."""
-    rows = [*ballot.candidates, None]
+    """`settled` are the logits after the rounds. The candidate set is left as it is."""
+    rows = [*candidate_set.candidates, None]
     first, second = rows.index(ahead), rows.index(behind)
 
     def lead(logits: NDArray[np.float64]) -> float:
         return float(logits[first] - logits[second])
 
-    own = lead(ballot.logits)
+    own = lead(candidate_set.logits)
     weights: list[tuple[str, float, tuple[str, ...]]] = [(SETTLED, lead(settled) - own, ())]
-    for name, columns in _differences(ballot, ahead, behind):
+    for name, columns in _differences(candidate_set, ahead, behind):
         if ahead is None or behind is None:
-            changed = _without(ballot, columns)
+            changed = _without(candidate_set, columns)
         else:
-            changed = _levelled(ballot, columns, ahead, behind)
+            changed = _levelled(candidate_set, columns, ahead, behind)
         weights.append((name, own - lead(ranker.rank(changed).logits), columns))
     if any(side and side.cues for side in (ahead, behind)):
-        plain = replace(ballot, candidates=[replace(each, cues=()) for each in ballot.candidates])
+        plain = replace(
+            candidate_set, candidates=[replace(each, cues=()) for each in candidate_set.candidates]
+        )
         weights.append((TAUGHT, own - lead(ranker.rank(plain).logits), ()))
     weights = [each for each in weights if abs(each[1]) >= _FAINTEST]
     weights.sort(key=lambda each: -abs(each[1]))
@@ -50,36 +59,42 @@ def factors(
 
 
 def _differences(
-    ballot: Ballot, ahead: Side, behind: Side
+    candidate_set: CandidateSet, ahead: Side, behind: Side
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     one, other = (
-        ballot.null if side is None else ballot.shared | side.evidence for side in (ahead, behind)
+        candidate_set.null if side is None else candidate_set.shared | side.features
+        for side in (ahead, behind)
     )
     groups = defaultdict(list)
     for column in sorted(one.keys() | other.keys()):
-        if one.get(column, 0) != other.get(column, 0) and (name := plain_name(column)):
+        if one.get(column, 0) != other.get(column, 0) and (name := FEATURES[column].words):
             groups[name].append(column)
     return ((name, tuple(columns)) for name, columns in groups.items())
 
 
 def _levelled(
-    ballot: Ballot, columns: Collection[str], ahead: Candidate, behind: Candidate
-) -> Ballot:
-    """Two candidates are given the same evidence, so that it no longer tells them apart."""
-    same = {column: (ballot.shared | ahead.evidence).get(column, 0.0) for column in columns}
-    levelled = replace(behind, evidence=behind.evidence | same)
-    return replace(ballot, candidates=[levelled if c is behind else c for c in ballot.candidates])
-
-
-def _without(ballot: Ballot, columns: Collection[str]) -> Ballot:
-    """Null has evidence of another sort, so the columns are taken from the whole ballot."""
-
-    def rest(evidence: Evidence) -> Evidence:
-        return {column: value for column, value in evidence.items() if column not in columns}
-
-    candidates = [replace(each, evidence=rest(each.evidence)) for each in ballot.candidates]
+    candidate_set: CandidateSet, columns: Collection[str], ahead: Candidate, behind: Candidate
+) -> CandidateSet:
+    """Two candidates are given the same features, so that it no longer tells them apart."""
+    same = {column: (candidate_set.shared | ahead.features).get(column, 0.0) for column in columns}
+    levelled = replace(behind, features=behind.features | same)
     return replace(
-        ballot, candidates=candidates, null=rest(ballot.null), shared=rest(ballot.shared)
+        candidate_set, candidates=[levelled if c is behind else c for c in candidate_set.candidates]
+    )
+
+
+def _without(candidate_set: CandidateSet, columns: Collection[str]) -> CandidateSet:
+    """Null has features of another sort, so the columns are taken from the whole candidate set."""
+
+    def rest(features: Features) -> Features:
+        return {column: value for column, value in features.items() if column not in columns}
+
+    candidates = [replace(each, features=rest(each.features)) for each in candidate_set.candidates]
+    return replace(
+        candidate_set,
+        candidates=candidates,
+        null=rest(candidate_set.null),
+        shared=rest(candidate_set.shared),
     )
 
 

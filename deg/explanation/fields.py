@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from deg.api.response import Answer, Status
 from deg.api.trace import Proposal
-from deg.engine.ballot import Asked
-from deg.engine.filling import Workings
-from deg.engine.slots import Slot, Verdict
+from deg.engine.core.candidate_set import ModelCall
+from deg.engine.core.slots import Prediction, Slot
+from deg.engine.pipeline import FillState
 from deg.explanation.factors import Side, factors
 from deg.explanation.facts import (
     Contender,
@@ -33,9 +33,9 @@ _LEAST = 1e-30  # as the engine has it, so that a log is finite
 
 
 def explain_field(
-    slot: Slot, workings: Workings, proposals: Iterable[tuple[int, Proposal]]
+    slot: Slot, state: FillState, proposals: Iterable[tuple[int, Proposal]]
 ) -> FieldExplanation:
-    answer, leaf, text = workings.response.fields[slot.pointer], slot.leaf, workings.poll.page.text
+    answer, leaf, text = state.response.fields[slot.pointer], slot.leaf, state.scorer.layout.text
     told = FieldExplanation(
         pointer=slot.pointer,
         kind=leaf.kind,
@@ -46,27 +46,27 @@ def explain_field(
         confidence=answer.confidence,
         is_pinned=answer.pinned,
         sentence=_sentence(slot, answer),
-        question=workings.poll.queries[leaf].text,
+        question=state.scorer.queries[leaf].text,
     )
     if slot.fixed:
         return told
-    verdict, chosen = slot.verdict, chosen_side(slot, answer)
+    prediction, chosen = slot.prediction, chosen_side(slot, answer)
     contenders = (
         Contender(c.value, c.span, c.span and text[slice(*c.span)], round(p, 4), c is chosen)
-        for c, p in verdict.ranked[: None if leaf.kind is Kind.DECIDE else _MOST_CONTENDERS]
+        for c, p in prediction.ranked[: None if leaf.kind is Kind.DECIDE else _MOST_CONTENDERS]
     )
-    sides: list[tuple[Side, float]] = [*verdict.ranked, (None, verdict.null)]
+    sides: list[tuple[Side, float]] = [*prediction.ranked, (None, prediction.null)]
     rivals = [pair for pair in sides if pair[0] is not chosen]
     moved: tuple[Factor, ...] = ()
     if rivals:
         rival, _ = max(rivals, key=lambda pair: pair[1])
-        moved = factors(slot.ballot, settled_logits(slot), workings.ranker, chosen, rival)
-    ruled_out, count = rejections(slot, workings.poll) if leaf.kind is Kind.EXTRACT else ((), 0)
+        moved = factors(slot.candidate_set, settled_logits(slot), state.ranker, chosen, rival)
+    ruled_out, count = rejections(slot, state.scorer) if leaf.kind is Kind.EXTRACT else ((), 0)
     return replace(
         told,
-        asked=questions(slot.ballot.asked, len(text)),
+        asked=questions(slot.candidate_set.asked, len(text)),
         contenders=tuple(contenders),
-        null=_null_score(slot, verdict) if math.isfinite(slot.margin) else None,
+        null=_null_score(slot, prediction) if math.isfinite(slot.margin) else None,
         factors=moved,
         conversion=_conversion(chosen, text),
         rejections=ruled_out,
@@ -76,19 +76,19 @@ def explain_field(
 
 
 def chosen_side(slot: Slot, answer: Answer) -> Side:
-    """The response has the last word: it may overrule the verdict for the schema's sake."""
-    ranked = (candidate for candidate, _ in slot.verdict.ranked)
+    """The response has the last word: it may overrule the prediction for the schema's sake."""
+    ranked = (candidate for candidate, _ in slot.prediction.ranked)
     is_null = answer.status in (Status.ABSENT, Status.MISSING)
     same = (c for c in ranked if (c.span, repr(c.value)) == (answer.span, repr(answer.value)))
     return None if is_null else next(same, None)
 
 
 def settled_logits(slot: Slot) -> NDArray[np.float64]:
-    return slot.ballot.logits if slot.rescored is None else slot.rescored
+    return slot.candidate_set.logits if slot.rescored is None else slot.rescored
 
 
-def questions(asked: Iterable[Asked], length: int) -> tuple[Question, ...]:
-    def told(each: Asked) -> Question:
+def questions(asked: Iterable[ModelCall], length: int) -> tuple[Question, ...]:
+    def told(each: ModelCall) -> Question:
         is_whole = each.passages == ((0, length),)
         read = "the whole document" if is_whole else counted(len(each.passages), "passage")
         sentence = f"The {each.model} read {read}, and was asked “{each.question}”."
@@ -127,30 +127,30 @@ def _sentence(slot: Slot, answer: Answer) -> str:
         return f"{quoted(answer.value)} is the likeliest answer ({sure} sure{row})."
     if slot.rows and slot.place is None:
         return "Its row has no place in the document, so nothing was looked for."
-    if not slot.ballot.candidates:
+    if not slot.candidate_set.candidates:
         return "Nothing was found that fits this field's type and keywords."
-    if not slot.verdict.prefers_null:
+    if not slot.prediction.prefers_null:
         return "It belongs to a variant or an object that was left out of the result."
     return f"The document does not seem to give it ({sure} sure)."
 
 
-def _null_score(slot: Slot, verdict: Verdict) -> NullScore:
+def _null_score(slot: Slot, prediction: Prediction) -> NullScore:
     applies, lead = slot.leaf.may_be_absent, None
-    sentence = f"{NULL} has {percent(verdict.null)}"
-    if verdict.ranked:
-        best = verdict.ranked[0][1]
-        lead = round(math.log(max(best, _LEAST)) - math.log(max(verdict.null, _LEAST)), 2)
+    sentence = f"{NULL} has {percent(prediction.null)}"
+    if prediction.ranked:
+        best = prediction.ranked[0][1]
+        lead = round(math.log(max(best, _LEAST)) - math.log(max(prediction.null, _LEAST)), 2)
         sentence += f" and the best value {percent(best)}, a lead of {lead:+.1f} nats for the value"
         if not applies:
             sentence += "; the schema demands a value, so the margin does not apply"
         elif slot.leaf.kind is Kind.EXTRACT:
-            how = "falls short of" if verdict.prefers_null else "meets"
+            how = "falls short of" if prediction.prefers_null else "meets"
             sentence += f", which {how} the margin of {slot.margin:g}"
     else:
         sentence += ", and there is no valid candidate"
-    chances = round(verdict.null, 4), round(verdict.unlisted, 4)
+    probabilities = round(prediction.null, 4), round(prediction.unlisted, 4)
     sentence = sentence.replace("“n", "“N", 1)
-    return NullScore(*chances, lead, slot.margin, applies, f"{sentence}.")
+    return NullScore(*probabilities, lead, slot.margin, applies, f"{sentence}.")
 
 
 def _conversion(chosen: Side, text: str) -> Conversion | None:
@@ -176,6 +176,8 @@ def _steps(proposals: Iterable[tuple[int, Proposal]]) -> Iterator[Step]:
         moved = f" ({before} before the other fields were counted)" if before != after else ""
         waited = "" if each.accepted else ", and left it open"
         sentence = f"Round {number} {verb} {value} at {after}{moved}{waited}."
-        chances = round(each.before, 4), round(each.after, 4)
-        yield Step(number, each.value, each.span, *chances, each.accepted, was_accepted, sentence)
+        probabilities = round(each.before, 4), round(each.after, 4)
+        yield Step(
+            number, each.value, each.span, *probabilities, each.accepted, was_accepted, sentence
+        )
         was_accepted |= each.accepted

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
-from deg.engine.poll import Poll
-from deg.engine.slots import Slot
+from deg.engine.core.scorer import Scorer
+from deg.engine.core.slots import Slot
 from deg.explanation.facts import Rejection
 from deg.explanation.wording import quoted
 from deg.layout.words import share, stems
@@ -26,38 +26,42 @@ def rejection(leaf: Leaf, reading: Reading, text: str) -> Rejection | None:
     return Rejection(reading.span, words, reading.value, keyword, sentence)
 
 
-def rejections(slot: Slot, poll: Poll) -> tuple[tuple[Rejection, ...], int]:
+def rejections(slot: Slot, scorer: Scorer) -> tuple[tuple[Rejection, ...], int]:
     """The few whose labels are most like the field's name, and how many there are in all."""
-    page, leaf = poll.page, slot.leaf
-    name = stems(poll.queries[leaf].name)
+    layout, leaf = scorer.layout, slot.leaf
+    name = stems(scorer.queries[leaf].name)
 
     @cache
     def likeness(span: Span) -> float:
-        label = page.label(span[0])
-        in_table = page.cell_at(span[0]).header is not None
-        return share(name, stems(page.above(span[0]) if in_table or not label else label))
+        label = layout.label(span[0])
+        in_table = layout.cell_at(span[0]).header is not None
+        return share(name, stems(layout.above(span[0]) if in_table or not label else label))
 
     found: dict[Span, Rejection] = {}
-    valid = {candidate.span for candidate in slot.ballot.candidates}
-    region = slot.place.own if slot.place else (0, len(page.text))
-    for reading, needs_label in _readings(leaf, poll, region):
+    valid = {candidate.span for candidate in slot.candidate_set.candidates}
+    region = slot.place.own if slot.place else (0, len(layout.text))
+    for reading, needs_label in _readings(leaf, scorer, region):
         if reading.span in valid or (needs_label and not likeness(reading.span)):
             continue
-        if ruled_out := rejection(leaf, reading, page.text):
+        if ruled_out := rejection(leaf, reading, layout.text):
             found.setdefault(reading.span, ruled_out)
     likeliest = sorted(found, key=lambda span: (-likeness(span), span))[:_MOST]
     return tuple(found[span] for span in likeliest), len(found)
 
 
-def _readings(leaf: Leaf, poll: Poll, region: Span) -> Iterator[tuple[Reading, bool]]:
+def _readings(leaf: Leaf, scorer: Scorer, region: Span) -> Iterator[tuple[Reading, bool]]:
     """With whether it is worth telling of only under the field's label, as any words could be."""
     is_limited = leaf.constraints != Constraints(types=leaf.constraints.types)
     for form in leaf.forms if is_limited or Form.INTEGER in leaf.forms else ():
         if form is Form.STRING:
-            spans = (s for cell in poll.page.cells_in(region) for s in poll.page.values(cell)[-1:])
-            yield from ((r, True) for span in spans if (r := poll.scanner.parse(span, form)))
+            spans = (
+                s
+                for cell in scorer.layout.cells_in(region)
+                for s in scorer.layout.values(cell)[-1:]
+            )
+            yield from ((r, True) for span in spans if (r := scorer.scanner.parse(span, form)))
             continue
-        for reading in poll.scanner.scan(Form.NUMBER if form is Form.INTEGER else form):
+        for reading in scorer.scanner.scan(Form.NUMBER if form is Form.INTEGER else form):
             if region[0] <= reading.span[0] < region[1] and not reading.fragment:
                 yield reading, form is Form.INTEGER and not isinstance(reading.value, int)
 

@@ -13,11 +13,11 @@ def quoted(value: object) -> str:
     return f"“{_cut(' '.join(value.split()))}”"
 
 
-def percent(chance: float) -> str:
+def percent(probability: float) -> str:
     """Never 0% or 100% for what is only nearly so."""
-    if chance < 0.01:
+    if probability < 0.01:
         return "under 1%"
-    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def _cut(text: str) -> str:

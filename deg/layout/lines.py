@@ -111,15 +111,14 @@ def _pieces(line: str, cut: Cut) -> Iterator[Span]:
     elif cut is Cut.JSON:
         bare = unquoted(line)
         for record in _RECORD.finditer(bare):
-            yield from (trim(line, span) for span in _between(bare, ",", record.span()))
+            yield from (trim(line, span) for span in between(re.compile(","), bare, *record.span()))
     else:
         bare = line if cut in (Cut.TAB, Cut.BAR) else unquoted(line)
-        for span in _between(bare, cut.value, (0, len(line))):
+        for span in between(re.compile(re.escape(cut.value)), bare, 0, len(line)):
             yield trim(line, trim(line, span), '"' if bare is not line else " ")
 
 
-def _between(line: str, separator: str, span: Span) -> Iterator[Span]:
-    start = span[0]
-    for piece in line[span[0] : span[1]].split(separator):
-        yield start, start + len(piece)
-        start += len(piece) + 1
+def between(separator: re.Pattern[str], text: str, start: int, end: int) -> list[Span]:
+    """The stretches that the separator's matches leave."""
+    edges = [at for gap in separator.finditer(text, start, end) for at in gap.span()]
+    return list(zip([start, *edges[1::2]], [*edges[::2], end], strict=True))

@@ -36,8 +36,8 @@ class Record:
 class Records:
     """Two columns are read both ways: as labels beside values, and as rows under their tops."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, layout: Page) -> None:
+        self._layout = layout
         self._ways = [list(self._labelled()), list(self._under_tops())]
         self.series: dict[Record, list[Record]] = {}
         """By record, the unbroken run of like records that it is in."""
@@ -56,53 +56,53 @@ class Records:
         return [record for record in found if len(record.pairs) <= _MOST_PAIRS]
 
     def _record(self, start: int, pairs: list[Pair]) -> Record:
-        labels = frozenset(self._page[pair.label] for pair in pairs)
+        labels = frozenset(self._layout[pair.label] for pair in pairs)
         return Record((start, pairs[-1].value[1]), pairs, labels)
 
     def _under_tops(self) -> Iterator[Record]:
-        for line in self._page.lines:
+        for line in self._layout.lines:
             if pairs := [Pair(cell.top.span, cell.span) for cell in line.cells if cell.top]:
                 yield self._record(line.span[0], pairs)
 
     def _labelled(self) -> Iterator[Record]:
         """A record ends where a label comes again, or at a blank line, a brace or an outdent."""
-        page, start = self._page, 0
+        layout, start = self._layout, 0
         held: dict[str, Pair] = {}
         last: Pair | None = None
-        for pair in (pair for line in page.lines for pair in self._pairs(line)):
-            if last and (page[pair.label] in held or self._is_break(last, pair)):
+        for pair in (pair for line in layout.lines for pair in self._pairs(line)):
+            if last and (layout[pair.label] in held or self._is_break(last, pair)):
                 yield self._record(start, [*held.values()])
                 held = {}
             if not held:
-                start = max(page.line_at(pair.label[0]).span[0], last.value[1] if last else 0)
-            held[page[pair.label]] = last = pair
+                start = max(layout.line_at(pair.label[0]).span[0], last.value[1] if last else 0)
+            held[layout[pair.label]] = last = pair
         if held:
             yield self._record(start, [*held.values()])
 
     def _is_break(self, last: Pair, pair: Pair) -> bool:
-        page = self._page
-        above, below = (page.line_number(each.label[0]) for each in (last, pair))
-        if "{" in page.text[last.value[1] : pair.label[0]]:
+        layout = self._layout
+        above, below = (layout.line_number(each.label[0]) for each in (last, pair))
+        if "{" in layout.text[last.value[1] : pair.label[0]]:
             return True
-        if any(not line.cells for line in page.lines[above + 1 : below]) or below - above > 3:
+        if any(not line.cells for line in layout.lines[above + 1 : below]) or below - above > 3:
             return True
-        return page.lines[below].cells[0].left < page.lines[above].cells[0].left
+        return layout.lines[below].cells[0].left < layout.lines[above].cells[0].left
 
     def _pairs(self, line: Line) -> Iterator[Pair]:
         if not line.cells:
             return
-        page, end = self._page, line.span[1]
-        start = page.after_bullet(line.cells[0])
-        found = [*_LABEL.finditer(page.text[start:end])]
+        layout, end = self._layout, line.span[1]
+        start = layout.after_bullet(line.cells[0])
+        found = [*_LABEL.finditer(layout.text[start:end])]
         if not found and len(line.cells) == 2:
             yield Pair((start, line.cells[0].span[1]), line.cells[1].span)
         for match, following in pairwise([*found, None]):
             assert match
             stop = start + following.start() if following else end
             if match["tag"]:
-                stop = page.text.index("</", start + match.end())
+                stop = layout.text.index("</", start + match.end())
             first, last = match.span(match.lastindex or 0)
-            value = trim(page.text, (start + match.end(), stop), _PADDING)
+            value = trim(layout.text, (start + match.end(), stop), _PADDING)
             yield Pair((start + first, start + last), value)
 
 

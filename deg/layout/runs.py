@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from enum import StrEnum
 
-from deg.layout.lines import Cell, Cut, trim
+from deg.layout.lines import Cell, Cut, between, trim
 from deg.layout.page import Page
 from deg.spans import Span
 
@@ -36,19 +36,19 @@ class Run:
 
 
 class Runs:
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, layout: Page) -> None:
+        self._layout = layout
         self._series: dict[Span, list[Run]] = {}
         self._stacks: dict[Cell, Run | None] = {}
 
     def at(self, offset: int) -> list[Run]:
         """At most one of each way."""
-        page, cell = self._page, self._page.cell_at(offset)
-        line = page.lines[cell.line]
+        layout, cell = self._layout, self._layout.cell_at(offset)
+        line = layout.lines[cell.line]
         is_walled = cell.header or (len(line.cells) > 1 and line.cut in (Cut.GAP, Cut.TAB))
-        stretch = cell.span if is_walled else page.sentence_at(offset)
+        stretch = cell.span if is_walled else layout.sentence_at(offset)
         if stretch not in self._series:
-            start = page.after_bullet(cell) if stretch[0] == cell.span[0] else stretch[0]
+            start = layout.after_bullet(cell) if stretch[0] == cell.span[0] else stretch[0]
             self._series[stretch] = self._find_series((start, stretch[1]))
         around = [r for r in self._series[stretch] if r.members[0][0] <= offset < r.members[-1][1]]
         return [*around[:1], *filter(None, [self.stack(cell)])]
@@ -56,35 +56,35 @@ class Runs:
     def stack(self, cell: Cell) -> Run | None:
         if cell not in self._stacks:
             cells = self._stacked_with(cell)
-            spans = [(self._page.after_bullet(each), each.span[1]) for each in cells]
+            spans = [(self._layout.after_bullet(each), each.span[1]) for each in cells]
             self._stacks |= dict.fromkeys(cells, self._run(Way.STACK, spans))
         return self._stacks[cell]
 
     def _find_series(self, stretch: Span) -> list[Run]:
         """Those in brackets come first. A label's colon starts a new one."""
-        start, words = stretch[0], self._page[stretch]
+        start, words = stretch[0], self._layout[stretch]
         parts = [
             (words, found.start() + 1, found.end() - 1) for found in _BRACKETED.finditer(words)
         ]
         masked = _BRACKETED.sub(lambda found: "x" * len(found[0]), words)
-        parts += [(masked, *part) for part in _between(_OPENER, masked, 0, len(masked))]
+        parts += [(masked, *part) for part in between(_OPENER, masked, 0, len(masked))]
         runs = (
-            self._run(Way.SERIES, [(start + a, start + b) for a, b in _between(_JOINT, *part)])
+            self._run(Way.SERIES, [(start + a, start + b) for a, b in between(_JOINT, *part)])
             for part in parts
         )
         return [run for run in runs if run]
 
     def _stacked_with(self, cell: Cell) -> list[Cell]:
-        page = self._page
+        layout = self._layout
         if cell.header:
-            return page.columns[cell.header]
-        if not (marker := self._marker(cell)) or page.lines[cell.line].cells[:1] != [cell]:
+            return layout.columns[cell.header]
+        if not (marker := self._marker(cell)) or layout.lines[cell.line].cells[:1] != [cell]:
             return [cell]
-        is_bulleted, found = page.after_bullet(cell) > cell.span[0], [cell]
+        is_bulleted, found = layout.after_bullet(cell) > cell.span[0], [cell]
         for step in (-1, 1):
             number, skipped = cell.line + step, 0
-            while 0 <= number < len(page.lines) and skipped <= 2:
-                other = next(iter(page.lines[number].cells), None)
+            while 0 <= number < len(layout.lines) and skipped <= 2:
+                other = next(iter(layout.lines[number].cells), None)
                 if other and not other.header and self._marker(other) == marker:
                     found.append(other)
                     skipped = 0
@@ -97,21 +97,16 @@ class Runs:
 
     def _marker(self, cell: Cell) -> tuple[int, str] | None:
         """What the lines of one stack share. A heading, a labelled value and prose have none."""
-        page = self._page
-        if bullet := page.text[cell.span[0] : page.after_bullet(cell)].strip():
+        layout = self._layout
+        if bullet := layout.text[cell.span[0] : layout.after_bullet(cell)].strip():
             return cell.left, re.sub(r"\w+", "1", bullet)
-        words = page[cell.span]
+        words = layout[cell.span]
         return None if len(words) > _LONGEST_BARE_LINE or ":" in words else (cell.left, "")
 
     def _run(self, way: Way, spans: list[Span]) -> Run | None:
-        text, members = self._page.text, []
+        text, members = self._layout.text, []
         for start, end in (trim(text, span, _PADDING) for span in spans):
             aside = _ASIDE.search(text, start, end)
             members.append((start, aside.start() if aside else end))
         members = [span for span in members if span[0] < span[1]]
         return Run(way, members) if len(members) > 1 else None
-
-
-def _between(separator: re.Pattern[str], text: str, start: int, end: int) -> list[Span]:
-    edges = [at for gap in separator.finditer(text, start, end) for at in gap.span()]
-    return list(zip([start, *edges[1::2]], [*edges[::2], end], strict=True))

@@ -34,8 +34,8 @@ class View:
     """For each character, its offset in the document, or `INSERTED`."""
 
 
-def view_of(page: Page) -> View:
-    source = _SHOUTED.sub(lambda match: match[0].capitalize(), readable(page.text))
+def view_of(layout: Page) -> View:
+    source = _SHOUTED.sub(lambda match: match[0].capitalize(), readable(layout.text))
     pieces: list[str] = []
     origin: list[int] = []
 
@@ -59,7 +59,7 @@ def view_of(page: Page) -> View:
         copy(start, end)
 
     last_line = None
-    for number, line in enumerate(page.lines):
+    for number, line in enumerate(layout.lines):
         if not line.cells and line.cut is not Cut.JSON:
             continue
         if last_line is not None:

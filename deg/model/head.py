@@ -10,9 +10,9 @@ from enum import IntEnum
 import torch
 from torch import Tensor, nn
 
-from deg.model.clues import CLUES, MARKS
 from deg.model.embedder import WIDTH as MEANING
 from deg.model.query import Role
+from deg.model.token_features import CLUES, MARKS
 from deg.parsers.reading import Form
 
 _WIDTH = 128

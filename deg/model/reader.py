@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from deg.model.clues import Sheet
 from deg.model.encoder import Adapter, Encoder, Memory
 from deg.model.head import Encoded, Head
 from deg.model.query import Query, Role, Scores
+from deg.model.token_features import TokenFeatures
 from deg.model.tokens import BEGIN, END, Vocabulary
 from deg.parsers.reading import Form
 
@@ -34,7 +34,7 @@ _OPTION_TOKENS = 5
 class Context:
     """A window as RoBERTa read it."""
 
-    sheet: Sheet
+    token_features: TokenFeatures
     memories: list[Memory]
     states: Tensor
 
@@ -56,8 +56,8 @@ class Reader:
     def __init__(self, encoder: Encoder, vocabulary: Vocabulary, tuning: Tuning) -> None:
         self._encoder, self._vocabulary, self.tuning = encoder, vocabulary, tuning
 
-    def read(self, sheet: Sheet) -> Context:
-        ids = [BEGIN, END, *sheet.ids, END]
+    def read(self, token_features: TokenFeatures) -> Context:
+        ids = [BEGIN, END, *token_features.ids, END]
         x = self._encoder.embed(ids, [0, *range(_CONTEXT_AT, _CONTEXT_AT + len(ids) - 1)])
         memories, tapped = [], []
         for number in range(_DEPTH):
@@ -65,7 +65,7 @@ class Reader:
             memories.append(memory)
             if number in _TAPPED:
                 tapped.append(x[2:-1])
-        return Context(sheet, memories, _tamed(tapped))
+        return Context(token_features, memories, _tamed(tapped))
 
     def spell(self, query: Query) -> tuple[list[int], list[int]]:
         """A query's token ids, and the option (from 1) that each belongs to."""
@@ -99,18 +99,18 @@ class Reader:
         def padded(rows: Sequence[Tensor], padding: int) -> Tensor:
             return nn.utils.rnn.pad_sequence(list(rows), True, padding).to(device)
 
-        sheet = context.sheet
+        token_features = context.token_features
         return Encoded(
             context=context.states,
-            meanings=torch.from_numpy(sheet.meanings).to(device),
-            marks=torch.from_numpy(sheet.marks).to(device),
+            meanings=torch.from_numpy(token_features.meanings).to(device),
+            marks=torch.from_numpy(token_features.marks).to(device),
             words=_tamed(tapped),
             word_slots=padded(torch.arange(sum(lengths)).split(lengths), -1),
             word_options=padded([torch.tensor(options) for _, options in spelled], 0),
-            query_meanings=torch.from_numpy(sheet.query_meanings(queries)).to(device),
+            query_meanings=torch.from_numpy(token_features.query_meanings(queries)).to(device),
             roles=torch.tensor([query.role for query in queries], device=device),
             forms=torch.tensor([list(Form).index(query.form) for query in queries], device=device),
-            clues=torch.from_numpy(sheet.clues(queries)).to(device),
+            clues=torch.from_numpy(token_features.clues(queries)).to(device),
             attention=torch.log1p(torch.cat(attention).permute(1, 2, 0).float() * 200),
         )
 

@@ -45,9 +45,9 @@ class Window:
 
 
 class Tokens:
-    def __init__(self, page: Page, vocabulary: Vocabulary) -> None:
-        self.page = page
-        self.view = view_of(page)
+    def __init__(self, layout: Page, vocabulary: Vocabulary) -> None:
+        self.layout = layout
+        self.view = view_of(layout)
         self.ids, self.view_spans = vocabulary.located(self.view.text)
         spans = [self._origin(span) for span in self.view_spans]
         self.spans: Ints = np.array(spans, np.int64).reshape(-1, 2)

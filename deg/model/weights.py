@@ -11,7 +11,7 @@ from deg.files import write_atomically
 
 SHIPPED = Path(str(files("deg_resources") / "weights"))
 READER = "reader.safetensors"
-POINTER = "pointer.safetensors"
+CROSS_ENCODER = "pointer.safetensors"
 RANKER = "ranker.safetensors"
 
 

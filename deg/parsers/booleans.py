@@ -1,5 +1,6 @@
 """Words and tick marks that say yes or no."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -7,15 +8,21 @@ import regex
 from deg.parsers.reading import Reading
 from deg.parsers.source import Source
 
+BOX = re.compile(r"(?P<tick>[☑☒✓✔✅🗹⊠●■◉]|\[ ?[xX✓✔*•] ?\]|\([xX✓•*]\))|[☐□○◯]|\[[ _]{1,2}\]|\( \)")
+"""A check box, with the group `tick` if it is ticked."""
+_BULLETS = "●■◉○◯"
 _ANSWER = regex.compile(
     r"""(?<![\w/\-])(?:(?P<yes>yes|true|ja|oui|sí|sì|enabled)|no|false|nein|non|disabled)(?![\w/\-])
         (?<!no(?=\.?:?\ ?\#?[0-9]|\.:))
     | (?<=[:=|\t]\ {0,8}|\ \ )(?:(?P<yes>y|on)|n|off)(?=[ ]*(?:[|,;\t\r\n]|$)|\ \ )
-    | (?P<tick>(?P<yes>[☑☒✓✔✅🗹⊠]|\[\ ?[x✓✔*]\ ?\]|\([x✓•*]\))|[☐□✗✘❌]|\[[ _]{1,2}\]|\(\ \))""",
+    | [✗✘❌]""",
     regex.X,
 )
 
 
 def scan_booleans(source: Source) -> Iterator[Reading]:
     for match in _ANSWER.finditer(source.plain):
-        yield Reading(match.span(), bool(match["yes"]), "tick" if match["tick"] else "yes or no")
+        yield Reading(match.span(), bool(match["yes"]), "yes or no")
+    for box in BOX.finditer(source.plain):
+        if box[0] not in _BULLETS:
+            yield Reading(box.span(), bool(box["tick"]), "tick")

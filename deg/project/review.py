@@ -8,11 +8,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from deg.api.assembly import Assembly
 from deg.api.pins import Pin, Row
 from deg.api.response import Answer, ArrayAnswer, Response, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
-from deg.project.assembly import Assembly
 from deg.project.results import Provenance, Result, doubted
 from deg.schema.plan import Array, FillPlan, Leaf
 from deg.schema.validation import validate

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from deg.engine.ballot import Contest
-from deg.engine.habits import terms
-from deg.engine.ranker import Ranker
+from deg.engine.core.candidate_set import Task
+from deg.engine.ranking.adapter import terms
+from deg.engine.ranking.ranker import Ranker
 from deg.registry.cue_hashes import is_cue, new_salt, stored_name
 from deg.teaching.identifying_words import identifying_words, word_of
 from deg.training.examples import Example
@@ -29,11 +29,11 @@ class AdapterFit:
 
     def __init__(self, documents: Sequence[Sequence[Example]]) -> None:
         examples = [example for document in documents for example in document]
-        logits = [torch.from_numpy(example.ballot.logits).float() for example in examples]
+        logits = [torch.from_numpy(example.candidate_set.logits).float() for example in examples]
         self._base = pad_sequence([row.clamp(min=-50) for row in logits], True)
         width = self._base.shape[1]
         self._padding = torch.arange(width) >= torch.tensor([[len(row)] for row in logits])
-        self._contests = torch.tensor([list(Contest).index(e.ballot.contest) for e in examples])
+        self._tasks = torch.tensor([list(Task).index(e.candidate_set.task) for e in examples])
         self.right = torch.zeros_like(self._padding)
         for row, example in zip(self.right, examples, strict=True):
             row[example.right] = True
@@ -50,17 +50,17 @@ class AdapterFit:
         penalties = [
             _PENALTY_ON_ONE_FIELD if " " in s else _PENALTY_ON_ALL_FIELDS for s, _ in self._names
         ]
-        self._penalties = torch.tensor(penalties + [_PENALTY_ON_CALIBRATION] * len(Contest))
+        self._penalties = torch.tensor(penalties + [_PENALTY_ON_CALIBRATION] * len(Task))
 
     def untaught(self) -> Tensor:
-        """A weight for each name, and then each contest's log sharpness."""
+        """A weight for each name, and then each task's log inverse temperature."""
         return torch.zeros(len(self._penalties))
 
     def logits(self, weights: Tensor) -> Tensor:
         added = self._values * weights.index_select(0, self._columns)
         offsets = torch.zeros(self._base.numel()).index_add(0, self._rows, added)
-        sharpness = weights[len(self._names) :].exp()[self._contests, None]
-        logits = self._base * sharpness + offsets.view_as(self._base)
+        inverse_temperature = weights[len(self._names) :].exp()[self._tasks, None]
+        logits = self._base * inverse_temperature + offsets.view_as(self._base)
         return logits.masked_fill(self._padding, -1e4)
 
     def fit(self, used: Tensor) -> Tensor:
@@ -73,18 +73,20 @@ class AdapterFit:
         return minimise(self.untaught(), loss)
 
     def ranker(self, base: Ranker, weights: Tensor) -> Ranker:
-        factors = dict(zip(Contest, weights[len(self._names) :].exp().tolist(), strict=True))
-        habits = {
-            scope: {name: x * factors[Contest(scope.split()[0])] for name, x in known.items()}
-            for scope, known in base.habits.items()
+        factors = dict(zip(Task, weights[len(self._names) :].exp().tolist(), strict=True))
+        adapter = {
+            scope: {name: x * factors[Task(scope.split()[0])] for name, x in known.items()}
+            for scope, known in base.adapter.items()
         }
         salt = base.salt or new_salt()
         for (scope, feature), weight in zip(self._names, weights.tolist(), strict=False):
             if abs(weight) > _NEGLIGIBLE:
-                known, name = habits.setdefault(scope, {}), stored_name(salt, scope, feature)
+                known, name = adapter.setdefault(scope, {}), stored_name(salt, scope, feature)
                 known[name] = round(known.get(name, 0.0) + weight, 4)
-        sharpness = {c.value: base.sharpness[c] * factor for c, factor in factors.items()}
-        return Ranker(base.networks, sharpness, base.rescoring, habits, salt)
+        inverse_temperature = {
+            c.value: base.inverse_temperature[c] * factor for c, factor in factors.items()
+        }
+        return Ranker(base.networks, inverse_temperature, base.rescoring, adapter, salt)
 
 
 def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:
@@ -102,5 +104,5 @@ def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:
 
 
 def _entries(example: Example) -> Iterator[tuple[int, tuple[str, str], float]]:
-    for index, scope, evidence in terms(example.ballot):
-        yield from ((index, (str(scope), name), x) for name, x in evidence.items() if x)
+    for index, scope, features in terms(example.candidate_set):
+        yield from ((index, (str(scope), name), x) for name, x in features.items() if x)

@@ -28,7 +28,7 @@ def identifying_words(documents: Sequence[Sequence[Example]]) -> set[str]:
         for word, value in own:
             values[word].add(value)
         in_value.update({word for word, _ in own})
-        cues = (cue for e in examples for each in e.ballot.candidates for cue in each.cues)
+        cues = (cue for e in examples for each in e.candidate_set.candidates for cue in each.cues)
         anywhere.update(set(map(word_of, cues)))
     rare = (word for word in values if len(values[word]) < _FEWEST_VALUES)
     return {word for word in rare if 2 * in_value[word] >= anywhere[word]}
@@ -39,7 +39,7 @@ def _checked_texts(examples: Sequence[Example]) -> set[str]:
     right = (
         candidate
         for example in examples
-        for index, candidate in enumerate(example.ballot.candidates)
+        for index, candidate in enumerate(example.candidate_set.candidates)
         if index in example.right and candidate.reading
     )
     return {each.value.lower() for each in right if isinstance(each.value, str)}

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deg.engine.ballot import softmax
-from deg.engine.slots import verdict_of
+from deg.engine.core.candidate_set import softmax
+from deg.engine.core.slots import predict
 from deg.training.examples import Example
 
 _CLEARLY_LESS = 0.97
@@ -55,14 +55,14 @@ def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) ->
     right = wanted = filled = 0
     surprises = []
     for example, row in zip(examples, logits, strict=True):
-        ballot = example.ballot
-        row = row[: len(ballot.candidates) + 2]
+        candidate_set = example.candidate_set
+        row = row[: len(candidate_set.candidates) + 2]
         surprises.append(-np.log(max(softmax(row)[example.right].sum(), 1e-6)))
-        choice = verdict_of(ballot, row, 0.0).choice
+        choice = predict(candidate_set, row, 0.0).choice
         # Finding or inventing a row's anchor counts as it does for a value.
-        is_right = choice is not None and ballot.candidates.index(choice) in example.right
+        is_right = choice is not None and candidate_set.candidates.index(choice) in example.right
         right += is_right
         filled += choice is not None
-        wanted += is_right or len(ballot.candidates) not in example.right
+        wanted += is_right or len(candidate_set.candidates) not in example.right
     f1 = 2 * right / (wanted + filled) if wanted + filled else 1.0
     return Grade(round(f1, 4), round(float(np.mean(surprises)), 4))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +11,10 @@ import torch
 
 from deg import registry
 from deg.api.events import Progress
+from deg.engine.encoder.scorer import EncoderScorer
 from deg.engine.engine import Engine
-from deg.engine.filling import Workings
-from deg.engine.ranker import Ranker
-from deg.engine.reader_poll import ReaderPoll
+from deg.engine.pipeline import FillState
+from deg.engine.ranking.ranker import Ranker
 from deg.evaluation.cases import Case
 from deg.model.models import Models
 from deg.model.weights import RANKER, READER, save_tuning
@@ -68,7 +69,7 @@ def teach(
 class _Teacher:
     def __init__(self, engine: Engine, spec: registry.ModelSpec, work: Path) -> None:
         self._engine, self._spec, self._work = engine, spec, work
-        self._last: Workings
+        self._last: FillState
 
     def teach(self, cases: Sequence[Case], deep: bool) -> Teaching:
         shuffled = random.Random(0).sample(cases, len(cases))
@@ -77,7 +78,7 @@ class _Teacher:
         marked = yield from self._mark(aside, 0.0, 0.1 if deep else 0.9)
         aside, base = aside[: len(marked)], self._last.ranker
         examples = [example for case in marked for example in case]
-        before = grade(examples, (example.ballot.logits for example in examples))
+        before = grade(examples, (example.candidate_set.logits for example in examples))
         if deep:
             yield from self._tune(shuffled[len(aside) :], 0.1, 0.85)
             base.save(self._work / RANKER)
@@ -99,23 +100,21 @@ class _Teacher:
                 break
             done = start + (end - start) * len(marked) / len(cases)
             stage = f"Reading document {len(marked) + 1:,} of {len(cases):,}"
-            working = self._engine.work(replace(case.request, model=self._spec.name))
-            try:
-                while True:
-                    next(working)
+            with closing(self._engine.run(replace(case.request, model=self._spec.name))) as events:
+                for event in events:
+                    if isinstance(event, FillState):
+                        self._last = event
                     yield Progress(stage, done)
-            except StopIteration as stop:
-                self._last = stop.value
-            marked.append(examples_of(case, self._last.poll).all)
+            marked.append(examples_of(case, self._last.scorer).all)
             for example in marked[-1]:
-                self._last.ranker.rank(example.ballot)
+                self._last.ranker.rank(example.candidate_set)
         if sum(map(bool, marked)) < 2:
             raise TeachingError("The documents have too few checked values to learn from.")
         return marked
 
     def _tune(self, cases: Sequence[Case], start: float, end: float) -> Iterator[Progress]:
-        assert isinstance(self._last.poll, ReaderPoll)
-        models, rng = self._last.poll.models, random.Random(0)
+        assert isinstance(self._last.scorer, EncoderScorer)
+        models, rng = self._last.scorer.models, random.Random(0)
         # Gradients need more than a GPU's half precision.
         on_cpu = models.device.type == "cpu"
         encoder = (models if on_cpu else Models(models.locate, models.device, fp32=True)).encoder

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deg import pointers
-from deg.engine.comparisons import comparisons
-from deg.engine.questions import option_words
-from deg.engine.values import canonical
+from deg.engine.context.queries import option_words
+from deg.engine.core.comparisons import comparisons
+from deg.engine.core.values import canonical
 from deg.evaluation.cases import Case
 from deg.layout.grids import Column
 from deg.layout.page import Page
@@ -53,8 +53,8 @@ class Alignment:
 
 
 class Aligner:
-    def __init__(self, case: Case, page: Page, scanner: Scanner) -> None:
-        self._case, self._page, self._scanner = case, page, scanner
+    def __init__(self, case: Case, layout: Page, scanner: Scanner) -> None:
+        self._case, self._layout, self._scanner = case, layout, scanner
 
     def align(self) -> Alignment:
         found = Alignment()
@@ -83,7 +83,7 @@ class Aligner:
                 for index, row in enumerate(rows):
                     if given := self._case.anchors.get(pointers.child(pointer, index)):
                         row.anchor = given[0], given[1]
-                    start = self._page.sentence_at(row.anchor[0])[0] if row.anchor else 0
+                    start = self._layout.sentence_at(row.anchor[0])[0] if row.anchor else 0
                     for inner in row.lists.values():
                         self._place(inner, start)
                 found.arrays[node] = rows
@@ -94,7 +94,7 @@ class Aligner:
         given = self._case.spans.get(pointer)
         if value is None:
             places = []
-        elif given and 0 <= given[0] < given[1] <= len(self._page.text):
+        elif given and 0 <= given[0] < given[1] <= len(self._layout.text):
             places = [(given[0], given[1])]
         else:
             places = sorted({span for v in values if v is not None for span in self._find(leaf, v)})
@@ -106,9 +106,11 @@ class Aligner:
                 return []
             words = option_words(leaf)[leaf.choices.index(value)]
             pattern = rf"(?<!\w){re.escape(words)}(?!\w)"
-            return [match.span() for match in re.finditer(pattern, self._page.text, re.IGNORECASE)]
+            return [
+                match.span() for match in re.finditer(pattern, self._layout.text, re.IGNORECASE)
+            ]
         if leaf.forms[0] is Form.STRING:
-            text = self._page.text
+            text = self._layout.text
             places = find_words(text, str(value))
             if not places and len(text.lower()) == len(text):
                 places = find_words(text.lower(), str(value).lower())
@@ -126,8 +128,8 @@ class Aligner:
 
     def _place_columns(self, array: Array, rows: list[TrueRow]) -> None:
         """Give each row the first unused column of a comparison that holds all its values."""
-        page = self._page
-        free = [c for g in comparisons(page, array, (0, len(page.text))) for c in g.columns]
+        layout = self._layout
+        free = [c for g in comparisons(layout, array, (0, len(layout.text))) for c in g.columns]
         for row in rows:
             cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]
             for column in free if cells else ():
@@ -140,7 +142,9 @@ class Aligner:
                     break
 
     def _in_column(self, cell: Truth, column: Column) -> Span | None:
-        pairs = sorted(column, key=lambda pair: -agreement(cell.leaf.name, self._page[pair.label]))
+        pairs = sorted(
+            column, key=lambda pair: -agreement(cell.leaf.name, self._layout[pair.label])
+        )
         return next((at for pair in pairs for at in cell.places if overlap(at, pair.value)), None)
 
     def _place(self, rows: list[TrueRow], cursor: int = 0) -> None:
@@ -170,11 +174,11 @@ class Aligner:
         self, cells: list[Truth], pivot: Truth, at: Span, cursor: int
     ) -> tuple[int, list[Span]]:
         """The cells' places around the pivot's, and how many are not on its line or sentence."""
-        page = self._page
+        layout = self._layout
         taken = {id(pivot): at}
 
         def strays(span: Span) -> bool:
-            return page.sentence_number(span[0]) != page.sentence_number(at[0])
+            return layout.sentence_number(span[0]) != layout.sentence_number(at[0])
 
         for cell in cells:
             if cell is pivot:
@@ -186,7 +190,9 @@ class Aligner:
                     any(overlap(span, other) for other in taken.values()),
                     span[0] < cursor,
                     strays(span),
-                    -share(name, stems(page.above(span[0]))) if page.cell_at(span[0]).header else 0,
+                    -share(name, stems(layout.above(span[0])))
+                    if layout.cell_at(span[0]).header
+                    else 0,
                     max(span[0] - at[1], at[0] - span[1]),
                 ),
             )

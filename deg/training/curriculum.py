@@ -31,13 +31,13 @@ _COURSES = (
     _Course(
         1000,
         0.55,
-        {"corpus": 30, "hard": 26, "mixed": 110, "rosters": 30}
+        {"corpus": 30, "hard": 26, "mixed": 110, "lists": 30}
         | {"cord": 16, "sgd": 14, "tasteset": 5, "contract-nli": 5},
     ),
     _Course(
         1000,
         0.5,
-        {"corpus": 36, "hard": 34, "mixed": 50, "rosters": 16, "reprints": 100}
+        {"corpus": 36, "hard": 34, "mixed": 50, "lists": 16, "relayouts": 100}
         | {"questionnaires": 40, "cord": 16, "sgd": 14, "tasteset": 5, "contract-nli": 6},
     ),
 )
@@ -48,18 +48,18 @@ _SORTED_BATCHES = 6
 
 def batches(sources: Mapping[str, Sequence[Case]], steps: int) -> Iterator[list[Case]]:
     """An endless seeded stream, in batches of like size so that no thread waits long."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     streams = {}
     for name, cases in sources.items():
         kept = [case for case in cases if not case.is_held_out]
-        streams[name] = cycle(kept if name not in _PUBLIC else chance.sample(kept, len(kept)))
+        streams[name] = cycle(kept if name not in _PUBLIC else rng.sample(kept, len(kept)))
     for step in count(0, _SORTED_BATCHES):
         shares = dict(_PUBLIC)
         if step >= _PUBLIC_ONLY * steps / STEPS:
             shares |= _COURSES[bisect_right(_ends(steps)[:-1], step)].shares
-        names = chance.choices(list(shares), list(shares.values()), k=BATCH * _SORTED_BATCHES)
+        names = rng.choices(list(shares), list(shares.values()), k=BATCH * _SORTED_BATCHES)
         drawn = sorted((next(streams[name]) for name in names), key=_cost)
-        starts = chance.sample(range(0, len(drawn), BATCH), _SORTED_BATCHES)
+        starts = rng.sample(range(0, len(drawn), BATCH), _SORTED_BATCHES)
         yield from (drawn[start : start + BATCH] for start in starts)
 
 

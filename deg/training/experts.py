@@ -16,7 +16,7 @@ from deg.registry import Part, RegistryError
 from deg.registry.parcels import check_empty, copy_part
 from deg.registry.records import write_record
 from deg.registry.store import check_room
-from deg.training.replies import Reply, replies_of
+from deg.training.expert_examples import Reply, replies_of
 
 STEPS = 1000
 
@@ -88,9 +88,9 @@ def _train(tuned: Any, role: str, replies: Sequence[Reply], steps: int) -> Itera
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warmup, 1 - step / steps)
     )
-    chance, waiting, mean = random.Random(0), list[Reply](), 0.0
+    rng, waiting, mean = random.Random(0), list[Reply](), 0.0
     for done in range(1, steps + 1):
-        waiting = waiting or chance.sample(replies, len(replies))
+        waiting = waiting or rng.sample(replies, len(replies))
         reply = waiting.pop()
         ids = torch.tensor([*reply.document, *reply.question, *reply.answer], device=tuned.device)
         count = len(reply.answer)

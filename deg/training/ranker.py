@@ -1,4 +1,4 @@
-"""Fits the ranker, its calibration and the rounds' weights to marked ballots.
+"""Fits the ranker, its calibration and the rounds' weights to marked candidate sets.
 
 Each member of a network leaves out a different fifth of the documents. What it says of that fifth
 is what the calibration and the rounds are fitted on.
@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from deg.engine.ballot import Contest
-from deg.engine.claims import MEASURES, Claims, claim_of
-from deg.engine.ranker import MEMBERS, Network, Ranker, evidence_names
+from deg.engine.core.candidate_set import Task
+from deg.engine.decoding.conflicts import SpanConflicts, span_taken_by
+from deg.engine.features.catalogue import RESCORING
+from deg.engine.ranking.ranker import MEMBERS, Network, Ranker, feature_names
 from deg.training.examples import Example, Examples
 
 _EPOCHS = 16
@@ -25,9 +26,9 @@ _DECAY = 1.0
 _PULL = 1.0
 
 _PRIORS = {
-    Contest.SPAN: {"reader log share": 2.4, "question share": 1.0, "own is the name": 1.0},
-    Contest.ANCHOR: {"reader": 3.0},
-    Contest.CHOICE: {"reader log share": 1.0, "writer log share": 2.0},
+    Task.SPAN: {"reader log share": 2.4, "question share": 1.0, "own is the name": 1.0},
+    Task.ANCHOR: {"reader": 3.0},
+    Task.CHOICE: {"reader log share": 1.0, "writer log share": 2.0},
 }
 """Where the direct weights start and are pulled back to: the models are mostly right."""
 
@@ -36,8 +37,8 @@ _PRIORS = {
 class Fit:
     """How a network does on the documents that it left out."""
 
-    contest: Contest
-    ballots: int
+    task: Task
+    candidate_sets: int
     accuracy: float
     loss: float
 
@@ -46,7 +47,7 @@ def _targets(examples: Sequence[Example], width: int) -> Tensor:
     """Which padded logits are right; the unlisted answer is the last."""
     right = torch.zeros(len(examples), width, dtype=torch.bool)
     for row, example in zip(right, examples, strict=True):
-        unlisted = len(example.ballot.candidates) + 1
+        unlisted = len(example.candidate_set.candidates) + 1
         row[[-1 if index == unlisted else index for index in example.right]] = True
     return right
 
@@ -69,19 +70,19 @@ def minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
     return point.detach()
 
 
-def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, float, Fit]:
-    """Also sets each ballot's logits to those of the member that left it out."""
-    pairs = [(e, case.group) for case in cases for e in case.all if e.ballot.contest is contest]
+def _fit_network(task: Task, cases: Sequence[Examples]) -> tuple[Network, float, Fit]:
+    """Also sets each candidate set's logits to those of the member that left it out."""
+    pairs = [(e, case.group) for case in cases for e in case.all if e.candidate_set.task is task]
     examples = [example for example, _ in pairs]
     folds = torch.tensor([zlib.adler32(group.encode()) % MEMBERS for _, group in pairs])
-    network = Network(evidence_names(example.ballot for example in examples))
-    rows = [network.table(example.ballot) for example in examples]
+    network = Network(feature_names(example.candidate_set for example in examples))
+    rows = [network.table(example.candidate_set) for example in examples]
     tables = pad_sequence(rows, batch_first=True)
     lengths = torch.tensor([len(table) for table in rows])
     present = torch.arange(tables.shape[1]) < lengths[:, None]
     right = _targets(examples, tables.shape[1] + 1)
 
-    prior = torch.tensor([[_PRIORS[contest].get(name, 0.0)] for name in network.names])
+    prior = torch.tensor([[_PRIORS[task].get(name, 0.0)] for name in network.names])
     network.direct.data += prior
     steps = max(_EPOCHS * len(examples) // _BATCH, _FEWEST_STEPS)
     others = [weights for weights in network.parameters() if weights is not network.direct]
@@ -100,31 +101,37 @@ def _fit_network(contest: Contest, cases: Sequence[Examples]) -> tuple[Network, 
 
     with torch.no_grad():
         logits = network(tables, present)[folds, torch.arange(len(examples))]
-    sharpness = float(minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean()))
-    logits = logits * sharpness
+    inverse_temperature = float(
+        minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean())
+    )
+    logits = logits * inverse_temperature
     for example, row, length in zip(examples, logits, lengths, strict=True):
-        example.ballot.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
+        example.candidate_set.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
     hits = right.gather(1, logits[:, :-1].argmax(1, keepdim=True)).float().mean()
     return (
         network,
-        sharpness,
-        Fit(contest, len(examples), float(hits), float(choice_losses(logits, right).mean())),
+        inverse_temperature,
+        Fit(task, len(examples), float(hits), float(choice_losses(logits, right).mean())),
     )
 
 
 def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
     examples, measures = [], []
     for case in cases:
-        claims = Claims(case.page)
-        slots = [(e, e.slot) for e in case.all if e.slot and e.ballot.contest is Contest.SPAN]
+        conflicts = SpanConflicts(case.layout)
+        slots = [(e, e.slot) for e in case.all if e.slot and e.candidate_set.task is Task.SPAN]
         for _, slot in slots:
-            claims.hold(slot, claim_of(slot))
+            conflicts.hold(slot, span_taken_by(slot))
         for example, slot in slots:
-            strength = slot.verdict.confidence
-            found = [claims.evidence(slot, c, strength) for c in example.ballot.candidates]
-            measures.append(torch.tensor([[f.get(m, 0.0) for m in MEASURES] for f in [*found, {}]]))
+            strength = slot.prediction.confidence
+            found = [
+                conflicts.features(slot, c, strength) for c in example.candidate_set.candidates
+            ]
+            measures.append(
+                torch.tensor([[f.get(m, 0.0) for m in RESCORING] for f in [*found, {}]])
+            )
             examples.append(example)
-    logits = [torch.from_numpy(example.ballot.logits).float() for example in examples]
+    logits = [torch.from_numpy(example.candidate_set.logits).float() for example in examples]
     listed = pad_sequence([row[:-1] for row in logits], True, -1e4)
     unlisted = torch.stack([row[-1:] for row in logits])
     table, right = pad_sequence(measures, True), _targets(examples, listed.shape[1] + 1)
@@ -133,16 +140,16 @@ def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
         rescored = torch.cat([listed + table @ weights, unlisted], 1)
         return (choice_losses(rescored, right).sum() + 0.2 * weights.square().sum()) / len(examples)
 
-    return dict(zip(MEASURES, minimise(torch.zeros(len(MEASURES)), loss).tolist(), strict=True))
+    return dict(zip(RESCORING, minimise(torch.zeros(len(RESCORING)), loss).tolist(), strict=True))
 
 
 def fit_ranker(cases: Sequence[Examples], seed: int = 0) -> tuple[Ranker, list[Fit]]:
     with torch.random.fork_rng([]):
         torch.manual_seed(seed)
-        fitted = {contest: _fit_network(contest, cases) for contest in Contest}
+        fitted = {task: _fit_network(task, cases) for task in Task}
     ranker = Ranker(
-        {contest: network for contest, (network, _, _) in fitted.items()},
-        {contest: sharpness for contest, (_, sharpness, _) in fitted.items()},
+        {task: network for task, (network, _, _) in fitted.items()},
+        {task: inverse_temperature for task, (_, inverse_temperature, _) in fitted.items()},
         _fit_rescoring(cases),
     )
     return ranker, [fit for _, _, fit in fitted.values()]

@@ -1,7 +1,7 @@
 """Trains the reader's adapters and head.
 
 A step through RoBERTa costs ten times a step through the head alone, and the head starts from
-nothing; so each lesson's encoding is kept for a while and replayed to the head.
+nothing; so each example's encoding is kept for a while and replayed to the head.
 """
 
 import random
@@ -24,7 +24,7 @@ from deg.model.head import Encoded
 from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
 from deg.training.checkpoint import Checkpoint
-from deg.training.lessons import Target, losses, make_lesson
+from deg.training.reader_examples import Target, losses, window_example
 
 BATCH = 2
 """Cases a step, each on a thread of its own except on MPS."""
@@ -72,32 +72,32 @@ class ReaderTraining:
                 head, adapters = self._optimizer.param_groups
                 head["lr"] = _HEAD_RATE * rates[self.done]
                 adapters["lr"] = _ADAPTER_RATE * rates[self.done]
-                chance = random.Random(self.done)
-                seeds = [chance.getrandbits(32) for _ in batch]
-                studied = [result for result in each(self._study, batch, seeds) if result]
+                rng = random.Random(self.done)
+                seeds = [rng.getrandbits(32) for _ in batch]
+                studied = [result for result in each(self._document, batch, seeds) if result]
                 self._update([gradients for gradients, _, _ in studied])
                 self._kept.extend(kept for _, kept, _ in studied)
                 for _ in range(_REPLAYS if len(self._kept) > 30 else 0):
-                    pool_of = sorted(chance.sample(self._kept, 2 * BATCH), key=_size)
-                    again = pool_of[chance.choice((0, BATCH)) :][:BATCH]
-                    seeds = [chance.getrandbits(32) for _ in again]
+                    pool_of = sorted(rng.sample(self._kept, 2 * BATCH), key=_size)
+                    again = pool_of[rng.choice((0, BATCH)) :][:BATCH]
+                    seeds = [rng.getrandbits(32) for _ in again]
                     self._update(list(each(self._replay, again, seeds)))
                 self.done += 1
                 if self._checkpoint and (self.done % _SAVE_EVERY == 0 or self.done == steps):
                     self._checkpoint.save(self.done)
                 yield [loss for _, _, losses in studied for loss in losses]
 
-    def _study(
+    def _document(
         self, case: Case, seed: int
     ) -> tuple[Sequence[Tensor | None], _Kept, list[float]] | None:
-        lesson = make_lesson(case, self._vocabulary, self._embedder, random.Random(seed))
-        if lesson is None:
+        example = window_example(case, self._vocabulary, self._embedder, random.Random(seed))
+        if example is None:
             return None
-        queries = [target.query for target in lesson.targets]
-        encoded = self._reader.encode(self._reader.read(lesson.sheet), queries)
-        loss, gradients = self._learn((encoded, lesson.targets), seed, self._head + self._adapters)
+        queries = [target.query for target in example.targets]
+        encoded = self._reader.encode(self._reader.read(example.token_features), queries)
+        loss, gradients = self._learn((encoded, example.targets), seed, self._head + self._adapters)
         detached = Encoded(*(getattr(encoded, part.name).detach() for part in fields(Encoded)))
-        return gradients, (detached, lesson.targets), loss.tolist()
+        return gradients, (detached, example.targets), loss.tolist()
 
     def _replay(self, kept: _Kept, seed: int) -> Sequence[Tensor | None]:
         return self._learn(kept, seed, self._head)[1]

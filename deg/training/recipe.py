@@ -7,32 +7,32 @@ from pathlib import Path
 
 from deg.evaluation.cases import Case, read_cases
 from deg.model.models import Models
-from deg.model.weights import POINTER, RANKER, READER, save_tuning
+from deg.model.weights import CROSS_ENCODER, RANKER, READER, save_tuning
 from deg.training import curriculum
 from deg.training.corpus import HARD, MIXED, read_corpus
-from deg.training.forms import generate_forms
-from deg.training.ledgers import generate_ledgers
-from deg.training.pointer import PointerTraining
-from deg.training.questionnaires import generate_questionnaires, generate_registers
+from deg.training.cross_encoder import CrossEncoderTraining
+from deg.training.feature_cache import FeatureCache
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
-from deg.training.reprints import generate_reprints
-from deg.training.rosters import generate_rosters
-from deg.training.sheets import generate_sheets
-from deg.training.shelf import Shelf
+from deg.training.synthetic.forms import generate_forms
+from deg.training.synthetic.lists import generate_lists
+from deg.training.synthetic.long_tables import generate_long_tables
+from deg.training.synthetic.questionnaires import generate_questionnaires, generate_registers
+from deg.training.synthetic.relayout import generate_relayouts
+from deg.training.synthetic.scanned_forms import generate_scanned_forms
 
 READER_STEPS = curriculum.STEPS
-_POINTER_STEPS = 740
+_CROSS_ENCODER_STEPS = 740
 
 _RANKER_CASES = {
-    "hard": 1000, "mixed": 1000, "corpus": 200, "rosters": 50,
-    "reprints": 300, "questionnaires": 170,
+    "hard": 1000, "mixed": 1000, "corpus": 200, "lists": 50,
+    "relayouts": 300, "questionnaires": 170,
     "synthetic-scalars": 20, "cord": 30, "sgd": 16, "tasteset": 8, "snips": 12,
     "bfcl": 12, "crossner": 6, "viggo": 4, "contract-nli": 17, "cuad": 8, "ssla-defendants": 4,
 }  # fmt: skip
 """At most so many held-out cases of each source."""
-_FORMS, _SHEETS, _LEDGERS, _ROSTERS = 160, 150, 24, 600
-_REPRINTS, _QUESTIONNAIRES, _REGISTERS, _SHORT_LEDGERS = 2000, 800, 50, 40
+_FORMS, _SCANNED_FORMS, _LONG_TABLES, _LISTS = 160, 150, 24, 600
+_RELAYOUTS, _QUESTIONNAIRES, _REGISTERS, _SHORT_TABLES = 2000, 800, 50, 40
 _STRESSED = ("tills", "notices", "ledger-0")
 """Receipts, notices and long tables count three times, or short, tidy cases would outweigh them."""
 _LONGEST_RANKER_CASE = 24_000  # characters
@@ -54,16 +54,20 @@ def read_sources(data: Path) -> dict[str, list[Case]]:
         public
         | written
         | {
-            "rosters": generate_rosters(_ROSTERS),
-            "reprints": generate_reprints(whole, _REPRINTS),
+            "lists": generate_lists(_LISTS),
+            "relayouts": generate_relayouts(whole, _RELAYOUTS),
             "questionnaires": generate_questionnaires(whole, _QUESTIONNAIRES),
         }
     )
 
 
 def ranker_cases(sources: Mapping[str, Sequence[Case]]) -> list[Case]:
-    chosen = generate_forms(_FORMS) + generate_sheets(_SHEETS) + generate_ledgers(_LEDGERS)
-    chosen += generate_ledgers(_SHORT_LEDGERS, seed=1, short=True)
+    chosen = (
+        generate_forms(_FORMS)
+        + generate_scanned_forms(_SCANNED_FORMS)
+        + generate_long_tables(_LONG_TABLES)
+    )
+    chosen += generate_long_tables(_SHORT_TABLES, seed=1, short=True)
     chosen += generate_registers([c for c in sources["corpus"] if c.is_held_out], _REGISTERS)
     for name, most in _RANKER_CASES.items():
         held_out = (case for case in sources[name] if case.is_held_out)
@@ -76,7 +80,7 @@ def train(
 ) -> Iterator[Report]:
     """Write all three files to `models.weights`, going on from whatever `work` holds.
 
-    `steps` are the reader's; the question model's are in proportion.
+    `steps` are the reader's; the cross-encoder's are in proportion.
     """
     encoder, vocabulary = models.encoder, models.vocabulary
     reader = ReaderTraining(encoder, vocabulary, models.embedder, work / f"checkpoint-{READER}")
@@ -84,19 +88,27 @@ def train(
     yield from _reports("reader", losses, reader.done, steps)
     save_tuning(reader.tuning, models.weights / READER)
 
-    squad, steps = models.locate("reader"), max(steps * _POINTER_STEPS // READER_STEPS, 1)
-    pointer = PointerTraining(encoder, vocabulary, squad, work / f"checkpoint-{POINTER}")
-    yield from _reports("question model", pointer.run(sources, steps), pointer.done, steps)
-    save_tuning(pointer.tuning, models.weights / POINTER)
+    squad, steps = models.locate("reader"), max(steps * _CROSS_ENCODER_STEPS // READER_STEPS, 1)
+    cross_encoder = CrossEncoderTraining(
+        encoder, vocabulary, squad, work / f"checkpoint-{CROSS_ENCODER}"
+    )
+    yield from _reports(
+        "cross-encoder", cross_encoder.run(sources, steps), cross_encoder.done, steps
+    )
+    save_tuning(cross_encoder.tuning, models.weights / CROSS_ENCODER)
 
-    shelf, cases, examples = Shelf(work / "ballots", models), ranker_cases(sources), []
+    feature_cache, cases, examples = (
+        FeatureCache(work / "features", models),
+        ranker_cases(sources),
+        [],
+    )
     for case in cases:
-        examples.append(shelf.examples(case))
-        yield Report("evidence", len(examples), len(cases))
+        examples.append(feature_cache.examples(case))
+        yield Report("features", len(examples), len(cases))
     stressed = [e for c, e in zip(cases, examples, strict=True) if c.id.startswith(_STRESSED)]
     ranker, fits = fit_ranker(examples + stressed * 2)
     ranker.save(models.weights / RANKER)
-    right = (f"{fit.accuracy:.3f} of {fit.ballots} {fit.contest} ballots" for fit in fits)
+    right = (f"{fit.accuracy:.3f} of {fit.candidate_sets} {fit.task} decisions" for fit in fits)
     yield Report("ranker", 1, 1, f"right on unseen documents: {', '.join(right)}")
 
 

@@ -12,8 +12,8 @@ from deg import registry
 from deg.api import ModelUnavailable
 from deg.cli.main import main
 from deg.documents import read_document
+from deg.engine.core.slots import slots_of
 from deg.engine.engine import Engine
-from deg.engine.slots import slots_of
 from deg.model import parse_generate
 from deg.model.causal.branches import Branch
 
@@ -60,11 +60,11 @@ def test_random_weights_can_still_give_only_the_documents_words(qwen, ask, monke
 def test_a_field_has_the_same_answer_alone_as_among_others(llama, ask):
     registry.add_model("tiny", llama)
     fields = {"shelf": TEXT, "total": {"type": "number"}, "name": TEXT}
-    together = finish(engine().work(ask(BILL, fields)))
+    *_, together = engine().run(ask(BILL, fields))
     one = engine()
     for slot, name in zip(slots_of(together.root), fields, strict=True):
         (alone,) = slots_of(finish(one.work(ask(BILL, {name: fields[name]}))).root)
-        assert alone.ballot.logits == pytest.approx(slot.ballot.logits, abs=1e-3)
+        assert alone.candidate_set.logits == pytest.approx(slot.candidate_set.logits, abs=1e-3)
 
 
 def test_a_backbone_that_takes_images_is_shown_the_pages(qwen, ask, make_pdf):

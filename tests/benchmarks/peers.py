@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoModelForQuestionAnswering, AutoTokenizer
 
 from deg import registry
-from deg.engine.questions import queries_of, question_of
+from deg.engine.context.queries import queries_of, question_of
 from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner
 

@@ -14,8 +14,8 @@ from importlib.resources import files
 
 from deg import registry
 from deg.api import parse_fill_request
-from deg.engine.backbone.poll import BackbonePoll
-from deg.engine.backbone.sitting import Sitting
+from deg.engine.causal_lm.prefix_cache import PrefixCache
+from deg.engine.causal_lm.scorer import CausalLMScorer
 from deg.model.causal.backbone import Backbone
 from deg.model.devices import choose_device
 from deg.registry import pins
@@ -43,10 +43,14 @@ def documents():
 def best_spans(backbone, text, fields):
     """From one reading of the text."""
     request = parse_fill_request({"context": text, "schema": {"properties": fields}})
-    poll = BackbonePoll(Sitting(text, request.options.conventions, backbone, None), request.plan)
-    for _ in poll.read():
+    scorer = CausalLMScorer(
+        PrefixCache(text, request.options.conventions, backbone, None), request.plan
+    )
+    for _ in scorer.read():
         pass
-    return [[c.span for c in poll.leaf(leaf, None).candidates[:1]] for leaf in request.plan.leaves]
+    return [
+        [c.span for c in scorer.leaf(leaf, None).candidates[:1]] for leaf in request.plan.leaves
+    ]
 
 
 def timed(backbone, text, groups):

@@ -15,11 +15,14 @@ from deg.model.causal.adapters import bind
 
 @pytest.mark.models
 def test_the_adapter_changes_what_is_written_and_not_what_is_decided(engine, tmp_path):
-    layer, chance = "decoder.block.11.layer.2.DenseReluDense.wo", torch.Generator().manual_seed(0)
+    layer, generator = (
+        "decoder.block.11.layer.2.DenseReluDense.wo",
+        torch.Generator().manual_seed(0),
+    )
     config = {"peft_type": "LORA", "r": 1, "lora_alpha": 1, "target_modules": [layer]}
     (tmp_path / "adapter_config.json").write_text(json.dumps(config))
     tensors = {
-        f"base_model.model.{layer}.lora_{side}.weight": 30 * torch.randn(shape, generator=chance)
+        f"base_model.model.{layer}.lora_{side}.weight": 30 * torch.randn(shape, generator=generator)
         for side, shape in (("A", (1, 2048)), ("B", (768, 1)))
     }
     save_file(tensors, tmp_path / "adapter_model.safetensors")

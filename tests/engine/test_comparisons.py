@@ -1,7 +1,7 @@
 import pytest
 
-from deg.engine.comparisons import comparisons
-from deg.engine.places import row_places
+from deg.engine.core.comparisons import comparisons
+from deg.engine.core.row_regions import row_regions
 from deg.layout.page import Page
 from deg.schema import compile_schema
 
@@ -20,9 +20,9 @@ def array_of(*names):
 
 
 def columns(text, *names):
-    page = Page(text)
-    grids = comparisons(page, array_of(*names), (0, len(text)))
-    return [[(page[p.label], page[p.value]) for p in c] for grid in grids for c in grid.columns]
+    layout = Page(text)
+    grids = comparisons(layout, array_of(*names), (0, len(text)))
+    return [[(layout[p.label], layout[p.value]) for p in c] for grid in grids for c in grid.columns]
 
 
 def test_each_column_is_a_record_and_a_blank_cell_shifts_nothing():
@@ -43,13 +43,13 @@ def test_an_ordinary_table_is_read_by_rows(names):
 
 
 def test_a_place_in_a_column_holds_only_its_own_cells():
-    page, top = Page(PLANS), PLANS.index("Solo")
+    layout, top = Page(PLANS), PLANS.index("Solo")
     array, whole = array_of("plan", "price", "support"), (0, len(PLANS))
-    heading, solo = row_places(page, array, [(0, 3), (top, top + 4)], whole)
+    heading, solo = row_regions(layout, array, [(0, 3), (top, top + 4)], whole)
     assert not heading.column
-    assert [page[cell.span] for cell in page.cells if solo.holds(cell.span)] == [
+    assert [layout[cell.span] for cell in layout.cells if solo.holds(cell.span)] == [
         "Solo",
         "9",
         "forum",
     ]
-    assert page[solo.about(page, "support").passage] == "forum"
+    assert layout[solo.about(layout, "support").passage] == "forum"

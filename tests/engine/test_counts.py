@@ -1,7 +1,7 @@
 import pytest
 
 from deg.api import ArrayDecode
-from deg.engine.counts import choose_anchors, count_distribution
+from deg.engine.decoding.counts import choose_anchors, count_distribution
 
 
 def test_the_count_follows_from_the_anchors():
@@ -20,8 +20,8 @@ def test_the_count_follows_from_the_anchors():
         ([], "count_peaks", []),
     ],
 )
-def test_decoding(chances, decode, chosen):
-    assert choose_anchors(chances, ArrayDecode(decode)) == chosen
+def test_decoding(probabilities, decode, chosen):
+    assert choose_anchors(probabilities, ArrayDecode(decode)) == chosen
 
 
 def test_min_items_takes_the_next_best_but_invents_none():

@@ -46,13 +46,17 @@ def untimed(response):
 def test_an_invoice_is_filled_with_its_evidence(engine):
     events = list(engine.run(request(BILL, FIELDS | ITEMS, date_order="DMY")))
     response = events[-1].response
-    shelf = {"item": "Oak shelf", "quantity": 2, "price": 48}
+    feature_cache = {"item": "Oak shelf", "quantity": 2, "price": 48}
     assert response.result == {
         "invoice_number": "LJ-2207",
         "due_date": "2026-06-05",
         "total": 99.5,
         "fax": None,
-        "items": [shelf, shelf, {"item": "Brass hook", "quantity": None, "price": 3.5}],
+        "items": [
+            feature_cache,
+            feature_cache,
+            {"item": "Brass hook", "quantity": None, "price": 3.5},
+        ],
     }
     assert response.valid and len(response.binding) == 64
     assert all(BILL[slice(*a.span)] == a.text for a in response.fields.values() if a.span)
@@ -118,7 +122,11 @@ def test_a_long_document_is_read_to_its_end(engine):
 
 def test_a_very_long_document_is_searched_to_its_end(engine, models, monkeypatch):
     read, windows = models.reader.read, []
-    monkeypatch.setattr(models.reader, "read", lambda sheet: windows.append(sheet) or read(sheet))
+    monkeypatch.setattr(
+        models.reader,
+        "read",
+        lambda token_features: windows.append(token_features) or read(token_features),
+    )
     text = "The crew walked the fence and found it sound. " * 250 + "\nPermit number: PN-7731"
     response = engine.fill(request(text, {"permit_number": TEXT}))
     assert response.fields["/permit_number"].span == (len(text) - 7, len(text))
@@ -262,7 +270,7 @@ def test_a_gpu_out_of_memory_falls_back_to_the_cpu_and_says_so(models, monkeypat
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr("deg.model.devices._failure", lambda device: None)
-    monkeypatch.setattr(engine_module, "Models", on)
+    monkeypatch.setattr("deg.engine.loading.Models", on)
     *_, last = Engine().run(request("Total: 5", {"total": NUMBER}))
     assert isinstance(last, Finished) and last.response.result == {"total": 5}
     assert last.response.usage.device == "cpu"

@@ -62,7 +62,7 @@ def test_fill_takes_a_path_or_a_document_and_warns_of_a_mere_name(engine, monkey
     path = tmp_path / "my bill.txt"
     path.write_text("Total: 12.50")
     assert deg.fill(path, NUMBER).result == {"total": 12.5}
-    sheet = Document("a.xlsx", "Total\t1.250", typed_values=(((6, 11), 1.25),))
-    assert deg.fill(sheet, NUMBER).result == {"total": 1.25}
+    token_features = Document("a.xlsx", "Total\t1.250", typed_values=(((6, 11), 1.25),))
+    assert deg.fill(token_features, NUMBER).result == {"total": 1.25}
     assert [warning.loc for warning in deg.fill(str(path), NUMBER).warnings] == [("context",)]
     assert deg.fill("Total: 12.50, see bill.pdf", NUMBER).warnings == ()

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 
 from deg import registry
 from deg.api import ModelUnavailable, parse_fill_request
-from deg.engine.ranker import Ranker
+from deg.engine.ranking.ranker import Ranker
 from deg.model.weights import RANKER, READER, SHIPPED, save_weights
 
 pytestmark = pytest.mark.models
@@ -21,7 +21,7 @@ REQUEST = parse_fill_request(
 def taught(tmp_path, models):
     """A ranker that is less sure of everything."""
     ranker = Ranker.load(SHIPPED / RANKER)
-    ranker.sharpness = dict.fromkeys(ranker.sharpness, 0.2)
+    ranker.inverse_temperature = dict.fromkeys(ranker.inverse_temperature, 0.2)
     ranker.save(tmp_path / RANKER)
     registry.write_taught(tmp_path, registry.find_model(registry.DEFAULT_MODEL), {})
     yield tmp_path

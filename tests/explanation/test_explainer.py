@@ -6,16 +6,13 @@ import pytest
 
 from deg.api import RequestError, parse_fill_request
 from deg.api.events import finish
-from deg.engine.ballot import Ballot, Candidate, Contest
-from deg.engine.ranker import Ranker
-from deg.explanation.evidence import TAUGHT, plain_name
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.explanation.explainer import explain
-from deg.explanation.factors import factors
+from deg.explanation.factors import TAUGHT, factors
 from deg.explanation.facts import Standing
-from deg.model.weights import RANKER, SHIPPED
 
 from ..project.scripted import span_of
-from .scripted import LinearRanker, PollingEngine, explained
+from .scripted import LinearRanker, ScriptedEngine, explained
 
 TEXT = """Sent by Ada, who has paid.
 subtotal: 90.00
@@ -62,12 +59,6 @@ def test_the_facts_of_an_extracted_field(explainer):
     assert told.rounds[-1].is_accepted
 
 
-@pytest.mark.parametrize("contest", [Contest.SPAN, Contest.CHOICE])
-def test_all_that_the_shipped_ranker_weighs_has_a_plain_name(contest):
-    columns = set(Ranker.load(SHIPPED / RANKER).networks[contest].names) - {"is null"}
-    assert [each for each in columns if "“" in (plain_name(each) or "")] == []
-
-
 def test_evidence_is_weighed_against_the_nearest_rival_and_named(explainer):
     (moon,) = explainer.field("/total").factors
     assert (moon.weight, moon.columns) == (1, ("phase of the moon",))
@@ -86,13 +77,15 @@ def test_what_the_rounds_moved_is_a_factor_and_a_step():
 
 def test_what_was_taught_about_words_is_a_factor():
     class TaughtRanker(LinearRanker):
-        def rank(self, ballot):
-            super().rank(ballot).logits[:-2] += [2 * len(c.cues) for c in ballot.candidates]
-            return ballot
+        def rank(self, candidate_set):
+            super().rank(candidate_set).logits[:-2] += [
+                2 * len(c.cues) for c in candidate_set.candidates
+            ]
+            return candidate_set
 
     one, other = Candidate(1, (0, 1), cues=["after total"]), Candidate(2, (2, 3))
-    ballot = TaughtRanker().rank(Ballot(Contest.SPAN, [one, other]))
-    (taught,) = factors(ballot, ballot.logits, TaughtRanker(), one, other)
+    candidate_set = TaughtRanker().rank(CandidateSet(Task.SPAN, [one, other]))
+    (taught,) = factors(candidate_set, candidate_set.logits, TaughtRanker(), one, other)
     assert (taught.name, taught.weight) == (TAUGHT, 2)
 
 
@@ -184,7 +177,7 @@ def test_the_facts_of_an_array():
 
 
 def test_another_margin_asks_nothing_and_gives_what_a_new_fill_would():
-    engine, text, fields = PollingEngine(), TEXT + ROWS, FIELDS | ITEMS
+    engine, text, fields = ScriptedEngine(), TEXT + ROWS, FIELDS | ITEMS
     explainer = explained(text, fields, engine=engine)
     engine.calls.clear()
     stricter = explainer.redecide(null_margin=3.5)
@@ -200,7 +193,7 @@ def test_another_margin_asks_nothing_and_gives_what_a_new_fill_would():
 
 
 def test_another_decoding_asks_only_about_rows_and_only_once():
-    engine = PollingEngine()
+    engine = ScriptedEngine()
     explainer = explained(TEXT + ROWS, FIELDS | ITEMS, engine=engine, array_decode="threshold")
     engine.calls.clear()
     peaks = explainer.redecide(array_decode="count_peaks")

@@ -19,8 +19,8 @@ TABLES = {
 
 @pytest.mark.parametrize("text", TABLES.values(), ids=TABLES)
 def test_a_blank_cell_shifts_no_column(text):
-    page = Page(text)
-    cells = [(page[cell.header.span], page[cell.span]) for cell in page.cells if cell.header]
+    layout = Page(text)
+    cells = [(layout[cell.header.span], layout[cell.span]) for cell in layout.cells if cell.header]
     assert cells == [
         ("Part", "Bolt"),
         ("Qty", "4"),
@@ -32,21 +32,21 @@ def test_a_blank_cell_shifts_no_column(text):
 
 @pytest.mark.parametrize("mark", ",;|")
 def test_two_columns_of_csv_are_a_table(mark):
-    page = Page("Pump,Sent\nP1,777\nP2,12".replace(",", mark))
-    cells = [(page[cell.header.span], page[cell.span]) for cell in page.cells if cell.header]
+    layout = Page("Pump,Sent\nP1,777\nP2,12".replace(",", mark))
+    cells = [(layout[cell.header.span], layout[cell.span]) for cell in layout.cells if cell.header]
     assert cells == [("Pump", "P1"), ("Sent", "777"), ("Pump", "P2"), ("Sent", "12")]
 
 
 def test_a_table_goes_on_under_a_subheading():
-    page = Page(
+    layout = Page(
         "Part   Qty   Price\nBolt     4    0.20\n\nTools\nSaw      1    9.00\n\nPaid   by card"
     )
-    assert [page[cell.span] for cell in page.columns[page.cells[0]]] == ["Bolt", "Saw"]
+    assert [layout[cell.span] for cell in layout.columns[layout.cells[0]]] == ["Bolt", "Saw"]
 
 
 def test_labels_beside_values_are_no_table():
-    page = Page("Guest     Ada Lund\nRoom      12\nBoard     half")
-    assert not any(cell.header for cell in page.cells)
+    layout = Page("Guest     Ada Lund\nRoom      12\nBoard     half")
+    assert not any(cell.header for cell in layout.cells)
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,8 @@ def test_a_lone_label_names_the_cell_below():
 
 def test_a_sentence_runs_over_a_wrapped_line_but_not_over_a_form_line():
     first = "The carrier collected both of the pallets from the north dock on\nthe same morning."
-    page = Page(f"{first} Dr. Oru signed.\nDock: 7\nBay: 2")
-    assert [page[span] for span in page.sentences] == [
+    layout = Page(f"{first} Dr. Oru signed.\nDock: 7\nBay: 2")
+    assert [layout[span] for span in layout.sentences] == [
         first,
         "Dr. Oru signed.",
         "Dock: 7",
@@ -87,14 +87,14 @@ def test_the_view_repeats_headers_in_each_row():
 
 @given(st.text(st.sampled_from('aZ9 \t\n\r|,;:"-=.é😀\0\ud800{}'), max_size=80))
 def test_the_view_leads_back_to_the_text(text):
-    page = Page(text)
-    view = view_of(page)
+    layout = Page(text)
+    view = view_of(layout)
     kept = [(at, seen) for at, seen in zip(view.origin, view.text, strict=True) if at != INSERTED]
     assert all(readable(text)[at].lower() == seen.lower() for at, seen in kept)
     assert kept == sorted(kept)
     assert {at for at, c in enumerate(text) if c.isalnum()} <= {at for at, _ in kept}
     for offset in range(len(text)):
-        assert page.label(offset) in text and page.above(offset) in text
+        assert layout.label(offset) in text and layout.above(offset) in text
 
 
 @pytest.mark.parametrize("name", ["invoiceNo", "invoice_no", "INVOICE-NO", "InvoiceNo"])

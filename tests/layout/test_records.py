@@ -20,10 +20,10 @@ WAYS = {
 
 
 def series_at(text, words):
-    page = Page(text)
-    records = Records(page)
+    layout = Page(text)
+    records = Records(layout)
     longest = max((records.series[each] for each in records.at(text.index(words))), key=len)
-    return [{page[pair.label]: page[pair.value] for pair in each.pairs} for each in longest]
+    return [{layout[pair.label]: layout[pair.value] for pair in each.pairs} for each in longest]
 
 
 @pytest.mark.parametrize("text", WAYS.values(), ids=WAYS)

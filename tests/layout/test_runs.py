@@ -5,9 +5,9 @@ from deg.layout.runs import Runs, Way
 
 
 def members(text, word, way):
-    page = Page(text)
-    found = [run for run in Runs(page).at(text.index(word)) if run.way is way]
-    return [page[span] for run in found for span in run.members]
+    layout = Page(text)
+    found = [run for run in Runs(layout).at(text.index(word)) if run.way is way]
+    return [layout[span] for run in found for span in run.members]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from deg.engine.ballot import softmax
-from deg.engine.study import Study
+from deg.engine.context.document import EncodedDocument
+from deg.engine.core.candidate_set import softmax
 from deg.layout.page import Page
 from deg.model.models import Models
 from deg.model.query import Query, Role
@@ -21,12 +21,14 @@ def plain(folder_of):
 
 
 def scores_of(models):
-    """The reader's and the question model's chances of each token starting the answer."""
+    """The reader's and the cross-encoder's chances of each token starting the answer."""
     query = Query(Role.VALUE, Form.STRING, "guest")
-    study = Study("Room 12 is for Ada Lund. Booked by Tom Ek on 3 May.", Conventions(), models)
-    list(study.read([query]))
-    pointed = study.point("What is the guest?", range(len(study.tokens)))
-    return [softmax([*each.tokens[:, 0], 0]) for each in (study.scores[query], pointed)]
+    document = EncodedDocument(
+        "Room 12 is for Ada Lund. Booked by Tom Ek on 3 May.", Conventions(), models
+    )
+    list(document.read([query]))
+    pointed = document.point("What is the guest?", range(len(document.tokens)))
+    return [softmax([*each.tokens[:, 0], 0]) for each in (document.scores[query], pointed)]
 
 
 def test_int8_agrees_with_fp32(models, plain):
@@ -66,9 +68,9 @@ def test_a_query_is_answered_alike_whatever_is_asked_with_it(models):
     paid = Query(Role.CHOICE, Form.BOOLEAN, "paid", "Whether it is settled", "", ("yes", "no"))
     scores = []
     for queries in ([guest], [paid, guest, room]):
-        study = Study("Room 12 is for Ada Lund.", Conventions(), models)
-        list(study.read(queries))
-        scores.append(study.scores[guest].tokens)
+        document = EncodedDocument("Room 12 is for Ada Lund.", Conventions(), models)
+        list(document.read(queries))
+        scores.append(document.scores[guest].tokens)
     np.testing.assert_allclose(*scores, atol=1e-3)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from deg.api.assembly import Assembly
 from deg.api.response import Answer, Status
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
@@ -15,7 +16,6 @@ from deg.exchange import export
 from deg.parsers.reading import DateOrder
 from deg.project import Project, setup
 from deg.project import operations as ops
-from deg.project.assembly import Assembly
 from deg.schema import compile_schema
 from deg.schema.plan import Kind
 

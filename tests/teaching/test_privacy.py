@@ -12,8 +12,8 @@ import pytest
 
 from deg import registry
 from deg.api.events import finish
-from deg.engine.ballot import Ballot, Candidate, Contest
-from deg.engine.ranker import Ranker
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
+from deg.engine.ranking.ranker import Ranker
 from deg.evaluation.cases import Case
 from deg.registry import parcels
 from deg.registry.cue_hashes import stored_name
@@ -58,8 +58,10 @@ def lead_of_cues(folder):
     """How far the taught weights put a candidate ahead for its words alone."""
     cues = ['holds "quarrendon"', 'has to its left "for"']
     candidates = [Candidate("a", (0, 1), cues=cues), Candidate("b", (2, 3))]
-    ballot = Ranker.load(folder / RANKER).rank(Ballot(Contest.SPAN, candidates, subject="patient"))
-    return ballot.logits[0] - ballot.logits[1]
+    candidate_set = Ranker.load(folder / RANKER).rank(
+        CandidateSet(Task.SPAN, candidates, subject="patient")
+    )
+    return candidate_set.logits[0] - candidate_set.logits[1]
 
 
 @pytest.mark.models
@@ -70,7 +72,7 @@ def test_teaching_writes_no_word_of_the_documents(engine, tmp_path):
     ranker = Ranker.load(tmp_path / "a" / RANKER)
 
     def is_confirmed(guess):
-        return stored_name(ranker.salt, "span patient", guess) in ranker.habits["span patient"]
+        return stored_name(ranker.salt, "span patient", guess) in ranker.adapter["span patient"]
 
     assert is_confirmed('has to its left "for"')
     assert not is_confirmed('holds "quarrendon"') and not is_confirmed('starts with "ottoline"')
@@ -78,15 +80,15 @@ def test_teaching_writes_no_word_of_the_documents(engine, tmp_path):
 
 def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
     base = Ranker.load(Path(__file__).with_name("format-2") / RANKER)
-    base.habits = {}
+    base.adapter = {}
 
     def row(word):
         candidates = [Candidate("a", (0, 1), cues=[f'holds "{word}"']), Candidate("b", (2, 3))]
-        return Example(base.rank(Ballot(Contest.SPAN, candidates, subject="name")), [0])
+        return Example(base.rank(CandidateSet(Task.SPAN, candidates, subject="name")), [0])
 
     def weights(documents):
         problem = AdapterFit(documents)
-        return problem.ranker(base, problem.untaught() + 1).habits["span name"]
+        return problem.ranker(base, problem.untaught() + 1).adapter["span name"]
 
     alone = weights([[row("ada"), row("ada")], [row("bo")]])
     assert len(weights([[row("ada")], [row("ada"), row("bo")]])) == len(alone) + 1
@@ -95,7 +97,7 @@ def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
 def test_a_values_word_is_identifying_unless_many_values_or_labels_have_it():
     def document(value):
         found = Candidate(value, (0, 1), reading=object(), cues=['comes after "total"'])
-        return [Example(Ballot(Contest.SPAN, [found]), [0])]
+        return [Example(CandidateSet(Task.SPAN, [found]), [0])]
 
     values = ["Total Ltd", "Okonkwo Ltd", "Okonkwo Ltd", "Okonkwo Ltd", "Vrablic Ltd"]
     words = identifying_words([document(value) for value in values])
@@ -116,7 +118,7 @@ def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
 
 def test_two_copies_share_no_hash(tmp_path):
     folder = fixture(1, tmp_path / "taught")
-    one, other = (Ranker.load(folder / RANKER).habits["span patient"] for _ in range(2))
+    one, other = (Ranker.load(folder / RANKER).adapter["span patient"] for _ in range(2))
     assert one.keys() != other.keys()
 
 

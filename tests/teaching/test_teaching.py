@@ -21,9 +21,14 @@ SCHEMA = {"properties": {"reference": {"type": ["string", "null"]}}}
 
 
 def case(number):
-    chance = random.Random(number)
-    shelf, ticket = (f"{letter}-{chance.randrange(1000, 9999)}" for letter in "KT")
-    return Case(str(number), f"Reference: {ticket}\nShelf: {shelf}", SCHEMA, {"reference": shelf})
+    rng = random.Random(number)
+    feature_cache, ticket = (f"{letter}-{rng.randrange(1000, 9999)}" for letter in "KT")
+    return Case(
+        str(number),
+        f"Reference: {ticket}\nShelf: {feature_cache}",
+        SCHEMA,
+        {"reference": feature_cache},
+    )
 
 
 def finish(steps):

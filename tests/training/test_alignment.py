@@ -5,9 +5,9 @@ from deg.layout.page import Page
 from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
 from deg.training.corpus import EVERYDAY, HARD, MIXED, read_corpus
-from deg.training.forms import generate_forms
-from deg.training.ledgers import generate_ledgers
-from deg.training.rosters import generate_rosters
+from deg.training.synthetic.forms import generate_forms
+from deg.training.synthetic.lists import generate_lists
+from deg.training.synthetic.long_tables import generate_long_tables
 
 
 def align(case):
@@ -39,7 +39,7 @@ def test_the_corpus_is_split_by_kind_and_its_labels_stand_in_the_text():
     assert sum(bool(truth.places) for truth in given) > 0.98 * len(given)
 
 
-@pytest.mark.parametrize("generate", [generate_forms, generate_ledgers, generate_rosters])
+@pytest.mark.parametrize("generate", [generate_forms, generate_long_tables, generate_lists])
 def test_generated_cases_are_repeatable_and_hold_their_labels(generate):
     cases = generate(60)
     assert cases == generate(60) != generate(60, seed=1)

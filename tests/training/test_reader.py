@@ -5,7 +5,7 @@ import torch
 
 from deg.evaluation.cases import Case
 from deg.training import curriculum, pointer
-from deg.training.pointer import PointerTraining
+from deg.training.cross_encoder import CrossEncoderTraining
 from deg.training.reader import ReaderTraining
 
 pytestmark = pytest.mark.models
@@ -20,7 +20,7 @@ CASE = Case(
 
 
 def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
-    own = ("corpus", "hard", "mixed", "rosters", "reprints", "questionnaires")
+    own = ("corpus", "hard", "mixed", "lists", "relayouts", "questionnaires")
     sources = {name: [CASE] for name in (*curriculum.SOURCES, *own)}
 
     def start():
@@ -42,7 +42,7 @@ def test_the_question_model_learns_and_resumes(models, folder_of, tmp_path, monk
 
     def start():
         parts = models.encoder, models.vocabulary, folder_of("reader")
-        return PointerTraining(*parts, tmp_path / "checkpoint.safetensors")
+        return CrossEncoderTraining(*parts, tmp_path / "checkpoint.safetensors")
 
     losses = list(start().run(sources, 6))
     assert losses[-1][0] < losses[0][0]

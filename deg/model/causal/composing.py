@@ -13,7 +13,7 @@ def compose(
     branch: Branch, stops: Collection[int], max_tokens: int, temperature: float, seed: int
 ) -> Iterator[Written]:
     """The reply so far, after each token. It holds no control token."""
-    lexicon, chance = branch.network.lexicon, torch.Generator().manual_seed(seed % 2**63)
+    lexicon, probability = branch.network.lexicon, torch.Generator().manual_seed(seed % 2**63)
     allowed = lexicon.is_ordinary.clone()
     allowed[list(stops)] = True
     data, log_likelihood = b"", 0.0
@@ -21,7 +21,7 @@ def compose(
         scores = branch.scores[-1].double().masked_fill(~allowed, -math.inf)
         if temperature:
             weights = ((scores - scores.max()) / temperature).softmax(0)
-            token = int(torch.multinomial(weights, 1, generator=chance))
+            token = int(torch.multinomial(weights, 1, generator=probability))
         else:
             token = int(scores.argmax())
         log_likelihood += float(scores[token])

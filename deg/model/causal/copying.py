@@ -56,7 +56,7 @@ class _Prefix:
     starts: Sequence[int] = field(compare=False)
 
 
-class _Search:
+class _Retriever:
     def __init__(self, branch: Branch, text: Copyable) -> None:
         self.branch, self._text, self._lexicon = branch, text, branch.network.lexicon
         self._closers = self._lexicon.starting_with(*text.closers)
@@ -121,17 +121,19 @@ class _Search:
         for start in prefix.starts:
             for token in self._lexicon.heads(data, start + prefix.size, reach[start]):
                 places[token].append(start)
-        chances = scores[torch.tensor(list(places), dtype=torch.long)].tolist()
+        probabilities = scores[torch.tensor(list(places), dtype=torch.long)].tolist()
         sizes = (len(self._lexicon.inventory[token].data) for token in places)
         return [
-            _Prefix(prefix.cost - chance, (*prefix.ids, token), prefix.size + size, starts)
-            for (token, starts), chance, size in zip(places.items(), chances, sizes, strict=True)
+            _Prefix(prefix.cost - probability, (*prefix.ids, token), prefix.size + size, starts)
+            for (token, starts), probability, size in zip(
+                places.items(), probabilities, sizes, strict=True
+            )
         ]
 
 
 def likely_copies(asked: Sequence[tuple[Branch, Copyable]]) -> list[list[Copy]]:
     """For each branch, which has just opened a quotation, its copies from the best down."""
-    searches = [_Search(branch, text) for branch, text in asked]
+    searches = [_Retriever(branch, text) for branch, text in asked]
     for width in _WIDTHS:
         rows = [(search, row) for search in searches for row in search.rows(width)]
         followed = follow([(search.branch, row) for search, row in rows])

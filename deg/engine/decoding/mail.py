@@ -1,0 +1,77 @@
+"""What a mail's form says about a field: its From header, and the age of its quoted history."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from deg.engine.context.candidates import hints_of, valid_readings
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
+from deg.engine.core.scorer import Scorer
+from deg.layout.mail import sender_of
+from deg.layout.words import stems
+from deg.parsers.hints import Hint
+from deg.parsers.reading import Form, Reading
+from deg.schema.plan import Leaf
+from deg.spans import Span
+
+_ADDRESS, _NAME = stems("email mail e address"), stems("name")
+_SENDER = stems("sender sent by from")
+_HEADER_ODDS = 5.0  # nats by which the header outweighs every other answer
+
+
+def sender_readings(scorer: Scorer, leaf: Leaf) -> list[Reading]:
+    """The parts of the From header that the field asks for; none unless it asks for the sender."""
+    words = stems(leaf.name) | (set(leaf.name.lower().split("_")) & {"from"})
+    if Hint.SENDER not in hints_of(leaf) or not words <= _SENDER | _ADDRESS | _NAME:
+        return []
+    sender = sender_of(scorer.layout.text)
+    if sender is None:
+        return []
+    spans = [span for span in (sender.name, sender.address) if span]
+    if Form.EMAIL in leaf.forms or words & stems("email mail"):
+        spans = [sender.address]
+    elif words & _NAME:
+        spans = spans[:-1]
+    elif words & _ADDRESS:
+        return []  # it may be a postal one
+    found = (valid_readings(scorer, leaf, span, [span]) for span in spans)
+    return [readings[0] for readings in found if readings]
+
+
+def prefer_header(candidate_set: CandidateSet, readings: Sequence[Reading]) -> None:
+    """Raise those readings above the rest of a ranked candidate set, in their own order."""
+    spans = {reading.span for reading in readings}
+    own = np.array([each.span in spans for each in candidate_set.candidates] + [False, False])
+    if own.any():
+        lead = np.logaddexp.reduce(candidate_set.logits[own]) - np.logaddexp.reduce(
+            candidate_set.logits[~own]
+        )
+        candidate_set.offsets = own * max(_HEADER_ODDS - lead, 0)
+        candidate_set.logits += candidate_set.offsets
+
+
+def newest_first(
+    newest: CandidateSet, whole: CandidateSet, history: Sequence[Span]
+) -> CandidateSet:
+    """Joins two ranked sets. The history's probability passes to the new text's answers, if any."""
+    *new, silent, unlisted = newest.probabilities.tolist()
+    *old, null, old_unlisted = whole.probabilities.tolist()
+
+    def key(candidate: Candidate) -> object:
+        return candidate.span if whole.task is Task.SPAN else repr(candidate.value)
+
+    probabilities = dict(zip(whole.candidates, old, strict=True))
+    quoted = [c for c in probabilities if c.span and any(a <= c.span[0] < b for a, b in history)]
+    mass = sum(probabilities[each] for each in quoted)
+    probabilities |= {each: probabilities[each] * silent for each in quoted}
+    same = {key(each): each for each in probabilities}
+    for candidate, probability in zip(newest.candidates, new, strict=True):
+        known = same.get(key(candidate), candidate)
+        probabilities[known] = probabilities.get(known, 0.0) + mass * probability
+    logits = np.log(
+        np.maximum([*probabilities.values(), null, old_unlisted + mass * unlisted], 1e-30)
+    )
+    return replace(
+        whole, candidates=[*probabilities], logits=logits, asked=newest.asked + whole.asked
+    )

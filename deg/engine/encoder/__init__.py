@@ -1,0 +1,1 @@
+"""The default model's scorer: candidates from the reader, reranked by the cross-encoder."""

@@ -1,0 +1,1 @@
+"""The measurements that the ranker weighs. `catalogue` lists them all."""

@@ -1,0 +1,111 @@
+"""One fill, from reading the document to the response."""
+
+import time
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+
+from deg.api import FillRequest
+from deg.api.events import Draft, Finished, Progress
+from deg.api.pins import Pin
+from deg.api.response import Answer, Response, Usage
+from deg.engine.core.answers import answer_of
+from deg.engine.core.scorer import Scorer
+from deg.engine.core.slots import Branch, Slot
+from deg.engine.core.timing import stage, timed
+from deg.engine.decoding.assembly import SlotAssembly
+from deg.engine.decoding.rounds import Rounds
+from deg.engine.decoding.walker import PlanWalker
+from deg.engine.ranking.ranker import Ranker
+from deg.schema.plan import FillPlan, Problem, walk
+from deg.schema.validation import validate
+
+_DRAFT_EVERY = 0.15  # seconds
+
+
+@dataclass(frozen=True)
+class FillState(Finished):
+    """A response, with all that it was made from."""
+
+    root: Branch
+    scorer: Scorer
+    ranker: Ranker
+
+
+@dataclass(frozen=True)
+class LoadedModel:
+    open_scorers: Callable[[FillRequest], tuple[Scorer, Scorer | None]]
+    """One for the document, and if it is a reply, one for its text without the quoted history."""
+    ranker: Ranker
+    binding: str = ""
+    warnings: tuple[Problem, ...] = ()
+
+
+def run_fill(
+    request: FillRequest, pins: Sequence[Pin], model: LoadedModel
+) -> Generator[Progress | Draft, None, FillState]:
+    started, plan, text, ranker = (
+        time.perf_counter(),
+        request.plan,
+        request.context_text,
+        model.ranker,
+    )
+    scorer, newest = model.open_scorers(request)
+    seconds: dict[str, float] = {}
+    reading_share = min(0.25 + scorer.context_tokens / 3000, 0.9)
+    yield from timed("Reading", _read(scorer, newest, reading_share), seconds)
+    walker = PlanWalker(scorer, ranker, request.options, pins, newest)
+    drafts = _drafts(walker, plan, text, reading_share)
+    root = yield from timed("Candidates and features", drafts, seconds)
+    with stage("Rounds", seconds):
+        trace = Rounds(walker.slots, scorer.layout, ranker.rescoring).settle()
+    with stage("Assembly and validation", seconds):
+        assembly = SlotAssembly(root, text)
+        problems = validate(plan, assembly.result)
+    warnings = (
+        *request.warnings,
+        *plan.warnings,
+        *walker.warnings,
+        *scorer.warnings(),
+        *model.warnings,
+    )
+    response = Response(
+        model=request.model,
+        binding=model.binding,
+        result=assembly.result,
+        fields=assembly.fields,
+        arrays=assembly.arrays,
+        problems=problems,
+        warnings=tuple(dict.fromkeys(warnings)),
+        usage=Usage(scorer.context_tokens, round(time.perf_counter() - started, 3), scorer.device),
+        trace=replace(trace, stages={name: round(took, 4) for name, took in seconds.items()}),
+    )
+    return FillState(response, root, scorer, ranker)
+
+
+def _read(scorer: Scorer, newest: Scorer | None, share: float) -> Generator[Progress, None, None]:
+    for done in scorer.read():
+        yield Progress("Reading the document", done * share)
+    for _ in newest.read() if newest else ():
+        yield Progress("Reading the document", share)
+
+
+def _drafts(
+    walker: PlanWalker, plan: FillPlan, text: str, start: float
+) -> Generator[Progress | Draft, None, Branch]:
+    order = {node: number for number, node in enumerate(walk(plan.root))}
+    answers: dict[Slot, Answer] = {}
+    reached, shown_at, working = 0, 0.0, walker.run(plan.root)
+    while True:
+        try:
+            node = next(working)
+        except StopIteration as stop:
+            root: Branch = stop.value
+            return root
+        last = walker.slots[-1] if walker.slots else None
+        is_due = time.monotonic() - shown_at > _DRAFT_EVERY
+        if last and last not in answers and (is_due or not last.rows):
+            answers = {slot: answers.get(slot) or answer_of(slot, text) for slot in walker.slots}
+            yield Draft({s.pointer: answer for s, answer in answers.items()}, dict(walker.arrays))
+            shown_at = time.monotonic()
+        reached = max(reached, order[node])
+        yield Progress("Filling the fields", start + (1 - start) * reached / len(order))

@@ -1,0 +1,1 @@
+"""Turns the features of rival candidates into probabilities."""

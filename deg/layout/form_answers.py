@@ -1,0 +1,88 @@
+"""The answers on a form: what is written against each label, and which boxes are ticked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from deg.layout.grids import Pair
+from deg.layout.lines import Line, between, trim
+from deg.layout.page import Page
+from deg.layout.records import Records
+from deg.parsers.booleans import BOX
+from deg.spans import Span
+
+_GAP = re.compile(r"[:?]\s|\s{2,}|[\t|]")
+_QUESTION = re.compile(r"(?P<label>[^\W\d].{0,120}?)(?:[?:]+|\s?\.{3,})(?:\s+(?P<reply>.{1,60}))?")
+_PADDING = " \t|:?,;/*-•\"'"
+_LONGEST = 60
+
+
+@dataclass(frozen=True)
+class FormAnswer:
+    label: Span
+    words: Span
+    """Empty where the label was left blank."""
+    is_ticked: bool | None = None
+    """None for words that were written, and not offered beside a box."""
+
+
+def form_answers(layout: Page, records: Records) -> list[FormAnswer]:
+    """In the order of their words. A doubtful layout gives each way of reading it."""
+    pairs = [pair for record in records.series for pair in record.pairs]
+    pairs += [pair for grid in layout.grids for column in grid.columns for pair in column]
+    pairs += [Pair(cell.header.span, cell.span) for cell in layout.cells if cell.header]
+    pairs += _questions(layout)
+    found = {FormAnswer(p.label, p.value) for p in pairs if _is_written(layout[p.value])}
+    heading = (0, 0)
+    for line in layout.lines:
+        boxes = [
+            box for box in BOX.finditer(layout.text, *line.span) if not _fills_cell(layout, box)
+        ]
+        found.update(_offered(layout, line, boxes, heading))
+        if line.cells and not boxes:
+            heading = trim(layout.text, line.span, _PADDING + "#")
+    return sorted(found, key=lambda answer: (answer.words, answer.label, answer.is_ticked is None))
+
+
+def _is_written(words: str) -> bool:
+    return len(words) <= _LONGEST and bool(BOX.fullmatch(words) or not BOX.search(words))
+
+
+def _fills_cell(layout: Page, box: re.Match[str]) -> bool:
+    cell = layout.cell_at(box.start())
+    return cell.header is not None and cell.span == box.span()
+
+
+def _questions(layout: Page) -> Iterator[Pair]:
+    """Those too long to be a record's labels, and those answered on the next line."""
+    for line, below in pairwise([*layout.lines, None]):
+        if line and len(line.cells) == 1:
+            start, end = layout.after_bullet(line.cells[0]), line.cells[0].span[1]
+            asked = _QUESTION.fullmatch(layout.text, start, end)
+            under = below.cells[0].span if below and len(below.cells) == 1 else None
+            is_short = end - start <= _LONGEST
+            if asked and asked["reply"]:
+                yield Pair(asked.span("label"), asked.span("reply"))
+            elif (asked or is_short) and under and not _QUESTION.fullmatch(layout[under]):
+                yield Pair((start, end), under)
+
+
+def _offered(
+    layout: Page, line: Line, boxes: list[re.Match[str]], label: Span
+) -> Iterator[FormAnswer]:
+    """Boxes stand before their words, unless one ends the line."""
+    edges = [line.span[0], *(at for box in boxes for at in box.span()), line.span[1]]
+    between = [_parts(layout.text, span) for span in zip(edges[::2], edges[1::2], strict=True)]
+    for box, (before, after) in zip(boxes, pairwise(between), strict=True):
+        if between[-1]:
+            asking, words = before[box is not boxes[0] :], after[:1]
+        else:
+            asking, words = before[:-1], before[-1:]
+        label = asking[-1] if asking else label
+        yield from (FormAnswer(label, span, bool(box["tick"])) for span in words)
+
+
+def _parts(text: str, span: Span) -> list[Span]:
+    parts = (trim(text, part, _PADDING) for part in between(_GAP, text, *span))
+    return [(start, end) for start, end in parts if start < end]

@@ -1,0 +1,72 @@
+"""Keeps each case's marked Candidate sets for disk, so that gathering them can stop and go on."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from deg.api.pins import Row
+from deg.engine.context.document import EncodedDocument
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
+from deg.engine.core.slots import Slot
+from deg.engine.encoder.scorer import EncoderScorer
+from deg.evaluation.cases import Case
+from deg.files import write_atomically
+from deg.layout.page import Page
+from deg.model.models import Models
+from deg.model.weights import CROSS_ENCODER, READER
+from deg.schema.plan import Leaf
+from deg.training.examples import Example, Examples, examples_of
+
+
+class FeatureCache:
+    """Candidate sets depend on the tunings, so each pair of those has a folder of its own."""
+
+    def __init__(self, folder: Path, models: Models) -> None:
+        tunings = b"".join((models.weights / name).read_bytes() for name in (READER, CROSS_ENCODER))
+        digest = hashlib.sha256(tunings).hexdigest()
+        self._folder, self._models = folder / digest[:16], models
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def examples(self, case: Case) -> Examples:
+        request = case.request
+        path = self._folder / f"{hashlib.sha256(case.id.encode()).hexdigest()[:16]}.json"
+        if not path.exists():
+            document = EncodedDocument(
+                request.context_text, request.options.conventions, self._models
+            )
+            marked = examples_of(case, EncoderScorer(document, request.plan))
+            records = [_record(example) for example in marked.all]
+            write_atomically(path, json.dumps(records, default=float).encode())
+        leaves = {leaf.path: leaf for leaf in request.plan.leaves}
+        found = [_example(record, leaves) for record in json.loads(path.read_bytes())]
+        return Examples(Page(request.context_text), case.group or case.id, found)
+
+
+def _record(example: Example) -> dict[str, Any]:
+    candidate_set, slot = example.candidate_set, example.slot
+    return {
+        "contest": candidate_set.task,
+        "candidates": [(c.value, c.span, c.features) for c in candidate_set.candidates],
+        "null": candidate_set.null,
+        "shared": candidate_set.shared,
+        "right": example.right,
+        "slot": slot and (slot.leaf.path, slot.block, bool(slot.rows)),
+    }
+
+
+def _example(record: dict[str, Any], leaves: dict[str, Leaf]) -> Example:
+    candidates = [
+        Candidate(value, span and (span[0], span[1]), features)
+        for value, span, features in record["candidates"]
+    ]
+    candidate_set = CandidateSet(
+        Task(record["contest"]), candidates, record["null"], record["shared"]
+    )
+    if not record["slot"]:
+        return Example(candidate_set, record["right"])
+    path, block, in_row = record["slot"]
+    slot = Slot(
+        leaves[path], path, block, (Row(block, None),) * in_row, candidate_set=candidate_set
+    )
+    return Example(candidate_set, record["right"], slot)
