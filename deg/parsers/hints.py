@@ -82,10 +82,12 @@ class Hint(Enum):
         r"|(?:full|actual|absolute) (?:amount|value|figure|number)|not in (?:thousands|millions)"
     )
     IN_THOUSANDS = (
-        r"(?<!not in )thousands|in thousand|000s?|teur|k ?(?:usd|eur|gbp)|(?:usd|eur|gbp) k"
+        r"(?<!not in |^)thousands|in thousand|000s?|teur|k ?(?:usd|eur|gbp)|(?:usd|eur|gbp) k"
     )
-    IN_MILLIONS = r"(?<!not in |or )millions?|mio|mn|\p{Sc} ?m|m ?(?:usd|eur|gbp)|(?:usd|eur|gbp) m"
-    IN_BILLIONS = r"billions?|bn|mrd"
+    IN_MILLIONS = (
+        r"(?<!not in |or |^)millions?|mio|mn|\p{Sc} ?m|m ?(?:usd|eur|gbp)|(?:usd|eur|gbp) m"
+    )
+    IN_BILLIONS = r"(?<!^)billions?|bn|mrd"
     AS_PRINTED = r"as (?:printed|shown|stated|written|reported|given|it appears)|unscaled|verbatim"
     LIMIT = r"limit|max(?:imum)?|min(?:imum)?|threshold|bound|cap|cut-?off|range|target|upper|lower"
 
