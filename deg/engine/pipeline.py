@@ -65,8 +65,8 @@ def run_fill(
         *request.warnings,
         *plan.warnings,
         *walker.warnings,
-        *scorer.warnings(),
         *model.warnings,
+        *scorer.warnings(),
     )
     response = Response(
         model=request.model,

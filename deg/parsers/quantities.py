@@ -170,7 +170,7 @@ class Quantities:
         sign = source.before(_BOUND, start)
         if sign and source.plain[end : end + 1] != ">":
             why = f"“{source.string((sign.start(), end))}” is a bound, and not the value itself."
-            return reading.unsettled(why)
+            return replace(reading, span=(sign.start(), end)).unsettled(why)
         if words := source.before(_WORDED_BOUND, start):
             written = source.string((words.start(), end)).lstrip(": ")
             return reading.guess(f"“{written}” is a bound, and not the value itself.")

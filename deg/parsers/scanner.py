@@ -20,7 +20,7 @@ from deg.parsers.reading import Conventions, Form, Reading
 from deg.parsers.source import Source
 from deg.parsers.times import Times
 from deg.parsers.typed import as_typed, typed_numbers
-from deg.spans import Span, contains, overlap
+from deg.spans import Span, overlap
 
 MAX_TRIMMED_WORDS = 4
 """How many words of label, currency or unit `parse` drops from round a value."""
@@ -83,7 +83,7 @@ class Scanner:
         if form is Form.STRING:
             return Reading(trimmed, self._source.string(trimmed), "text")
         wider = Form.NUMBER if form is Form.INTEGER else form
-        inside = [r for r in self.within(trimmed, wider, field) if contains(trimmed, r.span)]
+        inside = [r for r in self.within(trimmed, wider, field) if r.span[1] <= trimmed[1]]
         if not inside:
             return None
         best = max(inside, key=lambda r: (r.span == trimmed, not r.fragment, r.span[1] - r.span[0]))

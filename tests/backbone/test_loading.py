@@ -18,7 +18,6 @@ from deg.model import parse_generate
 from deg.model.causal.branches import Branch
 
 from . import tiny
-from .test_branches import finish
 
 TEXT = {"type": ["string", "null"]}
 NOTE = {"type": "string", "x-deg-mode": "generate"}
@@ -63,7 +62,8 @@ def test_a_field_has_the_same_answer_alone_as_among_others(llama, ask):
     *_, together = engine().run(ask(BILL, fields))
     one = engine()
     for slot, name in zip(slots_of(together.root), fields, strict=True):
-        (alone,) = slots_of(finish(one.work(ask(BILL, {name: fields[name]}))).root)
+        *_, state = one.run(ask(BILL, {name: fields[name]}))
+        (alone,) = slots_of(state.root)
         assert alone.candidate_set.logits == pytest.approx(slot.candidate_set.logits, abs=1e-3)
 
 

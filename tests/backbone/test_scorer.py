@@ -6,7 +6,6 @@ import pytest
 
 from deg import registry
 from deg.api.events import Progress
-from deg.engine.causal_lm import host
 from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.slots import slots_of
 from deg.engine.engine import Engine
@@ -38,7 +37,7 @@ def told(load, llama, monkeypatch):
         backbone = load(llama)
         oracle = Oracle(backbone.reader.lexicon, script)
         backbone.reader = backbone.writer = replace(backbone.reader, model=oracle)
-        monkeypatch.setattr(host, "Backbone", lambda *_: backbone)
+        monkeypatch.setattr("deg.engine.causal_lm.backbone.Backbone", lambda *_: backbone)
         return Engine(device="cpu"), oracle
 
     return told

@@ -9,7 +9,7 @@ def test_the_count_follows_from_the_anchors():
 
 
 @pytest.mark.parametrize(
-    ("chances", "decode", "chosen"),
+    ("probabilities", "decode", "chosen"),
     [
         ([0.9, 0.45, 0.4, 0.3], "threshold", [0]),
         ([0.9, 0.45, 0.4, 0.3], "hybrid", [0]),

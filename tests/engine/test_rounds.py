@@ -10,7 +10,7 @@ from deg.api.trace import Trace, merge_traces
 from deg.engine.core.answers import answer_of, pinned
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.core.slots import Group, Slot
-from deg.engine.decoding.assembly import Assembly
+from deg.engine.decoding.assembly import SlotAssembly
 from deg.engine.decoding.rounds import Rounds
 from deg.engine.features.catalogue import RESCORING
 from deg.layout.page import Page
@@ -46,7 +46,7 @@ def lease(landlord, tenant):
 def test_an_accepted_span_is_unlikely_for_another_leaf():
     root = lease({"Ana": 0.95}, {"Ana": 0.55, "Bo": 0.4})
     trace = Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
-    assert Assembly(root, TEXT).result == {"landlord": "Ana", "tenant": "Bo"}
+    assert SlotAssembly(root, TEXT).result == {"landlord": "Ana", "tenant": "Bo"}
     assert [step.open for step in trace.rounds] == [("/landlord", "/tenant"), ("/tenant",), ()]
     (proposal,) = trace.rounds[1].proposals
     assert proposal.before == pytest.approx(0.4) and proposal.after > 0.8
@@ -64,7 +64,7 @@ def test_a_pin_is_never_revised_and_the_rest_make_way():
     tenant = root.parts[1]
     tenant.fixed = pinned(tenant, Pin("/tenant", "Ana", SPANS["Ana"]), TEXT)
     Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
-    assert Assembly(root, TEXT).result == {"landlord": "Bo", "tenant": "Ana"}
+    assert SlotAssembly(root, TEXT).result == {"landlord": "Bo", "tenant": "Ana"}
 
 
 def test_mentions_of_one_value_pool_their_probability():
@@ -87,7 +87,7 @@ def test_what_becomes_of_leaves_that_are_not_found():
     properties["guarantor"] = {"properties": {"name": TEXTUAL}, "required": ["name"]}
     schema = {"properties": properties, "required": ["unlikely", "nowhere", "nullable"]}
     unlikely = dict.fromkeys(("/unlikely", "/guarantor/name"), {"Bo": 0.1})  # noqa: RUF024
-    assembly = Assembly(lay_out(schema, unlikely), TEXT)
+    assembly = SlotAssembly(lay_out(schema, unlikely), TEXT)
     assert assembly.result == {"unlikely": "Bo", "nowhere": None, "nullable": None}
     assert {pointer: answer.status for pointer, answer in assembly.fields.items()} == {
         "/optional": "absent",
@@ -104,7 +104,7 @@ def test_one_variant_of_a_union_is_kept():
         for name in ("company", "person")
     ]
     root = lay_out({"oneOf": variants}, {"/company": {"Bo": 0.6}, "/person": {"Ana": 0.9}})
-    assembly = Assembly(root, TEXT)
+    assembly = SlotAssembly(root, TEXT)
     assert assembly.result == {"person": "Ana"}
     assert assembly.fields["/company"].alternatives[0].value == "Bo"
 

@@ -23,7 +23,7 @@ from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Kind
 
-WEIGHTS = {"label has the name": 4.0, "reader": 1.0, "phase of the moon": -1.0}
+WEIGHTS = {"label has the name": 4.0, "reader": 1.0, "position": -1.0}
 
 
 class LinearRanker:
@@ -70,7 +70,7 @@ class ScriptedScorer:
         return CandidateSet(Task.SPAN, candidates, {"reader": 1.0}, asked=asked)
 
     def _features(self, leaf, label):
-        return {"label has the name": leaf.name in label, "phase of the moon": "sub" in label}
+        return {"label has the name": leaf.name in label, "position": "sub" in label}
 
     def _choices(self, leaf):
         found = ((choice, re.search(str(choice), self.layout.text)) for choice in leaf.choices)

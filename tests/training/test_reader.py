@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from deg.evaluation.cases import Case
-from deg.training import curriculum, pointer
+from deg.training import cross_encoder, curriculum
 from deg.training.cross_encoder import CrossEncoderTraining
 from deg.training.reader import ReaderTraining
 
@@ -37,7 +37,7 @@ def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
 
 def test_the_question_model_learns_and_resumes(models, folder_of, tmp_path, monkeypatch):
     for name, value in {"_BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
-        monkeypatch.setattr(pointer, name, value)
+        monkeypatch.setattr(cross_encoder, name, value)
     sources = defaultdict(lambda: [CASE])
 
     def start():

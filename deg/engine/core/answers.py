@@ -66,6 +66,8 @@ def answer_of(slot: Slot, text: str, required: bool = False) -> Answer:
         alternatives=others + _alternatives(slot, prediction, choice),
         doubt=reading.doubt if reading else None,
     )
+    if choice.span and "█" in text[max(choice.span[0] - 1, 0) : choice.span[1] + 1]:
+        answer = answer.doubted("Part of it is blacked out.")
     return answer.doubted(None if is_plainly_labelled(choice) else slot.doubt)
 
 
