@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from deg.project import state_folder
-from deg.registry.roster import own_folder
 from deg.registry.store import hub_cache
+from deg.registry.user_models import own_folder
 
 from ..diagnostics.log import LOG_NAME
 from ..diagnostics.versions import versions

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from deg.registry import DEFAULT_MODEL, Holding, State
+from deg.registry import DEFAULT_MODEL, InstalledModel, ModelState
 
 from ..presentation.models import about_words, disk_words, state_words
 from ..presentation.wording import showable, size_words
@@ -29,7 +29,7 @@ from ..widgets.prompts import ask_to_confirm
 from .add_model import AddModelDialog
 
 _COLUMNS = ("Model", "State", "On disk")
-_NO_MODEL = Holding(name="", built_in=True, state=State.UNUSABLE)
+_NO_MODEL = InstalledModel(name="", built_in=True, state=ModelState.UNUSABLE)
 _AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -131,13 +131,13 @@ class ModelsDialog(QDialog):
         self._binding.setText(f"Binding: {model.binding}" if model.binding else "")
         for line in (self._origin, self._binding):
             line.setToolTip(tip(line.text()))
-        can_choose = model.state is not State.UNUSABLE and not workspace.project.is_read_only
-        self._download.setVisible(model.state is State.NOT_DOWNLOADED)
+        can_choose = model.state is not ModelState.UNUSABLE and not workspace.project.is_read_only
+        self._download.setVisible(model.state is ModelState.NOT_DOWNLOADED)
         for button, is_possible in {
             self._use: can_choose and model.name != workspace.preferences.model,
             self._download: is_free,
-            self._verify: is_free and model.state is State.READY,
-            self._export: is_free and model.state is State.READY,
+            self._verify: is_free and model.state is ModelState.READY,
+            self._export: is_free and model.state is ModelState.READY,
             self._remove: is_free and (model.size_on_disk > 0 or not model.built_in),
         }.items():
             if button.hasFocus() and not is_possible:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from deg.authoring.errors import AuthoringError
-from deg.authoring.proposals import Proposal, from_example
-from deg.authoring.sorts import FieldType, Sort
+from deg.authoring.field_types import BaseType, FieldType
+from deg.authoring.proposals import FieldProposal, from_example
 from deg.documents.files import read_file
 from deg.documents.plaintext import read_plain_text
 
@@ -36,7 +36,7 @@ class ProposalDialog(PromptDialog):
         has_schema = bool(services.workspace.schema.text.strip())
         super().__init__(parent, title, "Replace Schema" if has_schema else "Make Schema", 600)
         self._services = services
-        self._root: Proposal | None = None
+        self._root: FieldProposal | None = None
         self.fields = QTreeWidget()
         self.fields.setProperty("part", "proposals")
         self.fields.setAccessibleName("Proposed fields")
@@ -57,7 +57,7 @@ class ProposalDialog(PromptDialog):
         self.fields.itemChanged.connect(self._count)
         self._count()
 
-    def propose(self, make: Callable[[], Proposal]) -> None:
+    def propose(self, make: Callable[[], FieldProposal]) -> None:
         self._clear("Reading…")
         self._services.linter.propose(make, self._on_report)
 
@@ -90,18 +90,18 @@ class ProposalDialog(PromptDialog):
     def _on_report(self, report: object) -> None:
         if isinstance(report, Failed):
             self._clear(report.message, "error")
-        elif isinstance(report, Proposal):
+        elif isinstance(report, FieldProposal):
             self.fields.addTopLevelItems([_item(each) for each in report.children])
             self.fields.expandAll()
             self._root = report
             self._count()
 
-    def _chosen(self) -> Proposal | None:
+    def _chosen(self) -> FieldProposal | None:
         root = self._root
         if root is None or not (children := tuple(_ticked(self.fields.invisibleRootItem(), root))):
             return None
         is_table = root.type.is_list or self.repeats.isChecked()
-        return replace(root, type=FieldType(Sort.GROUP, is_table), children=children)
+        return replace(root, type=FieldType(BaseType.GROUP, is_table), children=children)
 
     def _count(self) -> None:
         root = self._chosen()
@@ -148,11 +148,11 @@ class ExampleDialog(ProposalDialog):
         ask_for_file(self, "Open Example JSON", JSON_FILES, opened)
 
 
-def _from_file(path: Path) -> Proposal:
+def _from_file(path: Path) -> FieldProposal:
     return from_example(read_plain_text(path.name, read_file(path), None).text)
 
 
-def _item(proposal: Proposal) -> QTreeWidgetItem:
+def _item(proposal: FieldProposal) -> QTreeWidgetItem:
     found = ", ".join(proposal.choices) or proposal.sample
     item = QTreeWidgetItem([one_line(proposal.name, 80), str(proposal.type), one_line(found, 80)])
     item.setForeground(2, theme().muted)
@@ -163,7 +163,7 @@ def _item(proposal: Proposal) -> QTreeWidgetItem:
     return item
 
 
-def _ticked(parent: QTreeWidgetItem, proposal: Proposal) -> Iterator[Proposal]:
+def _ticked(parent: QTreeWidgetItem, proposal: FieldProposal) -> Iterator[FieldProposal]:
     for number, child in enumerate(proposal.children):
         item = parent.child(number)
         if item is not None and item.checkState(0) is not _State.Unchecked:

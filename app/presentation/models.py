@@ -1,6 +1,6 @@
 """A model's state in words."""
 
-from deg.registry import DEFAULT_MODEL, Holding, State
+from deg.registry import DEFAULT_MODEL, InstalledModel, ModelState
 
 from .wording import size_words
 
@@ -10,10 +10,10 @@ UNCALIBRATED_WORDS = (
 )
 
 
-def state_words(model: Holding) -> str:
-    if model.state is State.UNUSABLE:
+def state_words(model: InstalledModel) -> str:
+    if model.state is ModelState.UNUSABLE:
         return "Cannot be used"
-    if model.state is State.NOT_DOWNLOADED:
+    if model.state is ModelState.NOT_DOWNLOADED:
         size = model.size_to_download
         return f"{size_words(size)} to download" if size else "Not downloaded"
     return "Ready" if model.calibrated else "Ready, uncalibrated"
@@ -25,7 +25,7 @@ def disk_words(size: int) -> str:
     return size_words(size)
 
 
-def about_words(model: Holding) -> str:
+def about_words(model: InstalledModel) -> str:
     if model.problem:
         return model.problem
     if model.name == DEFAULT_MODEL:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deg import registry
-from deg.registry import Holding
+from deg.registry import InstalledModel
 
 from ..state.notifier import Notifier
 from .jobs import Failed, Transferred
@@ -15,7 +15,7 @@ class InstalledModels:
     """A job goes on after the dialog is closed. It has its own thread, so fills do not wait."""
 
     def __init__(self, worker: Worker) -> None:
-        self.all: Sequence[Holding] = ()
+        self.all: Sequence[InstalledModel] = ()
         self.job: ModelJob | None = None
         self.transferred: Transferred | None = None
         self.is_ending = False
@@ -28,7 +28,7 @@ class InstalledModels:
         self._worker = worker
         self._job_id: int | None = None
 
-    def find(self, name: str) -> Holding | None:
+    def find(self, name: str) -> InstalledModel | None:
         return next((each for each in self.all if each.name == name), None)
 
     def refresh(self) -> None:
@@ -53,7 +53,7 @@ class InstalledModels:
 
     def _list(self) -> None:
         self._worker.cancel(self._job_id)
-        self._job_id = self._worker.call(registry.holdings, self._on_models)
+        self._job_id = self._worker.call(registry.installed_models, self._on_models)
 
     def _on_job_report(self, report: object) -> None:
         if isinstance(report, Transferred):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deg import registry
 from deg.registry import Part
-from deg.registry.spec import Source
+from deg.registry.spec import HubSource
 
 from .jobs import JobContext
 
@@ -80,7 +80,7 @@ def import_from(folder: Path) -> ModelJob:
 
 def is_on_hub(source: str) -> bool:
     """As the registry reads it: a path that exists comes first."""
-    return Source.parse(source) is not None and not os.path.exists(source)  # noqa: PTH110
+    return HubSource.parse(source) is not None and not os.path.exists(source)  # noqa: PTH110
 
 
 def _fetch(context: JobContext, parts: Sequence[Part]) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from deg.authoring.absences import AbsenceCounter, Absences
 from deg.authoring.advice import Advice, advise
-from deg.authoring.proposals import Proposal
+from deg.authoring.proposals import FieldProposal
 from deg.project import Entry, ProjectError
 from deg.schema import FillPlan
 
@@ -52,7 +52,9 @@ class SchemaLinter:
     def restore(self) -> None:
         self._remember([])
 
-    def propose(self, make: Callable[[], Proposal], on_report: Callable[[object], None]) -> None:
+    def propose(
+        self, make: Callable[[], FieldProposal], on_report: Callable[[object], None]
+    ) -> None:
         """`on_report` gets the proposal, or `Failed`. An earlier request is cancelled."""
         self.cancel_proposal()
         self._proposal_job = self._worker.call(make, on_report)

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from deg.authoring import edits
+from deg.authoring.edit_targets import Edited
 from deg.authoring.errors import AuthoringError
 from deg.authoring.fields import read_fields
-from deg.authoring.manuscript import Manuscript
-from deg.authoring.proposals import Proposal, properties_of, schema_text
-from deg.authoring.sites import Edited
+from deg.authoring.json_document import JsonDocument
+from deg.authoring.proposals import FieldProposal, properties_of, schema_text
 from deg.project import Refused
 from deg.project import operations as ops
 
@@ -37,11 +37,11 @@ def change_schema(
     return path
 
 
-def start_schema(workspace: Workspace, root: Proposal) -> None:
+def start_schema(workspace: Workspace, root: FieldProposal) -> None:
     replace_schema(workspace, schema_text(root))
 
 
-def extend_schema(workspace: Workspace, root: Proposal) -> str:
+def extend_schema(workspace: Workspace, root: FieldProposal) -> str:
     """Add the proposed fields that the schema lacks. Raises `AuthoringError`."""
     schema = workspace.schema.check().schema
     had = {each.name for each in read_fields(schema).children} if isinstance(schema, dict) else ()
@@ -54,6 +54,6 @@ def extend_schema(workspace: Workspace, root: Proposal) -> str:
 
 def convert_to_json(workspace: Workspace) -> None:
     """The YAML, with its comments, is kept under Earlier Schemas."""
-    manuscript = Manuscript("{}\n")
-    manuscript.value = workspace.schema.check().schema
-    replace_schema(workspace, manuscript.written())
+    json_document = JsonDocument("{}\n")
+    json_document.value = workspace.schema.check().schema
+    replace_schema(workspace, json_document.written())

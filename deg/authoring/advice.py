@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from deg import pointers
 from deg.authoring import edits
 from deg.authoring.absences import FEWEST_DOCUMENTS, Absences
-from deg.authoring.guessing import sort_by_name
-from deg.authoring.sites import Edited
-from deg.authoring.sorts import FieldType, Sort
+from deg.authoring.edit_targets import Edited
+from deg.authoring.field_types import BaseType, FieldType
+from deg.authoring.guessing import base_type_by_name
 from deg.layout.words import spelled_out, split_name
 from deg.parsers.reading import Form
 from deg.schema.plan import FillPlan, Kind, Leaf, Node, walk
@@ -31,19 +31,19 @@ _ANY_TEXT = "has no format, so any text can fill it"
 _ANY_WORDS = "is text, so any words can fill it"
 _QUOTATION = "is text, so it can only be a quotation"
 _BETTER_TYPES = {
-    Sort.DATE: ("a date", "has no format, so it is copied as printed", "Make It a Date"),
-    Sort.DATE_TIME: ("a date and time", "has no format", "Make It a Date and Time"),
-    Sort.EMAIL: ("an email address", _ANY_TEXT, "Make It an Email"),
-    Sort.URI: ("a web address", _ANY_TEXT, "Make It a Web Address"),
-    Sort.NUMBER: ("a number", _ANY_WORDS, "Make It a Number"),
-    Sort.INTEGER: ("a count", _ANY_WORDS, "Make It a Whole Number"),
-    Sort.BOOLEAN: ("a yes or no", _QUOTATION, "Make It Yes or No"),
-    Sort.WRITTEN: ("something to write", "can only be a quotation", "Have It Written"),
+    BaseType.DATE: ("a date", "has no format, so it is copied as printed", "Make It a Date"),
+    BaseType.DATE_TIME: ("a date and time", "has no format", "Make It a Date and Time"),
+    BaseType.EMAIL: ("an email address", _ANY_TEXT, "Make It an Email"),
+    BaseType.URI: ("a web address", _ANY_TEXT, "Make It a Web Address"),
+    BaseType.NUMBER: ("a number", _ANY_WORDS, "Make It a Number"),
+    BaseType.INTEGER: ("a count", _ANY_WORDS, "Make It a Whole Number"),
+    BaseType.BOOLEAN: ("a yes or no", _QUOTATION, "Make It Yes or No"),
+    BaseType.WRITTEN: ("something to write", "can only be a quotation", "Have It Written"),
 }
 
 
 @dataclass(frozen=True)
-class Mend:
+class Fix:
     label: str
     apply: Callable[[str], Edited]
     """Is given the schema's text."""
@@ -54,7 +54,7 @@ class Advice:
     rule: str
     node: Node
     message: str
-    mend: Mend | None = None
+    fix: Fix | None = None
 
     @property
     def key(self) -> str:
@@ -64,7 +64,9 @@ class Advice:
 
 def advise(plan: FillPlan, absences: Absences | None = None) -> list[Advice]:
     """In the schema's order."""
-    from deg.engine.context.queries import queries_of  # Its NumPy would hold up the window's launch.
+    from deg.engine.context.queries import (
+        queries_of,  # Its NumPy would hold up the window's launch.
+    )
 
     queries, nodes = queries_of(plan), list(walk(plan.root))
     found = list(_repeats({node: queries[node] for node in nodes if isinstance(node, Leaf)}))
@@ -125,12 +127,12 @@ def _typing(leaf: Leaf) -> Iterator[Advice]:
     if words[1:] and all(0 < len(word.split()) <= 2 for word in words):
         message = f"{_named(leaf)} names choices in its description, but is plain text."
         choices = ", ".join(words)
-        mend = Mend("Make It a Choice", lambda text: edits.choose(text, leaf.path, choices))
-        yield Advice("type", leaf, message, mend)
-    elif sort := sort_by_name(leaf.name):
-        like, fault, label = _BETTER_TYPES[sort]
-        mend = Mend(label, lambda text: edits.retype(text, leaf.path, FieldType(sort)))
-        yield Advice("type", leaf, f"{_named(leaf)} sounds like {like}, but {fault}.", mend)
+        fix = Fix("Make It a Choice", lambda text: edits.choose(text, leaf.path, choices))
+        yield Advice("type", leaf, message, fix)
+    elif base := base_type_by_name(leaf.name):
+        like, fault, label = _BETTER_TYPES[base]
+        fix = Fix(label, lambda text: edits.retype(text, leaf.path, FieldType(base)))
+        yield Advice("type", leaf, f"{_named(leaf)} sounds like {like}, but {fault}.", fix)
 
 
 def _absence(leaf: Leaf, absences: Absences) -> Iterator[Advice]:
@@ -139,8 +141,8 @@ def _absence(leaf: Leaf, absences: Absences) -> Iterator[Advice]:
         return
     if not leaf.may_be_absent and lacking >= max(2, _OFTEN * asked):
         words = f"{_named(leaf)} is required, but seems absent from {lacking} of {asked} documents"
-        mend = Mend("Make It Optional", lambda text: edits.require(text, leaf.path, False))
-        yield Advice("absent", leaf, f"{words}, where it gets a guess.", mend)
+        fix = Fix("Make It Optional", lambda text: edits.require(text, leaf.path, False))
+        yield Advice("absent", leaf, f"{words}, where it gets a guess.", fix)
     elif lacking == asked >= 2 * FEWEST_DOCUMENTS:
         words = f"{_named(leaf)} was found in none of {asked} documents."
         yield Advice("never", leaf, f"{words} If they state it, describe it in their words.")

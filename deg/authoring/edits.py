@@ -10,15 +10,15 @@ from typing import Any
 
 from deg import pointers
 from deg.authoring import retyping
+from deg.authoring.edit_targets import EditTarget, schema_edit
 from deg.authoring.errors import AuthoringError
+from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.fields import Field, choice_words
 from deg.authoring.references import unused_name
-from deg.authoring.sites import EditTarget, schema_edit
-from deg.authoring.sorts import FieldType, Sort
 from deg.schema.keywords import DEPENDENTS, Keywords
 from deg.schema.values import Loc, value_at
 
-_CHOOSABLE = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER)
+_CHOOSABLE = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER)
 
 
 @schema_edit
@@ -89,7 +89,7 @@ def require(target: EditTarget, is_required: bool) -> None:
 def retype(target: EditTarget, wanted: FieldType) -> None:
     if wanted == target.field.type:
         return
-    if Sort.OTHER in (wanted.sort, target.field.type.sort):
+    if BaseType.OTHER in (wanted.base, target.field.type.base):
         raise AuthoringError(f"Change the type of “{target.field.name}” in the Schema tab.")
     target = target.unshared()
     field = target.field
@@ -101,14 +101,14 @@ def retype(target: EditTarget, wanted: FieldType) -> None:
         core = retyping.wrap_in_list(outer)
     elif wanted.is_list and not field.item_layers:
         core = outer["items"] = {"type": "string"}
-    retyping.set_sort(core, wanted.sort)
+    retyping.set_base_type(core, wanted.base)
 
 
 @schema_edit
 def choose(target: EditTarget, text: str) -> None:
     """The choices, with commas between them. With none it is plain text again."""
     field = target.field
-    if field.type.sort not in _CHOOSABLE:
+    if field.type.base not in _CHOOSABLE:
         raise AuthoringError(f"Make “{field.name}” a Choice first.")
     core = target.at(field.core)
     if field.type.is_list and not field.item_layers:
@@ -127,7 +127,7 @@ def move(target: EditTarget, step: int) -> None:
 def nest(target: EditTarget) -> str:
     """Into the nearest group or table above it."""
     above = target.parent.children[: target.parent.children.index(target.field)]
-    groups = [each for each in above if each.type.sort is Sort.GROUP]
+    groups = [each for each in above if each.type.base is BaseType.GROUP]
     if not groups:
         raise AuthoringError("There is no group or table above it to move it into.")
     return _move_into(target, groups[-1], target.holder_in(groups[-1]), None)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from deg import pointers
-from deg.authoring import sorts
+from deg.authoring import field_types
+from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.references import target_of
-from deg.authoring.sorts import FieldType, Sort
 from deg.limits import MAX_DEPTH, MAX_FIELDS
 from deg.schema.keywords import COMBINATORS, Keywords
 from deg.schema.values import Loc, value_at
@@ -107,27 +107,27 @@ class _FieldReader:
         self._count += 1
         layers = self._layers(loc)
         outer = [self._at(each) for each in layers]
-        is_list = sorts.is_list(outer[-1])
+        is_list = field_types.is_list(outer[-1])
         items = self._layers((*layers[-1], "items")) if is_list and "items" in outer[-1] else ()
         inner = [self._at(each) for each in items]
         core, own = (items or layers)[-1], (inner or [{}] if is_list else outer)[-1]
         is_object = isinstance(value_at(self._root, core), dict)
-        sort = sorts.sort_of(own) if is_object else Sort.OTHER
-        is_open = sort in (Sort.GROUP, Sort.OTHER) and core not in above
+        base = field_types.base_type_of(own) if is_object else BaseType.OTHER
+        is_open = base in (BaseType.GROUP, BaseType.OTHER) and core not in above
         holders = self._holders(core) if is_open and len(above) < MAX_DEPTH else ()
         inside = pointers.child(path, pointers.ANY_ITEM) if is_list else path
-        shown = _SHOWN.union(sorts.type_keywords(own))
+        shown = _SHOWN.union(field_types.type_keywords(own))
         words = (each.get("description") for each in outer)
         return Field(
             name,
             path,
             layers,
             items,
-            FieldType(sort, is_list),
+            FieldType(base, is_list),
             next((each for each in words if each and isinstance(each, str)), ""),
             is_required or outer[0].get("required") is True,
             any(map(_allows_null, outer)),
-            tuple(sorts.choices_of(own)),
+            tuple(field_types.choices_of(own)),
             tuple(dict.fromkeys(key for each in outer + inner for key in each if key not in shown)),
             holders,
             tuple(self._children(holders, inside, (*above, core))),
@@ -147,8 +147,10 @@ class _FieldReader:
         schema = self._at(loc)
         if schema.keys() & {"type", "properties", "items", "enum"} and "$ref" not in schema:
             return None
-        ways = [way for way in self._branches(loc) if not sorts.is_null(self._at(way))]
-        is_only = len(ways) == 1 and "properties" not in schema and not sorts.titled_choices(schema)
+        ways = [way for way in self._branches(loc) if not field_types.is_null(self._at(way))]
+        is_only = (
+            len(ways) == 1 and "properties" not in schema and not field_types.titled_choices(schema)
+        )
         return ways[0] if is_only else None
 
     def _branches(self, loc: Loc) -> Iterator[Loc]:
@@ -190,5 +192,5 @@ def _allows_null(schema: Keywords) -> bool:
         schema.get("nullable") is True
         or (isinstance(types, list) and "null" in types)
         or (isinstance(values, list) and None in values)
-        or (isinstance(branches, list) and any(map(sorts.is_null, branches)))
+        or (isinstance(branches, list) and any(map(field_types.is_null, branches)))
     )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from deg.authoring.errors import AuthoringError
-from deg.authoring.guessing import guess_sort
-from deg.authoring.proposals import Proposal, from_example, group_of, sampled
-from deg.authoring.sorts import NEW_NAME, FieldType, Sort
+from deg.authoring.field_types import NEW_NAME, BaseType, FieldType
+from deg.authoring.guessing import guess_base_type
+from deg.authoring.proposals import FieldProposal, from_example, group_of, sampled
 from deg.layout.lines import Cell, Line
 from deg.layout.page import Page
 from deg.layout.words import split_name
@@ -28,11 +28,11 @@ _MOST = 150
 _ROWS_WITHIN = 30
 
 
-def from_document(text: str) -> Proposal:
+def from_document(text: str) -> FieldProposal:
     if text.lstrip().startswith(("{", "[")):
         with suppress(AuthoringError):
             return from_example(text)
-    page, found = _page(text[:_READ]), dict[object, Proposal]()
+    page, found = _page(text[:_READ]), dict[object, FieldProposal]()
     for line in page.lines:
         if line.is_header:
             # A table that runs over pages repeats its header.
@@ -54,7 +54,7 @@ def from_document(text: str) -> Proposal:
     return group_of(list(found.values())[:_MOST])
 
 
-def from_selection(text: str, span: Span) -> Proposal:
+def from_selection(text: str, span: Span) -> FieldProposal:
     """The selection may be a value, a label with its value, a label, or a table."""
     chosen = text[span[0] : span[1]].strip()
     if not chosen:
@@ -76,9 +76,9 @@ def from_selection(text: str, span: Span) -> Proposal:
             if chosen in value:
                 return sampled(_name(label), [chosen])
     label = page[cell.header.span] if cell.header else _last_words(page.label(at))
-    sort = guess_sort(label, [chosen])
-    name = _name(label) or (NEW_NAME if sort is Sort.TEXT else _name(str(FieldType(sort))))
-    return Proposal(name, FieldType(sort), chosen)
+    base = guess_base_type(label, [chosen])
+    name = _name(label) or (NEW_NAME if base is BaseType.TEXT else _name(str(FieldType(base))))
+    return FieldProposal(name, FieldType(base), chosen)
 
 
 def _page(text: str) -> Page:
@@ -96,7 +96,7 @@ def _page(text: str) -> Page:
     return page
 
 
-def _under_header(page: Page, header: Line) -> Iterator[Proposal]:
+def _under_header(page: Page, header: Line) -> Iterator[FieldProposal]:
     """A table; or, over one row only, the labels of a form."""
     under = [_column(page, cell) for cell in header.cells]
     columns = [
@@ -166,7 +166,7 @@ def _is_figure(words: str, line: Line) -> bool:
     """Alone on a line, a word and plain digits are more often a town and its postcode."""
     if " " not in words and not words.endswith((".", ",")):
         return len(line.cells) > 1 or not words.isdigit()
-    return guess_sort("", [words]) is not Sort.TEXT
+    return guess_base_type("", [words]) is not BaseType.TEXT
 
 
 def _is_label(words: str) -> bool:

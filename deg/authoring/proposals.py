@@ -8,11 +8,11 @@ from os import PathLike
 from typing import Any
 
 from deg.authoring.errors import AuthoringError
+from deg.authoring.field_types import BaseType, FieldType, keywords_for
 from deg.authoring.fields import choice_word
-from deg.authoring.guessing import guess_sort
-from deg.authoring.manuscript import Manuscript
+from deg.authoring.guessing import guess_base_type
+from deg.authoring.json_document import JsonDocument
 from deg.authoring.references import unused_name
-from deg.authoring.sorts import FieldType, Sort, keywords_for
 from deg.exchange import ExchangeError, read_table
 from deg.limits import MAX_DEPTH, MAX_FIELDS
 from deg.schema.jsontext import JsonFault, line_of, read_json
@@ -23,18 +23,18 @@ _MOST_CHOICES = 6
 
 
 @dataclass(frozen=True)
-class Proposal:
+class FieldProposal:
     name: str
     type: FieldType
     sample: str = ""
     """A value that it was guessed from. It is shown, and never put in the schema."""
-    children: tuple[Proposal, ...] = ()
+    children: tuple[FieldProposal, ...] = ()
     choices: tuple[str, ...] = ()
     allows_null: bool = False
 
     @property
     def keywords(self) -> Keywords:
-        schema = keywords_for(self.type.sort)
+        schema = keywords_for(self.type.base)
         if self.children:
             schema["properties"] = properties_of(self.children)
         if self.choices:
@@ -44,27 +44,29 @@ class Proposal:
         return schema | {"type": [schema["type"], "null"]} if self.allows_null else schema
 
 
-def properties_of(proposals: Iterable[Proposal]) -> dict[str, Keywords]:
+def properties_of(proposals: Iterable[FieldProposal]) -> dict[str, Keywords]:
     members: dict[str, Keywords] = {}
     for proposal in proposals:
         members[unused_name(proposal.name, members)] = proposal.keywords
     return members
 
 
-def schema_text(root: Proposal) -> str:
+def schema_text(root: FieldProposal) -> str:
     """Nothing is required, since one example cannot show what every document has."""
-    manuscript = Manuscript("{}\n")
-    manuscript.value |= root.keywords
-    return manuscript.written()
+    json_document = JsonDocument("{}\n")
+    json_document.value |= root.keywords
+    return json_document.written()
 
 
-def group_of(children: Sequence[Proposal], name: str = "", *, is_list: bool = False) -> Proposal:
+def group_of(
+    children: Sequence[FieldProposal], name: str = "", *, is_list: bool = False
+) -> FieldProposal:
     if len(children) > MAX_FIELDS:
         raise AuthoringError(f"That would make more than {MAX_FIELDS:,} fields.")
-    return Proposal(name, FieldType(Sort.GROUP, is_list), children=tuple(children))
+    return FieldProposal(name, FieldType(BaseType.GROUP, is_list), children=tuple(children))
 
 
-def from_example(text: str) -> Proposal:
+def from_example(text: str) -> FieldProposal:
     """The root of a schema that this JSON would fit: a group, or a table for a list."""
     try:
         value = read_json(text).value
@@ -84,7 +86,7 @@ def from_example(text: str) -> Proposal:
     return root
 
 
-def from_spreadsheet(path: str | PathLike[str]) -> Proposal:
+def from_spreadsheet(path: str | PathLike[str]) -> FieldProposal:
     """A field for each column, named exactly as it is, so that an export has the same columns."""
     rows: Sequence[Sequence[str]]
     try:
@@ -102,22 +104,22 @@ def from_spreadsheet(path: str | PathLike[str]) -> Proposal:
     return group_of([_column(name, [row[n] for row in rows]) for n, name in enumerate(columns)])
 
 
-def sampled(name: str, samples: Sequence[str]) -> Proposal:
+def sampled(name: str, samples: Sequence[str]) -> FieldProposal:
     first = next((each for each in samples if each.strip()), "")
-    return Proposal(name, FieldType(guess_sort(name, samples)), first)
+    return FieldProposal(name, FieldType(guess_base_type(name, samples)), first)
 
 
-def _column(name: str, cells: Sequence[str]) -> Proposal:
+def _column(name: str, cells: Sequence[str]) -> FieldProposal:
     """A few words that each come again and again are choices."""
     proposal, cells = sampled(name, cells), [cell for cell in cells if cell]
     words = tuple(dict.fromkeys(cells))
     is_few = 2 <= len(words) <= _MOST_CHOICES and len(cells) >= 4 * len(words)
-    if proposal.type.sort is Sort.TEXT and is_few and all(len(w.split()) <= 2 for w in words):
-        return replace(proposal, type=FieldType(Sort.CHOICE), choices=words)
+    if proposal.type.base is BaseType.TEXT and is_few and all(len(w.split()) <= 2 for w in words):
+        return replace(proposal, type=FieldType(BaseType.CHOICE), choices=words)
     return proposal
 
 
-def _merged(name: str, values: Sequence[Any], depth: int) -> Proposal | None:
+def _merged(name: str, values: Sequence[Any], depth: int) -> FieldProposal | None:
     """One field for all the values that it has, as the items of a list give several."""
     if depth >= MAX_DEPTH:
         raise AuthoringError(f"The example is nested more than {MAX_DEPTH} deep.")
@@ -129,16 +131,16 @@ def _merged(name: str, values: Sequence[Any], depth: int) -> Proposal | None:
     if lists := [value for value in values if isinstance(value, list)]:
         items = [item for each in lists for item in each[:_ROWS_READ]]
         item = _merged(name, items, depth + 1)
-        return item and replace(item, type=FieldType(item.type.sort, True), allows_null=False)
+        return item and replace(item, type=FieldType(item.type.base, True), allows_null=False)
     given = [value for value in values if value is not None]
     proposal = sampled(name, [value for value in given if isinstance(value, str)])
-    sort = proposal.type.sort
+    base = proposal.type.base
     if given and all(isinstance(value, bool) for value in given):
-        sort = Sort.BOOLEAN
+        base = BaseType.BOOLEAN
     elif given and not any(isinstance(value, str) for value in given):
-        is_whole = sort is not Sort.NUMBER and all(isinstance(value, int) for value in given)
-        sort = Sort.INTEGER if is_whole else Sort.NUMBER
-    elif given and sort in (Sort.NUMBER, Sort.INTEGER, Sort.BOOLEAN):
-        sort = Sort.TEXT  # The example has it in quotes.
+        is_whole = base is not BaseType.NUMBER and all(isinstance(value, int) for value in given)
+        base = BaseType.INTEGER if is_whole else BaseType.NUMBER
+    elif given and base in (BaseType.NUMBER, BaseType.INTEGER, BaseType.BOOLEAN):
+        base = BaseType.TEXT  # The example has it in quotes.
     sample = choice_word(given[0]) if given else ""
-    return Proposal(name, FieldType(sort), sample, allows_null=len(given) < len(values))
+    return FieldProposal(name, FieldType(base), sample, allows_null=len(given) < len(values))

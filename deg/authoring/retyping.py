@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from deg.authoring import sorts
+from deg.authoring import field_types
+from deg.authoring.field_types import BaseType
 from deg.authoring.fields import choice_word
-from deg.authoring.sorts import Sort
 from deg.schema.keywords import MODE, Keywords
 from deg.schema.values import is_number, type_of
 
@@ -19,15 +19,15 @@ _OF_THE_FIELD = {
 _PARALLEL = ("enumNames", "enumDescriptions")
 
 
-def set_sort(schema: Keywords, sort: Sort) -> None:
-    if sort is sorts.sort_of(schema):
+def set_base_type(schema: Keywords, base: BaseType) -> None:
+    if base is field_types.base_type_of(schema):
         return
-    new, takes_null = sorts.keywords_for(sort), _takes_null(schema)
-    for key in sorts.type_keywords(schema):
+    new, takes_null = field_types.keywords_for(base), _takes_null(schema)
+    for key in field_types.type_keywords(schema):
         is_own_flag = key == "required" and isinstance(schema.get(key), bool)
         if key not in new and not is_own_flag:
             schema.pop(key, None)
-    if schema.get(MODE) in ("decide", "extract") and sort in (Sort.GROUP, Sort.TEXT):
+    if schema.get(MODE) in ("decide", "extract") and base in (BaseType.GROUP, BaseType.TEXT):
         del schema[MODE]  # It would be an error there.
     _put(schema, new, takes_null)
 
@@ -43,10 +43,10 @@ def wrap_in_list(schema: Keywords) -> Keywords:
     item = {key: schema[key] for key in schema if not stays(key)}
     for key in item.keys() - {"type"}:
         del schema[key]
-    if takes_null and (types := sorts.types_of(item)):
+    if takes_null and (types := field_types.types_of(item)):
         item["type"] = types[0]
     if isinstance(item.get("enum"), list):
-        item["enum"] = sorts.choices_of(item)
+        item["enum"] = field_types.choices_of(item)
     _put(schema, {"type": "array", "items": item}, takes_null)
     return item
 
@@ -65,16 +65,19 @@ def unwrap_list(schema: Keywords, layers: Sequence[Keywords]) -> None:
 def set_choices(schema: Keywords, words: Sequence[str]) -> None:
     """A value that is there already keeps its JSON type and its title."""
     if not words:
-        set_sort(schema, Sort.TEXT if sorts.choices_of(schema) else sorts.sort_of(schema))
+        set_base_type(
+            schema,
+            BaseType.TEXT if field_types.choices_of(schema) else field_types.base_type_of(schema),
+        )
         return
-    old = {choice_word(value): value for value in sorts.choices_of(schema)}
-    is_numeric = sorts.sort_of(schema) in (Sort.NUMBER, Sort.INTEGER)
+    old = {choice_word(value): value for value in field_types.choices_of(schema)}
+    is_numeric = field_types.base_type_of(schema) in (BaseType.NUMBER, BaseType.INTEGER)
     is_numeric |= bool(old) and all(map(is_number, old.values()))
     values = [old.get(word, _number(word) if is_numeric else word) for word in words]
-    if branches := sorts.titled_choices(schema):
-        had = {choice_word(b["const"]): b for b in branches if not sorts.is_null(b)}
+    if branches := field_types.titled_choices(schema):
+        had = {choice_word(b["const"]): b for b in branches if not field_types.is_null(b)}
         kept = [had.get(choice_word(value), {"const": value}) for value in values]
-        branches[:] = [*kept, *filter(sorts.is_null, branches)]
+        branches[:] = [*kept, *filter(field_types.is_null, branches)]
     else:
         before = schema.get("enum") if isinstance(schema.get("enum"), list) else []
         listed = values + [None] * _takes_null(schema)
@@ -89,7 +92,7 @@ def set_choices(schema: Keywords, words: Sequence[str]) -> None:
 
 def _widen_type(schema: Keywords, values: Sequence[Any]) -> None:
     """Widen `type`, if there is one, to hold all the values."""
-    declared, needed = sorts.types_of(schema), list(dict.fromkeys(map(type_of, values)))
+    declared, needed = field_types.types_of(schema), list(dict.fromkeys(map(type_of, values)))
     allowed = declared + ["integer"] * ("number" in declared)
     if declared and any(name not in allowed for name in needed):
         needed += ["null"] * (isinstance(schema["type"], list) and "null" in schema["type"])
@@ -105,8 +108,8 @@ def _number(word: str) -> Any:
 
 def _takes_null(schema: Keywords) -> bool:
     types, values = schema.get("type"), schema.get("enum")
-    if branches := sorts.titled_choices(schema):
-        return any(map(sorts.is_null, branches))
+    if branches := field_types.titled_choices(schema):
+        return any(map(field_types.is_null, branches))
     if isinstance(values, list):
         return None in values
     return isinstance(types, list) and "null" in types
@@ -115,6 +118,6 @@ def _takes_null(schema: Keywords) -> bool:
 def _put(schema: Keywords, new: Keywords, takes_null: bool) -> None:
     schema.update(new)
     if takes_null and "type" in new:
-        schema["type"] = [*sorts.types_of(new), "null"]
+        schema["type"] = [*field_types.types_of(new), "null"]
     if takes_null and isinstance(new.get("enum"), list) and None not in new["enum"]:
         schema["enum"] = [*new["enum"], None]

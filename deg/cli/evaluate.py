@@ -22,7 +22,7 @@ from deg.cli.console import (
 )
 from deg.evaluation.cases import Case, read_cases
 from deg.evaluation.marks import Scorecard
-from deg.evaluation.report import Report
+from deg.evaluation.report import EvalReport
 from deg.evaluation.reviewed import as_reviewed, project_cases
 from deg.evaluation.runs import Marked, read_run, run_cases
 from deg.project import SUFFIX, Project
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         elif len(cards := read_run(args.responses, cases)) < len(cases):
             answered = f"{len(cards):,} of the {len(cases):,} cases"
             raise UsageError(f"{args.responses} answers only {answered}.")
-    report = Report.of(cards, earlier)
+    report = EvalReport.of(cards, earlier)
     if args.json:
         emit(json_line(report.to_dict(), not stdout_is_utf8()))
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from deg import registry
 from deg.cli.console import emit, emit_text, json_line, say, show_status, stdout_is_utf8
 from deg.cli.downloads import Downloader, downloaded, megabytes
-from deg.registry import Holding, RegistryError, State
+from deg.registry import InstalledModel, ModelState, RegistryError
 from deg.registry.installed import OnProgress
 
 SUMMARY = "List, download, add, verify, remove, export and import models."
@@ -47,24 +47,24 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _list(args: argparse.Namespace) -> None:
-    holdings = registry.holdings()
+    installed_models = registry.installed_models()
     if args.json:
-        for holding in holdings:
-            emit(json_line(vars(holding), not stdout_is_utf8()))
+        for model in installed_models:
+            emit(json_line(vars(model), not stdout_is_utf8()))
         return
-    rows = [("NAME", "STATE", "ON DISK", "FROM"), *map(_row, holdings)]
+    rows = [("NAME", "STATE", "ON DISK", "FROM"), *map(_row, installed_models)]
     name, state, size = (max(len(row[column]) for row in rows) for column in range(3))
     for row in rows:
         emit_text(f"{row[0]:<{name}}  {row[1]:<{state}}  {row[2]:>{size}}  {row[3]}")
 
 
-def _row(holding: Holding) -> tuple[str, str, str, str]:
-    state = holding.state.value
-    if holding.state is State.NOT_DOWNLOADED and holding.size_to_download:
-        state = f"{megabytes(holding.size_to_download)} to download"
-    elif holding.state is State.READY and not holding.calibrated:
+def _row(model: InstalledModel) -> tuple[str, str, str, str]:
+    state = model.state.value
+    if model.state is ModelState.NOT_DOWNLOADED and model.size_to_download:
+        state = f"{megabytes(model.size_to_download)} to download"
+    elif model.state is ModelState.READY and not model.calibrated:
         state += ", uncalibrated"
-    return holding.name, state, megabytes(holding.size_on_disk), holding.problem or holding.origin
+    return model.name, state, megabytes(model.size_on_disk), model.problem or model.origin
 
 
 def _download(args: argparse.Namespace) -> None:
@@ -82,7 +82,11 @@ def _add(args: argparse.Namespace) -> None:
 
 
 def _verify(args: argparse.Namespace) -> int:
-    here = (h.name for h in registry.holdings() if h.size_on_disk or h.state is State.UNUSABLE)
+    here = (
+        h.name
+        for h in registry.installed_models()
+        if h.size_on_disk or h.state is ModelState.UNUSABLE
+    )
     names, faults = args.names or list(here), 0
     for name in names:
         try:

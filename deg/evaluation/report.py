@@ -29,7 +29,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Report:
+class EvalReport:
     figures: Figures
     fields: list[FieldFigures]
     reliability: list[Bin]
@@ -37,7 +37,7 @@ class Report:
     comparison: Comparison | None
 
     @classmethod
-    def of(cls, cards: Sequence[Scorecard], earlier: Sequence[Scorecard] = ()) -> "Report":
+    def of(cls, cards: Sequence[Scorecard], earlier: Sequence[Scorecard] = ()) -> "EvalReport":
         mistakes = [
             Mistake(
                 *(card.case.id, card.case.name or card.case.id),

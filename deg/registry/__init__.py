@@ -2,12 +2,18 @@
 
 from deg.registry.additions import add_model, add_taught, check_name
 from deg.registry.binding import model_binding
+from deg.registry.bundles import export_model, import_model
 from deg.registry.catalogue import DEFAULT_MODEL
 from deg.registry.downloads import download
 from deg.registry.errors import DownloadCancelled, RegistryError
-from deg.registry.installed import Holding, State, holdings, remove_model, verify_model
+from deg.registry.installed import (
+    InstalledModel,
+    ModelState,
+    installed_models,
+    remove_model,
+    verify_model,
+)
 from deg.registry.names import find_model, model_names
-from deg.registry.parcels import export_model, import_model
 from deg.registry.spec import BACKBONE, ModelSpec, Part
 from deg.registry.store import locate, missing_parts
 from deg.registry.taught import Taught, copy_taught, read_taught, with_taught, write_taught
@@ -16,11 +22,11 @@ __all__ = [
     "BACKBONE",
     "DEFAULT_MODEL",
     "DownloadCancelled",
-    "Holding",
+    "InstalledModel",
     "ModelSpec",
+    "ModelState",
     "Part",
     "RegistryError",
-    "State",
     "Taught",
     "add_model",
     "add_taught",
@@ -29,8 +35,8 @@ __all__ = [
     "download",
     "export_model",
     "find_model",
-    "holdings",
     "import_model",
+    "installed_models",
     "locate",
     "missing_parts",
     "model_binding",

@@ -11,17 +11,17 @@ from deg.registry.checkpoints import files_in, model_files, pinned
 from deg.registry.downloads import download
 from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.names import find_model
-from deg.registry.pins import as_pinned, backbone, pin_of
-from deg.registry.roster import (
+from deg.registry.revisions import as_pinned, backbone, pin_of
+from deg.registry.spec import HubSource, ModelSpec, Part
+from deg.registry.store import missing_parts
+from deg.registry.taught import MANIFEST, copy_taught, read_taught, with_taught
+from deg.registry.user_models import (
     ModelEntry,
     data_folder,
     editing_user_models,
     own_folder,
     read_user_models,
 )
-from deg.registry.spec import ModelSpec, Part, Source
-from deg.registry.store import missing_parts
-from deg.registry.taught import MANIFEST, copy_taught, read_taught, with_taught
 
 _LONGEST_NAME = 64
 
@@ -73,7 +73,7 @@ def add_model(
         return add_taught(name, path, replace=replace)
     if path.exists():
         register(name, local_entry(_local(name, path)), replace)
-    elif isinstance(source, str) and (on_hub := Source.parse(source)):
+    elif isinstance(source, str) and (on_hub := HubSource.parse(source)):
         part = as_pinned(backbone(on_hub.repo, on_hub))
         if missing := missing_parts(ModelSpec(name, (part,))):
             fetch(missing)

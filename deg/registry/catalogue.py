@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from deg.registry.pins import backbone
-from deg.registry.spec import ModelSpec, Part, PartFile, Source
+from deg.registry.revisions import backbone
+from deg.registry.spec import HubSource, ModelSpec, Part, PartFile
 
 DEFAULT_MODEL = "deg-latest"
 
@@ -65,7 +65,7 @@ fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a   2424064 token
 )
 # Its files are pinned by each machine's first download.
 _QWEN = replace(
-    backbone("Qwen/Qwen3.5-0.8B", Source("Qwen/Qwen3.5-0.8B")),
+    backbone("Qwen/Qwen3.5-0.8B", HubSource("Qwen/Qwen3.5-0.8B")),
     licence="Apache-2.0",
     estimate=1_800_000_000,
 )

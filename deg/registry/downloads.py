@@ -8,7 +8,7 @@ from deg.registry.checkpoints import check_causal, pinned
 from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.hub import failure, listed
 from deg.registry.partial_downloads import delete_partial_downloads
-from deg.registry.pins import as_pinned, save_pin
+from deg.registry.revisions import as_pinned, save_pin
 from deg.registry.spec import Part, PartFile
 from deg.registry.store import check_room, hub_cache, is_intact, repository, snapshot
 

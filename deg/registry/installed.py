@@ -14,26 +14,26 @@ from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.hashes import hash_of
 from deg.registry.names import find_model, model_names
 from deg.registry.partial_downloads import delete_partial_downloads
-from deg.registry.pins import pin_path
-from deg.registry.roster import editing_user_models, read_user_models
+from deg.registry.revisions import pin_path
 from deg.registry.spec import Part
 from deg.registry.store import bundled, hub_cache, locate, missing_parts, repository, snapshot
+from deg.registry.user_models import editing_user_models, read_user_models
 
 OnProgress = Callable[[int, int], object]
 """Takes the bytes done and the bytes in all."""
 
 
-class State(StrEnum):
+class ModelState(StrEnum):
     READY = "ready"
     NOT_DOWNLOADED = "not downloaded"
     UNUSABLE = "unusable"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Holding:
+class InstalledModel:
     name: str
     built_in: bool
-    state: State
+    state: ModelState
     problem: str = ""
     """Why it is unusable, as a sentence."""
     origin: str = ""
@@ -45,13 +45,13 @@ class Holding:
     binding: str | None = None
 
 
-def holdings() -> list[Holding]:
+def installed_models() -> list[InstalledModel]:
     """Reads no weights. Raises `RegistryError` if models.json is damaged."""
     read_user_models()
-    return [_holding(name) for name in model_names()]
+    return [_installed_model(name) for name in model_names()]
 
 
-def _holding(name: str) -> Holding:
+def _installed_model(name: str) -> InstalledModel:
     try:
         spec = find_model(name)
         for part in spec.parts:
@@ -59,15 +59,15 @@ def _holding(name: str) -> Holding:
                 locate(part, read=False)
         binding = model_binding(spec) if spec.parts[0].digest else None
     except RegistryError as error:
-        return Holding(
-            name=name, built_in=name in BUILT_IN, state=State.UNUSABLE, problem=str(error)
+        return InstalledModel(
+            name=name, built_in=name in BUILT_IN, state=ModelState.UNUSABLE, problem=str(error)
         )
     missing = missing_parts(spec)
     paths = spec.taught[-1].iterdir() if spec.taught else _paths(*spec.parts)
-    return Holding(
+    return InstalledModel(
         name=name,
         built_in=name in BUILT_IN,
-        state=State.NOT_DOWNLOADED if missing else State.READY,
+        state=ModelState.NOT_DOWNLOADED if missing else ModelState.READY,
         origin=f"taught on {spec.base}" if spec.base else ", ".join(map(_origin, spec.parts)),
         size_on_disk=sum(path.stat().st_size for path in paths if path.is_file()),
         size_to_download=sum(part.size for part in missing),

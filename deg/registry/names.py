@@ -6,10 +6,10 @@ from pathlib import Path
 
 from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import RegistryError
-from deg.registry.pins import as_pinned, backbone, with_pin
-from deg.registry.roster import own_folder, read_user_models, user_models_path
-from deg.registry.spec import ModelSpec, Source
+from deg.registry.revisions import as_pinned, backbone, with_pin
+from deg.registry.spec import HubSource, ModelSpec
 from deg.registry.taught import Taught, copy_taught, read_taught, with_taught
+from deg.registry.user_models import own_folder, read_user_models, user_models_path
 
 
 def model_names() -> list[str]:
@@ -33,7 +33,7 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
     match read_user_models().get(name):
         case None:
             raise RegistryError(f"There is no model named {name!r}; `deg models` lists them.")
-        case {"kind": "hub", "source": str(text)} if source := Source.parse(text):
+        case {"kind": "hub", "source": str(text)} if source := HubSource.parse(text):
             return ModelSpec(name, (as_pinned(backbone(source.repo, source)),))
         case {"kind": "local", "id": str(model_id), "folder": str(folder), "pin": pin} as entry:
             where = own_folder(entry["own"]) if "own" in entry else Path(folder)

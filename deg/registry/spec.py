@@ -18,7 +18,7 @@ class PartFile:
 
 
 @dataclass(frozen=True)
-class Source:
+class HubSource:
     """A model on the hub, as a user names it: `owner/name[/file.gguf][@revision]`."""
 
     repo: str
@@ -26,7 +26,7 @@ class Source:
     revision: str = "main"
 
     @classmethod
-    def parse(cls, text: str) -> "Source | None":
+    def parse(cls, text: str) -> "HubSource | None":
         word = r"\w[\w.+-]*"
         pattern = rf"({word}/{word})(?:[/:]((?:{word}/)*{word}\.gguf))?(?:@({word}))?"
         found = re.fullmatch(pattern, text, re.ASCII)
@@ -50,7 +50,7 @@ class Part:
     """Its tokenizer binding, pinned so that it is known before the files are here."""
     files: tuple[PartFile, ...]
     """These and the digest are empty for a hub backbone that has never been downloaded."""
-    source: Source | None = None
+    source: HubSource | None = None
     """Of a backbone from the hub."""
     folder: Path | None = None
     """Of a backbone that is not from the hub."""

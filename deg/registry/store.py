@@ -16,11 +16,9 @@ BUNDLED_MODELS = "models"
 
 
 def hub_cache() -> Path:
-    """Where huggingface_hub keeps models; worked out here as importing it slows start-up."""
-    base = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    home = os.environ.get("HF_HOME") or f"{base}/huggingface"
-    cache = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
-    return Path(os.path.expandvars(cache or f"{home}/hub")).expanduser()
+    from huggingface_hub import constants  # keeps start-up light
+
+    return Path(constants.HF_HUB_CACHE)
 
 
 def bundled(part: Part) -> Path | None:

@@ -13,7 +13,7 @@ from deg.evaluation.cases import Case
 from deg.model.causal.adapters import bind
 from deg.model.causal.backbone import EXPERTS, EXPERTS_FORMAT, ROLES, Backbone
 from deg.registry import Part, RegistryError
-from deg.registry.parcels import check_empty, copy_part
+from deg.registry.bundles import check_empty, copy_part
 from deg.registry.records import write_record
 from deg.registry.store import check_room
 from deg.training.expert_examples import Reply, replies_of

@@ -56,7 +56,7 @@ def test_a_text_that_should_have_another_type_is_mended(name, field, mended):
         return record(rows={"type": "array", "items": record(**{name: column})})
 
     [advice] = advise(compile_schema(table(field)))
-    assert json.loads(advice.mend.apply(json.dumps(table(field))).text) == table(mended)
+    assert json.loads(advice.fix.apply(json.dumps(table(field))).text) == table(mended)
     assert keys(table(mended)) == []
 
 
@@ -67,5 +67,5 @@ def test_absence_matters_for_a_required_field_or_one_that_is_never_found():
     absences = Absences(asked, Counter({"/po": 4, "/ref": 9, "/fax": 10, "/buyer": 1}))
     first, second = advise(compile_schema(schema), absences)
     assert "“po” is required, but seems absent from 4 of 10 documents" in first.message
-    assert json.loads(first.mend.apply(json.dumps(schema)).text)["required"] == ["ref", "buyer"]
+    assert json.loads(first.fix.apply(json.dumps(schema)).text)["required"] == ["ref", "buyer"]
     assert second.key == "never /fax"

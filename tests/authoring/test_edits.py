@@ -4,8 +4,8 @@ import pytest
 
 from deg.authoring import edits
 from deg.authoring.errors import AuthoringError
+from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.fields import choice_words, choices_text, read_fields
-from deg.authoring.sorts import FieldType, Sort
 from deg.schema import compile_schema
 
 TEXT = {"type": "string"}
@@ -25,7 +25,12 @@ PYDANTIC = {
     },
     "required": ["home", "born"],
 }
-TYPES = [FieldType(sort, many) for sort in Sort if sort is not Sort.OTHER for many in (False, True)]
+TYPES = [
+    FieldType(base, many)
+    for base in BaseType
+    if base is not BaseType.OTHER
+    for many in (False, True)
+]
 
 
 def record(**properties):
@@ -70,7 +75,7 @@ def test_a_schema_is_built_from_nothing():
     text, path = edits.add(text, "/who", {"who": TEXT})
     assert path == "/who_2"
     text, path = edits.rename(text, path, " lines ")
-    text = edits.retype(text, path, FieldType(Sort.GROUP, True)).text
+    text = edits.retype(text, path, FieldType(BaseType.GROUP, True)).text
     text, path = edits.rename(text, "/lines/*/new_field", "unit")
     text = edits.choose(text, path, "kg, l").text
     text = edits.describe(edits.require(text, "/who", True).text, "/who", "The buyer").text
@@ -110,9 +115,9 @@ def test_any_type_becomes_any_other_and_keeps_its_other_keywords(first):
 
 
 def test_a_borrowed_type_or_description_changes_for_that_field_alone():
-    schema = after(PYDANTIC, edits.retype, "/past", FieldType(Sort.TEXT))
+    schema = after(PYDANTIC, edits.retype, "/past", FieldType(BaseType.TEXT))
     schema = after(schema, edits.describe, "/status", "Of the case")
-    schema = after(schema, edits.retype, "/born", FieldType(Sort.TIME))
+    schema = after(schema, edits.retype, "/born", FieldType(BaseType.TIME))
     assert schema["$defs"] == PYDANTIC["$defs"]
     assert schema["properties"]["past"] == TEXT | {"minItems": 1, "description": "Of any thing"}
     assert schema["properties"]["status"] == {
@@ -168,12 +173,12 @@ def test_fields_are_moved_nested_and_brought_out_again():
     [
         (json.dumps(PYDANTIC), edits.rename, ("/home", "work"), "already a field"),
         (json.dumps(PYDANTIC), edits.rename, ("/home", " "), "needs a name"),
-        (json.dumps(PYDANTIC), edits.retype, ("/either", FieldType(Sort.TEXT)), "Schema tab"),
+        (json.dumps(PYDANTIC), edits.retype, ("/either", FieldType(BaseType.TEXT)), "Schema tab"),
         (json.dumps(PYDANTIC), edits.nest, ("/home",), "no group or table above"),
         (json.dumps(PYDANTIC), edits.unnest, ("/home",), "not inside"),
         (json.dumps(PYDANTIC), edits.remove, ("/gone",), "no longer"),
         ('{"type": "number"}', edits.add, ("", {"a": TEXT}), "not a group or a table"),
-        ('{"type": ', edits.add, ("", {"a": TEXT}), "Mend the error"),
+        ('{"type": ', edits.add, ("", {"a": TEXT}), "Fix the error"),
         ("type: object", edits.add, ("", {"a": TEXT}), "Convert this YAML"),
     ],
 )

@@ -13,7 +13,7 @@ from deg.registry import DownloadCancelled, RegistryError, hashes
 from deg.registry.binding import folder_binding, sha256_of, tokenizer_binding
 from deg.registry.gguf_file import gguf_inventory
 from deg.registry.inventory import inventory, load_tokenizer
-from deg.registry.roster import data_folder
+from deg.registry.user_models import data_folder
 
 from ..registry.hub import REVISION, serving
 from ..registry.test_taught import teach
@@ -33,7 +33,7 @@ def models(*words):
 
 
 def held(name):
-    return next(holding for holding in registry.holdings() if holding.name == name)
+    return next(model for model in registry.installed_models() if model.name == name)
 
 
 def test_a_gguf_file_has_the_inventory_of_its_source_tokenizer(llama, llama_gguf):
@@ -132,7 +132,7 @@ def test_a_taught_backbone_goes_to_a_machine_with_no_network(
     assert models("export", "mine", stick) == 2
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "elsewhere/hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "elsewhere/hub"))
     hub.requests.clear()
     weights = max((stick / "backbone").iterdir(), key=lambda path: path.stat().st_size)
     whole = weights.read_bytes()

@@ -18,8 +18,8 @@ from deg.engine.causal_lm.prefix_cache import PrefixCache
 from deg.engine.causal_lm.scorer import CausalLMScorer
 from deg.model.causal.backbone import Backbone
 from deg.model.devices import choose_device
-from deg.registry import pins
-from deg.registry.spec import Source
+from deg.registry import revisions
+from deg.registry.spec import HubSource
 
 SOURCE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TEXT, NUMBER = {"type": ["string", "null"]}, {"type": ["number", "null"]}
@@ -63,9 +63,9 @@ def measure(args):
     if args.model:
         (part,) = registry.find_model(args.model).parts
     else:
-        part = pins.backbone(SOURCE, Source(SOURCE))
+        part = revisions.backbone(SOURCE, HubSource(SOURCE))
         registry.download([part])
-    backbone = Backbone(pins.as_pinned(part), choose_device(args.device), None)
+    backbone = Backbone(revisions.as_pinned(part), choose_device(args.device), None)
     best_spans(backbone, "Total: 5", {"total": NUMBER})  # warms up
     for text in documents():
         cached, fresh = (

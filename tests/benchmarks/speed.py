@@ -15,7 +15,7 @@ from deg.api import parse_fill_request
 from deg.engine.engine import Engine
 from deg.evaluation.cases import read_cases
 from deg.evaluation.marks import mark
-from deg.evaluation.report import Report
+from deg.evaluation.report import EvalReport
 from deg.schema.plan import Kind
 
 PAGE = 3000  # characters
@@ -59,7 +59,7 @@ def race(title, cases, fillers):
     for name in fillers:
         cards = [mark(c, {"result": run[name][0]}) for c, run in zip(cases, runs, strict=True)]
         seconds = statistics.fmean(run[name][1] for run in runs)
-        print(f"  {name:<24} F1 {Report.of(cards).figures.f1:.3f}  {seconds:.2f} s a document")
+        print(f"  {name:<24} F1 {EvalReport.of(cards).figures.f1:.3f}  {seconds:.2f} s a document")
 
 
 def ours(engine):

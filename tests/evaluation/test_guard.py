@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from deg.evaluation.cases import read_cases
-from deg.evaluation.report import Report
+from deg.evaluation.report import EvalReport
 from deg.evaluation.runs import Marked, run_cases
 
 CASES = Path(__file__).with_name("guard.jsonl")
@@ -23,7 +23,7 @@ TOLERANCE = {"f1": 0.01, "slipped": 0.012, "accepted": 0.03}
 @pytest.mark.models
 def test_accuracy_has_not_fallen(engine):
     steps = run_cases(read_cases(CASES), engine)
-    report = Report.of([step.card for step in steps if isinstance(step, Marked)])
+    report = EvalReport.of([step.card for step in steps if isinstance(step, Marked)])
     assert report.figures.errors == 0
     found = {name: round(getattr(report.figures, name), 4) for name in TOLERANCE}
     if os.environ.get("DEG_RECORD_GUARD") == "1":

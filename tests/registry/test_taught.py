@@ -6,7 +6,7 @@ import pytest
 
 from deg import registry
 from deg.registry import DEFAULT_MODEL, RegistryError, add_taught, find_model, model_binding
-from deg.registry.roster import own_folder, user_models_path
+from deg.registry.user_models import own_folder, user_models_path
 
 
 def teach(folder, base=DEFAULT_MODEL, **weights):

@@ -15,9 +15,9 @@ from deg.api.events import finish
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.ranking.ranker import Ranker
 from deg.evaluation.cases import Case
-from deg.registry import parcels
+from deg.registry import bundles
 from deg.registry.cue_hashes import stored_name
-from deg.registry.roster import data_folder
+from deg.registry.user_models import data_folder
 from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.identifying_words import identifying_words
 from deg.teaching.teacher import teach
@@ -127,8 +127,8 @@ def test_a_model_named_in_format_1_is_upgraded_and_exported_without_words(tmp_pa
     fixture(1, named.taught[0])
     binding = registry.model_binding(named)
     assert readable(data_folder())
-    monkeypatch.setattr(parcels, "locate", lambda part, read: None)
-    monkeypatch.setattr(parcels, "copy_part", lambda part, folder, meter: None)
+    monkeypatch.setattr(bundles, "locate", lambda part, read: None)
+    monkeypatch.setattr(bundles, "copy_part", lambda part, folder, meter: None)
     registry.export_model("clinic", tmp_path / "bundle")
     assert not readable(tmp_path / "bundle") and not readable(data_folder())
     assert is_private(tmp_path / "bundle" / "taught-1")

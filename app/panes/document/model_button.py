@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from deg.registry import State, model_names
+from deg.registry import ModelState, model_names
 
 from ...presentation.models import state_words
 from ...presentation.wording import showable
@@ -44,7 +44,7 @@ class ModelButton(Button):
             action = self._menu.addAction(words, partial(self._choose, name))
             action.setCheckable(True)
             action.setChecked(name == services.workspace.preferences.model)
-            is_broken = model is not None and model.state is State.UNUSABLE
+            is_broken = model is not None and model.state is ModelState.UNUSABLE
             action.setEnabled(not (is_broken or services.workspace.project.is_read_only))
         self._menu.addSeparator()
         self._menu.addAction(self._manage)

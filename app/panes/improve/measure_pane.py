@@ -5,8 +5,8 @@ from contextlib import suppress
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from deg.authoring.edit_targets import Edited
 from deg.authoring.errors import AuthoringError
-from deg.authoring.sites import Edited
 from deg.evaluation.figures import Figures
 
 from ...presentation.schema_versions import SchemaVersion

@@ -29,12 +29,12 @@ class AdviceStrip(QFrame):
         self._all: Sequence[Advice] = ()
         self._words, sign = Label(wrap=True), Label()
         sign.setPixmap(icon("info").pixmap(16, 16))
-        self._mend = Button("", self._apply, "link")
+        self._fix = Button("", self._apply, "link")
         self._next = Button("", partial(self._step, 1), "link")
         show = Button("Show", lambda: self.pointed.emit(self._advice), "link")
         dismiss = Button("Dismiss", lambda: services.linter.dismiss(self._advice), "link")
         sentence = row(sign, self._words, stretch=self._words)
-        buttons = row(self._mend, show, dismiss, None, self._next, spacing=4, margins=(18, 0, 0, 0))
+        buttons = row(self._fix, show, dismiss, None, self._next, spacing=4, margins=(18, 0, 0, 0))
         self.setLayout(column(sentence, buttons, spacing=1, margins=(14, 6, 8, 4)))
         services.linter.changed.listen(partial(self._step, 0))
         self.hide()
@@ -55,17 +55,17 @@ class AdviceStrip(QFrame):
         self.setVisible(count > 0)
         if count:
             self._place = (self._place + step) % count
-            mend = self._advice.mend
+            fix = self._advice.fix
             is_editable = not (workspace.project.is_read_only or is_yaml(workspace.schema.text))
             self._words.setText(one_line(self._advice.message))
-            self._mend.setText(mend.label if mend else "")
-            self._mend.setVisible(mend is not None and is_editable)
+            self._fix.setText(fix.label if fix else "")
+            self._fix.setVisible(fix is not None and is_editable)
             self._next.setText(f"{self._place + 1} of {count:,} · Next")
             self._next.setVisible(count > 1)
 
     def _apply(self) -> None:
-        if mend := self._advice.mend:
+        if fix := self._advice.fix:
             try:
-                change_schema(self._services.workspace, mend.label, mend.apply)
+                change_schema(self._services.workspace, fix.label, fix.apply)
             except AuthoringError as error:
                 self._words.setText(one_line(str(error)))

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from deg import pointers
 from deg.authoring import edits
+from deg.authoring.edit_targets import Edited
 from deg.authoring.errors import AuthoringError
+from deg.authoring.field_types import NEW_NAME, BaseType, keywords_for
 from deg.authoring.fields import Field, read_fields
-from deg.authoring.sites import Edited
-from deg.authoring.sorts import NEW_NAME, Sort, keywords_for
 from deg.schema.source import SourceCheck
 from deg.schema.yamltext import is_yaml
 
@@ -101,8 +101,8 @@ class FieldsPane(QWidget):
     def add_field(self) -> None:
         """Under the current row, which for a group means inside it."""
         self.table.setFocus()  # This ends an edit.
-        field, new = self.field, {NEW_NAME: keywords_for(Sort.TEXT)}
-        inside = field is not None and field.type.sort is Sort.GROUP
+        field, new = self.field, {NEW_NAME: keywords_for(BaseType.TEXT)}
+        inside = field is not None and field.type.base is BaseType.GROUP
         add = partial(edits.add, fields=new, inside=inside)
         if path := self._change("Add Field", add, field.path if field else ""):
             self.show_field(path, FieldColumn.NAME, edit=True)
@@ -141,9 +141,9 @@ class FieldsPane(QWidget):
             self.show_field(path, column)
         elif path and column is FieldColumn.TYPE and not (field.choices or field.children):
             # What is made up for the new type is there to be typed over.
-            if value.sort is Sort.CHOICE:
+            if value.base is BaseType.CHOICE:
                 self.show_field(path, FieldColumn.CHOICES, edit=True)
-            elif value.sort is Sort.GROUP:
+            elif value.base is BaseType.GROUP:
                 inside = pointers.child(path, pointers.ANY_ITEM) if value.is_list else path
                 self.show_field(pointers.child(inside, NEW_NAME), FieldColumn.NAME, edit=True)
 

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.fields import Field
-from deg.authoring.sorts import FieldType, Sort
 
 from ...widgets.fonts import reading_font
 from ...widgets.icons import icon
@@ -29,11 +29,18 @@ _Key = Qt.Key
 _Trigger = QTableView.EditTrigger
 _INDENT, _DOT = 14, 26
 _SINGLES = (
-    (Sort.TEXT, Sort.NUMBER, Sort.INTEGER, Sort.BOOLEAN, Sort.CHOICE),
-    (Sort.DATE, Sort.TIME, Sort.DATE_TIME, Sort.DURATION, Sort.EMAIL, Sort.URI),
-    (Sort.WRITTEN,),
+    (BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER, BaseType.BOOLEAN, BaseType.CHOICE),
+    (
+        BaseType.DATE,
+        BaseType.TIME,
+        BaseType.DATE_TIME,
+        BaseType.DURATION,
+        BaseType.EMAIL,
+        BaseType.URI,
+    ),
+    (BaseType.WRITTEN,),
 )
-_LISTED = (Sort.CHOICE, Sort.TEXT, Sort.NUMBER, Sort.INTEGER, *_SINGLES[1])
+_LISTED = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER, *_SINGLES[1])
 
 
 class FieldTable(QTableView):
@@ -146,14 +153,14 @@ class FieldTable(QTableView):
         menu.deleteLater()
         self.types = menu = QMenu(self)
         for group in _SINGLES:
-            for sort in group:
-                offer(menu, FieldType(sort))
+            for base in group:
+                offer(menu, FieldType(base))
             menu.addSeparator()
-        offer(menu, FieldType(Sort.GROUP))
-        offer(menu, FieldType(Sort.GROUP, is_list=True))
+        offer(menu, FieldType(BaseType.GROUP))
+        offer(menu, FieldType(BaseType.GROUP, is_list=True))
         lists = menu.addMenu("List")
-        for sort in _LISTED:
-            offer(lists, FieldType(sort, is_list=True))
+        for base in _LISTED:
+            offer(lists, FieldType(base, is_list=True))
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
 

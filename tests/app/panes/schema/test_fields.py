@@ -134,7 +134,7 @@ def test_a_refused_edit_says_why_and_changes_nothing(user):
     assert user.editor.toPlainText() == COMMENTED
     user.press("Ctrl+3", "Ctrl+Home", "Del", "Ctrl+5", "Ins")
     user.settle()
-    assert "Mend the error in the Schema tab first" in user.words()
+    assert "Fix the error in the Schema tab first" in user.words()
     assert user.editor.toPlainText() == COMMENTED[1:]
 
 

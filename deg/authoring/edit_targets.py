@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from deg.authoring.errors import AuthoringError
+from deg.authoring.field_types import BaseType, types_of
 from deg.authoring.fields import Field, read_fields
-from deg.authoring.manuscript import Manuscript
+from deg.authoring.json_document import JsonDocument
 from deg.authoring.references import references_kept, target_of
-from deg.authoring.sorts import Sort, types_of
 from deg.schema.jsontext import JsonFault
 from deg.schema.keywords import Keywords
 from deg.schema.values import Loc, value_at
@@ -57,12 +57,12 @@ class EditTarget(NamedTuple):
         if parent.children:
             return self.at(parent.children[-1].loc[:-2])
         core = self.at(parent.core)
-        is_bare = parent is self.root and not types_of(core) and parent.type.sort is Sort.TEXT
-        if parent.type.sort is not Sort.GROUP and not is_bare:
+        is_bare = parent is self.root and not types_of(core) and parent.type.base is BaseType.TEXT
+        if parent.type.base is not BaseType.GROUP and not is_bare:
             subject = f"“{parent.name}”" if parent.path else "This schema"
             raise AuthoringError(f"{subject} is not a group or a table, so it has no fields.")
         if not isinstance(core.get("properties", {}), dict):
-            raise AuthoringError("Mend the error in the Schema tab first.")
+            raise AuthoringError("Fix the error in the Schema tab first.")
         core.setdefault("type", "object")
         return core
 
@@ -95,13 +95,13 @@ def schema_edit(
         if is_yaml(text):
             raise AuthoringError("The table edits JSON. Convert this YAML to JSON first.")
         try:
-            manuscript = Manuscript(text if text.strip() else _BLANK)
+            json_document = JsonDocument(text if text.strip() else _BLANK)
         except JsonFault:
-            raise AuthoringError("Mend the error in the Schema tab first.") from None
-        if not isinstance(manuscript.value, dict):
-            raise AuthoringError("A schema starts with {. Mend it in the Schema tab first.")
-        with references_kept(manuscript.value):
-            moved = change(_find_target(manuscript.value, path), *args, **kwargs)
-        return Edited(manuscript.written(), path if moved is None else moved)
+            raise AuthoringError("Fix the error in the Schema tab first.") from None
+        if not isinstance(json_document.value, dict):
+            raise AuthoringError("A schema starts with {. Fix it in the Schema tab first.")
+        with references_kept(json_document.value):
+            moved = change(_find_target(json_document.value, path), *args, **kwargs)
+        return Edited(json_document.written(), path if moved is None else moved)
 
     return edit

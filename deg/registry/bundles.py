@@ -17,9 +17,9 @@ from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.installed import ByteCounter, OnProgress
 from deg.registry.names import find_model, model_names
-from deg.registry.pins import as_pinned, backbone, pin_of, save_pin, with_pin
 from deg.registry.records import read_record, write_record
-from deg.registry.spec import ModelSpec, Part, PartFile, Source
+from deg.registry.revisions import as_pinned, backbone, pin_of, save_pin, with_pin
+from deg.registry.spec import HubSource, ModelSpec, Part, PartFile
 from deg.registry.store import check_room, is_intact, locate, snapshot
 from deg.registry.taught import copy_taught, read_taught, with_taught
 
@@ -102,7 +102,7 @@ def _exported(folder: Path) -> list[ModelSpec]:
         raise RegistryError(f"{folder} is not an exported model: it has no {MANIFEST}.")
     match read_record(path, _FORMAT):
         case {"names": [str(name), *above], "backbone": {"id": str(repo), "pin": pin} as about}:
-            source = Source.parse(str(about.get("source")))
+            source = HubSource.parse(str(about.get("source")))
             part = backbone(source.repo, source) if source else backbone(repo, None, folder)
             if name in BUILT_IN and BUILT_IN[name].parts[0].source != source:
                 raise RegistryError(f"{folder} does not hold this release's {name}.")

@@ -9,7 +9,7 @@ from deg.schema.formats import PARSED
 from deg.schema.keywords import MODE, Keywords
 
 
-class Sort(Enum):
+class BaseType(Enum):
     """Each value is the type's label, and the label of a list of it."""
 
     TEXT = "Text", "List of texts"
@@ -30,29 +30,31 @@ class Sort(Enum):
 
 
 class FieldType(NamedTuple):
-    sort: Sort
+    base: BaseType
     is_list: bool = False
 
     def __str__(self) -> str:
-        return self.sort.value[self.is_list]
+        return self.base.value[self.is_list]
 
 
 NEW_NAME = "new_field"
-BY_FORM: dict[Form, Sort] = {form: Sort[form.name] for form in Form if form is not Form.STRING}
-_PLAIN = {"number": Sort.NUMBER, "integer": Sort.INTEGER, "boolean": Sort.BOOLEAN}
-_KEYWORDS: dict[Sort, Keywords] = {
-    **{sort: {"type": "string", "format": form.value} for form, sort in BY_FORM.items()},
-    **{sort: {"type": name} for name, sort in _PLAIN.items()},
-    Sort.TEXT: {"type": "string"},
-    Sort.CHOICE: {"type": "string", "enum": ["option 1", "option 2"]},
-    Sort.WRITTEN: {"type": "string", MODE: "generate"},
-    Sort.GROUP: {"type": "object", "properties": {NEW_NAME: {"type": "string"}}},
+BY_FORM: dict[Form, BaseType] = {
+    form: BaseType[form.name] for form in Form if form is not Form.STRING
+}
+_PLAIN = {"number": BaseType.NUMBER, "integer": BaseType.INTEGER, "boolean": BaseType.BOOLEAN}
+_KEYWORDS: dict[BaseType, Keywords] = {
+    **{base: {"type": "string", "format": form.value} for form, base in BY_FORM.items()},
+    **{base: {"type": name} for name, base in _PLAIN.items()},
+    BaseType.TEXT: {"type": "string"},
+    BaseType.CHOICE: {"type": "string", "enum": ["option 1", "option 2"]},
+    BaseType.WRITTEN: {"type": "string", MODE: "generate"},
+    BaseType.GROUP: {"type": "object", "properties": {NEW_NAME: {"type": "string"}}},
 }
 
 
-def keywords_for(sort: Sort) -> Keywords:
+def keywords_for(base: BaseType) -> Keywords:
     """Enough to compile: a choice has options, and a group a field."""
-    return deepcopy(_KEYWORDS[sort])
+    return deepcopy(_KEYWORDS[base])
 
 
 def types_of(schema: Keywords) -> list[Any]:
@@ -93,32 +95,34 @@ def choices_of(schema: Keywords) -> list[Any]:
     return [value for value in values if value is not None] if isinstance(values, list) else []
 
 
-def sort_of(schema: Keywords) -> Sort:
+def base_type_of(schema: Keywords) -> BaseType:
     """Of a schema whose references and null branch have been followed."""
     types, spelling = types_of(schema), schema.get("format")
     if choices_of(schema):
-        return Sort.CHOICE
+        return BaseType.CHOICE
     if types == ["object"] or (not types and "properties" in schema):
-        return Sort.GROUP
+        return BaseType.GROUP
     if schema.keys() & {"$ref", "$dynamicRef", "$recursiveRef", "items", "prefixItems"}:
-        return Sort.OTHER
+        return BaseType.OTHER
     if len(types) > 1 or (not types and schema.keys() & {"allOf", "anyOf", "oneOf"}):
-        return Sort.OTHER
+        return BaseType.OTHER
     if types and types != ["string"]:
-        return _PLAIN.get(str(types[0]), Sort.OTHER)
+        return _PLAIN.get(str(types[0]), BaseType.OTHER)
     if schema.get(MODE) == "generate":
-        return Sort.WRITTEN
+        return BaseType.WRITTEN
     return (
-        BY_FORM[PARSED[spelling]] if isinstance(spelling, str) and spelling in PARSED else Sort.TEXT
+        BY_FORM[PARSED[spelling]]
+        if isinstance(spelling, str) and spelling in PARSED
+        else BaseType.TEXT
     )
 
 
 def type_keywords(schema: Keywords) -> list[str]:
     """The keywords that give its type, and are replaced when the type changes."""
-    sort = sort_of(schema)
-    if sort is Sort.CHOICE:
+    base = base_type_of(schema)
+    if base is BaseType.CHOICE:
         branches = ["oneOf", "anyOf"] if titled_choices(schema) else []
         return ["type", "enum", "const", "enumNames", "enumDescriptions", *branches]
-    if sort is Sort.GROUP:
+    if base is BaseType.GROUP:
         return ["type", "properties", "required"]
-    return list(_KEYWORDS.get(sort, ()))
+    return list(_KEYWORDS.get(base, ()))

@@ -9,13 +9,13 @@ from typing import Any
 from deg.registry.checkpoints import is_model_file
 from deg.registry.errors import RegistryError
 from deg.registry.records import read_record, write_record
-from deg.registry.roster import data_folder
-from deg.registry.spec import BACKBONE, Part, PartFile, Source
+from deg.registry.spec import BACKBONE, HubSource, Part, PartFile
+from deg.registry.user_models import data_folder
 
 _FORMAT = 1
 
 
-def backbone(repo: str, source: Source | None = None, folder: Path | None = None) -> Part:
+def backbone(repo: str, source: HubSource | None = None, folder: Path | None = None) -> Part:
     """A backbone whose files are not known yet."""
     return Part(
         role=BACKBONE,
@@ -58,7 +58,7 @@ def with_pin(part: Part, pin: Any, where: object) -> Part:
     raise RegistryError(f"{where} is damaged: its list of the model's files makes no sense.")
 
 
-def pin_path(source: Source) -> Path:
+def pin_path(source: HubSource) -> Path:
     return data_folder() / "pins" / f"{hashlib.sha256(str(source).encode()).hexdigest()[:32]}.json"
 
 

@@ -24,7 +24,7 @@ class _Comments:
     beside: list[str] = field(default_factory=list)
 
 
-class Manuscript:
+class JsonDocument:
     """Objects and lists are tracked by `id`, so one that is moved keeps its text and comments."""
 
     def __init__(self, text: str) -> None:
