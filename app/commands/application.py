@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.wording import counted
 
 from ..dialogs.gallery import GalleryDialog

@@ -126,14 +126,14 @@ class FileCommands(QObject):
         self._ask_to_erase(documents, counted(len(documents), "removed document"))
 
     def _ask_to_erase(self, documents: list[int], named: str) -> None:
-        lesson, choices = self._workspace.project.lesson, []
-        if lesson and lesson.sources.intersection(documents):
+        taught, choices = self._workspace.project.taught, []
+        if taught and taught.sources.intersection(documents):
             choices.append(QCheckBox(_FORGET))
             choices[0].setChecked(True)
 
         def erase() -> None:
-            keep_lesson = any(not each.isChecked() for each in choices)
-            operations.erase_documents(self._workspace, documents, keep_lesson)
+            keep_taught = any(not each.isChecked() for each in choices)
+            operations.erase_documents(self._workspace, documents, keep_taught)
 
         question = f"Erase {named} for good?"
         ask_to_confirm(self._window, question, _FOR_GOOD, "Erase", erase, *choices)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from deg.project import clear_recent_projects, recent_projects
-from deg.project.shelf import untitled_projects
+from deg.project.recent import untitled_projects
 
 from ..dialogs.about import AboutDialog
 from ..presentation.wording import one_line

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from deg import registry
 from deg.project import ProjectError
-from deg.project.lessons import write_folder
+from deg.project.taught_models import write_folder
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
 
 from ..services.app_services import AppServices
@@ -50,9 +50,9 @@ class TeachCommands(QObject):
         self.learn.setEnabled(is_free and reviewed >= FEWEST_CASES)
         self.learn_deeply.setEnabled(is_free and reviewed >= FEWEST_CASES_FOR_DEEP)
         self.cancel.setEnabled(self._teaching.run is not None)
-        self.export.setEnabled(project.lesson is not None)
-        self.name.setEnabled(project.lesson is not None)
-        self.forget.setEnabled(project.lesson is not None and not project.is_read_only)
+        self.export.setEnabled(project.taught is not None)
+        self.name.setEnabled(project.taught is not None)
+        self.forget.setEnabled(project.taught is not None and not project.is_read_only)
 
     def _ask_for_folder(self) -> None:
         name = f"{self._workspace.project.title.replace('.', '-')}-taught"
@@ -61,7 +61,7 @@ class TeachCommands(QObject):
     def _export(self, folder: Path) -> None:
         try:
             with TemporaryDirectory() as stored:
-                write_folder(Path(stored), self._workspace.project.lesson_files())
+                write_folder(Path(stored), self._workspace.project.taught_files())
                 folder.mkdir(0o700)
                 try:
                     registry.copy_taught(Path(stored), folder)
@@ -80,14 +80,14 @@ class TeachCommands(QObject):
 
     def _add_model(self, name: str) -> None:
         project = self._workspace.project
-        if (lesson := project.lesson) is None:
+        if (taught := project.taught) is None:
             return
         try:
-            if folder := project.taught_folder(lesson.model):
+            if folder := project.taught_folder(taught.model):
                 registry.add_taught(name.strip(), folder)
                 self._succeed(f"Added the model {name.strip()}")
             else:
-                self._fail(lesson.obstacle(lesson.model) or "")
+                self._fail(taught.obstacle(taught.model) or "")
         except (registry.RegistryError, ProjectError) as error:
             self._fail(str(error))
 

@@ -6,7 +6,7 @@ from functools import partial
 from deg.api import FillRequest
 from deg.api.events import Draft, Event
 from deg.api.pins import Pin
-from deg.jobs import FillAll, Report
+from deg.project.fill_all import FillAll, FillAllReport
 
 from ..state.notices import NoticeAction
 from ..state.notifier import Notifier
@@ -18,14 +18,14 @@ from .worker import Worker
 
 class FillAllController:
     def __init__(self, workspace: Workspace, worker: Worker, downloader: ModelDownloader) -> None:
-        self.report: Report | None = None
+        self.report: FillAllReport | None = None
         """The latest, while it runs or is paused."""
         self.is_running = False
         self.waits_for_model = False
         self.changed: Notifier[[]] = Notifier()
         self._workspace, self._worker, self._downloader = workspace, worker, downloader
         self._fill_all: FillAll | None = None
-        self._reports: Generator[Report, None, None] | None = None
+        self._reports: Generator[FillAllReport, None, None] | None = None
         self._job: int | None = None
         self._has_more = False
 
@@ -90,7 +90,7 @@ class FillAllController:
     def _on_report(self, report: object) -> None:
         workspace = self._workspace
         match report:
-            case Report():
+            case FillAllReport():
                 if self.report and self.report.document != report.document:
                     workspace.viewer.drop_draft()
                 self.report = report

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 
 from deg.api.events import Draft, Finished, Progress
-from deg.jobs import was_interrupted
 from deg.limits import MAX_CONTEXT
 from deg.project import ProjectError
+from deg.project.fill_all import was_interrupted
 
 from ..state.notices import NoticeAction
 from ..state.notifier import Notifier

@@ -9,7 +9,7 @@ from functools import cache, partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from deg.api.response import Response
-from deg.project import Cell, Project, ProjectError
+from deg.project import GridCell, Project, ProjectError
 
 from ..state.listing import DocumentListing, make_listing
 from ..state.notifier import Notifier
@@ -17,7 +17,7 @@ from ..state.workspace import Workspace
 from .jobs import Failed
 from .worker import Worker
 
-GridRow = dict[str, Cell]
+GridRow = dict[str, GridCell]
 
 _DEBOUNCE_MS = 40
 _REMEMBERED_ROWS = 2000

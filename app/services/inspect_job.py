@@ -89,7 +89,7 @@ class ResultInspector:
         pins = _pins(query)
         if self._filled and self._filled[0] == pins:
             return self._filled[1]
-        request = self._project.question(query.review.document).request
+        request = self._project.fill_task(query.review.document).request
         if request.context_text != query.review.text:
             return None
         with closing(context.backend.explain(request, self._device, pins)) as working:

@@ -9,8 +9,8 @@ from functools import partial
 from deg.api.errors import ModelUnavailable
 from deg.api.events import Finished
 from deg.api.response import Response
-from deg.jobs import Report
-from deg.project import Project, Question
+from deg.project import FillTask, Project
+from deg.project.fill_all import FillAllReport
 from deg.registry import Part
 
 from .backend import Backend
@@ -65,28 +65,30 @@ def download(model: str, parts: Sequence[Part], context: JobContext) -> None:
 
 
 def fill(
-    question: Question,
+    task: FillTask,
     device: str,
-    save: Callable[[Question, Response], object],
+    save: Callable[[FillTask, Response], object],
     context: JobContext,
 ) -> None:
     """Reports the fill's events. The result is saved before `Finished` is reported."""
-    with closing(context.backend.run(question.request, device, question.pins)) as events:
+    with closing(context.backend.run(task.request, device, task.pins)) as events:
         for event in events:
             if context.cancelled.is_set():
                 return
             if isinstance(event, Finished):
-                save(question, event.response)
+                save(task, event.response)
             context.report(event)
 
 
 def fill_document(project: Project, document: int, device: str, context: JobContext) -> None:
-    question = project.question(document)
-    run = partial(fill, question, device, project.save_result, context)
-    with_model(question.request.model, run, context)
+    task = project.fill_task(document)
+    run = partial(fill, task, device, project.save_result, context)
+    with_model(task.request.model, run, context)
 
 
-def fill_next(model: str, reports: Generator[Report, None, None], context: JobContext) -> None:
+def fill_next(
+    model: str, reports: Generator[FillAllReport, None, None], context: JobContext
+) -> None:
     """Run Fill All until one more document is done."""
 
     def run() -> None:

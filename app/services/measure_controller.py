@@ -83,7 +83,13 @@ class MeasureController:
     def _wanted_basis(self) -> object:
         project = self._workspace.project
         settings = project.settings
-        return project, project.store.setup.schema, settings.model, settings.options, project.lesson
+        return (
+            project,
+            project.store.config.schema,
+            settings.model,
+            settings.options,
+            project.taught,
+        )
 
     def _follow(self) -> None:
         if (basis := self._wanted_basis()) != self._basis:
@@ -155,8 +161,8 @@ class MeasureController:
 def _measure(project: Project, document: int, device: str, context: jobs.JobContext) -> None:
     def run() -> None:
         try:
-            question = replace(project.question(document), pins=())
-            jobs.fill(question, device, project.measurements.save, context)
+            task = replace(project.fill_task(document), pins=())
+            jobs.fill(task, device, project.measurements.save, context)
             context.report(_Measured())
         except (FillFailed, RequestError, NoSuchDocument) as error:
             context.report(_Measured(str(error)))

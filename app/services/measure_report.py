@@ -52,7 +52,7 @@ def make_report(
     project: Project, failures: Mapping[int, str], against: int | None, last: MeasureReport | None
 ) -> MeasureReport:
     """Finishes today's measurement if it lacks nothing. `against` is the one to compare it with."""
-    checked = [entry.id for entry in project.catalogue.documents() if entry.checked]
+    checked = [entry.id for entry in project.queries.documents() if entry.checked]
     cases = list(project_cases(project, checked[-MOST_DOCUMENTS:]))
     measurements = project.measurements.all()
     today = next((each for each in measurements if each.is_current), None)
@@ -83,8 +83,8 @@ def _scores(
     runs: Mapping[Measurement, list[Scorecard]],
     against: int | None,
 ) -> MeasureScores:
-    lesson = project.lesson
-    sources = lesson.sources if lesson and not lesson.obstacle(project.settings.model) else ()
+    taught = project.taught
+    sources = taught.sources if taught and not taught.obstacle(project.settings.model) else ()
     taught_on = sum(int(card.case.id) in sources for card in cards)
     scores = MeasureScores(figures(cards), by_field(cards), reliability(cards), cards, taught_on)
     others = [each for each, found in runs.items() if found and not each.is_current]
@@ -132,7 +132,7 @@ def _asked_by(project: Project, measurement: Measurement) -> _Filter:
 
 
 def _asked_in_review(project: Project, cards: Sequence[Scorecard]) -> _Filter:
-    results = {card.case.id: project.store.dossier(int(card.case.id)).result for card in cards}
+    results = {card.case.id: project.store.record(int(card.case.id)).result for card in cards}
     own = {case: {key.field for key in r.answers} if r else set() for case, r in results.items()}
     # A document in which no row was found has no answers for the rows' fields.
     in_rows = {key.field for r in results.values() if r for key in r.answers if key.row_ids}

@@ -71,9 +71,9 @@ class ModelMonitor:
 
 def _expect_binding(project: Project, model: str, context: JobContext) -> None:
     """Results that were given under another binding become stale."""
-    lesson = project.lesson
+    taught = project.taught
     binding = context.backend.binding(model, project.taught_folder(model))
     if binding and not project.is_read_only:
         with project.transaction():
-            if project.lesson == lesson and not context.cancelled.is_set():
+            if project.taught == taught and not context.cancelled.is_set():
                 project.expect_binding(model, binding)

@@ -8,7 +8,7 @@ from functools import partial
 from deg.authoring.absences import AbsenceCounter, Absences
 from deg.authoring.advice import Advice, advise
 from deg.authoring.proposals import FieldProposal
-from deg.project import Entry, ProjectError
+from deg.project import DocumentEntry, ProjectError
 from deg.schema import FillPlan
 
 from ..state.notifier import Notifier
@@ -33,7 +33,7 @@ class SchemaLinter:
         self.changed: Notifier[[]] = Notifier()
         self._workspace, self._worker = workspace, worker
         self._counter = AbsenceCounter(workspace.project)
-        self._entries: Sequence[Entry] = ()
+        self._entries: Sequence[DocumentEntry] = ()
         self._report: _LintReport | None = None
         self._job: int | None = None
         self._proposal_job: int | None = None
@@ -101,7 +101,7 @@ class SchemaLinter:
 def _lint(
     plan: FillPlan,
     counter: AbsenceCounter,
-    entries: Sequence[Entry],
+    entries: Sequence[DocumentEntry],
     last: _LintReport | None,
     context: JobContext,
 ) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from deg.api.events import Progress
-from deg.project import Gain, Refused
+from deg.project import Refused, TeachingScores
 from deg.project import operations as ops
 from deg.wording import counted
 
@@ -56,15 +56,15 @@ class TeachController:
         self.refusal = ""
         """Why the last teaching was not kept."""
         self.offer: TeachResult | None = None
-        """A result that beat the untaught model, but not the lesson that the project has."""
+        """A result that beat the untaught model, but not the taught model that the project has."""
         self.obstacle: str | None = None
-        """Why the project's lesson is not used."""
+        """Why the project's taught model is not used."""
         self.is_watched = False
         self.changed: Notifier[[]] = Notifier()
         self.wanted: Notifier[[]] = Notifier()
         self._workspace, self._downloader, self._filling = workspace, downloader, filling
         self._engine, self._own = engine, own
-        self._project, self._lesson = workspace.project, workspace.project.lesson
+        self._project, self._taught = workspace.project, workspace.project.taught
         self._model: str | None = None
         listen_all(self._follow, workspace.documents.listed, workspace.changes.history.changed)
         workspace.project_changed.listen(self._follow)
@@ -91,17 +91,17 @@ class TeachController:
             self._keep(self.offer)
 
     def forget(self) -> None:
-        self._workspace.changes.perform(lambda: ops.forget_lesson(self._project))
+        self._workspace.changes.perform(lambda: ops.forget_taught(self._project))
 
     def _follow(self) -> None:
         project, notices = self._workspace.project, self._workspace.notices
         is_other, model = project is not self._project, project.settings.model
-        is_new = project.lesson != self._lesson
+        is_new = project.taught != self._taught
         if not (is_other or is_new or model != self._model):
             return
-        self._project, self._lesson, self._model = project, project.lesson, model
+        self._project, self._taught, self._model = project, project.taught, model
         self.refusal, self.offer = "", None
-        self.obstacle = project.lesson.obstacle(model) if project.lesson else None
+        self.obstacle = project.taught.obstacle(model) if project.taught else None
         notices.withdraw("teach")
         if self.obstacle:
             notices.info("teach", self.obstacle, NoticeAction("Show", self.wanted))
@@ -118,7 +118,7 @@ class TeachController:
             self.run.advance(report, time.monotonic())
             self.changed()
             return
-        self.run, held = None, None if self.obstacle else self._lesson
+        self.run, held = None, None if self.obstacle else self._taught
         match report:
             case TeachResult(gain, None):
                 self._refuse(f"Teaching made it no better, so nothing changed. {gain_words(gain)}")
@@ -157,7 +157,7 @@ class TeachController:
         self.changed()
 
 
-def gain_words(gain: Gain) -> str:
+def gain_words(gain: TeachingScores) -> str:
     return (
         f"On {counted(gain.held_aside, 'document')} held aside, F1 was {gain.before:.2f} before "
         f"teaching and {gain.after:.2f} after."

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from deg.evaluation.reviewed import project_cases
-from deg.project import Gain, Lesson, Project, Refused, lessons
+from deg.project import Project, Refused, TaughtModel, TeachingScores, taught_models
 from deg.teaching.sizes import MOST_CASES
 
 from . import jobs
@@ -14,8 +14,8 @@ from . import jobs
 
 @dataclass(frozen=True)
 class TeachResult:
-    gain: Gain
-    learned: tuple[Lesson, lessons.Files] | None = field(repr=False)
+    gain: TeachingScores
+    learned: tuple[TaughtModel, taught_models.Files] | None = field(repr=False)
     """None if it is no better than the untaught model."""
 
 
@@ -24,7 +24,7 @@ def teach(project: Project, is_deep: bool, device: str, context: jobs.JobContext
     model = project.settings.model
 
     def run() -> None:
-        checked = [entry.id for entry in project.catalogue.documents() if entry.checked]
+        checked = [entry.id for entry in project.queries.documents() if entry.checked]
         cases = list(project_cases(project, checked[-MOST_CASES:]))
         sources = {int(case.id) for case in cases}
         with TemporaryDirectory() as name:
@@ -32,11 +32,13 @@ def teach(project: Project, is_deep: bool, device: str, context: jobs.JobContext
             with closing(context.backend.teach(cases, folder, model, is_deep, device)) as steps:
                 try:
                     while not context.cancelled.is_set():
-                        if any(each in project.store.forgotten for each in sources):
+                        if any(each in project.store.erased for each in sources):
                             raise Refused("A document that it was learning from has been erased.")
                         context.report(next(steps))
                 except StopIteration as stop:
-                    learned = lessons.read_folder(folder, sources) if folder.exists() else None
-                    context.report(TeachResult(Gain.of(stop.value), learned))
+                    learned = (
+                        taught_models.read_folder(folder, sources) if folder.exists() else None
+                    )
+                    context.report(TeachResult(TeachingScores.of(stop.value), learned))
 
     jobs.with_model(model, run, context)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 from .notifier import Notifier
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deg.project import Change, ProjectError, Refused
 from deg.project import operations as ops
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 from .buffer import Buffer
 from .history import History, Location, UndoPart, UndoStep

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deg.project import Change
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 from .notifier import Notifier
 

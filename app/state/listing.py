@@ -7,7 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from deg.project import DocumentStatus, Doubt, Entry, Order, Project, ProjectError, Statistics
+from deg.project import (
+    DocumentEntry,
+    DocumentStatus,
+    Project,
+    ProjectError,
+    QueueItem,
+    SortOrder,
+    Statistics,
+)
 from deg.project.operations import Orphan, orphans
 
 from .document import title_of
@@ -21,7 +29,7 @@ QUEUE_LENGTH = 500
 class ListQuery:
     search: str = ""
     status: DocumentStatus | None = None
-    order: Order = Order.ADDED
+    order: SortOrder = SortOrder.ADDED
     is_queue: bool = False
     """Review goes worst first across the documents, and not one document after another."""
     threshold: float | None = None
@@ -30,12 +38,12 @@ class ListQuery:
 
 @dataclass(frozen=True, eq=False)
 class DocumentListing:
-    entries: Sequence[Entry] = ()
+    entries: Sequence[DocumentEntry] = ()
     """Those that the query lets through, in its order."""
     total: int = 0
     due: int = 0
     """How many documents have no current result."""
-    queue: Sequence[Doubt] = ()
+    queue: Sequence[QueueItem] = ()
     statistics: Statistics | None = None
     orphans: Sequence[Orphan] = ()
     removed: Sequence[int] = ()
@@ -44,7 +52,7 @@ class DocumentListing:
     reviewed: int = 0
     """How many documents have something checked."""
 
-    def others_from(self, document: int, step: int = 1) -> list[Entry]:
+    def others_from(self, document: int, step: int = 1) -> list[DocumentEntry]:
         """The other documents, starting next to this one and wrapping round the list's end."""
         entries = list(self.entries)
         if (row := self.rows.get(document)) is not None:
@@ -67,12 +75,12 @@ class DocumentList:
 
     def has(self, document: int) -> bool:
         with suppress(ProjectError):
-            return not self.project.store.dossier(document).is_removed
+            return not self.project.store.record(document).is_removed
         return False
 
     def title(self, document: int, name: str) -> str:
         with suppress(ProjectError):
-            return name or title_of("", self.project.store.dossier(document).text)
+            return name or title_of("", self.project.store.record(document).text)
         return "Untitled"
 
     def set_query(self, **changes: Any) -> None:
@@ -82,20 +90,20 @@ class DocumentList:
 
 
 def make_listing(project: Project, query: ListQuery) -> DocumentListing:
-    catalogue = project.catalogue
-    entries = everything = catalogue.documents(order=query.order)
+    queries = project.queries
+    entries = everything = queries.documents(order=query.order)
     if query.search.strip() or query.status:
         statuses = [query.status] if query.status else None
-        entries = catalogue.documents(query.search, statuses, query.order)
+        entries = queries.documents(query.search, statuses, query.order)
     due = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
     return DocumentListing(
         entries,
         len(everything),
         sum(entry.status in due for entry in everything),
-        catalogue.queue(QUEUE_LENGTH) if query.is_queue else (),
-        catalogue.statistics(query.threshold),
+        queries.queue(QUEUE_LENGTH) if query.is_queue else (),
+        queries.statistics(query.threshold),
         orphans(project),
-        sorted(catalogue.removed().keys() - set(untouched(project))),
+        sorted(queries.removed().keys() - set(untouched(project))),
         {entry.id: row for row, entry in enumerate(entries)},
         sum(entry.checked > 0 for entry in everything),
     )

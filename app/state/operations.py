@@ -9,7 +9,7 @@ from deg.documents import Document, DocumentError, read_document
 from deg.files import write_atomically
 from deg.project import Change, ProjectError, Refused
 from deg.project import operations as ops
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.wording import counted
 
 from .examples import GalleryExample, is_example_schema
@@ -65,11 +65,11 @@ def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
 
 
 def erase_documents(
-    workspace: Workspace, documents: Sequence[int], keep_lesson: bool = False
+    workspace: Workspace, documents: Sequence[int], keep_taught: bool = False
 ) -> None:
     """This cannot be undone."""
     with workspace.notices.reporting(ProjectError):
-        workspace.project.erase(*documents, keep_lesson=keep_lesson)
+        workspace.project.erase(*documents, keep_taught=keep_taught)
     workspace.notices.withdraw("closed")
     workspace.refresh()
 

@@ -15,7 +15,7 @@ from deg.project import (
     remember_project,
 )
 from deg.project import operations as ops
-from deg.project.shelf import untitled_folder, untitled_projects
+from deg.project.recent import untitled_folder, untitled_projects
 
 from .examples import examples, is_example_schema
 from .notices import Notice, NoticeAction
@@ -89,7 +89,7 @@ def _holds_work(workspace: Workspace) -> bool:
     project, source = workspace.project, workspace.schema.text
     try:
         return (
-            len(project.catalogue.documents()) > len(scratch_documents(workspace))
+            len(project.queries.documents()) > len(scratch_documents(workspace))
             or bool(workspace.documents.listing.removed)
             or bool(source.strip() and not is_example_schema(source))
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deg.project import Project, ProjectError
 from deg.project import operations as ops
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.schema.source import SourceCheck, check_source
 
 from .buffer import Buffer, difference

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from deg.api.events import Draft
 from deg.project import Project, ProjectError
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 from .buffer import difference
 from .document import OpenDocument
@@ -131,7 +131,7 @@ class Viewer:
         found = next(filter(self.documents.has, near), 0)
         if not found:
             with suppress(ProjectError):
-                found = self.project.catalogue.first() or 0
+                found = self.project.queries.first() or 0
         if not self._show(found):
             self._show(0)
 

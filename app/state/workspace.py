@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from deg.project import Project
 from deg.project import operations as ops
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 from .changes import ChangeRunner
 from .document import OpenDocument

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.schema.source import SourceProblem
 
 from .editor import Editor

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QWidget
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.spans import Span
 
 from ..state.buffer import Buffer, difference

@@ -2,7 +2,7 @@
 
 import re
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.spans import Span
 
 INDENT = "  "

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from operator import add
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.spans import Span
 
 LONGEST_PARAGRAPH = 3000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from heapq import nsmallest
 
 from deg.api.response import Status
-from deg.project import DocumentStatus, Entry, NoSuchDocument, Project, Review
+from deg.project import DocumentEntry, DocumentStatus, NoSuchDocument, Project, Review
 
 FEWEST_DOCUMENTS = 3
 _SAMPLED = 100
@@ -27,13 +27,13 @@ class AbsenceCounter:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._seen: dict[Entry, Absences] = {}
+        self._seen: dict[DocumentEntry, Absences] = {}
 
-    def count(self, entries: Iterable[Entry]) -> Absences:
+    def count(self, entries: Iterable[DocumentEntry]) -> Absences:
         unfilled = (DocumentStatus.UNFILLED, DocumentStatus.FAILED)
         filled = (entry for entry in entries if entry.status not in unfilled)
         sample = nsmallest(_SAMPLED, filled, key=lambda entry: entry.id)
-        seen, total = dict[Entry, Absences](), Absences()
+        seen, total = dict[DocumentEntry, Absences](), Absences()
         for entry in sample if len(sample) >= FEWEST_DOCUMENTS else ():
             with suppress(NoSuchDocument):
                 seen[entry] = self._seen.get(entry) or _of(self.project.review(entry.id))

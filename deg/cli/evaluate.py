@@ -135,11 +135,11 @@ def _fill(
 
 
 def _taught_folder(project: Project, model: str, cases: list[Case]) -> Path | None:
-    if (lesson := project.lesson) is None:
+    if (taught := project.taught) is None:
         return None
-    if obstacle := lesson.obstacle(model):
+    if obstacle := taught.obstacle(model):
         say(f"deg: {obstacle}")
-    elif seen := sum(int(case.id) in lesson.sources for case in cases):
+    elif seen := sum(int(case.id) in taught.sources for case in cases):
         say(f"deg: the model was taught on {seen:,} of these documents, so the figures flatter it")
     return project.taught_folder(model)
 

@@ -18,8 +18,8 @@ from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
 from deg.exchange import ExchangeError, import_files, import_table, is_table, read_table
-from deg.jobs import FillAll, Filler, Report
 from deg.project import DocumentStatus, Project, ProjectError, operations
+from deg.project.fill_all import FillAll, FillAllReport, FillRunner
 from deg.schema.plan import Problem
 
 _Item = int | FillError
@@ -45,10 +45,10 @@ def run(args: argparse.Namespace) -> int:
     try:
         with Project.open(args.project, create=source is not None) as project:
             _set_up(project, source, args.model, options)
-            _check_lesson(project, args)
+            _check_taught(project, args)
             items = _import(project, args)
             with workers.cluster_for(args) as cluster:
-                engine: Filler = _LazyEngine(engines.recipe(args))
+                engine: FillRunner = _LazyEngine(engines.recipe(args))
                 if cluster is not None:
                     engine = workers.Prefetcher(cluster, project)
                 return _fill(project, items, engine, args.quiet)
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
 class _LazyEngine:
     """A run that has nothing left to fill loads no model."""
 
-    def __init__(self, load: Callable[[], Filler]) -> None:
+    def __init__(self, load: Callable[[], FillRunner]) -> None:
         self._load = cache(load)
 
     def run(self, request: FillRequest, pins: tuple[Pin, ...]) -> Generator[Event, None, None]:
@@ -102,10 +102,10 @@ def _set_up(
         operations.change_settings(project, replace(old, model=model or old.model, options=merged))
 
 
-def _check_lesson(project: Project, args: argparse.Namespace) -> None:
-    if project.lesson is None:
+def _check_taught(project: Project, args: argparse.Namespace) -> None:
+    if project.taught is None:
         return
-    if obstacle := project.lesson.obstacle(project.settings.model):
+    if obstacle := project.taught.obstacle(project.settings.model):
         say(f"deg: {obstacle}")
     elif args.scheduler is not None:
         raise UsageError(
@@ -116,7 +116,7 @@ def _check_lesson(project: Project, args: argparse.Namespace) -> None:
 
 def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
     if not args.files:
-        return [entry.id for entry in project.catalogue.documents()]
+        return [entry.id for entry in project.queries.documents()]
     items: list[_Item] = []
     password = args.password or os.environ.get(PASSWORD_VARIABLE) or None
 
@@ -154,7 +154,7 @@ def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
     return items
 
 
-def _fill(project: Project, items: list[_Item], engine: Filler, quiet: bool) -> int:
+def _fill(project: Project, items: list[_Item], engine: FillRunner, quiet: bool) -> int:
     """Prints a line for each item, in order, as soon as those before it are settled."""
     job = FillAll(project, engine, documents=[item for item in items if isinstance(item, int)])
     remaining = job.remaining()
@@ -170,7 +170,7 @@ def _fill(project: Project, items: list[_Item], engine: Filler, quiet: bool) -> 
         while waiting and waiting[0] not in due:
             item = waiting.popleft()
             if isinstance(item, int):
-                entry = project.catalogue.entry(item)
+                entry = project.queries.entry(item)
                 if entry.status is DocumentStatus.FAILED:
                     item = FillFailed(entry.failure or "")
             failures += not isinstance(item, int)
@@ -189,8 +189,8 @@ def _fill(project: Project, items: list[_Item], engine: Filler, quiet: bool) -> 
     return int(failures > 0)
 
 
-def _tell(project: Project, report: Report, quiet: bool) -> None:
-    name = project.catalogue.entry(report.document).name
+def _tell(project: Project, report: FillAllReport, quiet: bool) -> None:
+    name = project.queries.entry(report.document).name
     if report.failure:
         say(f"{name}: {report.failure}")
     elif not quiet and report.is_settled:

@@ -100,7 +100,7 @@ class Prefetcher:
         while self.upcoming and len(self._begun) < self._cluster.window:
             # Fill All meets the same fault in its turn, and records it.
             with suppress(RequestError, ProjectError):
-                question = self._project.question(self.upcoming.popleft())
+                question = self._project.fill_task(self.upcoming.popleft())
                 task = Task(question.request, question.pins)
                 self._begun.append((task, self._cluster.submit(task)))
         for index, (task, wait) in enumerate(self._begun):

@@ -9,8 +9,8 @@ from deg.api import FillOptions
 from deg.evaluation.cases import Case
 from deg.evaluation.marks import Scorecard, mark
 from deg.project import Project, Review, ReviewedArray, ReviewedField
+from deg.project.config import chosen
 from deg.project.overlay import Overlay
-from deg.project.setup import chosen
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Record
 
 
@@ -23,7 +23,7 @@ def project_cases(
     document's number. It holds no pins, so a fill of it is not told the answers.
     """
     if documents is None:
-        listed = project.catalogue.documents()
+        listed = project.queries.documents()
         documents = [entry.id for entry in listed if entry.checked or plan]
     options = project.settings.options
     for document in documents:
@@ -45,10 +45,10 @@ def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
 def _review_under(
     project: Project, document: int, plan: FillPlan, annotated: bool = True
 ) -> Review:
-    dossier = project.store.dossier(document)
+    dossier = project.store.record(document)
     if not annotated:
         dossier = replace(dossier, annotations={})
-    return Overlay(dossier, replace(project.store.setup, plan=plan)).review()
+    return Overlay(dossier, replace(project.store.config, plan=plan)).review()
 
 
 def review_case(review: Review, options: FillOptions) -> Case | None:

@@ -13,7 +13,7 @@ from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.evaluation.cases import Case, CaseError, read_records
 from deg.evaluation.marks import Scorecard, mark
-from deg.jobs import Filler
+from deg.project.fill_all import FillRunner
 from deg.registry import DEFAULT_MODEL
 
 
@@ -26,7 +26,7 @@ class Marked:
 
 def run_cases(
     cases: Iterable[Case],
-    engine: Filler,
+    engine: FillRunner,
     model: str = DEFAULT_MODEL,
     options: Mapping[str, Any] | None = None,
     document_of: Callable[[Case], Document] | None = None,

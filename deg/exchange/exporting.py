@@ -84,7 +84,7 @@ def export(
     """
     write = _FORMATS[format or Format.of(path)][2]
     if documents is None:
-        documents = (entry.id for entry in project.catalogue.documents())
+        documents = (entry.id for entry in project.queries.documents())
     batch = ExportBatch(project, list(documents), on_progress, cancelled)
     with OutputFiles(project, Path(path)) as output:
         write(batch, output)

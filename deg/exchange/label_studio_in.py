@@ -78,7 +78,7 @@ def import_label_studio(project: Project, path: str | PathLike[str]) -> Imported
 
 
 def _document(project: Project, task: _Task, taken: set[int], inverses: list[Change]) -> int:
-    same = [each for each in project.catalogue.with_text(task.text) if each not in taken]
+    same = [each for each in project.queries.with_text(task.text) if each not in taken]
     if same:
         return next((each for each in same if project.review(each).name == task.name), same[0])
     (document,), inverse = operations.add_documents(project, [Document(task.name, task.text)])

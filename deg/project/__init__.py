@@ -1,7 +1,7 @@
 """Projects: documents, their results and the user's annotations, saved in one SQLite file."""
 
-from deg.project.catalogue import Doubt, Entry, Order, Statistics
 from deg.project.changes import Change
+from deg.project.config import SchemaRevision, Settings
 from deg.project.errors import (
     AmbiguousDate,
     DiskFull,
@@ -13,50 +13,50 @@ from deg.project.errors import (
     ProjectTooNew,
     Refused,
 )
-from deg.project.grid import Cell
-from deg.project.lessons import Gain, Lesson
+from deg.project.grid import GridCell
 from deg.project.measurements import Measurement
 from deg.project.project import Project
-from deg.project.results import Question
-from deg.project.review import DocumentStatus, Review, ReviewedArray, ReviewedField, State
-from deg.project.setup import SchemaRevision, Settings
-from deg.project.shelf import (
+from deg.project.queries import DocumentEntry, QueueItem, SortOrder, Statistics
+from deg.project.recent import (
     SUFFIX,
     clear_recent_projects,
     recent_projects,
     remember_project,
     state_folder,
 )
+from deg.project.results import FillTask
+from deg.project.review import DocumentStatus, Review, ReviewedArray, ReviewedField, State
+from deg.project.taught_models import TaughtModel, TeachingScores
 
 __all__ = [
     "SUFFIX",
     "AmbiguousDate",
-    "Cell",
     "Change",
     "DiskFull",
+    "DocumentEntry",
     "DocumentStatus",
-    "Doubt",
-    "Entry",
-    "Gain",
-    "Lesson",
+    "FillTask",
+    "GridCell",
     "Measurement",
     "NoSuchDocument",
-    "Order",
     "Project",
     "ProjectDamaged",
     "ProjectError",
     "ProjectLocked",
     "ProjectReadOnly",
     "ProjectTooNew",
-    "Question",
+    "QueueItem",
     "Refused",
     "Review",
     "ReviewedArray",
     "ReviewedField",
     "SchemaRevision",
     "Settings",
+    "SortOrder",
     "State",
     "Statistics",
+    "TaughtModel",
+    "TeachingScores",
     "clear_recent_projects",
     "recent_projects",
     "remember_project",

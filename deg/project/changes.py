@@ -9,12 +9,12 @@ from sqlite3 import Connection
 from typing import Protocol
 
 from deg.documents import Document
-from deg.project import lessons, origins, records, setup
+from deg.project import config, origins, records, taught_models
 from deg.project.annotations import Annotation, Key
+from deg.project.config import Settings
 from deg.project.errors import NoSuchDocument
-from deg.project.setup import Settings
+from deg.project.revisions import TextEdit, inverse_of
 from deg.project.store import ProjectStore
-from deg.project.timeline import TextEdit, inverse_of
 from deg.schema.source import SourceCheck, check_source
 
 AnnotationChanges = dict[Key, Annotation | None]
@@ -74,7 +74,7 @@ class Annotate:
     annotations: Mapping[Key, Annotation | None]
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        record = store.dossier(self.document)
+        record = store.record(self.document)
         store.put(records.save_annotations(connection, record, self.annotations))
         return Annotate(
             self.document, {key: record.annotations.get(key) for key in self.annotations}
@@ -87,7 +87,7 @@ class EditText:
     edit: TextEdit
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        store.put(records.save_edits(connection, store.dossier(self.document), [self.edit]))
+        store.put(records.save_edits(connection, store.record(self.document), [self.edit]))
         return EditText(self.document, self.edit.inverse)
 
 
@@ -102,7 +102,7 @@ class SetOriginal:
     """The revision that has the original's text."""
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        record = store.dossier(self.document)
+        record = store.record(self.document)
         old = records.load_original(connection, record, with_source=True)
         edited = records.save_edits(connection, record, self.edits)
         if old.text == self.original.text and old.typed_values != self.original.typed_values:
@@ -117,7 +117,7 @@ class SetOrigin:
     origin: origins.Origin
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        store.put(replace(store.dossier(self.document), origin=str(self.origin)))
+        store.put(replace(store.record(self.document), origin=str(self.origin)))
         [old] = origins.find(connection, "id", self.document)
         origins.save(connection, self.document, self.origin)
         return SetOrigin(self.document, old.origin)
@@ -129,7 +129,7 @@ class Rename:
     name: str
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        record = store.dossier(self.document)
+        record = store.record(self.document)
         store.put(records.save_row(connection, replace(record, name=self.name)))
         return Rename(self.document, record.name)
 
@@ -140,7 +140,7 @@ class SetRemoved:
     is_removed: bool
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        record = store.dossier(self.document)
+        record = store.record(self.document)
         store.put(records.save_row(connection, replace(record, is_removed=self.is_removed)))
         return SetRemoved(self.document, record.is_removed)
 
@@ -153,14 +153,14 @@ class SetSchema:
     check: SourceCheck | None = None
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        check, old = self.check or check_source(self.source), store.setup
-        setup.set_property(connection, "schema", self.source)
+        check, old = self.check or check_source(self.source), store.config
+        config.set_property(connection, "schema", self.source)
         if check.plan is not None:
-            setup.adopt_schema(connection, self.source, check.plan.schema)
+            config.adopt_schema(connection, self.source, check.plan.schema)
         elif self.in_use is not None:
-            setup.readopt_schema(connection, self.in_use)
+            config.readopt_schema(connection, self.in_use)
         is_same = self.in_use in (None, old.schema)
-        store.reload_setup(check.plan or (old.plan if is_same else None))
+        store.reload_config(check.plan or (old.plan if is_same else None))
         return SetSchema(old.source, old.schema)
 
 
@@ -169,26 +169,26 @@ class SetSettings:
     settings: Settings
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        old = store.setup.settings
-        setup.save_settings(connection, self.settings)
-        store.reload_setup(store.setup.plan)
+        old = store.config.settings
+        config.save_settings(connection, self.settings)
+        store.reload_config(store.config.plan)
         return SetSettings(old)
 
 
 @dataclass(frozen=True)
 class SetTaughtModel:
-    lesson: lessons.Lesson | None
-    files: lessons.Files = field(repr=False)
+    taught: taught_models.TaughtModel | None
+    files: taught_models.Files = field(repr=False)
 
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
-        old, new = store.setup.lesson, self.lesson
-        inverse = SetTaughtModel(old, lessons.load_files(connection))
-        if new and new.sources & store.forgotten:
+        old, new = store.config.taught, self.taught
+        inverse = SetTaughtModel(old, taught_models.load_files(connection))
+        if new and new.sources & store.erased:
             new = None
-        lessons.save(connection, new, self.files)
+        taught_models.save(connection, new, self.files)
         if old and not old.obstacle(old.model):
-            setup.save_binding(connection, old.model, old.base_binding)
+            config.save_binding(connection, old.model, old.base_binding)
         if new and not new.obstacle(new.model):
-            setup.save_binding(connection, new.model, new.binding)
-        store.reload_setup(store.setup.plan)
+            config.save_binding(connection, new.model, new.binding)
+        store.reload_config(store.config.plan)
         return inverse

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from deg.files import is_protected_from_root, replacing
-from deg.project import setup, tables
+from deg.project import config, tables
 from deg.project.errors import (
     DiskFull,
     ProjectDamaged,
@@ -73,7 +73,7 @@ class Database:
             connection.execute("BEGIN")
             with decoding(self.path):  # a file that is going to be refused stays as it was
                 tables.migrate(connection, version)
-                setup.load_setup(connection)
+                config.load_config(connection)
             connection.execute("COMMIT")
         connection.execute("PRAGMA foreign_keys = ON")
 

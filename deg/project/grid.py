@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from deg.project.config import Config
 from deg.project.review import Review, ReviewedField, State
-from deg.project.setup import Config
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class GridCell:
     value: Any
     """For an array, its number of rows."""
     state: State
@@ -17,13 +17,13 @@ class Cell:
     is_array: bool
 
 
-def grid_columns(setup: Config) -> list[str]:
-    return [path for path, _ in setup.nodes if not setup.arrays_over(path)]
+def grid_columns(config: Config) -> list[str]:
+    return [path for path, _ in config.nodes if not config.arrays_over(path)]
 
 
-def grid_row(review: Review, setup: Config) -> dict[str, Cell]:
+def grid_row(review: Review, config: Config) -> dict[str, GridCell]:
     cells = {}
-    for pointer in grid_columns(setup):
+    for pointer in grid_columns(config):
         entry = review.entries[pointer]
         if entry.suggestion is None and entry.annotation is None:
             continue
@@ -31,5 +31,5 @@ def grid_row(review: Review, setup: Config) -> dict[str, Cell]:
             value, confidence, is_array = entry.answer.value, entry.answer.confidence, False
         else:
             value, confidence, is_array = len(entry.rows), entry.confidence, True
-        cells[pointer] = Cell(value, entry.state, confidence, entry.needs_review, is_array)
+        cells[pointer] = GridCell(value, entry.state, confidence, entry.needs_review, is_array)
     return cells

@@ -10,10 +10,10 @@ from typing import Any
 
 from deg.api import FillOptions
 from deg.api.response import Response
-from deg.project import setup
+from deg.project import config
 from deg.project.database import decoding
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
-from deg.project.results import Question
+from deg.project.results import FillTask
 from deg.project.store import ProjectStore
 from deg.schema import FillPlan
 
@@ -61,7 +61,7 @@ class Measurements:
             query = "SELECT body FROM schemas WHERE id = ?"
             (body,) = connection.execute(query, (measurement.schema,)).fetchone()
         with decoding(self._store.database.path):
-            return setup.plan_of(body)
+            return config.plan_of(body)
 
     def responses(self, measurement: Measurement) -> dict[int, Any]:
         """What scoring needs of each document's response, unless its text has changed since."""
@@ -74,13 +74,13 @@ class Measurements:
         with decoding(self._store.database.path):
             return {document: unpack_json(body) for document, body in found}
 
-    def save(self, question: Question, response: Response) -> None:
+    def save(self, task: FillTask, response: Response) -> None:
         """The fill was run without its pins. Any other unfinished measurement is deleted."""
-        request, store = question.request, self._store
-        asked = _asked(question.schema, request.model, response.binding, request.options)
+        request, store = task.request, self._store
+        asked = _asked(task.schema, request.model, response.binding, request.options)
         text = digest(pack(request.context_text))
         with store.writing() as connection:
-            store.note_answer(question, response.binding)
+            store.note_answer(task, response.binding)
             connection.execute(f"DELETE FROM measurements WHERE turn = 0 AND NOT {_ASKED}", asked)
             connection.execute(
                 """INSERT OR IGNORE INTO measurements (schema, model, binding, options, taught)
@@ -90,7 +90,7 @@ class Measurements:
             connection.execute(
                 f"""REPLACE INTO measured SELECT m.id, d.id, ?, ? FROM measurements m, documents d
                 WHERE d.id = ? AND {_ASKED}""",
-                (text, pack_json(_scorable(response)), question.document, *asked),
+                (text, pack_json(_scorable(response)), task.document, *asked),
             )
 
     def finish(self, measurement: Measurement) -> None:
@@ -108,7 +108,7 @@ class Measurements:
             )
 
     def _current(self, connection: sqlite3.Connection) -> int | None:
-        today = self._store.setup
+        today = self._store.config
         asked = _asked(today.schema, today.settings.model, today.binding, today.settings.options)
         found = connection.execute(f"SELECT id FROM measurements WHERE {_ASKED}", asked)
         return next((int(number) for (number,) in found), None)
@@ -117,7 +117,7 @@ class Measurements:
 def _asked(
     schema: int | None, model: str, binding: str | None, options: FillOptions
 ) -> tuple[object, ...]:
-    return schema, pack(model), binding, pack_json(dict(sorted(setup.chosen(options).items())))
+    return schema, pack(model), binding, pack_json(dict(sorted(config.chosen(options).items())))
 
 
 def _scorable(response: Response) -> dict[str, Any]:

@@ -12,14 +12,14 @@ from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review, needs_review
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
+from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.errors import Refused
 from deg.project.records import DocumentRecord
 from deg.project.results import doubted, is_position
 from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_wholly_checked
+from deg.project.revisions import SpanMap
 from deg.project.rows import match_rows
-from deg.project.setup import Config
-from deg.project.timeline import SpanMap
 from deg.project.values import misfit, read_typed
 from deg.schema.plan import Array, Leaf, Node, Record
 from deg.schema.values import identity
@@ -32,22 +32,22 @@ _NEW_ROWS = "The model finds more rows since the text was edited."
 
 class Overlay:
     def __init__(
-        self, record: DocumentRecord, setup: Config, earlier: "Overlay | None" = None
+        self, record: DocumentRecord, config: Config, earlier: "Overlay | None" = None
     ) -> None:
         """If only annotations have changed since `earlier`, its other fields are used again."""
         self._record: DocumentRecord = record
-        self._setup: Config = setup
+        self._config: Config = config
         self._text = record.text
         self._made: dict[str, tuple[_Ids | None, ReviewedField]] = {}
         self._kept: Mapping[str, tuple[_Ids | None, ReviewedField]] = {}
-        if earlier and earlier._setup is setup:
+        if earlier and earlier._config is config:
             was = earlier._record
-            if was.result is record.result and was.timeline is record.timeline:
+            if was.result is record.result and was.revisions is record.revisions:
                 self._kept = earlier._made
-        self._conventions = setup.settings.options.conventions
+        self._conventions = config.settings.options.conventions
         result = record.result
         self._lists = result.lists if result else {}
-        self._span_map = record.timeline.since(result.provenance.revision) if result else SpanMap()
+        self._span_map = record.revisions.since(result.provenance.revision) if result else SpanMap()
         self._entries: dict[str, ReviewedField | ReviewedArray] = {}
         self._arrays: dict[str, ArrayAnswer] = {}
         self._annotated: dict[Key, dict[str, Row]] = defaultdict(dict)
@@ -56,25 +56,27 @@ class Overlay:
             self._note_rows(annotation)
 
     def review(self) -> Review:
-        record, setup = self._record, self._setup
-        if setup.plan:
-            self._visit(setup.plan.root, "", (), (), ())
+        record, config = self._record, self._config
+        if config.plan:
+            self._visit(config.plan.root, "", (), (), ())
         result, is_checked = record.result, is_wholly_checked(self._entries)
-        stale = result.provenance.stale_reason(setup, record.digest, is_checked) if result else None
+        stale = (
+            result.provenance.stale_reason(config, record.digest, is_checked) if result else None
+        )
         return Review(
-            *(record.id, record.name, record.origin, record.text, record.timeline.revision),
-            *(setup.plan, self._entries, self._arrays, stale, record.failure),
-            *(result, setup.settings.threshold),
+            *(record.id, record.name, record.origin, record.text, record.revisions.revision),
+            *(config.plan, self._entries, self._arrays, stale, record.failure),
+            *(result, config.settings.threshold),
         )
 
     def _note_rows(self, annotation: Annotation) -> None:
         if (
             not annotation.rows
-            or (annotation.field, annotation.key.is_list) not in self._setup.nodes
+            or (annotation.field, annotation.key.is_list) not in self._config.nodes
         ):
             return
-        rows = self._record.timeline.since(annotation.revision).rows(annotation.rows)
-        for depth, path in enumerate(self._setup.arrays_over(annotation.field)[: len(rows)]):
+        rows = self._record.revisions.since(annotation.revision).rows(annotation.rows)
+        for depth, path in enumerate(self._config.arrays_over(annotation.field)[: len(rows)]):
             known = self._annotated[Key(path, ids_of(rows[:depth]), True)]
             if (row := rows[depth]).id not in known or known[row.id].anchor is None:
                 known[row.id] = row
@@ -122,7 +124,7 @@ class Overlay:
     ) -> tuple[ReviewedArray, dict[str, Row]]:
         key = Key(array.path, ids_of(parents), True)
         annotation = self._record.annotations.get(key)
-        since = self._record.timeline.since(annotation.revision) if annotation else SpanMap()
+        since = self._record.revisions.since(annotation.revision) if annotation else SpanMap()
         known = {row.id: row for row in since.rows((annotation and annotation.items) or ())}
         for row in self._annotated.get(key, {}).values():
             if row.id not in known or known[row.id].anchor is None:
@@ -159,7 +161,7 @@ class Overlay:
         return ReviewedArray(array, parents, tuple(listed), first, state, suggestion), pairs
 
     def _unchecked(self, answer: Answer | ArrayAnswer | None) -> State:
-        is_open = answer is None or needs_review(answer, self._setup.settings.threshold)
+        is_open = answer is None or needs_review(answer, self._config.settings.threshold)
         return State.MODEL if is_open else State.ACCEPTED
 
     def _field(
@@ -226,7 +228,7 @@ class Overlay:
         value = annotation.value
         if misfit(leaf, value):
             value = self._converted(leaf, annotation)
-        span_map = self._record.timeline.since(annotation.revision)
+        span_map = self._record.revisions.since(annotation.revision)
         span = span_map.span(annotation.span, annotation.quote)
         others = own.alternatives if own else ()
         if own and own.value is not None:

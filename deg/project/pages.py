@@ -5,7 +5,7 @@ from dataclasses import replace
 from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.documents import Document
-from deg.project.timeline import SpanMap
+from deg.project.revisions import SpanMap
 
 
 def with_ocr_confidence(response: Response, original: Document, back: SpanMap) -> Response:

@@ -14,16 +14,16 @@ from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
 from deg.parsers.reading import Conventions
-from deg.project import grid, lessons, pages, records, setup, shelf
-from deg.project.catalogue import Queries
+from deg.project import config, grid, pages, recent, records, taught_models
 from deg.project.changes import SetTaughtModel
+from deg.project.config import SchemaRevision, Settings
 from deg.project.database import Database, decoding, journal_of, reporting_errors
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
 from deg.project.measurements import Measurements
-from deg.project.results import Provenance, Question, Result
+from deg.project.queries import Queries
+from deg.project.results import FillTask, Provenance, Result
 from deg.project.review import Review
-from deg.project.setup import SchemaRevision, Settings
 from deg.project.store import Listener, ProjectStore
 from deg.project.taught_folders import TaughtFolders
 from deg.schema import FillPlan
@@ -42,7 +42,7 @@ class Project:
         except BaseException:
             database.close()
             raise
-        self.catalogue = Queries(self.store)
+        self.queries = Queries(self.store)
         self.measurements = Measurements(self.store)
         self._taught_folders = TaughtFolders(database.path, is_sole_holder=not database.read_only)
 
@@ -56,16 +56,16 @@ class Project:
     @classmethod
     def untitled(cls) -> Project:
         """A new project of its own, in the user's data folder."""
-        folder = shelf.untitled_folder()
+        folder = recent.untitled_folder()
         with reporting_errors(folder):
             for each in (folder.parent, folder):
                 each.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return cls.open(folder / f"{uuid.uuid4().hex}{shelf.SUFFIX}", create=True)
+        return cls.open(folder / f"{uuid.uuid4().hex}{recent.SUFFIX}", create=True)
 
     @classmethod
     def recover(cls) -> Project | None:
         """The newest untitled project that no window has open, after a crash or a plain exit."""
-        for path in shelf.untitled_projects():
+        for path in recent.untitled_projects():
             with suppress(ProjectError):
                 return cls.open(path)
         return None
@@ -76,7 +76,7 @@ class Project:
 
     @property
     def is_untitled(self) -> bool:
-        return self.path.parent == shelf.untitled_folder().absolute()
+        return self.path.parent == recent.untitled_folder().absolute()
 
     @property
     def is_read_only(self) -> bool:
@@ -135,37 +135,37 @@ class Project:
     @property
     def schema_source(self) -> str:
         """As last typed, even if it does not compile."""
-        return self.store.setup.source
+        return self.store.config.source
 
     @property
     def plan(self) -> FillPlan | None:
         """The plan of the last schema that compiled."""
-        return self.store.setup.plan
+        return self.store.config.plan
 
     @property
     def settings(self) -> Settings:
-        return self.store.setup.settings
+        return self.store.config.settings
 
     @property
-    def lesson(self) -> lessons.Lesson | None:
+    def taught(self) -> taught_models.TaughtModel | None:
         """What a model has learned from the project."""
-        return self.store.setup.lesson
+        return self.store.config.taught
 
-    def lesson_files(self) -> lessons.Files:
+    def taught_files(self) -> taught_models.Files:
         with self.store.reading() as connection:
-            return lessons.load_files(connection)
+            return taught_models.load_files(connection)
 
     def taught_folder(self, model: str) -> Path | None:
         """The taught model, if it suits that base. The folder lasts until the project is closed."""
         with self.store.reading():
-            if self.lesson is None or self.lesson.obstacle(model):
+            if self.taught is None or self.taught.obstacle(model):
                 return None
-            return self._taught_folders.folder(self.lesson, self.lesson_files)
+            return self._taught_folders.folder(self.taught, self.taught_files)
 
     def schema_revisions(self) -> list[SchemaRevision]:
         """Newest first. `edit_schema` with one's source goes back to it."""
         with self.store.reading() as connection:
-            return setup.schema_revisions(connection)
+            return config.schema_revisions(connection)
 
     def expect_binding(self, model: str, binding: str) -> None:
         """Results that this model gave under another binding become stale."""
@@ -173,13 +173,13 @@ class Project:
 
     def recall(self, name: str, default: Any = None) -> Any:
         with self.store.reading() as connection, decoding(self.path):
-            return setup.get_property(connection, f"state/{name}", default)
+            return config.get_property(connection, f"state/{name}", default)
 
     def remember(self, name: str, value: object) -> None:
         """Keep some JSON with the project, such as the document on screen; if read-only, don't."""
         if not self.is_read_only:
             with self.store.writing() as connection:
-                setup.set_property(connection, f"state/{name}", value)
+                config.set_property(connection, f"state/{name}", value)
 
     def review(self, document: int) -> Review:
         """The same object until something changes."""
@@ -188,23 +188,23 @@ class Project:
     def original(self, document: int, *, with_source: bool = True) -> Document:
         """As it was last read, with its pages, words and bytes, and without the user's edits."""
         with self.store.reading() as connection, decoding(self.path):
-            return records.load_original(connection, self.store.dossier(document), with_source)
+            return records.load_original(connection, self.store.record(document), with_source)
 
     def placed_response(self, document: int) -> Response:
         """The reviewed response, with pages and boxes if the document has any."""
         with self.store.reading():
             review, original = self.review(document), self.original(document, with_source=False)
-            back = self.store.dossier(document).map_to_original(review.revision)
+            back = self.store.record(document).map_to_original(review.revision)
         return pages.with_boxes(review.response, original, back)
 
     def grid_columns(self) -> list[str]:
         """The pointers of the fields and arrays that are in no array."""
-        return grid.grid_columns(self.store.setup)
+        return grid.grid_columns(self.store.config)
 
-    def grid_row(self, document: int) -> dict[str, grid.Cell]:
+    def grid_row(self, document: int) -> dict[str, grid.GridCell]:
         """By column, without those that nobody has answered. Ask only for the rows on screen."""
         with self.store.reading():
-            return grid.grid_row(self.review(document), self.store.setup)
+            return grid.grid_row(self.review(document), self.store.config)
 
     def conventions(self, document: int) -> Conventions:
         """How the document's text is parsed: the project's options, and its typed cells."""
@@ -213,18 +213,18 @@ class Project:
     def _typed_values(self, document: int) -> tuple[tuple[Span, float | str], ...]:
         """In today's text, without the cells that the user has edited."""
         with self.store.reading() as connection:
-            record = self.store.dossier(document)
+            record = self.store.record(document)
             if records.has_pages(connection, document):  # It has no cells, and is slow to load.
                 return ()
             original = self.original(document)
-        span_map, cells = record.timeline.since(record.read_revision), original.typed_values
+        span_map, cells = record.revisions.since(record.read_revision), original.typed_values
         moved = ((span_map.span(at, original.text[at[0] : at[1]]), value) for at, value in cells)
         return tuple((span, value) for span, value in moved if span)
 
-    def question(self, document: int) -> Question:
+    def fill_task(self, document: int) -> FillTask:
         """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
         with self.store.reading():
-            review, asked = self.review(document), self.store.setup
+            review, asked = self.review(document), self.store.config
             folder = self.taught_folder(asked.settings.model)
             context = Document(review.name, review.text, typed_values=self._typed_values(document))
         request = parse_fill_request(
@@ -241,24 +241,24 @@ class Project:
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}
         request, pins = replace(request, taught=folder), review.pins
-        return Question(document, request, pins, review.revision, asked.schema, own, asked.lesson)
+        return FillTask(document, request, pins, review.revision, asked.schema, own, asked.taught)
 
-    def save_result(self, question: Question, response: Response) -> None:
+    def save_result(self, task: FillTask, response: Response) -> None:
         """Edits, annotations and erasures that were made while the model ran are kept."""
-        request = question.request
+        request = task.request
         provenance = Provenance(
-            *(request.model, response.binding, question.schema, question.revision),
-            *(digest(pack(request.context_text)), setup.options_key(request.options)),
+            *(request.model, response.binding, task.schema, task.revision),
+            *(digest(pack(request.context_text)), config.options_key(request.options)),
             *(request.options.date_order, now()),
         )
         with self.store.writing() as connection, suppress(NoSuchDocument):
-            record = self.store.dossier(question.document)
+            record = self.store.record(task.document)
             original = self.original(record.id, with_source=False)
-            back = record.map_to_original(question.revision)
+            back = record.map_to_original(task.revision)
             result = Result.of(
-                provenance, question, pages.with_ocr_confidence(response, original, back)
+                provenance, task, pages.with_ocr_confidence(response, original, back)
             )
-            self.store.note_answer(question, response.binding)
+            self.store.note_answer(task, response.binding)
             self.store.put(records.save_result(connection, record, result))
 
     def save_failure(self, document: int, message: str) -> None:
@@ -269,7 +269,7 @@ class Project:
             connection.execute(query, (pack(message), document))
             self.store.touch(document)
 
-    def erase(self, *documents: int, keep_lesson: bool = False) -> None:
+    def erase(self, *documents: int, keep_taught: bool = False) -> None:
         """Permanently: nothing of them stays in the file, and undo steps for them do nothing.
 
         A model that was taught on them may hold their words, so it goes too unless it is kept.
@@ -278,11 +278,11 @@ class Project:
             for document in documents:
                 connection.execute("DELETE FROM documents WHERE id = ?", (document,))
                 self.store.touch(document)
-            if not keep_lesson and self.lesson and self.lesson.sources.intersection(documents):
+            if not keep_taught and self.taught and self.taught.sources.intersection(documents):
                 SetTaughtModel(None, {}).apply(self.store, connection)
         with self.store.reading():
-            self.store.forgotten.update(() if keep_lesson else documents)
-            self._taught_folders.clear(but=self.lesson)
+            self.store.erased.update(() if keep_taught else documents)
+            self._taught_folders.clear(but=self.taught)
         # Deleting has overwritten them; this clears what moving rows about may have left behind.
         with suppress(DiskFull), self.store.reading() as connection:
             if not connection.in_transaction:

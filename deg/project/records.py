@@ -11,7 +11,7 @@ from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
 from deg.project.results import PROVENANCE, Provenance, Result
-from deg.project.timeline import Revisions, SpanMap, TextEdit
+from deg.project.revisions import Revisions, SpanMap, TextEdit
 
 _KEPT_RESULTS = 2
 """The latest, and the one before a change of schema or model, to compare it with."""
@@ -25,7 +25,7 @@ class DocumentRecord:
     is_removed: bool
     text: str
     digest: bytes
-    timeline: Revisions
+    revisions: Revisions
     result: Result | None
     failure: str | None
     annotations: Mapping[Key, Annotation]
@@ -35,7 +35,7 @@ class DocumentRecord:
     def map_to_original(self, revision: int) -> SpanMap:
         """Carries a place in that revision to the text as it was read."""
         first, last = sorted((revision, self.read_revision))
-        span_map = self.timeline.until(last).since(first)
+        span_map = self.revisions.until(last).since(first)
         return span_map if first == revision else span_map.reversed
 
 
@@ -127,7 +127,7 @@ def load_original(
         (record.id,),
     ).fetchone()
     if found is None:
-        return Document(record.name, record.timeline.text_at(record.read_revision, record.text))
+        return Document(record.name, record.revisions.text_at(record.read_revision, record.text))
     return Document.from_dict(unpack_json(found[0]), found[1])
 
 
@@ -135,18 +135,18 @@ def save_edits(
     connection: sqlite3.Connection, record: DocumentRecord, edits: Sequence[TextEdit]
 ) -> DocumentRecord:
     """Raises `Refused` if an edit does not fit the text that those before it leave."""
-    text, timeline = record.text, record.timeline
+    text, revisions = record.text, record.revisions
     for edit in edits:
         if not 0 <= edit.start <= len(text) or text[edit.start : edit.end] != edit.old:
             raise Refused("The text is no longer as this edit expects it.")
-        text, timeline = edit.applied_to(text), timeline.then(edit)
+        text, revisions = edit.applied_to(text), revisions.then(edit)
         connection.execute(
             "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
-            (record.id, timeline.revision, edit.start, pack(edit.old), pack(edit.new)),
+            (record.id, revisions.revision, edit.start, pack(edit.old), pack(edit.new)),
         )
     data = pack(text)
     connection.execute("UPDATE texts SET text = ? WHERE document = ?", (data, record.id))
-    edited = replace(record, text=text, digest=digest(data), timeline=timeline, failure=None)
+    edited = replace(record, text=text, digest=digest(data), revisions=revisions, failure=None)
     return save_row(connection, edited)
 
 

@@ -12,10 +12,10 @@ from deg.api.pins import Pin, Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.parsers.reading import DateOrder
 from deg.project.annotations import Key, ids_of
+from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.encoding import rows_from, rows_to, span_from, unpack
-from deg.project.lessons import Lesson
-from deg.project.setup import Config
+from deg.project.taught_models import TaughtModel
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
 
 PROVENANCE = "model, binding, r.schema, revision, r.digest, options, date_order, made, outdated"
@@ -24,7 +24,7 @@ _OUTDATED = "An earlier version of DEG Desk gave this answer; fill the document 
 
 
 @dataclass(frozen=True)
-class Question:
+class FillTask:
     """Run `request` with `pins`, then give this and the response to `Project.save_result`."""
 
     document: int
@@ -34,7 +34,7 @@ class Question:
     schema: int
     suggestions: Mapping[Key, Answer] = field(repr=False)
     """The model's earlier answers for the pinned fields, which it will not give again."""
-    lesson: Lesson | None
+    taught: TaughtModel | None
     """The project's at the time of the request, whether or not it is used."""
 
 
@@ -59,20 +59,20 @@ class Provenance(NamedTuple):
         return cls(unpack(model), binding, schema, revision, digest, options, order, made, outdated)
 
     def stale_reason(
-        self, setup: Config, text_digest: bytes, is_wholly_checked: bool
+        self, config: Config, text_digest: bytes, is_wholly_checked: bool
     ) -> str | None:
         """What has changed since the fill, as the subject of a sentence."""
         if self.digest != text_digest:
             return "The text"
-        if is_wholly_checked and self.schema in setup.covering:
+        if is_wholly_checked and self.schema in config.covering:
             return None  # A refill could change nothing.
         if self.is_outdated:
             return "DEG Desk"
-        if self.schema != setup.schema:
+        if self.schema != config.schema:
             return "The schema"
-        if self.model != setup.settings.model or setup.binding not in (None, self.binding):
+        if self.model != config.settings.model or config.binding not in (None, self.binding):
             return "The model"
-        return None if self.options == setup.options else "A setting"
+        return None if self.options == config.options else "A setting"
 
 
 @dataclass(frozen=True)
@@ -90,17 +90,17 @@ class Result:
     """Each date whose day and month could be swapped."""
 
     @classmethod
-    def of(cls, provenance: Provenance, question: Question, response: Response) -> Result:
+    def of(cls, provenance: Provenance, task: FillTask, response: Response) -> Result:
         answers = {}
         for answer in response.fields.values():
             key = _key(answer)
             if not answer.pinned:
                 answers[key] = answer
-            elif key in question.suggestions:
-                answers[key] = replace(question.suggestions[key], rows=answer.rows)
-        lists = dict(_lists(question.request.plan.root, "", (), response.arrays))
-        pinned = {Key(pin.field, ids_of(pin.rows)): pin.value for pin in question.pins}
-        request = question.request
+            elif key in task.suggestions:
+                answers[key] = replace(task.suggestions[key], rows=answer.rows)
+        lists = dict(_lists(task.request.plan.root, "", (), response.arrays))
+        pinned = {Key(pin.field, ids_of(pin.rows)): pin.value for pin in task.pins}
+        request = task.request
         leaves = {leaf.path: leaf for leaf in request.plan.leaves}
         text, conventions = request.context_text, request.conventions
         dates = {

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from cachetools import LRUCache
 
-from deg.project import records, setup, standings
+from deg.project import config, records, review_index
+from deg.project.config import Config, load_config
 from deg.project.database import Database, decoding
 from deg.project.overlay import Overlay
 from deg.project.records import DocumentRecord
-from deg.project.results import Question
+from deg.project.results import FillTask
 from deg.project.review import Review
-from deg.project.setup import Config, load_setup
 from deg.schema import FillPlan
 
 Listener = Callable[[frozenset[int] | None], None]
@@ -27,7 +27,7 @@ class ProjectStore:
         self.listeners: list[Listener] = []
         self.dirty: set[int] = set()
         """Documents that have changed since the list of documents was last loaded."""
-        self.forgotten: set[int] = set()
+        self.erased: set[int] = set()
         """Undo may not bring back a taught model that learned from one of these documents."""
         self._records = LRUCache[int, DocumentRecord](_CACHED)
         self._reviews = LRUCache[int, Review](_CACHED)
@@ -35,7 +35,7 @@ class ProjectStore:
         self._changed: set[int] = set()
         self._depth = 0
         with self.reading() as connection, decoding(database.path):
-            self.setup: Config = load_setup(connection)
+            self.config: Config = load_config(connection)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -47,7 +47,7 @@ class ProjectStore:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of the outermost block is saved, or none of it. Listeners are called afterwards."""
         with self.database.lock:
-            before = self.setup
+            before = self.config
             if not self._depth:
                 self._changed = set()
             self._depth += 1
@@ -55,8 +55,8 @@ class ProjectStore:
                 with self.database.writing() as connection:
                     yield connection
             except BaseException:
-                if self._depth == 1 and (self._changed or self.setup is not before):
-                    self.setup = before
+                if self._depth == 1 and (self._changed or self.config is not before):
+                    self.config = before
                     self.dirty |= self._changed
                     self._records.clear()
                     self._reviews.clear()
@@ -65,12 +65,12 @@ class ProjectStore:
                 self._depth -= 1
             if self._depth:
                 return
-            changed = frozenset(self._changed) if self.setup is before else None
+            changed = frozenset(self._changed) if self.config is before else None
         if changed is None or changed:
             for listener in list(self.listeners):
                 listener(changed)
 
-    def dossier(self, document: int) -> DocumentRecord:
+    def record(self, document: int) -> DocumentRecord:
         with self.reading() as connection:
             if document not in self._records:
                 with decoding(self.database.path):
@@ -79,9 +79,9 @@ class ProjectStore:
 
     def review(self, document: int) -> Review:
         with self.database.lock:
-            found = self.dossier(document)
+            found = self.record(document)
             if document not in self._reviews:
-                self._overlay = Overlay(found, self.setup, self._overlay)
+                self._overlay = Overlay(found, self.config, self._overlay)
                 self._reviews[document] = self._overlay.review()
             return self._reviews[document]
 
@@ -94,7 +94,7 @@ class ProjectStore:
             review, listed = self.review(changed.id), not changed.is_removed
             if not (listed and was and not was.is_removed):
                 before = None
-            standings.update(connection, review, self.setup, listed, before)
+            review_index.update(connection, review, self.config, listed, before)
 
     def touch(self, document: int) -> None:
         self._changed.add(document)
@@ -104,18 +104,18 @@ class ProjectStore:
 
     def expect_binding(self, model: str, binding: str) -> None:
         with self.writing() as connection:
-            if setup.save_binding(connection, model, binding):
-                self.reload_setup(self.setup.plan)
+            if config.save_binding(connection, model, binding):
+                self.reload_config(self.config.plan)
 
-    def note_answer(self, question: Question, binding: str) -> None:
+    def note_answer(self, task: FillTask, binding: str) -> None:
         """Records the binding, unless the taught model has changed since the fill began."""
-        if question.lesson == self.setup.lesson:
-            self.expect_binding(question.request.model, binding)
+        if task.taught == self.config.taught:
+            self.expect_binding(task.request.model, binding)
 
-    def reload_setup(self, plan: FillPlan | None) -> None:
+    def reload_config(self, plan: FillPlan | None) -> None:
         """`plan` is that of the schema that is now in use; with None, it is compiled."""
         with self.writing() as connection:
-            old, self.setup = self.setup, load_setup(connection, plan)
+            old, self.config = self.config, load_config(connection, plan)
             self._reviews.clear()
-            for document in standings.affected(connection, old, self.setup):
-                self.put(self.dossier(document))
+            for document in review_index.affected(connection, old, self.config):
+                self.put(self.record(document))

@@ -11,7 +11,7 @@ import platformdirs
 
 from deg.project.encoding import digest
 from deg.project.errors import ProjectError
-from deg.project.lessons import Files, Lesson, write_folder
+from deg.project.taught_models import Files, TaughtModel, write_folder
 
 
 class TaughtFolders:
@@ -20,30 +20,30 @@ class TaughtFolders:
     def __init__(self, project: Path, is_sole_holder: bool) -> None:
         self._home = platformdirs.user_cache_path("deg-desk", appauthor=False) / "lessons"
         self._prefix = f"{digest(os.fsencode(project)).hex()}-"
-        self._folders: dict[Lesson, Path] = {}
+        self._folders: dict[TaughtModel, Path] = {}
         if is_sole_holder:
             with suppress(OSError):
                 for left_by_a_crash in self._home.glob(f"{self._prefix}*"):
                     shutil.rmtree(left_by_a_crash, ignore_errors=True)
 
-    def folder(self, lesson: Lesson, files: Callable[[], Files]) -> Path:
-        if (folder := self._folders.get(lesson)) and (folder / "taught.json").exists():
+    def folder(self, taught: TaughtModel, files: Callable[[], Files]) -> Path:
+        if (folder := self._folders.get(taught)) and (folder / "taught.json").exists():
             return folder
-        self._remove(lesson)
+        self._remove(taught)
         try:
             self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._folders[lesson] = Path(tempfile.mkdtemp(prefix=self._prefix, dir=self._home))
-            write_folder(self._folders[lesson], files())
+            self._folders[taught] = Path(tempfile.mkdtemp(prefix=self._prefix, dir=self._home))
+            write_folder(self._folders[taught], files())
         except OSError as error:
-            self._remove(lesson)
+            self._remove(taught)
             place = f"{self._home} ({error.strerror})"
             raise ProjectError(f"What this project learned cannot be put in {place}.") from error
-        return self._folders[lesson]
+        return self._folders[taught]
 
-    def clear(self, but: Lesson | None = None) -> None:
-        for lesson in self._folders.keys() - {but}:
-            self._remove(lesson)
+    def clear(self, but: TaughtModel | None = None) -> None:
+        for taught in self._folders.keys() - {but}:
+            self._remove(taught)
 
-    def _remove(self, lesson: Lesson) -> None:
-        if folder := self._folders.pop(lesson, None):
+    def _remove(self, taught: TaughtModel) -> None:
+        if folder := self._folders.pop(taught, None):
             shutil.rmtree(folder, ignore_errors=True)

@@ -14,8 +14,8 @@ from starlette.responses import Response
 from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, parse_fill_request
 from deg.api.decoding import decode_json, refusal
-from deg.jobs import Filler
 from deg.limits import MAX_BODY_BYTES, QUEUE_SIZE
+from deg.project.fill_all import FillRunner
 from deg.server import openapi
 from deg.server.access import Access, AccessMiddleware
 from deg.server.queue import FillQueue, QueueFull
@@ -30,7 +30,7 @@ log = logging.getLogger("deg.server")
 
 
 def create_app(
-    engine: Filler, access: Access, queue_size: int = QUEUE_SIZE, max_body: int = MAX_BODY_BYTES
+    engine: FillRunner, access: Access, queue_size: int = QUEUE_SIZE, max_body: int = MAX_BODY_BYTES
 ) -> FastAPI:
     queue = FillQueue(engine, queue_size)
     app = FastAPI(

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from deg.api import FillFailed, FillRequest
 from deg.api.events import Finished
 from deg.api.response import Response
-from deg.jobs import Filler
+from deg.project.fill_all import FillRunner
 
 _TIMED = 20
 """Retry-After goes by this many of the latest fills."""
@@ -25,7 +25,7 @@ class QueueFull(Exception):
 class FillQueue:
     """First come, first served, on a thread of its own. Use it from one event loop."""
 
-    def __init__(self, engine: Filler, size: int) -> None:
+    def __init__(self, engine: FillRunner, size: int) -> None:
         """`size` counts the request that is being filled."""
         self._engine, self.size = engine, size
         self.held = 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 from deg.api.events import Finished, Progress
 from deg.project import operations as ops
 
-from ..project.lessons import binding_of, report, write_lesson
+from ..project.taught_folders import binding_of, report, write_taught_folder
 from . import invoices
 from .scripted import Say, ScriptedBackend
 from .texts import schema
@@ -48,14 +48,14 @@ class TeachableBackend(ScriptedBackend):
             yield Progress("Tuning the reader", 0.5)
         outcome = report(self.before, self.after, deep, len(cases))
         if self.after > self.before:
-            write_lesson(folder, outcome, f"weights {len(self.lessons)}".encode())
+            write_taught_folder(folder, outcome, f"weights {len(self.lessons)}".encode())
         return outcome
 
 
 def review(user):
     """Confirm each document's number and correct its total."""
     project = user.workspace.project
-    for number, entry in enumerate(project.catalogue.documents(), 1):
+    for number, entry in enumerate(project.queries.documents(), 1):
         ops.confirm(project, entry.id, "/number")
         ops.correct_to_value(project, entry.id, "/total", 1000.5 + number)
     user.until(

@@ -20,7 +20,7 @@ from scripted import INVOICE, ScriptedEngine, schema
 
 from deg.documents import Document
 from deg.exchange import export
-from deg.project import Order, Project
+from deg.project import Project, SortOrder
 from deg.project import operations as ops
 
 FILLER = "Payment is due within thirty days of the date of this invoice. " * 28
@@ -32,7 +32,7 @@ def build(path, count):
         ops.edit_schema(project, schema())
         documents = [Document(f"invoice-{n}.txt", f"{INVOICE}{FILLER}\n{n}") for n in range(count)]
         ids, _ = ops.add_documents(project, documents)
-        first = project.question(ids[0])
+        first = project.fill_task(ids[0])
         response = ScriptedEngine().fill(first.request)
         for number, document in zip(ids, documents, strict=True):
             request = replace(first.request, context_text=document.text)
@@ -40,8 +40,8 @@ def build(path, count):
             own = replace(response, fields={**response.fields, "/total": total})
             project.save_result(replace(first, document=number, request=request), own)
         (long,), _ = ops.add_documents(project, [Document("long.txt", LONG)])
-        question = project.question(long)
-        project.save_result(question, ScriptedEngine().fill(question.request))
+        task = project.fill_task(long)
+        project.save_result(task, ScriptedEngine().fill(task.request))
 
 
 def timed(label, action, times=1):
@@ -59,18 +59,18 @@ def measure(path, out):
 
     def opening(_):
         with Project.open(path) as project:
-            project.review(project.catalogue.documents()[0].id)
+            project.review(project.queries.documents()[0].id)
 
     timed("open, list every document and load one", opening, 3)
     with Project.open(path) as project:
-        catalogue, undo = project.catalogue, []
-        *ids, long = (entry.id for entry in catalogue.documents())
+        queries, undo = project.queries, []
+        *ids, long = (entry.id for entry in queries.documents())
         timed("change document", lambda n: project.review(ids[n * 97 % len(ids)]).result, 50)
         timed("confirm and save", lambda n: undo.append(ops.confirm(project, ids[n], "/total")), 20)
-        timed("list by doubt", lambda _: catalogue.documents(order=Order.DOUBT), 3)
-        timed("search", lambda _: catalogue.documents("washers 4711"), 3)
-        timed("queue", lambda _: catalogue.queue(), 3)
-        timed("try a threshold", lambda n: catalogue.statistics(0.5 + n / 10), 5)
+        timed("list by doubt", lambda _: queries.documents(order=SortOrder.DOUBT), 3)
+        timed("search", lambda _: queries.documents("washers 4711"), 3)
+        timed("queue", lambda _: queries.queue(), 3)
+        timed("try a threshold", lambda n: queries.statistics(0.5 + n / 10), 5)
         timed("40 rows of the grid", lambda n: [project.grid_row(i) for i in ids[n::7][:40]], 3)
         timed("load 2,000 highlights", lambda _: project.review(long).answers)
         timed(
@@ -80,7 +80,7 @@ def measure(path, out):
         )
         timed("type among them", lambda n: undo.append(ops.edit_text(project, long, n, "", " ")), 5)
         timed("edit the schema", lambda _: undo.append(ops.edit_schema(project, schema(paid=None))))
-        timed("list after that", lambda _: catalogue.documents())
+        timed("list after that", lambda _: queries.documents())
         ops.joined("All", undo).apply()
         timed("export CSV", lambda _: export(project, out))
     print(f"\n{len(ids):,} documents, {path.stat().st_size / 1e6:.0f} MB")

@@ -30,7 +30,7 @@ from PySide6.QtWidgets import QApplication
 from deg.api.events import Draft, Finished
 from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
-from deg.project import Order
+from deg.project import SortOrder
 from deg.schema.plan import Kind
 from deg_app.diagnostics.collector import collecting_here
 from deg_app.main import prepare_process
@@ -153,7 +153,7 @@ def large_project(window, path):
     trials = {
         "change document": [partial(show, 1 + 331 * n) for n in range(30)],
         "confirm and go on": [services.reviewing.confirm] * 20,
-        "sort and search": [ask(order=Order.DOUBT), ask(search="washers 47"), ask(search="")],
+        "sort and search": [ask(order=SortOrder.DOUBT), ask(search="washers 47"), ask(search="")],
         "queue": [ask(is_queue=True), *[services.reviewing.confirm] * 10, ask(is_queue=False)],
         "threshold": [partial(operations.set_threshold, workspace, 0.8), partial(show, 7)],
         "grid": [

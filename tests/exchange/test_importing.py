@@ -17,7 +17,7 @@ def test_a_folder(project, tmp_path):
     for name, text in (files | {".hidden.txt": "h", "~$lock.docx": "l"}).items():
         (tmp_path / name).write_text(text)
     steps = list(import_files(project, [tmp_path, tmp_path / "gone.txt", project.path]))
-    assert [entry.name for entry in project.catalogue.documents()] == [
+    assert [entry.name for entry in project.queries.documents()] == [
         "2.txt",
         "10.txt",
         "sub/2.txt",
@@ -27,7 +27,7 @@ def test_a_folder(project, tmp_path):
     assert "a.exe" in steps[0].notes[0] and steps[-1].done == steps[-1].total
     assert not any(step.inverse for step in import_files(project, [tmp_path]))
     ops.joined("Import", [step.inverse for step in steps]).apply()
-    assert not project.catalogue.documents()
+    assert not project.queries.documents()
 
 
 def test_attachments(project, tmp_path):
@@ -41,7 +41,7 @@ def test_attachments(project, tmp_path):
     (step,) = import_files(project, [tmp_path / "m.eml"])
     assert step.attachments == project.original(1).attachments != ()
     list(import_files(project, [tmp_path / "m.eml"], with_attachments=True))
-    assert [entry.name for entry in project.catalogue.documents()] == ["m.eml", "m.eml > i.txt"]
+    assert [entry.name for entry in project.queries.documents()] == ["m.eml", "m.eml > i.txt"]
 
 
 def test_label_studio_there_and_back(project, document, tmp_path):
@@ -86,7 +86,7 @@ def test_label_studios_own_annotations(project, tmp_path):
     assert "left out: 2" in done.notes[0] and "PERSON" in done.notes[1]
     ops.choose_date_order(project, DateOrder.DMY)
     assert project.review(1).result["date"] == "2025-04-03"
-    assert "/date" not in [doubt.pointer for doubt in project.catalogue.queue()]
+    assert "/date" not in [doubt.pointer for doubt in project.queries.queue()]
     done.inverse.apply()
     assert not project.review(1).pins
 

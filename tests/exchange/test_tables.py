@@ -54,7 +54,7 @@ def test_every_saved_form_gives_the_same_documents(project, tmp_path, name):
     assert [(r.name, r.text) for r in reviews] == list(zip(["007", "8", "9"], TEXTS, strict=True))
     assert import_table(project, table, "text").documents == done.documents
     done.inverse.apply()
-    assert not project.catalogue.documents()
+    assert not project.queries.documents()
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def ids(steps):
 
 
 def names(project):
-    return [entry.name for entry in project.catalogue.documents()]
+    return [entry.name for entry in project.queries.documents()]
 
 
 def snapshot(project):

@@ -9,10 +9,10 @@ from deg.api.events import Finished, Progress
 from deg.api.pins import Row, check_pins
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.documents import Document
-from deg.jobs import FillAll
 from deg.parsers.reading import Form
 from deg.parsers.scanner import Scanner
 from deg.project import operations as ops
+from deg.project.fill_all import FillAll
 from deg.schema.plan import Array
 from deg.spans import overlap
 
@@ -57,8 +57,8 @@ def populate(project, *texts, filled=True):
 
 
 def refill(project, document):
-    question = project.question(document)
-    project.save_result(question, ScriptedEngine().fill(question.request, question.pins))
+    task = project.fill_task(document)
+    project.save_result(task, ScriptedEngine().fill(task.request, task.pins))
     return project.review(document)
 
 

@@ -4,8 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-from deg.jobs import FillAll
 from deg.project import Project
+from deg.project.fill_all import FillAll
 
 from .scripted import INVOICE, ScriptedEngine, populate
 
@@ -49,5 +49,5 @@ def test_twenty_kills_lose_no_acknowledged_change(tmp_path):
                 assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     with Project.open(path) as project:
         list(FillAll(project, ScriptedEngine()).run())
-        assert {e.status for e in project.catalogue.documents()} <= {"to review", "partly checked"}
+        assert {e.status for e in project.queries.documents()} <= {"to review", "partly checked"}
     assert list(tmp_path.iterdir()) == [path]

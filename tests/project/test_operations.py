@@ -14,7 +14,7 @@ from .scripted import INVOICE, ScriptedEngine, populate, refill, schema, span_of
 def snapshot(project, document):
     review = project.review(document)
     states = {pointer: (each.state, each.flag) for pointer, each in review.entries.items()}
-    return review.text, review.response.to_dict(), states, project.catalogue.documents()
+    return review.text, review.response.to_dict(), states, project.queries.documents()
 
 
 def whats(review):
@@ -23,7 +23,9 @@ def whats(review):
 
 def test_an_untouched_review_is_the_models_response(project, document):
     review = project.review(document)
-    assert review.response.to_dict() == ScriptedEngine().fill(project.question(1).request).to_dict()
+    assert (
+        review.response.to_dict() == ScriptedEngine().fill(project.fill_task(1).request).to_dict()
+    )
     assert review.pending == ("/total",)
     assert review.fields["/number"].state is State.ACCEPTED
 
@@ -162,7 +164,7 @@ def test_spans_move_with_the_text_or_are_flagged(project, document):
     ops.edit_text(project, document, at + 1, "08", "")
     total = project.review(document).fields["/total"]
     assert (total.answer.value, total.answer.span, total.needs_review) == (108, None, True)
-    assert [doubt.pointer for doubt in project.catalogue.queue()] == ["/total"]
+    assert [doubt.pointer for doubt in project.queries.queue()] == ["/total"]
     ops.edit_text(project, document, at + 1, "", "0")
     ops.edit_text(project, document, at + 2, "", "8")
     assert not project.review(document).pending
@@ -175,10 +177,10 @@ def test_spans_move_with_the_text_or_are_flagged(project, document):
 
 def test_a_late_result_follows_what_happened_meanwhile(project):
     (document,) = populate(project, INVOICE, filled=False)
-    question = project.question(document)
+    task = project.fill_task(document)
     ops.edit_text(project, document, 0, "", "Hello\n")
     ops.correct_to_typed(project, document, "/total", "5")
-    project.save_result(question, ScriptedEngine().fill(question.request))
+    project.save_result(task, ScriptedEngine().fill(task.request))
     review = project.review(document)
     assert (review.result["total"], review.status) == (5, "stale")
     assert review.text[slice(*review.answers["/number"].span)] == "00417"
@@ -189,14 +191,14 @@ def test_a_renamed_fields_annotations_are_kept_offered_and_come_back(project, do
     ops.edit_schema(project, schema(total=None, total_due={"type": "number"}))
     (orphan,) = ops.orphans(project)
     assert (orphan.field, orphan.count, orphan.targets[0]) == ("/total", 1, "/total_due")
-    assert not project.question(document).pins
+    assert not project.fill_task(document).pins
     inverse = ops.reassign(project, "/total", "/total_due")
     assert project.review(document).result["total_due"] == 5 and not ops.orphans(project)
     inverse.apply()
     ops.edit_schema(project, schema())
     review = project.review(document)
     assert (review.result["total"], review.stale) == (5, None)
-    assert project.catalogue.entry(document).checked == 1
+    assert project.queries.entry(document).checked == 1
 
 
 def test_a_renamed_array_takes_its_rows_along(project, document):
@@ -221,7 +223,7 @@ def test_a_changed_type_converts_an_annotation_or_flags_it(project, document):
     review = refill(project, document)
     assert review.result["number"] == 417
     assert "no longer fits" in review.fields["/note"].flag
-    assert project.catalogue.queue()[0].pointer == "/note"
+    assert project.queries.queue()[0].pointer == "/note"
 
 
 def test_a_schema_that_does_not_compile_is_saved_but_not_used(project, document):
@@ -240,14 +242,14 @@ def test_the_date_order_is_chosen_once_for_the_project(project):
     assert raised.value.readings == {DateOrder.MDY: "2025-03-04", DateOrder.DMY: "2025-04-03"}
     with pytest.raises(AmbiguousDate):
         ops.correct_to_span(project, first, "/date", (6, 16))
-    assert project.catalogue.statistics().to_review == 2
+    assert project.queries.statistics().to_review == 2
     inverse = ops.choose_date_order(project, DateOrder.DMY)
     assert project.review(second).result["date"] == "2025-06-05"
-    assert project.catalogue.entry(second).status is DocumentStatus.ACCEPTED
+    assert project.queries.entry(second).status is DocumentStatus.ACCEPTED
     refill(project, second)
     inverse.apply()
     assert project.review(second).pending == ("/date",)
-    assert project.catalogue.statistics().to_review == 2
+    assert project.queries.statistics().to_review == 2
 
 
 def test_any_shape_can_be_annotated_with_no_model(project):

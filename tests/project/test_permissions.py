@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from deg.exchange import ExchangeError, export
-from deg.project import Project, ProjectReadOnly, lessons, remember_project
+from deg.project import Project, ProjectReadOnly, remember_project, taught_models
 from deg.project import operations as ops
 
-from .lessons import report, write_lesson
 from .scripted import INVOICE, populate
+from .taught_folders import report, write_taught_folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="only POSIX has these modes")
 
@@ -77,8 +77,11 @@ def test_a_write_that_the_system_refuses_says_why(own_folder):
 
 @posix
 def test_what_a_project_writes_is_for_its_owner_only(project, document, tmp_path):
-    ops.learn(project, *lessons.read_folder(write_lesson(tmp_path / "t", report()), [document]))
-    taught = project.question(document).request.taught
+    ops.learn(
+        project,
+        *taught_models.read_folder(write_taught_folder(tmp_path / "t", report()), [document]),
+    )
+    taught = project.fill_task(document).request.taught
     remember_project(project.path)
     with Project.untitled() as untitled:
         state = untitled.path.parents[1]

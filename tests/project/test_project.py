@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from deg.documents import Box, Document, FileKind, Page, Word
-from deg.jobs import FillAll
 from deg.parsers.reading import DateOrder
 from deg.project import (
     DiskFull,
@@ -22,6 +21,7 @@ from deg.project import (
     tables,
 )
 from deg.project import operations as ops
+from deg.project.fill_all import FillAll
 
 from .scripted import INVOICE, ScriptedEngine, populate, refill, schema
 
@@ -42,7 +42,7 @@ def execute(path, statement):
 def test_version_1_opens(saved):
     """The fixture is never made again: every release must open this very file."""
     with Project.open(saved) as project:
-        entries = [(each.name, each.status) for each in project.catalogue.documents()]
+        entries = [(each.name, each.status) for each in project.queries.documents()]
         assert entries == [
             ("invoice-1.txt", "stale"),
             ("invoice-2.txt", "stale"),
@@ -59,7 +59,7 @@ def test_version_1_opens(saved):
         assert (review.provenance.model, review.provenance.binding) == ("deg-latest", "b1")
         assert project.original(1).text == INVOICE and project.original(4).source == b"\x89PNG"
         assert project.review(2).result["date"] == "2025-04-03"
-        assert project.catalogue.removed() == {5: "removed.txt"}
+        assert project.queries.removed() == {5: "removed.txt"}
         assert [orphan.field for orphan in ops.orphans(project)] == ["/paid"]
         assert project.settings.threshold == 0.8 and len(project.schema_revisions()) == 2
         assert refill(project, 1).result == review.result
@@ -200,7 +200,7 @@ def test_erasing_leaves_no_trace(project):
     inverse = ops.correct_to_typed(project, 2, "/note", "SECRET")
     project.erase(2)
     assert not inverse.apply()
-    assert [entry.id for entry in project.catalogue.documents()] == [1, 3]
+    assert [entry.id for entry in project.queries.documents()] == [1, 3]
     project.close()
     assert b"SECRET" not in project.path.read_bytes()
 
@@ -215,7 +215,7 @@ def test_any_string_survives(project):
         review = again.review(1)
         assert {review.name, review.text, review.result["\x00\udc80"]} == {AWKWARD}
         assert review.origin.endswith(AWKWARD)
-        assert again.schema_source == source and again.catalogue.documents("B \udc80")
+        assert again.schema_source == source and again.queries.documents("B \udc80")
 
 
 def scan():
@@ -240,7 +240,7 @@ def test_reviewing_while_a_worker_fills(project):
         filling = pool.submit(list, FillAll(project, ScriptedEngine()).run())
         for document in ids:
             ops.correct_to_typed(project, document, "/total", str(document))
-            project.catalogue.queue()
+            project.queries.queue()
         filling.result()
     assert [project.review(document).result["total"] for document in ids] == ids == sorted(heard)
-    assert {entry.status for entry in project.catalogue.documents()} == {"partly checked"}
+    assert {entry.status for entry in project.queries.documents()} == {"partly checked"}

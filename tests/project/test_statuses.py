@@ -13,7 +13,7 @@ DESCRIBED = schema(total={"type": "number", "description": "With tax"})
 
 
 def status(project, document):
-    assert project.catalogue.entry(document).status is project.review(document).status
+    assert project.queries.entry(document).status is project.review(document).status
     return project.review(document).status
 
 

@@ -14,7 +14,7 @@ from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.exchange import export
 from deg.parsers.reading import DateOrder
-from deg.project import Project, setup
+from deg.project import Project, config
 from deg.project import operations as ops
 from deg.schema import compile_schema
 from deg.schema.plan import Kind
@@ -30,17 +30,17 @@ def pending(project, document):
     response = review.response.to_dict()
     said = response["fields"] | response["arrays"]
     assert {at for at, each in said.items() if each["needs_review"]} == set(review.pending)
-    queue = project.catalogue.queue()
+    queue = project.queries.queue()
     assert {each.pointer for each in queue if each.document == document} == set(review.pending)
     return set(review.pending)
 
 
 def fill_with(project, document, fields=None, arrays=None):
-    question = project.question(document)
-    response = ScriptedEngine().fill(question.request)
+    task = project.fill_task(document)
+    response = ScriptedEngine().fill(task.request)
     for answers, changes in ((response.fields, fields), (response.arrays, arrays)):
         answers.update({at: replace(answers[at], **new) for at, new in (changes or {}).items()})
-    project.save_result(question, response)
+    project.save_result(task, response)
 
 
 def set_threshold(project, threshold):
@@ -59,7 +59,7 @@ def test_a_doubt_needs_review_at_any_threshold_and_is_stored(project, document, 
         assert export(again, tmp_path / "a.csv").unreviewed == 2
         ops.correct_to_typed(again, document, "/total", "1")
         ops.remove_row(again, document, "/items/0")
-        counts = again.catalogue.statistics()
+        counts = again.queries.statistics()
         assert (pending(again, document), counts.wrong, counts.wrong_above) == (set(), 2, 0)
 
 
@@ -136,7 +136,7 @@ def test_typed_cells_reach_fills_and_selections_until_they_are_edited(project):
     ops.correct_to_span(project, 1, "/total", (10, 15))
     assert project.review(1).result["total"] == 6.125 and not pending(project, 1)
     ops.edit_text(project, 1, 15, "", "7")
-    assert project.question(1).request.conventions.typed_values == ()
+    assert project.fill_task(1).request.conventions.typed_values == ()
 
 
 def test_an_optional_list_keeps_its_doubtful_item():
@@ -149,7 +149,7 @@ def test_an_optional_list_keeps_its_doubtful_item():
 def test_only_a_threshold_that_was_chosen_is_stored(project):
     def stored():
         with project.store.reading() as connection:
-            return setup.get_property(connection, "settings")["threshold"]
+            return config.get_property(connection, "settings")["threshold"]
 
     ops.choose_date_order(project, DateOrder.DMY)
     assert (project.settings.threshold, stored()) == (DEFAULT_THRESHOLD, None)
@@ -178,8 +178,8 @@ def test_the_first_releases_default_threshold_gives_way(released, saved, used):
 def test_the_first_releases_answers_are_not_accepted_until_they_are_filled_again(released):
     with Project.open(released) as project:
         before = project.review(2)
-        assert before.stale == "DEG Desk" and project.catalogue.statistics().accepted == 0
+        assert before.stale == "DEG Desk" and project.queries.statistics().accepted == 0
         assert pending(project, 2) == set(before.entries)
-        ops.forget_lesson(project)
+        ops.forget_taught(project)
         after = refill(project, 2)
         assert (after.result, after.stale, pending(project, 2)) == (before.result, None, set())

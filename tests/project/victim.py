@@ -6,9 +6,9 @@ import sys
 from scripted import INVOICE, ScriptedEngine
 
 from deg.documents import Document
-from deg.jobs import FillAll
 from deg.project import Project
 from deg.project import operations as ops
+from deg.project.fill_all import FillAll
 
 
 def edit(project):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.spans import Span
 
 from ...presentation.highlights import highlights_of

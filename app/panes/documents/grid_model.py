@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from deg.project import Cell, State
+from deg.project import GridCell, State
 from deg.wording import counted
 
 from ...presentation.legend import dotted_name
@@ -71,7 +71,7 @@ class GridModel(QAbstractTableModel):
             return one_line(self._services.workspace.documents.title(entry.id, entry.name))
         return self._icons[entry.status] if role == Role.DecorationRole else None
 
-    def _cell(self, cell: Cell, role: int) -> Any:
+    def _cell(self, cell: GridCell, role: int) -> Any:
         colours = theme()
         match role:
             case Role.DisplayRole:
@@ -87,7 +87,7 @@ class GridModel(QAbstractTableModel):
         return None
 
 
-def _words(cell: Cell) -> str:
+def _words(cell: GridCell) -> str:
     if cell.is_array:
         return counted(cell.value, "row")
     return "—" if cell.value is None else value_words(cell.value, 120)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from deg.project import DocumentStatus, Entry
+from deg.project import DocumentEntry, DocumentStatus
 
 from ...widgets.controls import tip
 from ...widgets.fonts import reading_font
@@ -45,7 +45,7 @@ class ListItem(NamedTuple):
     subtitle: str = ""
 
 
-def document_item(entry: Entry, title: str, is_filling: bool) -> ListItem:
+def document_item(entry: DocumentEntry, title: str, is_filling: bool) -> ListItem:
     icon_name, words = ("filling", "Being filled") if is_filling else STATUSES[entry.status]
     left = entry.to_review if entry.status is DocumentStatus.TO_REVIEW else 0
     if left and not is_filling:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QWidget
 
 from deg import pointers
-from deg.project import Order
+from deg.project import SortOrder
 
 from ...commands.application import Commands
 from ...presentation.wording import one_line, percent
@@ -24,10 +24,10 @@ from .lists import STATUSES, ItemList, ListItem, document_item
 from .threshold import ThresholdControl
 
 _ORDERS = {
-    Order.ADDED: "As added",
-    Order.NAME: "By name",
-    Order.DOUBT: "Most doubtful first",
-    Order.STATUS: "By status",
+    SortOrder.ADDED: "As added",
+    SortOrder.NAME: "By name",
+    SortOrder.DOUBT: "Most doubtful first",
+    SortOrder.STATUS: "By status",
 }
 _FILTERS = {None: "Every status"} | {status: words for status, (_, words) in STATUSES.items()}
 

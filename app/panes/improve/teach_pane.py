@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QScrollArea
 
-from deg.project import Lesson
+from deg.project import TaughtModel
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
 from deg.wording import counted
 
@@ -63,13 +63,13 @@ class TeachPane(QScrollArea):
         self._teaching.is_watched = False
 
     def _refresh(self) -> None:
-        teaching, lesson = self._teaching, self._workspace.project.lesson
-        self._title.setText(_title(lesson) if lesson else "Nothing learned yet")
-        self._about.setText(_about(lesson) if lesson else _UNTAUGHT)
+        teaching, taught = self._teaching, self._workspace.project.taught
+        self._title.setText(_title(taught) if taught else "Nothing learned yet")
+        self._about.setText(_about(taught) if taught else _UNTAUGHT)
         self._caution.show_text(teaching.refusal or teaching.obstacle or "")
         self._offer.setVisible(teaching.offer is not None)
         for button in self._uses:
-            button.setVisible(lesson is not None)
+            button.setVisible(taught is not None)
         self._needs.setText(self._needs_words())
         self._idle.setVisible(teaching.run is None)
         self._busy.setVisible(teaching.run is not None)
@@ -92,10 +92,10 @@ class TeachPane(QScrollArea):
         return f"{words} Learning more deeply takes {needs}some minutes, while you work on."
 
 
-def _title(lesson: Lesson) -> str:
-    how = "Learned deeply" if lesson.gain.is_deep else "Learned"
-    return f"{how} from {counted(lesson.gain.documents, 'document')}"
+def _title(taught: TaughtModel) -> str:
+    how = "Learned deeply" if taught.gain.is_deep else "Learned"
+    return f"{how} from {counted(taught.gain.documents, 'document')}"
 
 
-def _about(lesson: Lesson) -> str:
-    return f"{gain_words(lesson.gain)}\nTaught {time_words(lesson.made)}, for {lesson.model}."
+def _about(taught: TaughtModel) -> str:
+    return f"{gain_words(taught.gain)}\nTaught {time_words(taught.made)}, for {taught.model}."

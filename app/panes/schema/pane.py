@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from deg.authoring.advice import Advice
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg.schema.compiler import EXAMPLE_DATA
 from deg.schema.jsontext import read_json
 from deg.schema.source import SourceProblem, span_of

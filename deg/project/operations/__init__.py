@@ -25,7 +25,7 @@ from deg.project.operations.fields import (
 )
 from deg.project.operations.files import FileImport
 from deg.project.operations.imported import ImportedValue, import_annotations
-from deg.project.operations.learning import forget_lesson, learn
+from deg.project.operations.learning import forget_taught, learn
 from deg.project.operations.lists import add_row, move_row, remove_row
 from deg.project.operations.schemas import (
     Orphan,
@@ -55,7 +55,7 @@ __all__ = [
     "discard_orphans",
     "edit_schema",
     "edit_text",
-    "forget_lesson",
+    "forget_taught",
     "import_annotations",
     "joined",
     "learn",

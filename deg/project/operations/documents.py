@@ -8,7 +8,7 @@ from deg.project import records
 from deg.project.changes import Change, EditText, Rename, SetRemoved
 from deg.project.errors import Refused
 from deg.project.project import Project
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 
 
 def add_documents(project: Project, documents: Iterable[Document]) -> tuple[list[int], Change]:
@@ -46,7 +46,7 @@ def edit_text(project: Project, document: int, start: int, old: str, new: str) -
     Spans move with the text. An annotation whose own words change keeps its value and is flagged,
     until it is confirmed again or the words come back, by undo or by an opposite edit.
     """
-    length = len(project.store.dossier(document).text) + len(new) - len(old)
+    length = len(project.store.record(document).text) + len(new) - len(old)
     if length > MAX_CONTEXT:
         raise Refused(f"That makes {length:,} characters, and the limit is {MAX_CONTEXT:,}.")
     steps = () if old == new else (EditText(document, TextEdit(start, old, new)),)

@@ -169,7 +169,7 @@ def _confirmation(project: Project, review: Review, pointer: str) -> AnnotationC
 
 
 def _annotation(project: Project, review: Review, pointer: str, chosen: Selected) -> Annotation:
-    field, schema = review.fields[pointer], project.store.setup.schema
+    field, schema = review.fields[pointer], project.store.config.schema
     assert schema is not None
     value = values.checked(field.leaf, chosen.value)
     span = None if value is None else chosen.span

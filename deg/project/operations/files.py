@@ -22,7 +22,7 @@ from deg.project.operations.documents import add_documents, rename_document
 from deg.project.origins import KnownDocument, Origin
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray
-from deg.project.timeline import edits_between, inverse_of, three_way_merge
+from deg.project.revisions import edits_between, inverse_of, three_way_merge
 from deg.wording import counted
 
 _FILE_CHANGED = "The file has changed here since this was corrected."
@@ -112,14 +112,14 @@ class FileImport:
             # A name that the user gave stays.
             if old.name != document.name and old.origin.file_name in old.name:
                 yield Rename(old.id, document.name)
-        record, original = self._store.dossier(old.id), self._project.original(old.id)
+        record, original = self._store.record(old.id), self._project.original(old.id)
         if original.text != document.text:
             before = self._project.review(old.id)
             text = three_way_merge(original.text, record.text, document.text)
             # The file's own text needs a revision, so the user's edits are undone and made again.
             undone = edits_between(text, document.text)
             edits = *edits_between(record.text, text), *undone
-            revision = record.timeline.revision + len(edits)
+            revision = record.revisions.revision + len(edits)
             yield SetOriginal(old.id, document, (*edits, *inverse_of(undone)), revision)
             yield Annotate(old.id, dict(_misfits(before, self._project.review(old.id))))
         elif replace(original, name=document.name) != document:

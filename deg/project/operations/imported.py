@@ -33,7 +33,7 @@ def import_annotations(
 ) -> Change:
     """All are kept: one of an unknown field as an orphan, and one that does not fit as flagged."""
     with project.transaction():
-        review, schema = project.review(document), project.store.setup.schema
+        review, schema = project.review(document), project.store.config.schema
         if schema is None:
             raise Refused("The project needs a schema first.")
         annotations = [

@@ -46,7 +46,7 @@ def remove_row(project: Project, document: int, pointer: str) -> Change:
         inside = (*entry.key.row_ids, gone.id)
         changes: AnnotationChanges = {
             key: None
-            for key in project.store.dossier(document).annotations
+            for key in project.store.record(document).annotations
             if key.row_ids[: len(inside)] == inside and key.field.startswith(f"{entry.array.path}/")
         }
         changes |= fix_rows(project, review, entry, rows, gone)
@@ -76,11 +76,11 @@ def fix_rows(
 ) -> AnnotationChanges:
     """Fixes an array's rows. `gone` was just removed, and `at` is where one was just added."""
     store, earlier = project.store, entry.annotation
-    assert store.setup.schema is not None
+    assert store.config.schema is not None
     struck = [*entry.offers, *filter(None, [gone])]
     if earlier:
         struck += (
-            store.dossier(review.document).timeline.since(earlier.revision).rows(earlier.struck)
+            store.record(review.document).revisions.since(earlier.revision).rows(earlier.struck)
         )
     struck = [r for r in struck if not (at and r.anchor and overlap(at, r.anchor))]
     corrects = set(ids_of(rows)) != set(ids_of(entry.rows)) or entry.suggestion is None
@@ -92,7 +92,7 @@ def fix_rows(
         corrects=corrects or bool(earlier and earlier.corrects),
         confidence=earlier.confidence if earlier else confidence_of(entry.suggestion),
         revision=review.revision,
-        schema=store.setup.schema,
+        schema=store.config.schema,
     )
     return {entry.key: annotation}
 

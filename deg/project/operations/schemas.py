@@ -8,10 +8,10 @@ from deg.parsers.reading import DateOrder
 from deg.pointers import ANY_ITEM
 from deg.project.annotations import Annotation
 from deg.project.changes import Annotate, AnnotationChanges, Change, SetSchema, SetSettings
+from deg.project.config import Settings
 from deg.project.encoding import pack, unpack
 from deg.project.errors import Refused
 from deg.project.project import Project
-from deg.project.setup import Settings
 from deg.schema.plan import Array, Leaf, walk
 from deg.schema.source import SourceCheck
 
@@ -54,7 +54,7 @@ def choose_date_order(project: Project, order: DateOrder | None) -> Change:
 def orphans(project: Project) -> list[Orphan]:
     """They stay in the project, and come back if their field does. Outermost first."""
     with project.store.reading():
-        plan, nodes, counts = project.plan, project.store.setup.nodes, _counts(project)
+        plan, nodes, counts = project.plan, project.store.config.nodes, _counts(project)
     if plan is None:
         return []
     shapes = {
@@ -89,7 +89,7 @@ def reassign(project: Project, field: str, target: str) -> Change:
             raise Refused(f"The annotations of {field} cannot go to {target}.")
         steps = []
         for document, found in _orphaned(project, field).items():
-            taken = project.store.dossier(document).annotations
+            taken = project.store.record(document).annotations
             changes: AnnotationChanges = {}
             for old in found:
                 new = replace(old, field=target + old.field.removeprefix(field))
@@ -129,8 +129,8 @@ def _orphaned(project: Project, field: str) -> dict[int, list[Annotation]]:
             (pack(field), pack(f"{field}/"), pack(f"{field}0")),  # "0" comes just after "/"
         )
         for (document,) in found.fetchall():
-            for key, annotation in store.dossier(document).annotations.items():
+            for key, annotation in store.record(document).annotations.items():
                 is_under = f"{key.field}/".startswith(f"{field}/")
-                if is_under and (key.field, key.is_list) not in store.setup.nodes:
+                if is_under and (key.field, key.is_list) not in store.config.nodes:
                     by_document[document].append(annotation)
     return by_document

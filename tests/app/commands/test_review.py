@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCalendarWidget
 
 from deg.parsers.reading import DateOrder
-from deg.project import standings
+from deg.project import review_index
 from deg.project.overlay import Overlay
 
 from ..invoices import PROPERTIES, invoice
@@ -94,7 +94,7 @@ def test_everything_is_undone_and_redone_on_one_stack(reviewing):
 
     def state():
         user.workspace.schema.check()
-        ids = [entry.id for entry in project.catalogue.documents()]
+        ids = [entry.id for entry in project.queries.documents()]
         reviews = [(r.text, r.result, r.pending) for r in map(project.review, ids)]
         return reviews, project.schema_source, project.settings
 
@@ -150,11 +150,11 @@ def test_the_quick_ways_of_saving_agree_with_the_plain_ones(reviewing):
         user.press(*presses)
         review = user.workspace.current.review
         assert len(review.result["items"]) == 2
-        plain = Overlay(project.store.dossier(review.document), project.store.setup).review()
+        plain = Overlay(project.store.record(review.document), project.store.config).review()
         assert review.entries == plain.entries
         with project.store.writing() as connection:
             quick = connection.execute("SELECT * FROM standings ORDER BY 1, 2").fetchall()
-            standings.update(connection, plain, project.store.setup, True)
+            review_index.update(connection, plain, project.store.config, True)
             assert connection.execute("SELECT * FROM standings ORDER BY 1, 2").fetchall() == quick
 
 

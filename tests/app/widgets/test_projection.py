@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QTextCursor, QTextDocument
 
-from deg.project.timeline import TextEdit
+from deg.project.revisions import TextEdit
 from deg_app.widgets import projection
 from deg_app.widgets.projection import LONGEST_PARAGRAPH, Projection, stand_in, units
 

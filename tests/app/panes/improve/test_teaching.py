@@ -41,12 +41,12 @@ def test_what_is_learned_is_used_by_fills_and_can_be_undone(author):
 def test_it_is_kept_only_if_it_is_better(author):
     author.backend.after = 0.4
     learn(author)
-    assert "no better" in author.words() and author.workspace.project.lesson is None
+    assert "no better" in author.words() and author.workspace.project.taught is None
     for author.backend.after in (0.9, 0.7):
         learn(author)
     assert "What it learned earlier scored 0.90, so that stays." in author.words()
     author.click("Keep the New One")
-    assert author.workspace.project.lesson.gain.after == 0.7
+    assert author.workspace.project.taught.gain.after == 0.7
 
 
 def test_reviewing_goes_on_during_deeper_teaching_which_can_be_cancelled(author):
@@ -59,7 +59,7 @@ def test_reviewing_goes_on_during_deeper_teaching_which_can_be_cancelled(author)
     author.until(lambda: author.backend.requests and not author.services.filling.run)
     author.click("Cancel", author.window.improve)
     author.settle()
-    assert author.workspace.project.lesson is None
+    assert author.workspace.project.taught is None
     teaching.start(is_deep=True)
     author.window.improve.hide()
     author.backend.is_held = False
@@ -85,7 +85,7 @@ def test_it_is_exported_and_named_and_not_used_with_another_model(author, tmp_pa
     author.press("Return")
     author.come_back()
     assert registry.model_binding(registry.find_model("invoices")) == (
-        author.workspace.project.lesson.binding
+        author.workspace.project.taught.binding
     )
     author.services.apply(replace(author.workspace.preferences, model="invoices"))
     author.settle()
@@ -102,7 +102,7 @@ def test_erasing_offers_to_forget_what_was_learned(author):
         dialog.findChild(QCheckBox).setChecked(is_forgotten)
         author.click("Erase", dialog)
         author.come_back()
-        assert (author.workspace.project.lesson is None) is is_forgotten
+        assert (author.workspace.project.taught is None) is is_forgotten
 
 
 @pytest.mark.models

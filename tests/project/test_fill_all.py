@@ -4,10 +4,10 @@ import pytest
 
 from deg.api import FillOptions, ModelUnavailable, RequestError
 from deg.documents import Document
-from deg.jobs import FillAll, was_interrupted
 from deg.project import operations as ops
+from deg.project.fill_all import FillAll, was_interrupted
 
-from ..project.scripted import ScriptedEngine, populate, schema
+from .scripted import ScriptedEngine, populate, schema
 
 
 def settled(job):
@@ -19,7 +19,7 @@ def test_progress_and_bad_documents(project):
     reports = settled(FillAll(project, ScriptedEngine()))
     counts = [(r.done, r.failed, r.total, r.seconds_left) for r in reports]
     assert counts == [(1, 0, 4, 6), (2, 1, 4, 4), (3, 2, 4, 2), (4, 2, 4, 0)]
-    assert project.catalogue.entry(2).failure == "it exploded"
+    assert project.queries.entry(2).failure == "it exploded"
     assert FillAll(project, ScriptedEngine()).remaining() == [2, 3]
     assert not FillAll(project, ScriptedEngine(), retry_failed=False).remaining()
 
@@ -62,7 +62,7 @@ def test_changes_during_the_job_are_taken_in(project):
     project.erase(1)
     ops.add_documents(project, [Document("c", "c")])
     list(reports)
-    assert [entry.status for entry in project.catalogue.documents()] == ["accepted"] * 2
+    assert [entry.status for entry in project.queries.documents()] == ["accepted"] * 2
     assert engine.seen == ["a", "b", "c"]
 
 
@@ -77,7 +77,7 @@ def test_changes_during_the_job_are_taken_in(project):
 def test_stale_documents_are_refilled_and_keep_their_corrections(project, document, change):
     ops.correct_to_typed(project, document, "/total", "5")
     change(project)
-    assert project.catalogue.entry(document).status == "stale"
+    assert project.queries.entry(document).status == "stale"
     assert len(settled(FillAll(project, ScriptedEngine("b2")))) == 1
     review = project.review(document)
     assert (review.result["total"], review.status, review.provenance.binding) == (
@@ -98,4 +98,4 @@ def test_what_would_fail_every_document_stops_the_job(project):
     ops.edit_schema(project, schema())
     with pytest.raises(ModelUnavailable):
         settled(FillAll(project, NoModel()))
-    assert project.catalogue.entry(1).status == "unfilled" and not was_interrupted(project)
+    assert project.queries.entry(1).status == "unfilled" and not was_interrupted(project)

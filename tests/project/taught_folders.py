@@ -10,7 +10,7 @@ def report(before=0.5, after=0.9, is_deep=False, documents=3):
     return {"documents": documents, "held_aside": documents, "is_deep": is_deep} | grades
 
 
-def write_lesson(folder, outcome, weights=WORDS):
+def write_taught_folder(folder, outcome, weights=WORDS):
     folder.mkdir(exist_ok=True)
     (folder / "ranker.safetensors").write_bytes(weights)
     registry.write_taught(folder, registry.find_model(registry.DEFAULT_MODEL), outcome)

@@ -20,7 +20,7 @@ _FILE_NAME = re.compile(r"taught\.json|[a-z]+\.safetensors")
 
 
 @dataclass(frozen=True)
-class Gain:
+class TeachingScores:
     """F1 before and after teaching, on documents that were held aside."""
 
     documents: int
@@ -30,21 +30,21 @@ class Gain:
     after: float
 
     @classmethod
-    def of(cls, report: Any) -> Gain:
+    def of(cls, report: Any) -> TeachingScores:
         """From a teaching's outcome in its JSON form."""
         counts = report["documents"], report["held_aside"], report["is_deep"]
         return cls(*counts, report["before"]["f1"], report["after"]["f1"])
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TaughtModel:
     model: str
     base_binding: str
     """The base model's binding at the time of teaching; it is used with no other."""
     binding: str
     """The binding of the base model with the taught weights."""
     made: str
-    gain: Gain
+    gain: TeachingScores
     sources: frozenset[int]
     """The documents whose words its weights may hold."""
 
@@ -61,13 +61,13 @@ class Lesson:
         return f"{unused}: it was taught on another version of {model}. Teach it again."
 
 
-def read_folder(folder: Path, sources: Iterable[int]) -> tuple[Lesson, Files]:
+def read_folder(folder: Path, sources: Iterable[int]) -> tuple[TaughtModel, Files]:
     """A folder that teaching has just written. Raises `RegistryError` and `OSError`."""
     taught = registry.read_taught(folder)
     binding = registry.model_binding(registry.with_taught(registry.find_model(taught.base), taught))
-    gain = Gain.of(taught.report)
+    gain = TeachingScores.of(taught.report)
     files = {p.name: p.read_bytes() for p in folder.iterdir() if _FILE_NAME.fullmatch(p.name)}
-    return Lesson(taught.base, taught.binding, binding, now(), gain, frozenset(sources)), files
+    return TaughtModel(taught.base, taught.binding, binding, now(), gain, frozenset(sources)), files
 
 
 def write_folder(folder: Path, files: Files) -> None:
@@ -75,11 +75,13 @@ def write_folder(folder: Path, files: Files) -> None:
         write_atomically(folder / name, data, private=True)
 
 
-def load(connection: sqlite3.Connection) -> Lesson | None:
+def load(connection: sqlite3.Connection) -> TaughtModel | None:
     if (found := connection.execute("SELECT body FROM lesson").fetchone()) is None:
         return None
     body = unpack_json(found[0])
-    return Lesson(**body | {"gain": Gain(**body["gain"]), "sources": frozenset(body["sources"])})
+    return TaughtModel(
+        **body | {"gain": TeachingScores(**body["gain"]), "sources": frozenset(body["sources"])}
+    )
 
 
 def load_files(connection: sqlite3.Connection) -> Files:
@@ -88,10 +90,10 @@ def load_files(connection: sqlite3.Connection) -> Files:
     return {name: data for name, data in found if _FILE_NAME.fullmatch(name)}
 
 
-def save(connection: sqlite3.Connection, lesson: Lesson | None, files: Files) -> None:
+def save(connection: sqlite3.Connection, taught: TaughtModel | None, files: Files) -> None:
     connection.execute("DELETE FROM lesson")
     connection.execute("DELETE FROM lesson_files")
-    if lesson:
-        body = pack_json(asdict(lesson) | {"sources": sorted(lesson.sources)})
+    if taught:
+        body = pack_json(asdict(taught) | {"sources": sorted(taught.sources)})
         connection.execute("INSERT INTO lesson VALUES (?)", (body,))
         connection.executemany("INSERT INTO lesson_files VALUES (?, ?)", files.items())

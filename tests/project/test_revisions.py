@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deg.project.timeline import Revisions, TextEdit
+from deg.project.revisions import Revisions, TextEdit
 
 TEXT = "ab ab cd ef gh"
 
@@ -13,14 +13,14 @@ TEXT = "ab ab cd ef gh"
     )
 )
 def test_a_span_that_survives_has_the_same_words(steps):
-    text, timeline = TEXT, Revisions()
+    text, revisions = TEXT, Revisions()
     for start, length, new in steps:
         start = min(start, len(text))
         edit = TextEdit(start, text[start : start + length], new)
-        text, timeline = edit.applied_to(text), timeline.then(edit)
-    assert timeline.text_at(0, text) == TEXT
+        text, revisions = edit.applied_to(text), revisions.then(edit)
+    assert revisions.text_at(0, text) == TEXT
     for start in range(0, len(TEXT), 3):
-        if span := timeline.since(0).span((start, start + 2)):
+        if span := revisions.since(0).span((start, start + 2)):
             assert text[slice(*span)] == TEXT[start : start + 2]
 
 

@@ -10,7 +10,7 @@ from deg.project.encoding import digest, pack, unpack
 from deg.project.errors import NoSuchDocument
 from deg.project.results import PROVENANCE, Provenance
 from deg.project.review import DocumentStatus, status_of
-from deg.project.standings import IndexState, dated, field_number
+from deg.project.review_index import IndexState, dated, field_number
 from deg.project.store import ProjectStore
 from deg.wording import natural_key
 
@@ -19,7 +19,7 @@ _CHECKED = f"standing IN ({IndexState.RIGHT}, {IndexState.WRONG}, {IndexState.SU
 _STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
 
 
-class Order(StrEnum):
+class SortOrder(StrEnum):
     ADDED = "added"
     NAME = "name"
     DOUBT = "doubt"
@@ -27,7 +27,7 @@ class Order(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class DocumentEntry:
     """A document in the list. The counts are of fields and arrays."""
 
     id: int
@@ -42,7 +42,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class QueueItem:
     """A field or array in the queue."""
 
     document: int
@@ -79,7 +79,7 @@ class Statistics:
 class Queries:
     def __init__(self, store: ProjectStore) -> None:
         self._store = store
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, DocumentEntry] = {}
         self._loaded_for: object = None
         self._reloading: object = None
 
@@ -87,8 +87,8 @@ class Queries:
         self,
         search: str = "",
         statuses: Collection[DocumentStatus] | None = None,
-        order: Order = Order.ADDED,
-    ) -> list[Entry]:
+        order: SortOrder = SortOrder.ADDED,
+    ) -> list[DocumentEntry]:
         """Each word of `search` must be in the name or the text, in any case."""
         self._reload()
         with self._store.reading():
@@ -99,15 +99,15 @@ class Queries:
             found = self._search(words)
             entries = [entry for entry in entries if entry.id in found]
         entries.sort(key=lambda entry: entry.id)
-        if order is Order.NAME:
+        if order is SortOrder.NAME:
             entries.sort(key=lambda entry: natural_key(entry.name))
-        elif order is Order.DOUBT:
+        elif order is SortOrder.DOUBT:
             entries.sort(key=lambda entry: (-entry.doubt, -entry.to_review))
-        elif order is Order.STATUS:
+        elif order is SortOrder.STATUS:
             entries.sort(key=lambda entry: _STATUS_ORDER[entry.status])
         return entries
 
-    def entry(self, document: int) -> Entry:
+    def entry(self, document: int) -> DocumentEntry:
         """Raises `NoSuchDocument`, also for one that has been removed."""
         with self._store.reading():
             if (found := self._current().get(document)) is None:
@@ -131,7 +131,7 @@ class Queries:
             found = connection.execute("SELECT id, name FROM documents WHERE removed")
             return {document: unpack(name) for document, name in found}
 
-    def queue(self, limit: int = 200) -> list[Doubt]:
+    def queue(self, limit: int = 200) -> list[QueueItem]:
         """What needs review across the documents, worst first."""
         with self._store.reading() as connection:
             entries, (flagged, _) = self._current(), self._conditions()
@@ -142,7 +142,7 @@ class Queries:
                 {"threshold": self._threshold, "limit": limit},
             )
             return [
-                Doubt(d, entries[d].name, unpack(at), p, bool(flag)) for d, at, p, flag in found
+                QueueItem(d, entries[d].name, unpack(at), p, bool(flag)) for d, at, p, flag in found
             ]
 
     def statistics(self, threshold: float | None = None) -> Statistics:
@@ -167,20 +167,20 @@ class Queries:
 
     @property
     def _threshold(self) -> float:
-        return self._store.setup.settings.threshold
+        return self._store.config.settings.threshold
 
     def _conditions(self) -> tuple[str, str]:
         """SQL for the answers that are flagged, and for those that the threshold decides.
 
         With `confidence < :threshold` they are `deg.api.review.needs_review` over the index.
         """
-        order = self._store.setup.settings.options.date_order
+        order = self._store.config.settings.options.date_order
         flagged = [IndexState.FLAGGED, *dated(order, is_flagged=True)]
         open_ = [IndexState.OPEN, *dated(order, is_flagged=False)]
         return f"standing IN ({_listed(flagged)})", f"standing IN ({_listed(open_)})"
 
     def _live(self) -> str:
-        return f"+field IN ({_listed(field_number(*name) for name in self._store.setup.nodes)})"
+        return f"+field IN ({_listed(field_number(*name) for name in self._store.config.nodes)})"
 
     def _pending(self) -> str:
         flagged, open_ = self._conditions()
@@ -190,7 +190,7 @@ class Queries:
         """Loads all entries if they are out of date, in batches so that other threads can run."""
         store = self._store
         with store.reading() as connection:
-            setup, key = store.setup, self._cache_key()
+            config, key = store.config, self._cache_key()
             if key == self._loaded_for and len(store.dirty) <= _MOST_DIRTY:
                 return
             self._loaded_for, self._reloading = None, (claim := object())
@@ -198,20 +198,20 @@ class Queries:
             ids = [
                 number for (number,) in connection.execute("SELECT id FROM documents ORDER BY id")
             ]
-        entries: dict[int, Entry] = {}
+        entries: dict[int, DocumentEntry] = {}
         for start in range(0, len(ids), _BATCH):
             entries |= self._load(
                 f"d.id BETWEEN {ids[start]} AND {ids[start : start + _BATCH][-1]}"
             )
         with store.reading():
-            if self._reloading is claim and store.setup is setup:
+            if self._reloading is claim and store.config is config:
                 self._entries, self._loaded_for = entries, key
 
     def _cache_key(self) -> object:
-        setup = self._store.setup
-        return setup.schema, setup.settings, setup.binding, setup.covering
+        config = self._store.config
+        return config.schema, config.settings, config.binding, config.covering
 
-    def _current(self) -> dict[int, Entry]:
+    def _current(self) -> dict[int, DocumentEntry]:
         store, key = self._store, self._cache_key()
         if key != self._loaded_for or len(store.dirty) > _MOST_DIRTY:
             self._entries, self._reloading = self._load("1"), None
@@ -224,7 +224,7 @@ class Queries:
         store.dirty.clear()
         return self._entries
 
-    def _load(self, which: str) -> dict[int, Entry]:
+    def _load(self, which: str) -> dict[int, DocumentEntry]:
         flagged, open_ = self._conditions()
         with self._store.reading() as connection:
             found = connection.execute(
@@ -240,14 +240,16 @@ class Queries:
         with decoding(self._store.database.path):
             return {row[0]: self._entry(row) for row in found}
 
-    def _entry(self, row: Any) -> Entry:
+    def _entry(self, row: Any) -> DocumentEntry:
         document, name, failure, total, left, checked, surest, text, *source = row
         result = None if source[0] is None else Provenance.from_row(*source)
-        stale = result and result.stale_reason(self._store.setup, text, 0 < total == checked)
+        stale = result and result.stale_reason(self._store.config, text, 0 < total == checked)
         status = status_of(failure is not None, bool(result), bool(stale), left, checked, total)
         doubt = 0.0 if surest is None else round(1 - surest, 4)
         failure = unpack(failure) if status is DocumentStatus.FAILED else None
-        return Entry(document, unpack(name), status, total, int(left), int(checked), doubt, failure)
+        return DocumentEntry(
+            document, unpack(name), status, total, int(left), int(checked), doubt, failure
+        )
 
     def _search(self, words: list[str]) -> set[int]:
         found, last = set[int](), 0

@@ -10,7 +10,7 @@ from typing import Any
 from deg.api import FillOptions
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.pointers import ANY_ITEM
-from deg.project import lessons
+from deg.project import taught_models
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
@@ -48,7 +48,7 @@ class Config:
     settings: Settings
     binding: str | None
     """The chosen model's, when it last answered."""
-    lesson: lessons.Lesson | None
+    taught: taught_models.TaughtModel | None
     covering: frozenset[int]
     """The schema revisions, of those that results were filled under, with all of today's fields."""
 
@@ -106,7 +106,7 @@ def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
     return frozenset(_nodes(plan_of(body)))
 
 
-def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:
+def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:
     """`plan` is that of the schema in use, if the caller has it."""
     latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
     settings = Settings()
@@ -127,7 +127,7 @@ def load_setup(connection: sqlite3.Connection, plan: FillPlan | None = None) -> 
         plan,
         settings,
         get_property(connection, "bindings", {}).get(settings.model),
-        lessons.load(connection),
+        taught_models.load(connection),
         frozenset([schema, *(number for number, body in earlier if names <= _node_names(body))]),
     )
 

@@ -6,23 +6,23 @@ import pytest
 
 from deg.cli import engines
 from deg.cli.main import main
-from deg.project import Project, Refused, lessons
+from deg.project import Project, Refused, taught_models
 from deg.project import operations as ops
 from deg.project.taught_folders import TaughtFolders
 
-from .lessons import WORDS, binding_of, report, write_lesson
 from .scripted import INVOICE, ScriptedEngine, populate, schema
+from .taught_folders import WORDS, binding_of, report, write_taught_folder
 
 
 def answer(project, document):
-    question = project.question(document)
-    return question, ScriptedEngine(binding_of(question.request)).fill(question.request)
+    task = project.fill_task(document)
+    return task, ScriptedEngine(binding_of(task.request)).fill(task.request)
 
 
 @pytest.fixture
 def learned(project, document, tmp_path):
     project.save_result(*answer(project, document))
-    return lessons.read_folder(write_lesson(tmp_path / "taught", report()), [document])
+    return taught_models.read_folder(write_taught_folder(tmp_path / "taught", report()), [document])
 
 
 def test_learning_makes_results_stale_and_undoing_it_makes_them_current(project, document, learned):
@@ -31,24 +31,24 @@ def test_learning_makes_results_stale_and_undoing_it_makes_them_current(project,
     project.save_result(*early)  # a fill that was running meanwhile
     assert project.review(document).stale == "The model"
     redo = undo.apply()
-    assert (project.review(document).stale, project.lesson) == (None, None)
-    assert project.question(document).request.taught is None
+    assert (project.review(document).stale, project.taught) == (None, None)
+    assert project.fill_task(document).request.taught is None
     redo.apply()
     project.save_result(*answer(project, document))
     assert project.review(document).stale is None
-    ops.forget_lesson(project)
+    ops.forget_taught(project)
     assert project.review(document).stale == "The model"
 
 
 def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, learned):
     path = shutil.copyfile(Path(__file__).with_name("version-1.deg"), tmp_path / "old.deg")
     with Project.open(path) as project:
-        assert project.lesson is None and project.measurements.all() == []
+        assert project.taught is None and project.measurements.all() == []
         ops.learn(project, *learned)
     with Project.open(path, read_only=True) as project:
-        assert project.lesson == learned[0]
-        shutil.rmtree(project.question(1).request.taught)  # as a cache cleaner might
-        folder = project.question(1).request.taught
+        assert project.taught == learned[0]
+        shutil.rmtree(project.fill_task(1).request.taught)  # as a cache cleaner might
+        folder = project.fill_task(1).request.taught
         assert (folder / "ranker.safetensors").read_bytes() == WORDS
     assert not folder.exists()
     left = TaughtFolders(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
@@ -60,8 +60,8 @@ def test_version_2_opens(tmp_path):
     """The fixture is never made again: every release must open this very file."""
     path = shutil.copyfile(Path(__file__).with_name("version-2.deg"), tmp_path / "old.deg")
     with Project.open(path) as project:
-        assert (project.lesson.gain.after, project.lesson.sources) == (0.9, {1, 2})
-        assert project.lesson_files()["ranker.safetensors"] == WORDS
+        assert (project.taught.gain.after, project.taught.sources) == (0.9, {1, 2})
+        assert project.taught_files()["ranker.safetensors"] == WORDS
         [measurement] = project.measurements.all()
         assert measurement.is_taught and measurement.options == {"date_order": "DMY"}
         assert project.measurements.responses(measurement)[1]["result"]["total"] == 108
@@ -71,41 +71,43 @@ def test_version_2_opens(tmp_path):
     ("changes", "words"),
     [({"base_binding": "0" * 64}, "another version of"), ({"model": "mine"}, "taught on mine")],
 )
-def test_a_lesson_is_not_used_with_another_model(project, document, learned, changes, words):
+def test_a_taught_model_is_not_used_with_another_model(project, document, learned, changes, words):
     ops.learn(project, replace(learned[0], **changes), learned[1])
-    assert words in project.lesson.obstacle(project.settings.model)
-    assert project.question(document).request.taught is None
+    assert words in project.taught.obstacle(project.settings.model)
+    assert project.fill_task(document).request.taught is None
     assert project.review(document).stale is None
 
 
 def test_only_a_taught_folders_files_are_unpacked(project, document, learned):
     ops.learn(project, learned[0], learned[1] | {"../notes.safetensors": b""})
-    assert sorted(project.lesson_files()) == ["ranker.safetensors", "taught.json"]
+    assert sorted(project.taught_files()) == ["ranker.safetensors", "taught.json"]
 
 
 def test_erasing_a_document_takes_what_was_learned_from_it_past_undoing(project, document, learned):
     ops.learn(project, *learned)
-    folder = project.question(document).request.taught
+    folder = project.fill_task(document).request.taught
     project.measurements.save(*answer(project, document))
     undo = ops.learn(project, *learned)
     project.erase(document)
     undo.apply()
     with pytest.raises(Refused, match="has been erased"):
         ops.learn(project, *learned)
-    assert project.lesson is None and not folder.exists()
+    assert project.taught is None and not folder.exists()
     project.close()
     assert not any(words in project.path.read_bytes() for words in (WORDS, b"Washers"))
 
 
-def test_a_lesson_survives_erasing_if_it_is_kept_or_is_from_others(project, document, learned):
+def test_a_taught_model_survives_erasing_if_it_is_kept_or_is_from_others(
+    project, document, learned
+):
     ops.learn(project, *learned)
     project.erase(*populate(project, "total: 1", filled=False))
-    project.erase(document, keep_lesson=True)
-    ops.forget_lesson(project).apply()
-    assert project.lesson == learned[0]
+    project.erase(document, keep_taught=True)
+    ops.forget_taught(project).apply()
+    assert project.taught == learned[0]
 
 
-def test_the_commands_use_the_lesson(project, document, learned, monkeypatch, capsys):
+def test_the_commands_use_the_taught_model(project, document, learned, monkeypatch, capsys):
     used = []
 
     class Engine(ScriptedEngine):

@@ -11,9 +11,9 @@ from functools import lru_cache
 
 from deg.api.review import always_needs_review
 from deg.parsers.reading import DateOrder
+from deg.project.config import Config
 from deg.project.encoding import digest, pack
 from deg.project.review import Review, ReviewedArray, ReviewedField
-from deg.project.setup import Config
 from deg.schema.plan import Array, Leaf
 
 _ORDER_BITS = {None: 1, DateOrder.MDY: 2, DateOrder.DMY: 4}
@@ -48,19 +48,19 @@ def field_number(path: str, is_list: bool) -> int:
 def update(
     connection: sqlite3.Connection,
     review: Review,
-    setup: Config,
+    config: Config,
     listed: bool,
     before: Review | None = None,
 ) -> None:
     """Given `before`, the review that the index has now, it writes only the rows that differ."""
     document, stored = review.document, review.stored
-    is_current = stored and stored.provenance.schema == setup.schema
+    is_current = stored and stored.provenance.schema == config.schema
     if before and is_current and stored is before.stored and [*before.entries] == [*review.entries]:
         pairs = zip(before.entries.values(), review.entries.items(), strict=True)
         rows = {pack(at): _row(new) for old, (at, new) in pairs if not _is_alike(old, new)}
     else:
         connection.execute("DELETE FROM standings WHERE document = ?", (document,))
-        rows = dict(_rows(review, setup)) if listed else {}
+        rows = dict(_rows(review, config)) if listed else {}
     connection.executemany(
         "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
         [(document, pointer, *row) for pointer, row in rows.items()],
@@ -107,16 +107,16 @@ def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[in
     return {document for (document,) in found}
 
 
-def _rows(review: Review, setup: Config) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
+def _rows(review: Review, config: Config) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
     stored = review.stored
-    is_current = stored is not None and stored.provenance.schema == setup.schema
+    is_current = stored is not None and stored.provenance.schema == config.schema
     for pointer, entry in review.entries.items():
         # A new field only waits for the next fill, but a row's empty cell waits for the user.
         if entry.suggestion or entry.annotation or is_current or (stored and entry.key.row_ids):
             yield pack(pointer), _row(entry)
     if stored and not is_current:
         names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
-        for number in (field_number(*name) for name in names - setup.nodes.keys()):
+        for number in (field_number(*name) for name in names - config.nodes.keys()):
             yield b"#%d" % number, (number, IndexState.PARTIAL, 0.0)
 
 

@@ -21,14 +21,14 @@ _TIMED = 20
 """The time left is estimated from this many of the latest documents."""
 
 
-class Filler(Protocol):
+class FillRunner(Protocol):
     def run(
         self, request: FillRequest, pins: tuple[Pin, ...], /
     ) -> Generator[Event, None, None]: ...
 
 
 @dataclass(frozen=True)
-class Report:
+class FillAllReport:
     """Where the job stands. A document's last report has `is_settled`, unless it was broken off."""
 
     document: int
@@ -59,7 +59,7 @@ class FillAll:
     def __init__(
         self,
         project: Project,
-        engine: Filler,
+        engine: FillRunner,
         *,
         documents: Iterable[int] | None = None,
         retry_failed: bool = True,
@@ -99,7 +99,7 @@ class FillAll:
 
     def remaining(self) -> list[int]:
         """In the order in which they will be filled: earlier failures last."""
-        entries = self._project.catalogue.documents(statuses=self._statuses)
+        entries = self._project.queries.documents(statuses=self._statuses)
         entries.sort(
             key=lambda e: (
                 e.id != self._preferred,
@@ -113,7 +113,7 @@ class FillAll:
         is_open = status in (_DUE if document in self._failed else self._statuses)
         return is_open and (self._only is None or document in self._only)
 
-    def run(self) -> Generator[Report, None, None]:
+    def run(self) -> Generator[FillAllReport, None, None]:
         """Closing the iterator stops the job, and `was_interrupted` is then true.
 
         Raises `ModelUnavailable`, `RequestError` and `ProjectError`, for what would fail every
@@ -146,14 +146,14 @@ class FillAll:
             self._project.remember(_RUNNING, running)
             self._project.remember(_CURRENT, None)
 
-    def _fill(self, document: int, left: int) -> Generator[Report, None, None]:
+    def _fill(self, document: int, left: int) -> Generator[FillAllReport, None, None]:
         self._done.discard(document)
         self._failed.discard(document)
         started, event = self._clock(), None
         try:
-            question = self._project.question(document)
+            task = self._project.fill_task(document)
             yield self._report(document, None, left)
-            with closing(self._engine.run(question.request, question.pins)) as events:
+            with closing(self._engine.run(task.request, task.pins)) as events:
                 for event in events:
                     if isinstance(event, Finished):
                         break
@@ -174,7 +174,7 @@ class FillAll:
             self._done.add(document)
             yield self._report(document, None, left - 1, failure=failure)
             return
-        self._project.save_result(question, event.response)
+        self._project.save_result(task, event.response)
         # The engine's own figure leaves out the loading of models.
         self._seconds.append(event.response.usage.seconds or self._clock() - started)
         self._done.add(document)
@@ -187,7 +187,7 @@ class FillAll:
         left: int,
         spent: float = 0.0,
         failure: str | None = None,
-    ) -> Report:
+    ) -> FillAllReport:
         seconds = None
         if self._seconds:
             each = sum(self._seconds) / len(self._seconds)
@@ -195,7 +195,9 @@ class FillAll:
             seconds = each * left - (min(spent, each) if share is None else each * share)
         done, is_settled = len(self._done), failure is not None or isinstance(event, Finished)
         failed = len(self._failed)
-        return Report(document, event, is_settled, failure, done, failed, done + left, seconds)
+        return FillAllReport(
+            document, event, is_settled, failure, done, failed, done + left, seconds
+        )
 
 
 def _stops_all(error: Exception) -> bool:

@@ -1,1 +1,0 @@
-from ..project.conftest import document, project  # noqa: F401
