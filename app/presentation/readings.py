@@ -7,7 +7,7 @@ from datetime import datetime, time
 from typing import Any
 
 from deg.api.response import Alternative, Answer
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Kind
 from deg.wording import counted
 

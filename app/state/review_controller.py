@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from deg.api.response import Status
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import (
     AmbiguousDate,
     Change,

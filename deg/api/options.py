@@ -11,7 +11,7 @@ from typing import Any, Literal
 from deg.api.errors import RequestError
 from deg.model import parse_generate
 from deg.model.generate import GenerateMode
-from deg.parsers.reading import Conventions, DateOrder
+from deg.parsers.parsed_value import Conventions, DateOrder
 from deg.schema.plan import Problem
 from deg.schema.values import is_number
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from deg import pointers
 from deg.api.errors import RequestError
 from deg.limits import MAX_SCHEMA_VALUES
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.keywords import suggestion
 from deg.schema.plan import Array, Kind, Leaf, Node, Problem, children
 from deg.schema.values import Loc, NotJson, identity, plain_copy, shown, type_of

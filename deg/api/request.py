@@ -11,7 +11,7 @@ from deg.api.errors import RequestError
 from deg.api.options import FillOptions, option_faults
 from deg.documents import SUFFIXES, Document
 from deg.limits import MAX_CONTEXT
-from deg.parsers.reading import Conventions
+from deg.parsers.parsed_value import Conventions
 from deg.registry import DEFAULT_MODEL, RegistryError, model_names
 from deg.schema import FillPlan, SchemaError, compile_schema
 from deg.schema.plan import Problem

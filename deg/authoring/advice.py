@@ -14,7 +14,7 @@ from deg.authoring.edit_targets import Edited
 from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.guessing import base_type_by_name
 from deg.layout.words import spelled_out, split_name
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import FillPlan, Kind, Leaf, Node, walk
 
 if TYPE_CHECKING:

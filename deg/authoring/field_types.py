@@ -4,7 +4,7 @@ from copy import deepcopy
 from enum import Enum
 from typing import Any, NamedTuple
 
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.formats import PARSED
 from deg.schema.keywords import MODE, Keywords
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deg.authoring.field_types import BY_FORM, BaseType
 from deg.layout.words import split_name
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 _LAST_WORDS = {
     word: base

@@ -9,7 +9,7 @@ from deg.authoring.field_types import NEW_NAME, BaseType, FieldType
 from deg.authoring.guessing import guess_base_type
 from deg.authoring.proposals import FieldProposal, from_example, group_of, sampled
 from deg.layout.lines import Cell, Line
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name
 from deg.spans import Span
 
@@ -32,18 +32,18 @@ def from_document(text: str) -> FieldProposal:
     if text.lstrip().startswith(("{", "[")):
         with suppress(AuthoringError):
             return from_example(text)
-    page, found = _page(text[:_READ]), dict[object, FieldProposal]()
-    for line in page.lines:
+    layout, found = _layout(text[:_READ]), dict[object, FieldProposal]()
+    for line in layout.lines:
         if line.is_header:
             # A table that runs over pages repeats its header.
-            for each in _under_header(page, line):
+            for each in _under_header(layout, line):
                 found.setdefault(tuple(c.name for c in each.children) or each.name, each)
-        elif not _is_item(page, line):
-            for label, value in _pairs(page, line):
+        elif not _is_item(layout, line):
+            for label, value in _pairs(layout, line):
                 if (name := _name(label)) not in found and len(found) < _MOST:
                     found[name] = sampled(name, [value])
         else:
-            row = [page[line.cells[at].span] for at in (0, 1, -1)]
+            row = [layout[line.cells[at].span] for at in (0, 1, -1)]
             cells = map(sampled, ("quantity", "description", "price"), ([each] for each in row))
             found.setdefault("line_items", group_of(list(cells), "line_items", is_list=True))
     if not found:
@@ -61,46 +61,46 @@ def from_selection(text: str, span: Span) -> FieldProposal:
         raise AuthoringError("Select a value or a label in the document first.")
     start = text.rfind("\n", 0, max(0, span[0] - _AROUND)) + 1
     start = max(start, span[0] - 2 * _AROUND)
-    page = _page(text[start : span[0] + 2 * _AROUND])
+    layout = _layout(text[start : span[0] + 2 * _AROUND])
     at = text.index(chosen, span[0]) - start
-    cell, line = page.cell_at(at), page.line_at(at)
+    cell, line = layout.cell_at(at), layout.line_at(at)
     if line.is_header and at + len(chosen) > cell.span[1]:
-        return next(_under_header(page, line))
+        return next(_under_header(layout, line))
     if line.is_header:
-        return sampled(_name(page[cell.span]), [page[c.span] for c in _column(page, cell)])
-    if not _is_tabled(page, cell):
-        for label, value in _pairs(page, line):
+        return sampled(_name(layout[cell.span]), [layout[c.span] for c in _column(layout, cell)])
+    if not _is_tabled(layout, cell):
+        for label, value in _pairs(layout, line):
             is_label = chosen.rstrip(":： ") == label.rstrip(":： ")
             if is_label or (chosen.startswith(label) and chosen.endswith(value)):
                 return sampled(_name(label), [value])
             if chosen in value:
                 return sampled(_name(label), [chosen])
-    label = page[cell.header.span] if cell.header else _last_words(page.label(at))
+    label = layout[cell.header.span] if cell.header else _last_words(layout.label(at))
     base = guess_base_type(label, [chosen])
     name = _name(label) or (NEW_NAME if base is BaseType.TEXT else _name(str(FieldType(base))))
     return FieldProposal(name, FieldType(base), chosen)
 
 
-def _page(text: str) -> Page:
+def _layout(text: str) -> TextLayout:
     """Also finds tables whose rows start only after a blank line or a section's heading."""
-    page = Page(text)
-    for number, line in enumerate(page.lines):
-        words = [page[cell.span] for cell in line.cells]
+    layout = TextLayout(text)
+    for number, line in enumerate(layout.lines):
+        words = [layout[cell.span] for cell in line.cells]
         is_free = not line.is_header and not any(cell.header for cell in line.cells)
         if is_free and len(words) > 2 and all(_is_label(w) and ":" not in w for w in words):
-            for row in page.lines[number + 1 : number + _ROWS_WITHIN]:
+            for row in layout.lines[number + 1 : number + _ROWS_WITHIN]:
                 if len(row.cells) == len(words) and not (row.is_header or row.cells[0].header):
                     line.is_header = True
                     for cell, header in zip(row.cells, line.cells, strict=True):
                         cell.header = header
-    return page
+    return layout
 
 
-def _under_header(page: Page, header: Line) -> Iterator[FieldProposal]:
+def _under_header(layout: TextLayout, header: Line) -> Iterator[FieldProposal]:
     """A table; or, over one row only, the labels of a form."""
-    under = [_column(page, cell) for cell in header.cells]
+    under = [_column(layout, cell) for cell in header.cells]
     columns = [
-        sampled(_name(page[cell.span]) or "column", [page[each.span] for each in cells])
+        sampled(_name(layout[cell.span]) or "column", [layout[each.span] for each in cells])
         for cell, cells in zip(header.cells, under, strict=True)
     ]
     names = {word for column in columns for word in column.name.split("_")}
@@ -108,20 +108,22 @@ def _under_header(page: Page, header: Line) -> Iterator[FieldProposal]:
     if max(map(len, under)) == 1 and not is_priced:
         yield from columns
         return
-    above = next((line for line in page.lines[: header.cells[0].line][:-4:-1] if line.cells), None)
-    title = page[above.cells[0].span] if above and len(above.cells) == 1 else ""
+    above = next(
+        (line for line in layout.lines[: header.cells[0].line][:-4:-1] if line.cells), None
+    )
+    title = layout[above.cells[0].span] if above and len(above.cells) == 1 else ""
     is_title = _is_label(title.rstrip(":")) and not is_priced and ":" not in title.rstrip(":")
     name = _name(title) if is_title else "line_items" if is_priced else "rows"
     yield group_of(columns, name, is_list=True)
 
 
-def _pairs(page: Page, line: Line) -> Iterator[tuple[str, str]]:
+def _pairs(layout: TextLayout, line: Line) -> Iterator[tuple[str, str]]:
     """The line's labels, each with its value."""
-    cells = [cell for cell in line.cells if not _is_tabled(page, cell)]
+    cells = [cell for cell in line.cells if not _is_tabled(layout, cell)]
     while cells:
         cell = cells.pop(0)
-        words = page.text[page.after_bullet(cell) : cell.span[1]]
-        beside = page[cells[0].span] if cells else ""
+        words = layout.text[layout.after_bullet(cell) : cell.span[1]]
+        beside = layout[cells[0].span] if cells else ""
         if (inline := _LABELLED.fullmatch(words)) and _is_label(inline[1]):
             yield inline[1], inline[2]
         elif not _is_label(words.rstrip(":：")):
@@ -129,37 +131,37 @@ def _pairs(page: Page, line: Line) -> Iterator[tuple[str, str]]:
             parts = _FIGURE.split(words, maxsplit=1)
             if parts[1:] and _is_label(parts[0]) and _is_figure(parts[1], line):
                 yield parts[0], parts[1]
-        elif cell in page.columns:
-            yield words, page[page.columns[cell][0].span]
-        elif beside and not beside.endswith(":") and not _is_labelled_above(page, cell):
+        elif cell in layout.columns:
+            yield words, layout[layout.columns[cell][0].span]
+        elif beside and not beside.endswith(":") and not _is_labelled_above(layout, cell):
             cells.pop(0)
             yield words, beside
         elif words.endswith((":", "：")):
-            below = page.lines[cell.line + 1 : cell.line + 2]
+            below = layout.lines[cell.line + 1 : cell.line + 2]
             if below and below[0].cells and not below[0].is_header:
-                yield words, page[below[0].cells[0].span]
+                yield words, layout[below[0].cells[0].span]
 
 
-def _is_item(page: Page, line: Line) -> bool:
+def _is_item(layout: TextLayout, line: Line) -> bool:
     """A receipt's row under no header: a quantity, a thing and its price."""
-    words = [page[cell.span] for cell in line.cells]
+    words = [layout[cell.span] for cell in line.cells]
     return len(words) > 2 and words[0].isdigit() and words[-1][-1].isdigit()
 
 
-def _is_tabled(page: Page, cell: Cell) -> bool:
+def _is_tabled(layout: TextLayout, cell: Cell) -> bool:
     """A total under a table's last columns is not one of its rows."""
-    if cell.header is None or not page.lines[cell.header.line].is_header:
+    if cell.header is None or not layout.lines[cell.header.line].is_header:
         return False
-    header, cells = page.lines[cell.header.line], page.lines[cell.line].cells
+    header, cells = layout.lines[cell.header.line], layout.lines[cell.line].cells
     return len(cells) > 2 or cells[0].header is header.cells[0]
 
 
-def _is_labelled_above(page: Page, cell: Cell) -> bool:
-    return cell.header is not None and not page.lines[cell.header.line].is_header
+def _is_labelled_above(layout: TextLayout, cell: Cell) -> bool:
+    return cell.header is not None and not layout.lines[cell.header.line].is_header
 
 
-def _column(page: Page, header: Cell) -> list[Cell]:
-    return [cell for cell in page.columns.get(header, ()) if _is_tabled(page, cell)]
+def _column(layout: TextLayout, header: Cell) -> list[Cell]:
+    return [cell for cell in layout.columns.get(header, ()) if _is_tabled(layout, cell)]
 
 
 def _is_figure(words: str, line: Line) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from deg.api import ArrayDecode, FillOptions, generate_arg
 from deg.api.options import option_faults
 from deg.cli.console import UsageError
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.registry import DEFAULT_MODEL, RegistryError, model_names
 
 

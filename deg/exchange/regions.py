@@ -12,7 +12,7 @@ from deg.api import RequestError
 from deg.api.pins import Pin, Row
 from deg.exchange.label_studio_out import META_VERSION
 from deg.exchange.wording import dotted, labels, some_of
-from deg.parsers.reading import Conventions
+from deg.parsers.parsed_value import Conventions
 from deg.project import Refused, values
 from deg.project.annotations import ADDED_ROW
 from deg.project.operations import ImportedValue

@@ -15,7 +15,7 @@ from deg.exchange.errors import ExchangeError
 from deg.exchange.output import OutputFiles
 from deg.exchange.sheets import CellValue, ResultSheet, tabulate
 from deg.exchange.wording import as_text, distinct, encodable
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
 from deg.wording import counted
 

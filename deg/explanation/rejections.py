@@ -8,7 +8,7 @@ from deg.engine.core.slots import Slot
 from deg.explanation.facts import Rejection
 from deg.explanation.wording import quoted
 from deg.layout.words import share, stems
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.constraints import Constraints
 from deg.schema.plan import Leaf
 from deg.spans import Span
@@ -16,7 +16,7 @@ from deg.spans import Span
 _MOST = 8
 
 
-def rejection(leaf: Leaf, reading: Reading, text: str) -> Rejection | None:
+def rejection(leaf: Leaf, reading: ParsedValue, text: str) -> Rejection | None:
     """An unsettled reading has no value, and so breaks no keyword."""
     keyword = None if reading.value is None else leaf.constraints.rejects(reading.value)
     if keyword is None:
@@ -49,7 +49,7 @@ def rejections(slot: Slot, scorer: Scorer) -> tuple[tuple[Rejection, ...], int]:
     return tuple(found[span] for span in likeliest), len(found)
 
 
-def _readings(leaf: Leaf, scorer: Scorer, region: Span) -> Iterator[tuple[Reading, bool]]:
+def _readings(leaf: Leaf, scorer: Scorer, region: Span) -> Iterator[tuple[ParsedValue, bool]]:
     """With whether it is worth telling of only under the field's label, as any words could be."""
     is_limited = leaf.constraints != Constraints(types=leaf.constraints.types)
     for form in leaf.forms if is_limited or Form.INTEGER in leaf.forms else ():

@@ -11,7 +11,7 @@ from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, slots_of
 from deg.engine.pipeline import FillState
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Array, Kind, Leaf
 from deg.spans import Span
 
@@ -34,7 +34,7 @@ class Replay:
         return iter(())
 
     def leaf(
-        self, leaf: Leaf, place: RowRegion | None, also: Sequence[Reading] = ()
+        self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         if also:
             return self._ready().leaf(leaf, place, also)

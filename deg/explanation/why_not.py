@@ -15,7 +15,7 @@ from deg.explanation.facts import ArrayExplanation, Standing, WhyNot
 from deg.explanation.fields import chosen_side, settled_logits
 from deg.explanation.rejections import rejection
 from deg.explanation.wording import percent, quoted
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.project.values import form_words
 from deg.schema.plan import Kind, Leaf
 from deg.spans import Span, overlap
@@ -43,7 +43,7 @@ def why_not_value(slot: Slot, span: Span, state: FillState, scorer: Scorer) -> W
 
 def why_not_item(told: ArrayExplanation, item: Leaf | None, span: Span, scorer: Scorer) -> WhyNot:
     """`item` is the leaf of an array of single values."""
-    layout, reading = scorer.layout, Reading(span, None, "")
+    layout, reading = scorer.layout, ParsedValue(span, None, "")
     if item is not None and item.kind is not Kind.GENERATE:
         if isinstance(read := _read(told.pointer, item, span, scorer), WhyNot):
             return read
@@ -65,14 +65,14 @@ def why_not_item(told: ArrayExplanation, item: Leaf | None, span: Span, scorer: 
     return replace(found, span=best.span or span, value=best.value, probability=best.probability)
 
 
-def _found(pointer: str, reading: Reading, standing: Standing, sentence: str) -> WhyNot:
+def _found(pointer: str, reading: ParsedValue, standing: Standing, sentence: str) -> WhyNot:
     span, value = reading.span, reading.value
     return WhyNot(pointer=pointer, span=span, standing=standing, sentence=sentence, value=value)
 
 
-def _read(pointer: str, leaf: Leaf, span: Span, scorer: Scorer) -> Reading | WhyNot:
+def _read(pointer: str, leaf: Leaf, span: Span, scorer: Scorer) -> ParsedValue | WhyNot:
     """The text as a valid value for the leaf, or why it is none."""
-    words, unread = scorer.layout[span], Reading(span, None, "")
+    words, unread = scorer.layout[span], ParsedValue(span, None, "")
     if leaf.kind is Kind.DECIDE:
         sentence = f"This field is decided among its allowed values, and {quoted(words)} is none."
         unnamed = replace(_found(pointer, unread, Standing.REJECTED, sentence), keyword="enum")
@@ -92,17 +92,17 @@ def _read(pointer: str, leaf: Leaf, span: Span, scorer: Scorer) -> Reading | Why
     return replace(found, keyword=fault.keyword)
 
 
-def _named_choice(leaf: Leaf, span: Span, scorer: Scorer) -> Reading | None:
+def _named_choice(leaf: Leaf, span: Span, scorer: Scorer) -> ParsedValue | None:
     parsed = (scorer.scanner.parse(span, form) for form in (Form.STRING, Form.NUMBER, Form.BOOLEAN))
     meanings = {canonical(reading.value) for reading in parsed if reading}
     for choice, words in zip(leaf.choices, option_words(leaf), strict=True):
         if meanings & {canonical(choice), canonical(words)}:
-            return Reading(span, choice, "choice")
+            return ParsedValue(span, choice, "choice")
     return None
 
 
 def _candidate(
-    candidate_set: CandidateSet, leaf: Leaf, like: Reading | Candidate
+    candidate_set: CandidateSet, leaf: Leaf, like: ParsedValue | Candidate
 ) -> Candidate | None:
     if leaf.kind is Kind.DECIDE:
         return next(
@@ -111,7 +111,7 @@ def _candidate(
     return next((c for c in candidate_set.candidates if c.span == like.span), None)
 
 
-def _scored(slot: Slot, reading: Reading, state: FillState, scorer: Scorer) -> WhyNot:
+def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) -> WhyNot:
     leaf, candidate_set, logits = slot.leaf, slot.candidate_set, settled_logits(slot)
     answer, name = state.response.fields[slot.pointer], quoted(scorer.layout[reading.span])
     chosen, mine = chosen_side(slot, answer), _candidate(candidate_set, leaf, reading)
@@ -160,7 +160,7 @@ def _is_same_value(one: Candidate, other: Candidate | Answer) -> bool:
     return one.value is not None and canonical(one.value) == canonical(other.value)
 
 
-def _taken(slot: Slot, reading: Reading, state: FillState) -> str:
+def _taken(slot: Slot, reading: ParsedValue, state: FillState) -> str:
     for pointer, answer in state.response.fields.items():
         is_rival = pointer != slot.pointer and answer.kind is slot.leaf.kind is Kind.EXTRACT
         if is_rival and answer.span and overlap(answer.span, reading.span):

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from deg.layout.grids import Pair
 from deg.layout.lines import Line, between, trim
-from deg.layout.page import Page
 from deg.layout.records import Records
+from deg.layout.text_layout import TextLayout
 from deg.parsers.booleans import BOX
 from deg.spans import Span
 
@@ -27,7 +27,7 @@ class FormAnswer:
     """None for words that were written, and not offered beside a box."""
 
 
-def form_answers(layout: Page, records: Records) -> list[FormAnswer]:
+def form_answers(layout: TextLayout, records: Records) -> list[FormAnswer]:
     """In the order of their words. A doubtful layout gives each way of reading it."""
     pairs = [pair for record in records.series for pair in record.pairs]
     pairs += [pair for grid in layout.grids for column in grid.columns for pair in column]
@@ -49,12 +49,12 @@ def _is_written(words: str) -> bool:
     return len(words) <= _LONGEST and bool(BOX.fullmatch(words) or not BOX.search(words))
 
 
-def _fills_cell(layout: Page, box: re.Match[str]) -> bool:
+def _fills_cell(layout: TextLayout, box: re.Match[str]) -> bool:
     cell = layout.cell_at(box.start())
     return cell.header is not None and cell.span == box.span()
 
 
-def _questions(layout: Page) -> Iterator[Pair]:
+def _questions(layout: TextLayout) -> Iterator[Pair]:
     """Those too long to be a record's labels, and those answered on the next line."""
     for line, below in pairwise([*layout.lines, None]):
         if line and len(line.cells) == 1:
@@ -69,7 +69,7 @@ def _questions(layout: Page) -> Iterator[Pair]:
 
 
 def _offered(
-    layout: Page, line: Line, boxes: list[re.Match[str]], label: Span
+    layout: TextLayout, line: Line, boxes: list[re.Match[str]], label: Span
 ) -> Iterator[FormAnswer]:
     """Boxes stand before their words, unless one ends the line."""
     edges = [line.span[0], *(at for box in boxes for at in box.span()), line.span[1]]

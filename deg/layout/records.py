@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from deg.layout.grids import Pair
 from deg.layout.lines import Line, trim
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.spans import Span
 
 _LABEL = re.compile(
@@ -36,7 +36,7 @@ class Record:
 class Records:
     """Two columns are read both ways: as labels beside values, and as rows under their tops."""
 
-    def __init__(self, layout: Page) -> None:
+    def __init__(self, layout: TextLayout) -> None:
         self._layout = layout
         self._ways = [list(self._labelled()), list(self._under_tops())]
         self.series: dict[Record, list[Record]] = {}

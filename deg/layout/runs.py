@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from deg.layout.lines import Cell, Cut, between, trim
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.spans import Span
 
 _BRACKETED = re.compile(r"\([^()\n]*\)")
@@ -36,7 +36,7 @@ class Run:
 
 
 class Runs:
-    def __init__(self, layout: Page) -> None:
+    def __init__(self, layout: TextLayout) -> None:
         self._layout = layout
         self._series: dict[Span, list[Run]] = {}
         self._stacks: dict[Cell, Run | None] = {}

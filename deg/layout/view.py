@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from deg.layout.glossary import glosses
 from deg.layout.lines import Cut
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 
 INSERTED = -1
 
@@ -34,7 +34,7 @@ class View:
     """For each character, its offset in the document, or `INSERTED`."""
 
 
-def view_of(layout: Page) -> View:
+def view_of(layout: TextLayout) -> View:
     source = _SHOUTED.sub(lambda match: match[0].capitalize(), readable(layout.text))
     pieces: list[str] = []
     origin: list[int] = []

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from deg.model.embedder import WIDTH as MEANING
 from deg.model.query import Role
 from deg.model.token_features import CLUES, MARKS
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 _WIDTH = 128
 _FORBIDDEN = -30.0

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 
 class Role(IntEnum):

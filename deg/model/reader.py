@@ -15,7 +15,7 @@ from deg.model.head import Encoded, Head
 from deg.model.query import Query, Role, Scores
 from deg.model.token_features import TokenFeatures
 from deg.model.tokens import BEGIN, END, Vocabulary
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 MAX_OPTIONS = 12
 """How many options one query can hold."""

@@ -14,7 +14,7 @@ from deg.layout.words import located_stems, stems
 from deg.model.embedder import WIDTH, Embedder, Floats
 from deg.model.query import Query
 from deg.model.tokens import Tokens, Window
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 
 MARKS = 16

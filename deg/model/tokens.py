@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import ByteLevelBPETokenizer
 
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.view import INSERTED, readable, view_of
 from deg.spans import Span
 
@@ -45,7 +45,7 @@ class Window:
 
 
 class Tokens:
-    def __init__(self, layout: Page, vocabulary: Vocabulary) -> None:
+    def __init__(self, layout: TextLayout, vocabulary: Vocabulary) -> None:
         self.layout = layout
         self.view = view_of(layout)
         self.ids, self.view_spans = vocabulary.located(self.view.text)

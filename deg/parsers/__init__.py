@@ -1,5 +1,5 @@
 """Text to typed values."""
 
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 
 __all__ = ["DateOrder"]

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import regex
 
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import LETTER, Source
 
 _ALNUM = rf"(?:{LETTER}|[0-9])"
@@ -27,7 +27,7 @@ _URI = regex.compile(
 _CLOSERS = {")": "(", "]": "["}
 
 
-def scan_emails(source: Source) -> Iterator[Reading]:
+def scan_emails(source: Source) -> Iterator[ParsedValue]:
     for at in _AT.finditer(source.plain):
         local, domain = source.before(_LOCAL, at.start()), source.after(_DOMAIN, at.end())
         if local is None or domain is None:
@@ -37,7 +37,7 @@ def scan_emails(source: Source) -> Iterator[Reading]:
         value = f"{source.text[span[0] : at.start()]}@{host}"
         spelled_out = value != source.text[span[0] : span[1]]
         notes = (f"“{source.string(span)}” was read as an email address.",) if spelled_out else ()
-        yield Reading(span, value, "email address", notes)
+        yield ParsedValue(span, value, "email address", notes)
 
 
 def _without_punctuation(uri: str) -> str:
@@ -51,7 +51,7 @@ def _without_punctuation(uri: str) -> str:
     return uri[:end]
 
 
-def scan_uris(source: Source) -> Iterator[Reading]:
+def scan_uris(source: Source) -> Iterator[ParsedValue]:
     for match in _URI.finditer(source.plain):
         # A Markdown link's text may itself be a URI, and runs straight into its target.
         start = match.start()
@@ -66,4 +66,4 @@ def scan_uris(source: Source) -> Iterator[Reading]:
             if not (match["scheme"] or "://" in part):
                 value = f"https://{value}"
                 notes.append("No scheme is given; https was assumed.")
-            yield Reading(span, value, "domain name" if match["bare"] else "URI", tuple(notes))
+            yield ParsedValue(span, value, "domain name" if match["bare"] else "URI", tuple(notes))

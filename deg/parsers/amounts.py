@@ -7,7 +7,7 @@ from fractions import Fraction
 import regex
 
 from deg.parsers.numerals import CURRENCY, to_number
-from deg.parsers.reading import Reading, Scalar
+from deg.parsers.parsed_value import ParsedValue, Scalar
 from deg.parsers.source import GAP, LETTER, Source
 from deg.spans import Span
 
@@ -56,8 +56,8 @@ _DECIMALS = regex.compile(r"[0-9][.,][0-9]")
 
 
 def _scaled(
-    reading: Reading, span: Span, factor: int | Fraction, rule: str, *notes: str
-) -> Reading:
+    reading: ParsedValue, span: Span, factor: int | Fraction, rule: str, *notes: str
+) -> ParsedValue:
     def times(value: Scalar | None) -> int | float:
         return to_number(Fraction(str(value)) * factor)
 
@@ -75,7 +75,7 @@ def is_amount(source: Source, span: Span) -> bool:
     return bool(_DECIMALS.search(source.plain, *span) or source.before(_PRICED, span[0]))
 
 
-def may_mean(source: Source, reading: Reading) -> tuple[Span, Scalar, int | Fraction] | None:
+def may_mean(source: Source, reading: ParsedValue) -> tuple[Span, Scalar, int | Fraction] | None:
     """Of a number before an `m` or a `p`: both together, the number alone, and the factor."""
     (start, end), value = reading.span, Fraction(str(reading.value))
     if reading.rule == "pence or cents":
@@ -104,7 +104,7 @@ def _is_magnitude(source: Source, start: int, match: regex.Match[str]) -> bool |
     return True if word == "k" else None
 
 
-def _low_end(source: Source, bare: Reading) -> Reading:
+def _low_end(source: Source, bare: ParsedValue) -> ParsedValue:
     """The 10 of "10-15 million" is ten million."""
     high = source.after(_UP_TO, bare.span[1])
     match = source.after(_MAGNITUDE, high.end()) if high else None
@@ -117,7 +117,7 @@ def _low_end(source: Source, bare: Reading) -> Reading:
     return replace(large, support=(match.span("word"),), others=(bare.value or 0,))
 
 
-def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
+def with_magnitude(source: Source, bare: ParsedValue) -> Iterator[ParsedValue]:
     """The reading, and the one that a following `k`, `million` or `cents` makes of it."""
     start, end = bare.span
     match = source.after(_MAGNITUDE, end)
@@ -141,7 +141,7 @@ def with_magnitude(source: Source, bare: Reading) -> Iterator[Reading]:
     yield replace(bare, fragment=bare.fragment or bool(sure))
 
 
-def with_sign(source: Source, unsigned: Reading) -> Iterator[Reading]:
+def with_sign(source: Source, unsigned: ParsedValue) -> Iterator[ParsedValue]:
     """The reading and its negative, where a sign or brackets mark one.
 
     Both are given because a field may want either (a discount of 5, printed as -5); the less

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import Source
 
 BOX = re.compile(r"(?P<tick>[☑☒✓✔✅🗹⊠●■◉]|\[ ?[xX✓✔*•] ?\]|\([xX✓•*]\))|[☐□○◯]|\[[ _]{1,2}\]|\( \)")
@@ -20,9 +20,9 @@ _ANSWER = regex.compile(
 )
 
 
-def scan_booleans(source: Source) -> Iterator[Reading]:
+def scan_booleans(source: Source) -> Iterator[ParsedValue]:
     for match in _ANSWER.finditer(source.plain):
-        yield Reading(match.span(), bool(match["yes"]), "yes or no")
+        yield ParsedValue(match.span(), bool(match["yes"]), "yes or no")
     for box in BOX.finditer(source.plain):
         if box[0] not in _BULLETS:
-            yield Reading(box.span(), bool(box["tick"]), "tick")
+            yield ParsedValue(box.span(), bool(box["tick"]), "tick")

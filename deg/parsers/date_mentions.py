@@ -10,7 +10,7 @@ from dateutil.parser import isoparse
 
 from deg.parsers.calendar_names import Month, month_named, weekday_named
 from deg.parsers.number_words import ORDINAL, spelled
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.parsers.source import GAP, LETTER, Source
 from deg.spans import Span
 

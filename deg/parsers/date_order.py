@@ -8,7 +8,7 @@ import regex
 
 from deg.parsers.date_mentions import Mention, weekday_of
 from deg.parsers.language import DAY_FIRST
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.parsers.source import Source
 from deg.parsers.years import full_year
 
@@ -20,7 +20,7 @@ _STATED = {
 
 
 @dataclass(frozen=True)
-class Order:
+class DocumentOrder:
     order: DateOrder | None
     note: str | None = None
     """What settles it, unless that is the option."""
@@ -58,19 +58,23 @@ def _shown(source: Source, mentions: Sequence[Mention]) -> Iterator[tuple[DateOr
                 break
 
 
-def order_of(source: Source, mentions: Sequence[Mention], asked: DateOrder | None) -> Order:
+def order_of(source: Source, mentions: Sequence[Mention], asked: DateOrder | None) -> DocumentOrder:
     if not any(mention.swappable for mention in mentions):
-        return Order(asked)
+        return DocumentOrder(asked)
     stated = ((order, pattern.search(source.plain)) for order, pattern in _STATED.items())
     shown = dict(_shown(source, mentions))
     shown |= {order: source.string(match.span()) for order, match in stated if match}
     if len(shown) > 1:
-        return Order(asked, "The document has dates in both orders.", is_guess=True)
+        return DocumentOrder(asked, "The document has dates in both orders.", is_guess=True)
     for order, words in shown.items():
         if asked not in (None, order):
             note = f"date_order is {asked}, but “{words}” shows that this document is {order}."
-            return Order(order, note, is_guess=True)
-        return Order(order, None if asked else f"It was read as {order}, going by “{words}”.")
+            return DocumentOrder(order, note, is_guess=True)
+        return DocumentOrder(
+            order, None if asked else f"It was read as {order}, going by “{words}”."
+        )
     if asked is None and source.language in DAY_FIRST:
-        return Order(DateOrder.DMY, "It was read day first, going by the document's language.")
-    return Order(asked)
+        return DocumentOrder(
+            DateOrder.DMY, "It was read day first, going by the document's language."
+        )
+    return DocumentOrder(asked)

@@ -6,17 +6,17 @@ from dataclasses import replace
 import regex
 
 from deg.parsers.date_mentions import Mention
-from deg.parsers.date_order import Order, order_of
+from deg.parsers.date_order import DocumentOrder, order_of
 from deg.parsers.hints import Chooser, Hint
-from deg.parsers.reading import DateOrder, Reading
+from deg.parsers.parsed_value import DateOrder, ParsedValue
 from deg.parsers.years import Years
 
 _MONTH_AND_SHORT_YEAR = regex.compile(r"(?<![\w/.,\-])(?:0?[1-9]|1[0-2]) ?/ ?[2-5][0-9](?![\w/])")
 
 
-def _settle(chooser: Chooser, mention: Mention, years: Years, order: Order) -> Reading:
+def _settle(chooser: Chooser, mention: Mention, years: Years, order: DocumentOrder) -> ParsedValue:
     written = f"“{chooser.source.string(mention.span)}”"
-    bare = Reading(mention.span, None, mention.rule, (), mention.support, (), mention.fragment)
+    bare = ParsedValue(mention.span, None, mention.rule, (), mention.support, (), mention.fragment)
     if mention.day is None:
         return replace(bare, notes=(f"{written} names no day.",))
     if (year := years.of(mention)) is None:
@@ -41,17 +41,17 @@ def _settle(chooser: Chooser, mention: Mention, years: Years, order: Order) -> R
     return replace(reading, notes=(*reading.notes, *filter(None, [year.note])))
 
 
-def _expiries(chooser: Chooser) -> Iterator[Reading]:
+def _expiries(chooser: Chooser) -> Iterator[ParsedValue]:
     """12/28 on a card or a packet is a month and a year."""
     for match in _MONTH_AND_SHORT_YEAR.finditer(chooser.source.plain):
         if chooser.meant(match.span(), {Hint.EXPIRY: True}, title=False):
             note = f"“{match[0]}” is a month and a year, and names no day."
-            yield Reading(match.span(), None, "month and year", (note,))
+            yield ParsedValue(match.span(), None, "month and year", (note,))
 
 
 def scan_dates(
     chooser: Chooser, mentions: Sequence[Mention], asked: DateOrder | None
-) -> Iterator[Reading]:
+) -> Iterator[ParsedValue]:
     order = order_of(chooser.source, mentions, asked)
     years = Years(chooser, mentions, order.order)
     expiries = {reading.span: reading for reading in _expiries(chooser)}

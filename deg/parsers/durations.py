@@ -7,7 +7,7 @@ from fractions import Fraction
 import regex
 
 from deg.parsers.hints import Chooser, Hint
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import GAP, LETTER, Source
 from deg.spans import Span
 
@@ -79,7 +79,7 @@ def _iso(terms: Sequence[tuple[int, Fraction]]) -> str:
     return f"P{days}T{clock}" if clock else f"P{days or '0D'}"
 
 
-def _terms(source: Source, numbers: Sequence[Reading]) -> list[_Term]:
+def _terms(source: Source, numbers: Sequence[ParsedValue]) -> list[_Term]:
     counts = [(match.span(), Fraction(1)) for match in _ARTICLE.finditer(source.plain)]
     counts += [
         (reading.span, Fraction(str(reading.value)).limit_denominator(1000))
@@ -102,9 +102,11 @@ def _terms(source: Source, numbers: Sequence[Reading]) -> list[_Term]:
     return terms
 
 
-def _sum(chooser: Chooser, terms: Sequence[_Term]) -> Reading:
+def _sum(chooser: Chooser, terms: Sequence[_Term]) -> ParsedValue:
     span = terms[0].span[0], terms[-1].span[1]
-    reading = Reading(span, _iso([(term.unit, term.amount) for term in terms]), "amount and unit")
+    reading = ParsedValue(
+        span, _iso([(term.unit, term.amount) for term in terms]), "amount and unit"
+    )
     written = f"“{chooser.source.string(span)}”"
     if any(term.is_working for term in terms):
         return reading.unsettled(f"{written} leaves out days off, which a duration cannot say.")
@@ -116,24 +118,26 @@ def _sum(chooser: Chooser, terms: Sequence[_Term]) -> Reading:
     return reading.guess(f"{written} may be minutes or months.", months)
 
 
-def _stopwatch(chooser: Chooser, match: regex.Match[str]) -> Reading:
+def _stopwatch(chooser: Chooser, match: regex.Match[str]) -> ParsedValue:
     span, parts = match.span(), [Fraction(part) for part in match.groups() if part]
     long = _iso(list(enumerate(parts, _HOURS)))
     if len(parts) == 3:
-        return Reading(span, long, "stopwatch")
+        return ParsedValue(span, long, "stopwatch")
     short = _iso(list(enumerate(parts, _MINUTES)))
     senses = {Hint.HOURS_AND_MINUTES: long, Hint.MINUTES_AND_SECONDS: short}
     senses |= {Hint.RACE: short} if parts[0] >= 10 else {}
     if value := short if "." in match[0] else chooser.meant(span, senses):
-        return Reading(span, value, "stopwatch")
+        return ParsedValue(span, value, "stopwatch")
     likelier = chooser.likelier(span, senses) or (short if parts[0] >= 24 else long)
     doubt = f"“{match[0]}” may be hours and minutes, or minutes and seconds."
-    return Reading(span, likelier, "stopwatch").guess(doubt, short, long)
+    return ParsedValue(span, likelier, "stopwatch").guess(doubt, short, long)
 
 
-def scan_durations(chooser: Chooser, numbers: Sequence[Reading]) -> Iterator[Reading]:
+def scan_durations(chooser: Chooser, numbers: Sequence[ParsedValue]) -> Iterator[ParsedValue]:
     source = chooser.source
-    literals = [Reading(m.span(), m[0], "ISO 8601 duration") for m in _ISO.finditer(source.text)]
+    literals = [
+        ParsedValue(m.span(), m[0], "ISO 8601 duration") for m in _ISO.finditer(source.text)
+    ]
     yield from literals
     taken = {at for literal in literals for at in range(*literal.span)}
     groups: list[list[_Term]] = []

@@ -6,7 +6,7 @@ from fractions import Fraction
 import regex
 
 from deg.parsers.numerals import meanings, to_number
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import GAP, Source
 
 
@@ -84,16 +84,16 @@ def _value(match: regex.Match[str]) -> Fraction:
     return -value if match["minus"] else value
 
 
-def scan_number_words(source: Source) -> Iterator[Reading]:
+def scan_number_words(source: Source) -> Iterator[ParsedValue]:
     for match in _PHRASE.finditer(source.plain):
         value = _value(match)
         number = to_number(value)
         rule = "ordinal word" if match["ordinal"] else "number words"
         restated = source.after(_RESTATED, match.end())
         if restated and value in meanings(restated["digits"]).values():
-            yield Reading((match.start(), restated.end()), number, "words and digits")
-            yield Reading(match.span(), number, rule, fragment=True)
+            yield ParsedValue((match.start(), restated.end()), number, "words and digits")
+            yield ParsedValue(match.span(), number, rule, fragment=True)
         else:
-            yield Reading(match.span(), number, "counting word" if match["idiom"] else rule)
+            yield ParsedValue(match.span(), number, "counting word" if match["idiom"] else rule)
         if match["whole"] and match["scale"]:
-            yield Reading(match.span("whole"), spelled(match["whole"]), rule, fragment=True)
+            yield ParsedValue(match.span("whole"), spelled(match["whole"]), rule, fragment=True)

@@ -10,7 +10,7 @@ import regex
 from deg.parsers.amounts import is_amount, with_magnitude, with_sign
 from deg.parsers.decimal_mark import DecimalMarks
 from deg.parsers.numerals import CURRENCY, RUN, is_listed, meanings, to_number
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import LETTER, Source
 from deg.spans import Span
 
@@ -73,7 +73,7 @@ class Numbers:
     dated: Container[int]
     """The offsets that dates and times cover."""
 
-    def scan(self) -> Iterator[Reading]:
+    def scan(self) -> Iterator[ParsedValue]:
         wholes = [*self._spaced(), *self._fractions()]
         covered = {at for r in wholes if self._hides_pieces(r) for at in range(*r.span)}
         range_ends = set(self._range_ends())
@@ -94,7 +94,7 @@ class Numbers:
             for reading in with_magnitude(self.source, bare):
                 yield from map(self._as_typed, with_sign(self.source, reading))
 
-    def _as_typed(self, reading: Reading) -> Reading:
+    def _as_typed(self, reading: ParsedValue) -> ParsedValue:
         """A cell may show 1,234,567 as 1,235K, or -5 in brackets."""
         span, value = self.typed.get(reading.span[1] - 1, (None, 0))
         if span is None or reading.fragment:
@@ -104,18 +104,18 @@ class Numbers:
         exact = to_number(Fraction(str(value)))
         shown = max(abs(float(each or 1)) for each in (reading.value, *reading.others))
         rule = "magnitude" if reading.rule == "magnitude" or abs(exact) > 500 * shown else "typed"
-        return Reading(reading.span, exact, rule)
+        return ParsedValue(reading.span, exact, rule)
 
-    def _numeral(self, span: Span, rule: str = "digits") -> Reading | None:
+    def _numeral(self, span: Span, rule: str = "digits") -> ParsedValue | None:
         run = self.source.plain[span[0] : span[1]]
         values = meanings(run)
         if len(set(values.values())) < 2:
-            return Reading(span, to_number(values.popitem()[1]), rule) if values else None
+            return ParsedValue(span, to_number(values.popitem()[1]), rule) if values else None
         written = "." if "." in run else ","
         decimal, grouped = to_number(values.pop(written)), to_number(values.popitem()[1])
         readings = (
-            Reading(span, grouped, "thousands separator"),
-            Reading(span, decimal, f"decimal {_MARK_NAMES[written]}"),
+            ParsedValue(span, grouped, "thousands separator"),
+            ParsedValue(span, decimal, f"decimal {_MARK_NAMES[written]}"),
         )
         if self.asked:
             return readings[self.asked == written]
@@ -129,7 +129,7 @@ class Numbers:
         note = f"“{run}” was read as {reading.value}, going by {meaning.reason}."
         return replace(reading, notes=(note,), others=(other or 0,))
 
-    def _run(self, span: Span) -> Iterator[Reading]:
+    def _run(self, span: Span) -> Iterator[ParsedValue]:
         plain = self.source.plain
         whole = self._numeral(span)
         has_comma = plain.find(",", *span) >= 0
@@ -148,21 +148,21 @@ class Numbers:
             else:
                 yield from self._run(piece.span())
 
-    def _raised(self, span: Span) -> Reading | None:
+    def _raised(self, span: Span) -> ParsedValue | None:
         """With the exponent or the raised cents after it. Other raised digits are footnotes."""
         source, run = self.source, self.source.plain[span[0] : span[1]]
         base = meanings(run).get(".", meanings(run).get(",", Fraction()))
         cents = source.after(_RAISED_CENTS, span[1])
         if cents and base.denominator == 1 and is_amount(source, span):
             value = base + Fraction(_lowered(cents["cents"]), 100)
-            return Reading((span[0], cents.end()), to_number(value), "raised cents")
+            return ParsedValue((span[0], cents.end()), to_number(value), "raised cents")
         power = source.after(_EXPONENT, span[1])
         if bare := not power and run == "10" and source.after(_POWER, span[1]):
             power, base = bare, Fraction(1)
         if not power:
             return None
         value = base * Fraction(10) ** _lowered(power["power"])
-        reading = Reading((span[0], power.end()), to_number(value), "exponent")
+        reading = ParsedValue((span[0], power.end()), to_number(value), "exponent")
         if bare:
             reading = replace(reading, fragment=bool(source.before(_TIMES, span[0])))
             return reading if "^" in bare[0] else reading.guess("It may be 10 with a footnote.", 10)
@@ -170,19 +170,19 @@ class Numbers:
             return reading.guess("The power of ten may belong to the unit.", to_number(base))
         return reading
 
-    def _spaced(self) -> Iterator[Reading]:
+    def _spaced(self) -> Iterator[ParsedValue]:
         for match in _SPACED.finditer(self.source.plain, overlapped=True):
             if reading := self._numeral(match.span(), "space-grouped digits"):
                 is_tail = _SPACED.search(self.source.plain, max(0, match.start() - 4), match.end())
                 longer = is_tail is not None and is_tail.start() < match.start()
                 yield replace(reading, fragment=longer or self._is_glued(match.span()))
 
-    def _hides_pieces(self, whole: Reading) -> bool:
+    def _hides_pieces(self, whole: ParsedValue) -> bool:
         """False for `2 450.00`, which is as likely a quantity beside a price."""
         written = self.source.text[whole.span[0] : whole.span[1]]
         return not whole.fragment and not _TWO_COLUMNS.search(written)
 
-    def _fractions(self) -> Iterator[Reading]:
+    def _fractions(self) -> Iterator[ParsedValue]:
         for match in _FRACTION.finditer(self.source.plain):
             whole, usual = int(match["whole"] or 0), True
             if match["top"]:
@@ -192,11 +192,13 @@ class Numbers:
             else:
                 part = Fraction(unicodedata.numeric(match["sign"] or "½")).limit_denominator(10)
             if match["whole"] and part < 1:
-                yield Reading(match.span(), to_number(whole + part), "fraction", fragment=not usual)
+                yield ParsedValue(
+                    match.span(), to_number(whole + part), "fraction", fragment=not usual
+                )
             if alone := "top" if match["top"] else "sign" if match["sign"] else None:
                 is_piece = not usual or bool(match["whole"])
                 span = (match.start(alone), match.end())
-                yield Reading(span, to_number(part), "fraction", fragment=is_piece)
+                yield ParsedValue(span, to_number(part), "fraction", fragment=is_piece)
 
     def _range_ends(self) -> Iterator[Span]:
         for match in _RANGE.finditer(self.source.plain):

@@ -10,7 +10,7 @@ import regex
 from deg.parsers.amounts import is_amount, may_mean
 from deg.parsers.hints import Chooser, Hint, Hints
 from deg.parsers.numerals import CURRENCY, to_number
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.scales import Scales
 from deg.parsers.source import Source
 from deg.spans import Span
@@ -36,7 +36,7 @@ _MULTIPLIED = ("magnitude", "exponent", "raised cents")
 _OPENING = 600  # characters in which a document says what it is
 
 
-def _times(reading: Reading, factor: int | Fraction) -> Reading:
+def _times(reading: ParsedValue, factor: int | Fraction) -> ParsedValue:
     def scaled(value: object) -> int | float:
         return to_number(Fraction(str(value)) * factor)
 
@@ -47,7 +47,9 @@ class Quantities:
     def __init__(self, source: Source) -> None:
         self._source, self._scales = source, Scales(source)
 
-    def for_field(self, printed: Sequence[Reading], field: Hints, whole: bool) -> Iterator[Reading]:
+    def for_field(
+        self, printed: Sequence[ParsedValue], field: Hints, whole: bool
+    ) -> Iterator[ParsedValue]:
         """`printed` is sorted by span. A field of `whole` numbers gets none that cannot be one."""
         longest = {each.span[0]: each for each in printed if each.rule in _MULTIPLIED}
         for each in printed:
@@ -59,7 +61,7 @@ class Quantities:
             if meant := self._meant(reading, field, whole):
                 yield meant if meant is each else replace(meant, literal=each)
 
-    def _meant(self, printed: Reading, field: Hints, whole: bool) -> Reading | None:
+    def _meant(self, printed: ParsedValue, field: Hints, whole: bool) -> ParsedValue | None:
         reading = printed
         if printed.doubt and len(printed.others) == 1 and Hint.FRACTION in field and not whole:
             finer = min(printed.value or 0, printed.others[0], key=lambda v: abs(float(v)))
@@ -76,7 +78,7 @@ class Quantities:
         return self._bound(reading, field)
 
     @staticmethod
-    def _whole(reading: Reading, value: int) -> Reading:
+    def _whole(reading: ParsedValue, value: int) -> ParsedValue:
         """The mark in 1.250 groups thousands for a count, unless the document says otherwise."""
         note = "The field takes whole numbers only."
         if reading.value == value and not reading.doubt:
@@ -85,7 +87,7 @@ class Quantities:
         settled = reading.settled(value, note)
         return settled if is_mark else settled.guess(reading.doubt or note)
 
-    def _unit(self, reading: Reading, field: Hints) -> Reading:
+    def _unit(self, reading: ParsedValue, field: Hints) -> ParsedValue:
         """5m may be metres or millions, and 85p may be wanted in pence or in pounds."""
         found = may_mean(self._source, reading)
         if found is None or not reading.value or reading.rule in _MULTIPLIED:
@@ -106,7 +108,7 @@ class Quantities:
         doubt = f"“{self._source.string(span)}” may mean {bare} or {converted}."
         return replace(reading, notes=()).guess(doubt, converted if reading.value == bare else bare)
 
-    def _scale(self, reading: Reading, field: Hints) -> Reading:
+    def _scale(self, reading: ParsedValue, field: Hints) -> ParsedValue:
         wanted = next((factor for hint, factor in _FIELD_SCALES.items() if hint in field), None)
         if reading.rule.startswith("magnitude"):
             return _times(reading, Fraction(1, wanted)) if wanted and not reading.doubt else reading
@@ -126,7 +128,7 @@ class Quantities:
             return scaled.guess(f"{heading} may not apply to this figure.", reading.value)
         return replace(scaled, notes=(*scaled.notes, f"It was scaled by the heading {heading}."))
 
-    def _sign(self, reading: Reading, field: Hints) -> Reading:
+    def _sign(self, reading: ParsedValue, field: Hints) -> ParsedValue:
         source, (start, end) = self._source, reading.span
         if reading.rule == "credit or debit mark":
             reading, end = replace(_times(reading, -1), notes=()), end - 2
@@ -163,7 +165,7 @@ class Quantities:
         match = _CREDIT_NOTE.search(self._source.plain, 0, _OPENING)
         return self._source.trim(match.span()) if match else None
 
-    def _bound(self, reading: Reading, field: Hints) -> Reading:
+    def _bound(self, reading: ParsedValue, field: Hints) -> ParsedValue:
         source, (start, end) = self._source, reading.span
         if Hint.LIMIT in field or reading.value is None:
             return reading

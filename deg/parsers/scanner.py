@@ -14,9 +14,9 @@ from deg.parsers.durations import scan_durations
 from deg.parsers.hints import Chooser, Hint, Hints
 from deg.parsers.number_words import scan_number_words
 from deg.parsers.numbers import Numbers
+from deg.parsers.parsed_value import Conventions, Form, ParsedValue
 from deg.parsers.patterns import places
 from deg.parsers.quantities import Quantities
-from deg.parsers.reading import Conventions, Form, Reading
 from deg.parsers.source import Source
 from deg.parsers.times import Times
 from deg.parsers.typed import as_typed, typed_numbers
@@ -44,21 +44,21 @@ class Scanner:
         self.text = text
         self.conventions = conventions or Conventions()
         self._source = Source(text)
-        self._readings: dict[tuple[Form, Hints], tuple[Reading, ...]] = {}
+        self._readings: dict[tuple[Form, Hints], tuple[ParsedValue, ...]] = {}
         self._places: dict[str, list[Span]] = {}
 
     @property
     def language(self) -> str | None:
         return self._source.language
 
-    def scan(self, form: Form, field: Hints = frozenset()) -> Sequence[Reading]:
+    def scan(self, form: Form, field: Hints = frozenset()) -> Sequence[ParsedValue]:
         """Every reading of that form, sorted by span. Spans may overlap, but none repeats.
 
         Numbers are as printed; `within` gives what they mean to a field.
         """
         key = form, field & _HEEDED.get(form, frozenset())
         if key not in self._readings:
-            by_span: dict[Span, Reading] = {}
+            by_span: dict[Span, ParsedValue] = {}
             for reading in self._find(form, Chooser(self._source, key[1])):
                 if reading.span not in by_span or by_span[reading.span].fragment > reading.fragment:
                     by_span[reading.span] = reading
@@ -66,7 +66,7 @@ class Scanner:
             self._readings[key] = tuple(as_typed(readings, form, self.conventions.typed_values))
         return self._readings[key]
 
-    def within(self, region: Span, form: Form, field: Hints) -> list[Reading]:
+    def within(self, region: Span, form: Form, field: Hints) -> list[ParsedValue]:
         """The readings that start in the region, as they are meant for a field with those hints."""
         is_number = form in (Form.NUMBER, Form.INTEGER)
         readings = self.scan(Form.NUMBER if is_number else form, field)
@@ -75,13 +75,13 @@ class Scanner:
             return list(readings[first:last])
         return list(self._quantities.for_field(readings[first:last], field, form is Form.INTEGER))
 
-    def parse(self, span: Span, form: Form, field: Hints = frozenset()) -> Reading | None:
+    def parse(self, span: Span, form: Form, field: Hints = frozenset()) -> ParsedValue | None:
         """This very span as a value, or the one value that it holds beside padding and units."""
         trimmed = self._source.trim((max(0, span[0]), max(0, span[1])))
         if trimmed is None:
             return None
         if form is Form.STRING:
-            return Reading(trimmed, self._source.string(trimmed), "text")
+            return ParsedValue(trimmed, self._source.string(trimmed), "text")
         wider = Form.NUMBER if form is Form.INTEGER else form
         inside = [r for r in self.within(trimmed, wider, field) if r.span[1] <= trimmed[1]]
         if not inside:
@@ -112,7 +112,7 @@ class Scanner:
     def _times(self, chooser: Chooser) -> Times:
         return Times(chooser, self.scan(Form.DATE, chooser.field), self.conventions.default_offset)
 
-    def _numbers(self) -> Iterable[Reading]:
+    def _numbers(self) -> Iterable[ParsedValue]:
         moments = (*self.scan(Form.DATE), *self.scan(Form.TIME))
         dated = {at for r in moments if not r.fragment for at in range(*r.span)}
         source, marks = self._source, DecimalMarks(self._source, dated)
@@ -127,7 +127,7 @@ class Scanner:
             elif self._source.plain[reading.span[0]] != "(":  # "thirty (30)" is not negative
                 yield replace(reading, fragment=True)
 
-    def _find(self, form: Form, chooser: Chooser) -> Iterable[Reading]:
+    def _find(self, form: Form, chooser: Chooser) -> Iterable[ParsedValue]:
         match form:
             case Form.STRING:
                 return ()

@@ -11,7 +11,7 @@ import regex
 from deg.parsers.clocks import Clock, scan_clocks
 from deg.parsers.hints import Chooser, Hint
 from deg.parsers.language import DAY_FIRST
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.source import GAP
 from deg.parsers.zones import Zone, mail_zone, stated_zones
 
@@ -40,7 +40,7 @@ def _day_parts(clock: Clock) -> dict[Hint, int]:
 
 
 class Times:
-    def __init__(self, chooser: Chooser, dates: Sequence[Reading], default_offset: str) -> None:
+    def __init__(self, chooser: Chooser, dates: Sequence[ParsedValue], default_offset: str) -> None:
         self._chooser, self._source = chooser, chooser.source
         self._default_offset = default_offset
         self._dates = [reading for reading in dates if not reading.fragment]
@@ -54,7 +54,7 @@ class Times:
         dials = {c.dial for c in self._clocks if not c.weak and not c.is_timestamp}
         self._uses_24_hours = 24 in dials and 12 not in dials
 
-    def times(self) -> Iterator[Reading]:
+    def times(self) -> Iterator[ParsedValue]:
         for clock in self._clocks:
             day = self._date_for(clock)
             if clock.dial or not 1 <= clock.hour < 12:
@@ -84,7 +84,7 @@ class Times:
         working = next((hour for hour in hours if hour in _WORKING_HOURS), None)
         return self._chooser.meant(clock.span, {Hint.WORKING_HOURS: working})
 
-    def date_times(self) -> Iterator[Reading]:
+    def date_times(self) -> Iterator[ParsedValue]:
         used = set()
         for clock, reading in zip(self._clocks, self.times(), strict=True):
             day = self._date_for(clock)
@@ -97,9 +97,9 @@ class Times:
         for day in self._dates:
             if day.span not in used:
                 note = f"“{self._source.string(day.span)}” names no time of day."
-                yield Reading(day.span, None, "date alone", (note,))
+                yield ParsedValue(day.span, None, "date alone", (note,))
 
-    def _date_for(self, clock: Clock) -> Reading | None:
+    def _date_for(self, clock: Clock) -> ParsedValue | None:
         """The date that touches the clock, else one in its sentence, else the latest above."""
         index = bisect_left(self._dates, clock.span, key=lambda reading: reading.span)
         earlier = self._dates[index - 1] if index else None
@@ -122,7 +122,7 @@ class Times:
         index = bisect_left(self._zones, clock.span, key=lambda zone: zone.span)
         return self._zones[max(0, index - 1)] if self._zones else self._mail_zone
 
-    def _time(self, clock: Clock, day: Reading | None) -> Reading:
+    def _time(self, clock: Clock, day: ParsedValue | None) -> ParsedValue:
         zone, support, notes = clock.zone, clock.support, list[str]()
         if support:
             notes.append(f"It was completed from “{self._source.string(support[0])}”.")
@@ -141,7 +141,9 @@ class Times:
                 notes.append(f"{offset} is the offset of {zone.region} on {known}.")
         bare = f"{of_day:%H:%M}:{clock.second}"
         rule = "time of day"
-        reading = Reading(clock.span, bare + offset, rule, tuple(notes), support, (), clock.weak)
+        reading = ParsedValue(
+            clock.span, bare + offset, rule, tuple(notes), support, (), clock.weak
+        )
         if zone and zone.others:
             doubt = f"“{self._source.string(zone.span)}” names several time zones."
             return reading.guess(doubt, *(bare + other for other in zone.others))
@@ -158,7 +160,7 @@ class Times:
         noons = [datetime.fromisoformat(f"{each}T12") for each in (sent.value or day, day)]
         return any(len({region.dst(noon) for noon in noons}) > 1 for region in _SUMMER_TIMES)
 
-    def _date_time(self, clock: Clock, of_day: Reading, day: Reading) -> Reading:
+    def _date_time(self, clock: Clock, of_day: ParsedValue, day: ParsedValue) -> ParsedValue:
         plain = self._source.plain
         span, rule = clock.span, "date and time"
         notes, support = day.notes + of_day.notes, day.support + of_day.support
@@ -180,10 +182,10 @@ class Times:
 
         if day.value is None:
             others = tuple(stamp(other, of_day.value) for other in day.others)
-            return Reading(span, None, rule, notes, support, others, clock.weak, day.doubt)
+            return ParsedValue(span, None, rule, notes, support, others, clock.weak, day.doubt)
         others = tuple(stamp(day.value, other) for other in of_day.others)
         others += tuple(stamp(other, of_day.value) for other in day.others)
         value = stamp(day.value, of_day.value)
-        return Reading(
+        return ParsedValue(
             span, value, rule, notes, support, others, clock.weak, day.doubt or of_day.doubt
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.parsers.source import Source
 from deg.spans import Span
 
@@ -25,16 +25,18 @@ def typed_numbers(source: Source, cells: TypedValues) -> dict[int, tuple[Span, f
     return {at: (span, value) for span, value in found for at in range(*span)}
 
 
-def as_typed(readings: Sequence[Reading], form: Form, cells: TypedValues) -> Iterator[Reading]:
+def as_typed(
+    readings: Sequence[ParsedValue], form: Form, cells: TypedValues
+) -> Iterator[ParsedValue]:
     """The readings, with the date or time of its cell in place of each one that shows a cell's."""
     is_moment = form in (Form.DATE, Form.TIME, Form.DATE_TIME, Form.DURATION)
     held = {span[0]: value for span, value in cells if is_moment and isinstance(value, str)}
     for reading in readings:
         value = _held(reading, form, held[reading.span[0]]) if reading.span[0] in held else None
-        yield Reading(reading.span, value, "typed") if value else reading
+        yield ParsedValue(reading.span, value, "typed") if value else reading
 
 
-def _held(reading: Reading, form: Form, iso: str) -> str | None:
+def _held(reading: ParsedValue, form: Form, iso: str) -> str | None:
     """A time keeps the zone that the document gives it."""
     if form is Form.DURATION:
         return iso if reading.doubt and iso.startswith("P") else None

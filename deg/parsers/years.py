@@ -9,7 +9,7 @@ import regex
 
 from deg.parsers.date_mentions import Mention, weekday_of
 from deg.parsers.hints import Chooser, Hint, says, words_before
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.spans import Span
 
 _BARE_YEAR = regex.compile(r"(?<![\w.,/#\-\p{Sc}])(?:19[5-9]|20[0-4])[0-9](?![\w%]|[.,:][0-9])")

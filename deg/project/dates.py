@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from deg.api.response import Alternative, Answer, Status
-from deg.parsers.reading import Conventions, DateOrder, Reading
+from deg.parsers.parsed_value import Conventions, DateOrder, ParsedValue
 from deg.project.values import date_form, date_readings, misfit, parse
 from deg.schema.plan import Leaf
 
@@ -30,7 +30,7 @@ def under_each_order(leaf: Leaf, answer: Answer, text: str, given: Conventions) 
     }
 
 
-def _reread(leaf: Leaf, answer: Answer, old: Reading, new: Reading) -> Answer:
+def _reread(leaf: Leaf, answer: Answer, old: ParsedValue, new: ParsedValue) -> Answer:
     if fault := misfit(leaf, new.value):
         new = new.unsettled(fault)
     elif answer.value not in (old.value, new.value):  # The engine went by a distant part.

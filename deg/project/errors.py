@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 
 
 class ProjectError(Exception):

@@ -10,13 +10,13 @@ from deg import pointers
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review, needs_review
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.errors import Refused
 from deg.project.records import DocumentRecord
-from deg.project.results import doubted, is_position
+from deg.project.results import is_position
 from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_wholly_checked
 from deg.project.revisions import SpanMap
 from deg.project.rows import match_rows
@@ -220,7 +220,7 @@ class Overlay:
             doubt=answer.doubt,
         )
         is_broken = (answer.span and not span) or len(moved.support) < len(support)
-        return doubted(moved, _BROKEN) if is_broken else moved
+        return moved.doubted(_BROKEN) if is_broken else moved
 
     def _fixed(
         self, leaf: Leaf, rows: tuple[Row, ...], annotation: Annotation, own: Answer | None

@@ -13,7 +13,7 @@ from typing import Any, Self
 from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
-from deg.parsers.reading import Conventions
+from deg.parsers.parsed_value import Conventions
 from deg.project import config, grid, pages, recent, records, taught_models
 from deg.project.changes import SetTaughtModel
 from deg.project.config import SchemaRevision, Settings

@@ -10,7 +10,7 @@ from deg import pointers
 from deg.api import FillRequest
 from deg.api.pins import Pin, Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Key, ids_of
 from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
@@ -138,7 +138,7 @@ class Result:
             for by_order in (() if provenance.is_outdated else body["dates"])
         ]
         if provenance.is_outdated:
-            answers = [doubted(answer, _OUTDATED) for answer in answers]
+            answers = [answer.doubted(_OUTDATED) for answer in answers]
             lists = {key: replace(found, doubt=_OUTDATED) for key, found in lists.items()}
         return cls(
             provenance,
@@ -149,11 +149,6 @@ class Result:
             Usage(*body["usage"]),
             {_key(by_order[None]): by_order for by_order in dates},
         )
-
-
-def doubted(answer: Answer, reason: str) -> Answer:
-    """The same answer, needing review at any threshold."""
-    return replace(answer, doubt=reason, notes=(*answer.notes, reason))
 
 
 def is_position(row: Row) -> bool:

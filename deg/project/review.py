@@ -11,9 +11,9 @@ from typing import Any
 from deg.api.assembly import Assembly
 from deg.api.pins import Pin, Row
 from deg.api.response import Answer, ArrayAnswer, Response, Usage
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
-from deg.project.results import Provenance, Result, doubted
+from deg.project.results import Provenance, Result
 from deg.schema.plan import Array, FillPlan, Leaf
 from deg.schema.validation import validate
 from deg.schema.values import identity
@@ -217,7 +217,7 @@ class Review:
         stored, fields = self.stored, dict(self.answers)
         for pointer, each in self.fields.items():
             if doubt := each.doubt:
-                fields[pointer] = doubted(each.answer, doubt)
+                fields[pointer] = each.answer.doubted(doubt)
         return Response(
             stored.provenance.model if stored else "",
             stored.provenance.binding if stored else "",

@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from deg.api.review import always_needs_review
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project.config import Config
 from deg.project.encoding import digest, pack
 from deg.project.review import Review, ReviewedArray, ReviewedField

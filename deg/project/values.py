@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from deg.parsers.reading import Conventions, DateOrder, Form, Reading
+from deg.parsers.parsed_value import Conventions, DateOrder, Form, ParsedValue
 from deg.project.errors import AmbiguousDate, Refused
 from deg.schema.plan import Kind, Leaf
 from deg.schema.values import NotJson, identity, plain_copy, shown
@@ -109,7 +109,7 @@ def parse(
     form: Form,
     conventions: Conventions,
     region: Span | None = None,
-) -> Reading | None:
+) -> ParsedValue | None:
     """The span as read within `region`, which is by default all of a text that is not long."""
     # Whole blocks, so that the next selection nearby finds its scanner in the cache.
     first, last = max(span[0] // _BLOCK - 1, 0), span[1] // _BLOCK + 2

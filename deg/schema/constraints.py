@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from deg.parsers.parsed_value import Scalar
 from deg.parsers.patterns import satisfies
-from deg.parsers.reading import Scalar
 from deg.schema.formats import conforms
 from deg.schema.values import identity, type_of
 

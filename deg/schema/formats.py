@@ -6,8 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from deg.parsers.parsed_value import Form
 from deg.parsers.patterns import check_pattern
-from deg.parsers.reading import Form
 
 if TYPE_CHECKING:
     from jsonschema import FormatChecker

@@ -10,7 +10,6 @@ from deg.limits import MAX_DIGITS, MAX_NESTING, MAX_SCHEMA_VALUES
 from deg.schema.values import Loc, shown
 from deg.spans import Span
 
-_SPACE = re.compile(r"[ \t\r\n]*")
 _SPACE_OR_COMMENT = re.compile(r"(?:[ \t\r\n]++|(?://|#)[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
@@ -56,18 +55,17 @@ def invisible_character(text: str, at: int) -> JsonFault:
     return JsonFault((at, at + 1), f"remove this invisible character (U+{ord(text[at]):04X})")
 
 
-def read_json(text: str, strict: bool = False) -> JsonText:
+def read_json(text: str) -> JsonText:
     """Raises `JsonFault` at the first fault. A repeated key is a fault: it would lose a value.
 
-    Comments and trailing commas are faults only if `strict`.
+    Comments and trailing commas are allowed.
     """
-    return _JsonReader(text, strict).read()
+    return _JsonReader(text).read()
 
 
 class _JsonReader:
-    def __init__(self, text: str, strict: bool) -> None:
+    def __init__(self, text: str) -> None:
         self._text = text
-        self._strict = strict
         self._at = 1 if text.startswith("\ufeff") else 0
         self._values: dict[Loc, Span] = {}
         self._keys: dict[Loc, Span] = {}
@@ -89,9 +87,9 @@ class _JsonReader:
         return JsonText(value, self._values, self._keys)
 
     def _peek(self) -> str:
-        if space := (_SPACE if self._strict else _SPACE_OR_COMMENT).match(self._text, self._at):
+        if space := _SPACE_OR_COMMENT.match(self._text, self._at):
             self._at = space.end()
-        if not self._strict and self._text.startswith("/*", self._at):
+        if self._text.startswith("/*", self._at):
             raise self._here("this comment is never closed; a */ is missing")
         return self._text[self._at : self._at + 1]
 
@@ -143,10 +141,7 @@ class _JsonReader:
         char = self._peek()
         start, end = self._values[loc]
         if char == ",":
-            comma, self._at = self._at, self._at + 1
-            if self._peek() == closer and self._strict:
-                msg = f"remove this comma; nothing follows it before the {closer}"
-                raise JsonFault((comma, comma + 1), msg)
+            self._at += 1
         elif char == ":" and closer == "]":
             msg = "this list is not closed with ] before the next name, or should be in { }"
             raise JsonFault((self._open[-1], self._open[-1] + 1), msg)
@@ -219,7 +214,7 @@ class _JsonReader:
             return self._here(f"the {opener} on line {line} needs a {_CLOSERS[opener]} before this")
         if not char.isprintable():
             return invisible_character(self._text, self._at)
-        if char == "/" and not self._strict:
+        if char == "/":
             return self._here("a comment starts with // or /*")
         return self._here(_ADVICE.get(char, expected))
 

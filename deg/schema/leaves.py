@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deg.limits import MAX_RANGE_CHOICES
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.constraints import Constraints
 from deg.schema.errors import SchemaError
 from deg.schema.formats import FORMAT_PATTERNS, PARSED

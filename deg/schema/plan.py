@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from deg.limits import MAX_COUNT as MAX_COUNT
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.constraints import Constraints
 
 

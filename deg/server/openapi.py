@@ -5,7 +5,7 @@ from typing import Any
 
 from deg.api import ArrayDecode, FillOptions
 from deg.api.response import Status
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.schema.plan import Kind
 
 Json = dict[str, Any]

@@ -11,9 +11,9 @@ from deg.engine.core.comparisons import comparisons
 from deg.engine.core.values import canonical
 from deg.evaluation.cases import Case
 from deg.layout.grids import Column
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement, share, stems
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
 from deg.spans import Span, overlap
@@ -53,7 +53,7 @@ class Alignment:
 
 
 class Aligner:
-    def __init__(self, case: Case, layout: Page, scanner: Scanner) -> None:
+    def __init__(self, case: Case, layout: TextLayout, scanner: Scanner) -> None:
         self._case, self._layout, self._scanner = case, layout, scanner
 
     def align(self) -> Alignment:

@@ -10,11 +10,11 @@ from deg.engine.context.passages import PASSAGE_TOKENS, Passages
 from deg.engine.context.queries import queries_of, question_of
 from deg.engine.core.row_regions import row_regions
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.query import Query
 from deg.model.reader import MAX_OPTIONS
 from deg.model.tokens import Tokens, Vocabulary
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Kind, Leaf
 from deg.spans import Span, overlap
@@ -49,7 +49,7 @@ class PassageExamples:
 
     def __init__(self, case: Case, vocabulary: Vocabulary, rng: random.Random) -> None:
         request, self._rng = case.request, rng
-        self._layout = Page(request.context_text)
+        self._layout = TextLayout(request.context_text)
         self._scanner = Scanner(self._layout.text, request.options.conventions)
         self._tokens = Tokens(self._layout, vocabulary)
         self._passages = Passages(self._tokens)

@@ -10,7 +10,7 @@ from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import Slot, is_open
 from deg.engine.core.values import canonical
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema.plan import Array, Kind, Leaf
 from deg.spans import overlap
 from deg.training.alignment import Aligner, TrueRow, Truth
@@ -28,7 +28,7 @@ class Example:
 class Examples:
     """Those of one case."""
 
-    layout: Page
+    layout: TextLayout
     group: str
     all: list[Example] = field(default_factory=list)
 

@@ -12,7 +12,7 @@ from deg.engine.core.slots import Slot
 from deg.engine.encoder.scorer import EncoderScorer
 from deg.evaluation.cases import Case
 from deg.files import write_atomically
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.models import Models
 from deg.model.weights import CROSS_ENCODER, READER
 from deg.schema.plan import Leaf
@@ -40,7 +40,7 @@ class FeatureCache:
             write_atomically(path, json.dumps(records, default=float).encode())
         leaves = {leaf.path: leaf for leaf in request.plan.leaves}
         found = [_example(record, leaves) for record in json.loads(path.read_bytes())]
-        return Examples(Page(request.context_text), case.group or case.id, found)
+        return Examples(TextLayout(request.context_text), case.group or case.id, found)
 
 
 def _record(example: Example) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from deg.engine.context.queries import queries_of
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.embedder import Embedder
 from deg.model.head import Channel
 from deg.model.query import Query, Role
@@ -48,7 +48,7 @@ def window_example(
     case: Case, vocabulary: Vocabulary, embedder: Embedder, rng: random.Random
 ) -> WindowExample | None:
     request = case.request
-    layout = Page(request.context_text)
+    layout = TextLayout(request.context_text)
     scanner = Scanner(layout.text, request.options.conventions)
     tokens = Tokens(layout, vocabulary)
     targets = _targets(case, Aligner(case, layout, scanner).align())

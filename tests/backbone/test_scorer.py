@@ -9,7 +9,7 @@ from deg.api.events import Progress
 from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.slots import slots_of
 from deg.engine.engine import Engine
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 from .oracle import Oracle
 

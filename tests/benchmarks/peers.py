@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM, AutoModelForQuestionAnswering, Au
 
 from deg import registry
 from deg.engine.context.queries import queries_of, question_of
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 
 

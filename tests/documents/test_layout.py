@@ -3,12 +3,12 @@
 import pytest
 
 from deg.documents import read_document
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 
 
 @pytest.fixture
 def laid_out(make_pdf):
-    return lambda *texts, **options: Page(read_document(make_pdf([texts], **options)).text)
+    return lambda *texts, **options: TextLayout(read_document(make_pdf([texts], **options)).text)
 
 
 def cells(page):

@@ -5,10 +5,10 @@ from deg.api.pins import Row
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.core.row_regions import row_regions
 from deg.engine.decoding.arrays import select_items
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema import compile_schema
 
-PAGE = Page("1 tea\n1 tea\n2 bun\n4 all")
+PAGE = TextLayout("1 tea\n1 tea\n2 bun\n4 all")
 STARTS = [(0, 1), (6, 7), (12, 13), (18, 19)]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from deg.engine.core.comparisons import comparisons
 from deg.engine.core.row_regions import row_regions
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema import compile_schema
 
 PLANS = """Our plans
@@ -20,7 +20,7 @@ def array_of(*names):
 
 
 def columns(text, *names):
-    layout = Page(text)
+    layout = TextLayout(text)
     grids = comparisons(layout, array_of(*names), (0, len(text)))
     return [[(layout[p.label], layout[p.value]) for p in c] for grid in grids for c in grid.columns]
 
@@ -43,7 +43,7 @@ def test_an_ordinary_table_is_read_by_rows(names):
 
 
 def test_a_place_in_a_column_holds_only_its_own_cells():
-    layout, top = Page(PLANS), PLANS.index("Solo")
+    layout, top = TextLayout(PLANS), PLANS.index("Solo")
     array, whole = array_of("plan", "price", "support"), (0, len(PLANS))
     heading, solo = row_regions(layout, array, [(0, 3), (top, top + 4)], whole)
     assert not heading.column

@@ -1,9 +1,9 @@
 import pytest
 
 from deg.engine.features.qualifiers import Qualifiers
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.query import Query, Role
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 BILLING = Query(Role.VALUE, Form.STRING, "city", parent="billing")
 SHIPPING = Query(Role.VALUE, Form.STRING, "shipping city")
@@ -20,7 +20,7 @@ NOTE = Query(Role.VALUE, Form.STRING, "note")
     ],
 )
 def test_a_value_belongs_to_the_qualifier_beside_or_above_it(text):
-    qualifiers = Qualifiers(Page(text), [BILLING, SHIPPING, NOTE])
+    qualifiers = Qualifiers(TextLayout(text), [BILLING, SHIPPING, NOTE])
 
     def is_own(query, city):
         (name,) = qualifiers.features(query, text.index(city))

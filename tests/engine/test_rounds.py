@@ -13,7 +13,7 @@ from deg.engine.core.slots import Group, Slot
 from deg.engine.decoding.assembly import SlotAssembly
 from deg.engine.decoding.rounds import Rounds
 from deg.engine.features.catalogue import RESCORING
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema import compile_schema
 from deg.schema.plan import Leaf
 
@@ -45,7 +45,7 @@ def lease(landlord, tenant):
 
 def test_an_accepted_span_is_unlikely_for_another_leaf():
     root = lease({"Ana": 0.95}, {"Ana": 0.55, "Bo": 0.4})
-    trace = Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
+    trace = Rounds(root.parts, TextLayout(TEXT), WEIGHTS).settle()
     assert SlotAssembly(root, TEXT).result == {"landlord": "Ana", "tenant": "Bo"}
     assert [step.open for step in trace.rounds] == [("/landlord", "/tenant"), ("/tenant",), ()]
     (proposal,) = trace.rounds[1].proposals
@@ -55,7 +55,7 @@ def test_an_accepted_span_is_unlikely_for_another_leaf():
 
 def test_a_later_round_revises_an_accepted_leaf():
     root = lease({"Ana": 0.95}, {"Ana": 0.85, "Bo": 0.14})
-    trace = Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
+    trace = Rounds(root.parts, TextLayout(TEXT), WEIGHTS).settle()
     assert [(r.pointer, r.old, r.new) for r in trace.revisions] == [("/tenant", "Ana", "Bo")]
 
 
@@ -63,7 +63,7 @@ def test_a_pin_is_never_revised_and_the_rest_make_way():
     root = lease({"Ana": 0.9, "Bo": 0.09}, {"Bo": 0.99})
     tenant = root.parts[1]
     tenant.fixed = pinned(tenant, Pin("/tenant", "Ana", SPANS["Ana"]), TEXT)
-    Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
+    Rounds(root.parts, TextLayout(TEXT), WEIGHTS).settle()
     assert SlotAssembly(root, TEXT).result == {"landlord": "Bo", "tenant": "Ana"}
 
 
@@ -111,7 +111,7 @@ def test_one_variant_of_a_union_is_kept():
 
 def test_traces_merge_by_request():
     root = lease({"Ana": 0.9}, {})
-    later = Rounds(root.parts, Page(TEXT), WEIGHTS).settle()
+    later = Rounds(root.parts, TextLayout(TEXT), WEIGHTS).settle()
     merged = merge_traces([{"a": Trace(), "b": Trace()}, None, {"a": later}])
     assert merged == {"a": later, "b": Trace()}
     assert merged["b"].to_dict() == {"rounds": [], "revisions": [], "block_states": {}}

@@ -4,7 +4,7 @@ import pytest
 from deg.engine.context.window_selection import WindowSchedule, is_searched, next_reads
 from deg.model.query import Query, Role, Scores
 from deg.model.tokens import Window
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 RANKED = [7, 3, 9, 5, 1, 11, 10, 8, 6, 4, 2, 0]
 

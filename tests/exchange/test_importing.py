@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import pytest
 
 from deg.exchange import ExchangeError, Format, export, import_files, import_label_studio
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import Project
 from deg.project import operations as ops
 

@@ -18,8 +18,8 @@ from deg.engine.context.queries import queries_of
 from deg.engine.core.candidate_set import Candidate, CandidateSet, ModelCall, Task
 from deg.engine.pipeline import LoadedModel, run_fill
 from deg.explanation.explainer import explain
-from deg.layout.page import Page
-from deg.parsers.reading import Form
+from deg.layout.text_layout import TextLayout
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Kind
 
@@ -43,7 +43,7 @@ class ScriptedScorer:
     doubt, warnings = None, tuple
 
     def __init__(self, request, calls):
-        self.layout, self.queries = Page(request.context_text), queries_of(request.plan)
+        self.layout, self.queries = TextLayout(request.context_text), queries_of(request.plan)
         self.scanner = Scanner(request.context_text, request.options.conventions)
         self.calls = calls
 

@@ -1,7 +1,7 @@
 import pytest
 
 from deg.layout.glossary import english
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.view import INSERTED, view_of
 from deg.layout.words import stems
 
@@ -28,6 +28,6 @@ def test_labels_agree_across_languages():
 
 def test_the_view_glosses_a_label_and_keeps_the_way_back():
     text = "Fecha de nacimiento: 3 de mayo de 1990"
-    view = view_of(Page(text))
+    view = view_of(TextLayout(text))
     assert view.text.strip() == "Fecha de nacimiento (birth date): 3 de mayo de 1990"
     assert "".join(text[at] for at in view.origin if at != INSERTED) == text

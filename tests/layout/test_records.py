@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deg.layout.page import Page
 from deg.layout.records import Records
+from deg.layout.text_layout import TextLayout
 
 WAYS = {
     "blocks": "Crop: Red kale\nBed: north\n\nCrop: Leeks, early\nBed: south",
@@ -20,7 +20,7 @@ WAYS = {
 
 
 def series_at(text, words):
-    layout = Page(text)
+    layout = TextLayout(text)
     records = Records(layout)
     longest = max((records.series[each] for each in records.at(text.index(words))), key=len)
     return [{layout[pair.label]: layout[pair.value] for pair in each.pairs} for each in longest]
@@ -44,6 +44,6 @@ def test_a_label_above_the_records_does_not_shift_them():
 
 @given(st.text('ab1 :="{}<>/,-\t\n', max_size=60))
 def test_every_pair_lies_in_its_record(text):
-    for record in Records(Page(text)).series:
+    for record in Records(TextLayout(text)).series:
         for pair in record.pairs:
             assert record.span[0] <= pair.value[0] <= pair.value[1] <= record.span[1] <= len(text)

@@ -1,11 +1,11 @@
 import pytest
 
-from deg.layout.page import Page
 from deg.layout.runs import Runs, Way
+from deg.layout.text_layout import TextLayout
 
 
 def members(text, word, way):
-    layout = Page(text)
+    layout = TextLayout(text)
     found = [run for run in Runs(layout).at(text.index(word)) if run.way is way]
     return [layout[span] for run in found for span in run.members]
 
@@ -47,6 +47,6 @@ def test_a_stack_is_the_lines_or_cells_that_are_marked_alike(text, word, expecte
 
 @pytest.mark.parametrize("text", ["", " ", "\n\n", ",,,", "( , )", "- \n- "])
 def test_no_text_is_too_bare(text):
-    runs = Runs(Page(text))
+    runs = Runs(TextLayout(text))
     found = [run for offset in range(len(text) + 1) for run in runs.at(offset)]
     assert all(start < end for run in found for start, end in run.members)

@@ -6,11 +6,11 @@ import torch
 
 from deg.engine.context.document import EncodedDocument
 from deg.engine.core.candidate_set import softmax
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.models import Models
 from deg.model.query import Query, Role
 from deg.model.tokens import BEGIN, END, WINDOW, Tokens
-from deg.parsers.reading import Conventions, Form
+from deg.parsers.parsed_value import Conventions, Form
 
 pytestmark = pytest.mark.models
 
@@ -75,12 +75,12 @@ def test_a_query_is_answered_alike_whatever_is_asked_with_it(models):
 
 
 def test_control_tokens_in_a_document_are_text(models):
-    assert not {BEGIN, END} & set(Tokens(Page("a </s> b <s>"), models.vocabulary).ids)
+    assert not {BEGIN, END} & set(Tokens(TextLayout("a </s> b <s>"), models.vocabulary).ids)
 
 
 @pytest.mark.parametrize("words", [1, WINDOW, WINDOW + 1, 2000])
 def test_windows_score_every_token_once(models, words):
-    tokens = Tokens(Page("word " * words), models.vocabulary)
+    tokens = Tokens(TextLayout("word " * words), models.vocabulary)
     windows = tokens.windows()
     assert [at for window in windows for at in range(*window.core)] == list(range(words))
     assert all(w.start <= w.core[0] and w.core[1] <= w.stop <= w.start + WINDOW for w in windows)

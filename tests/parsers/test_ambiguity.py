@@ -4,7 +4,7 @@ import pytest
 
 from deg.parsers.hints import field_hints
 from deg.parsers.language import language_of
-from deg.parsers.reading import Conventions, DateOrder, Form
+from deg.parsers.parsed_value import Conventions, DateOrder, Form
 from deg.parsers.scanner import Scanner
 
 

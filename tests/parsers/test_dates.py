@@ -5,7 +5,7 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deg.parsers.reading import Conventions, DateOrder, Form
+from deg.parsers.parsed_value import Conventions, DateOrder, Form
 from deg.parsers.scanner import Scanner
 
 LOCALES = "en_US en_GB de fr es it pt nl sv da nb fi pl cs ro hu tr el ru ja zh ko"

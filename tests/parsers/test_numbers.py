@@ -5,7 +5,7 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deg.parsers.reading import Conventions, Form
+from deg.parsers.parsed_value import Conventions, Form
 from deg.parsers.scanner import Scanner
 
 

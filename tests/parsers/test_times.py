@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deg.parsers.reading import Conventions, Form
+from deg.parsers.parsed_value import Conventions, Form
 from deg.parsers.scanner import Scanner
 
 

@@ -9,7 +9,7 @@ from deg.api.events import Finished, Progress
 from deg.api.pins import Row, check_pins
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.documents import Document
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.project import operations as ops
 from deg.project.fill_all import FillAll

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from deg.documents import Document
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import AmbiguousDate, DocumentStatus, Refused, State
 from deg.project import operations as ops
 

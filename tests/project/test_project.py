@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from deg.documents import Box, Document, FileKind, Page, Word
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import (
     DiskFull,
     Project,

@@ -13,7 +13,7 @@ from deg.api.response import Answer, Status
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.exchange import export
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import Project, config
 from deg.project import operations as ops
 from deg.schema import compile_schema

@@ -7,8 +7,8 @@ import torch
 
 from deg.cli.main import main
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
-from deg.parsers.reading import Conventions
+from deg.layout.text_layout import TextLayout
+from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
 from deg.teaching import teacher
 from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome
@@ -104,5 +104,5 @@ def test_a_result_is_kept_only_if_it_is_better(after, is_better):
 def test_a_field_that_nobody_checked_is_not_taken_for_absent():
     schema = {"properties": {"a": {"type": "string"}, "b": {"type": "string"}}}
     partial = Case("1", "x y", schema, {"a": None, "b": None}, known=frozenset({"/a"}))
-    found = Aligner(partial, Page("x y"), Scanner("x y", Conventions())).align()
+    found = Aligner(partial, TextLayout("x y"), Scanner("x y", Conventions())).align()
     assert [truth.leaf.name for truth in found.leaves.values()] == ["a"]

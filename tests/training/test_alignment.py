@@ -1,7 +1,7 @@
 import pytest
 
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
 from deg.training.corpus import EVERYDAY, HARD, MIXED, read_corpus
@@ -12,7 +12,7 @@ from deg.training.synthetic.long_tables import generate_long_tables
 
 def align(case):
     text = case.request.context_text
-    return Aligner(case, Page(text), Scanner(text, case.request.options.conventions)).align()
+    return Aligner(case, TextLayout(text), Scanner(text, case.request.options.conventions)).align()
 
 
 def test_identical_rows_and_equal_cells_get_places_of_their_own():

@@ -5,7 +5,7 @@ import pytest
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.core.slots import Slot
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema import compile_schema
 from deg.training import ranker
 from deg.training.examples import Example, Examples
@@ -27,7 +27,7 @@ def test_a_fitted_ranker_is_calibrated_and_survives_saving(tmp_path, monkeypatch
         examples = [
             Example(b, [right], Slot(leaf, "", "", candidate_set=b)) for b in candidate_sets
         ]
-        cases.append(Examples(Page("a b"), str(number), examples))
+        cases.append(Examples(TextLayout("a b"), str(number), examples))
     ranker.fit_ranker(cases)[0].save(tmp_path / "ranker.safetensors")
     fitted = Ranker.load(tmp_path / "ranker.safetensors")
     assert fitted.rank(candidate_set(Task.SPAN, 1)).probabilities[0] == pytest.approx(0.8, abs=0.08)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from deg.api.response import Alternative
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 from deg.spans import Span

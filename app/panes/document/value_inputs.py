@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from deg.parsers.reading import Conventions, Form
+from deg.parsers.parsed_value import Conventions, Form
 from deg.project import ReviewedField
 from deg.schema.plan import Kind
 from deg.schema.values import identity

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from deg import pointers
 from deg.api.response import UNCALIBRATED
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.project import DocumentStatus
 from deg.schema.plan import Problem
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from deg.api.response import Answer, Status
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.project import ReviewedField, State
 from deg.schema.plan import Kind
 

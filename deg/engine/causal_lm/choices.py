@@ -17,7 +17,7 @@ from deg.engine.core.candidate_set import (
 from deg.engine.core.row_regions import RowRegion
 from deg.model.causal.copying import likely_copies
 from deg.model.query import Query, Role
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
 from deg.spans import Span
 

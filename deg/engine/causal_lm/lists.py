@@ -10,9 +10,9 @@ from deg.engine.causal_lm import prompts
 from deg.engine.causal_lm.prefix_cache import PrefixCache, TextWindow
 from deg.engine.causal_lm.quotes import QuoteRequest, offers, otherwise, quote
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task, scaled, sigmoid
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.causal.forks import Fork, take
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span, overlap
 
@@ -23,8 +23,8 @@ _ANY_WORDS = Leaf(path="", name="", kind=Kind.EXTRACT)
 
 @dataclass(frozen=True)
 class ListedItem:
-    reading: Reading
-    odds: dict[Reading, float]
+    reading: ParsedValue
+    odds: dict[ParsedValue, float]
     """Of it and of the readings that overlap it, against the list's ending before it."""
 
 
@@ -75,7 +75,7 @@ def _entries(
     while quotes := quote([(branch, offers(prefix_cache, question, is_free))])[0]:
         mentions = quotes[0].readings
         reading = next((r for r in mentions if r.span[0] >= cursor), mentions[0])
-        rivals: dict[Reading, float] = {}
+        rivals: dict[ParsedValue, float] = {}
         for each in quotes:
             for other in each.readings:
                 if overlap(other.span, reading.span) and len(rivals) < _RIVALS:
@@ -106,7 +106,7 @@ def _total(scores: Iterable[float]) -> float:
     return float(np.logaddexp.reduce(list(scores)))
 
 
-def row_candidate(layout: Page, entry: ListedItem) -> CandidateSet:
+def row_candidate(layout: TextLayout, entry: ListedItem) -> CandidateSet:
     span, odds = entry.reading.span, presence(entry)
     line = layout.line_at(span[0])
     features = {

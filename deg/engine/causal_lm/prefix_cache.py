@@ -12,10 +12,10 @@ from deg.documents import Document, DocumentError, Raster, render_page
 from deg.engine.causal_lm import prompts
 from deg.engine.causal_lm.prompts import Prompt
 from deg.engine.causal_lm.quotable import Quotable
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.causal.backbone import Backbone
 from deg.model.causal.branches import Branch, Network
-from deg.parsers.reading import Conventions
+from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
 from deg.spans import Span, overlap
 
@@ -42,7 +42,7 @@ class PrefixCache:
         self, text: str, conventions: Conventions, backbone: Backbone, document: Document | None
     ) -> None:
         self.backbone, self.lexicon = backbone, backbone.reader.lexicon
-        self.layout, self.scanner = Page(text), Scanner(text, conventions)
+        self.layout, self.scanner = TextLayout(text), Scanner(text, conventions)
         self._source = document
         limit = backbone.reader.limit
         self._reserved = min(limit // 2, _MOST_RESERVED)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deg.model.query import Query
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 
 BEFORE_DOCUMENT = (
     "Read the document, then answer in JSON. Copy values exactly as the document writes them. "

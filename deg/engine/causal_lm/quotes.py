@@ -11,17 +11,17 @@ from deg.engine.context.candidates import hints_of, is_valid, tidy, valid_readin
 from deg.model.causal.branches import Branch
 from deg.model.causal.copying import Copyable, Stretch, likely_copies
 from deg.model.causal.forks import Fork, take
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Leaf
 from deg.spans import Span
 
-Offer = tuple[Copyable, Callable[[Stretch], Reading | None]]
+Offer = tuple[Copyable, Callable[[Stretch], ParsedValue | None]]
 """What may be copied, and what each copy reads as."""
 
 
 @dataclass(frozen=True)
 class Quote:
-    readings: tuple[Reading, ...]
+    readings: tuple[ParsedValue, ...]
     """Each place where the same words stand."""
     score: float
 
@@ -49,7 +49,7 @@ def offers(
     layout, leaf, region = prefix_cache.layout, question.leaf, question.region
     is_text = Form.STRING in leaf.forms
 
-    def read(span: Span) -> Reading | None:
+    def read(span: Span) -> ParsedValue | None:
         for form in leaf.forms:
             reading = prefix_cache.scanner.parse(span, form, hints_of(leaf))
             if (
@@ -75,7 +75,9 @@ def offers(
         yield among(prefix_cache, question, readings)
 
 
-def among(prefix_cache: PrefixCache, question: QuoteRequest, readings: Sequence[Reading]) -> Offer:
+def among(
+    prefix_cache: PrefixCache, question: QuoteRequest, readings: Sequence[ParsedValue]
+) -> Offer:
     by_span = {reading.span: reading for reading in readings}
     text = prefix_cache.quotable((max(min(by_span)[0] - 8, 0), max(end for _, end in by_span)))
     copyable, meant = text.only(by_span, typed=Form.STRING not in question.leaf.forms)

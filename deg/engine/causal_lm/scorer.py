@@ -18,7 +18,7 @@ from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.slots import Slot, is_open
 from deg.layout.words import share, stems
 from deg.model.causal.composing import compose
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, children, walk
 from deg.spans import Span
 
@@ -75,7 +75,7 @@ class CausalLMScorer:
             self._extraction.quotes(self._from(node), window, None)
 
     def leaf(
-        self, leaf: Leaf, place: RowRegion | None, also: Sequence[Reading] = ()
+        self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         if leaf.kind is Kind.DECIDE:
             return ChoicePrompt(

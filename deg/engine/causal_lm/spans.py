@@ -25,7 +25,7 @@ from deg.engine.core.values import canonical
 from deg.engine.features.span_shape import SpanShapes
 from deg.layout.words import share, stems
 from deg.model.query import Query
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Leaf, Node
 from deg.spans import Span, contains
 
@@ -90,7 +90,7 @@ class Extraction:
         return prefix_cache.remember(key, list)
 
     def value(
-        self, leaves: Sequence[Leaf], row: RowRegion | None, also: Sequence[Reading]
+        self, leaves: Sequence[Leaf], row: RowRegion | None, also: Sequence[ParsedValue]
     ) -> CandidateSet:
         """For the first leaf; the others are those that will be wanted next."""
         prefix_cache, leaf, query = self._prefix_cache, leaves[0], self._queries[leaves[0]]
@@ -110,7 +110,7 @@ class Extraction:
         )
         return candidate_set
 
-    def _odds_of(self, reading: Reading, leaf: Leaf, row: RowRegion | None) -> float:
+    def _odds_of(self, reading: ParsedValue, leaf: Leaf, row: RowRegion | None) -> float:
         prefix_cache, window = self._prefix_cache, self._prefix_cache.window_of(reading.span)
         question = replace(self._question(leaf, window, row), hints=(reading.span,))
         only = iter([among(prefix_cache, question, [reading])])
@@ -119,17 +119,17 @@ class Extraction:
 
     def _mentions(
         self, query: Query, quotes: Sequence[Quote], row: RowRegion | None
-    ) -> dict[Reading, float]:
+    ) -> dict[ParsedValue, float]:
         """The model says the words but not where; the labels share its score among their places."""
 
-        def fit(reading: Reading) -> float:
+        def fit(reading: ParsedValue) -> float:
             inside = row is not None and row.holds(reading.span)
             whole = not reading.fragment
             return (
                 _LABEL_PULL * (max(self._labels(query, reading.span)) + whole) + _ROW_PULL * inside
             )
 
-        odds: dict[Reading, float] = defaultdict(lambda: -math.inf)
+        odds: dict[ParsedValue, float] = defaultdict(lambda: -math.inf)
         for each in quotes:
             readings = sorted(each.readings, key=lambda reading: -fit(reading))[:_MENTIONS]
             for reading, part in zip(readings, log_softmax([*map(fit, readings)]), strict=True):
@@ -143,7 +143,7 @@ class Extraction:
         ]
 
     def candidate_set(
-        self, leaf: Leaf, query: Query, odds: dict[Reading, float], row: RowRegion | None = None
+        self, leaf: Leaf, query: Query, odds: dict[ParsedValue, float], row: RowRegion | None = None
     ) -> CandidateSet:
         """From each reading's log odds against null."""
         *shares, none = log_softmax([*odds.values(), 0.0])

@@ -9,10 +9,10 @@ import regex
 
 from deg.engine.context.document import EncodedDocument
 from deg.layout.lines import trim
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.embedder import Floats
 from deg.parsers.hints import Hints, field_hints
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Leaf
 from deg.spans import Span
@@ -44,7 +44,7 @@ def pointed_spans(
     return [document.tokens.span(places[a], places[b]) for _, a, b in sorted(pairs)[:count]]
 
 
-def tidy(layout: Page, span: Span) -> Span:
+def tidy(layout: TextLayout, span: Span) -> Span:
     """Drop punctuation that a token glued on, and close or shed a bracket that is left open."""
     start, end = trim(layout.text, span, _LEADING)[0], span[1]
     end = start + len(layout.text[start:end].rstrip(_TRAILING))
@@ -63,7 +63,7 @@ def tidy(layout: Page, span: Span) -> Span:
     return trim(layout.text, (start, end), _TRAILING[:4] + '"')
 
 
-def whole_words(layout: Page, span: Span) -> Span:
+def whole_words(layout: TextLayout, span: Span) -> Span:
     """The span, grown so that it cuts no word of a spaced script in two."""
 
     def joined(offset: int) -> bool:
@@ -80,7 +80,7 @@ def whole_words(layout: Page, span: Span) -> Span:
 
 class Scanned(Protocol):
     @property
-    def layout(self) -> Page: ...
+    def layout(self) -> TextLayout: ...
 
     @property
     def scanner(self) -> Scanner: ...
@@ -88,12 +88,12 @@ class Scanned(Protocol):
 
 def valid_readings(
     document: Scanned, leaf: Leaf, region: Span, spans: Iterable[Span]
-) -> list[Reading]:
+) -> list[ParsedValue]:
     """All that starts in the region and is valid: typed values, patterns, and the given spans."""
     layout, scanner = document.layout, document.scanner
-    found: dict[Span, Reading] = {}
+    found: dict[Span, ParsedValue] = {}
 
-    def offer(readings: Iterable[Reading | None]) -> None:
+    def offer(readings: Iterable[ParsedValue | None]) -> None:
         for reading in readings:
             if reading and region[0] <= reading.span[0] < region[1] and is_valid(leaf, reading):
                 found.setdefault(reading.span, reading)
@@ -123,7 +123,7 @@ def hints_of(leaf: Leaf) -> Hints:
     return field_hints(leaf.name, leaf.title, leaf.description)
 
 
-def _allowed(leaf: Leaf, reading: Reading) -> Reading:
+def _allowed(leaf: Leaf, reading: ParsedValue) -> ParsedValue:
     """A guess without the readings that the field's limits rule out."""
     if not (reading.doubt and reading.others) or reading.value is None:
         return reading
@@ -133,7 +133,7 @@ def _allowed(leaf: Leaf, reading: Reading) -> Reading:
     return replace(reading, value=values[0], others=tuple(values[1:])) if values else reading
 
 
-def is_valid(leaf: Leaf, reading: Reading) -> bool:
+def is_valid(leaf: Leaf, reading: ParsedValue) -> bool:
     """An unsettled reading stays in, so that the leaf does not fall through to another value."""
     if isinstance(reading.value, str) and not leaf.choices and _BLANK.fullmatch(reading.value):
         return False

@@ -10,8 +10,8 @@ from deg.engine.context.retrieval import Retriever
 from deg.engine.context.window_selection import READ_WHOLE, WindowSchedule, is_searched, next_reads
 from deg.engine.core.timing import stage
 from deg.layout.form_answers import FormAnswer, form_answers
-from deg.layout.page import Page
 from deg.layout.records import Records
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
 from deg.model.models import Models
 from deg.model.query import Query, Scores
@@ -19,7 +19,7 @@ from deg.model.reader import Context
 from deg.model.token_features import TokenFeatures
 from deg.model.tokens import WINDOW, Tokens, Window
 from deg.model.writer import Written
-from deg.parsers.reading import Conventions
+from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
 from deg.spans import Span
 
@@ -33,7 +33,7 @@ _KEPT_ANSWERS = 2_000
 class EncodedDocument:
     def __init__(self, text: str, conventions: Conventions, models: Models) -> None:
         self.models = models
-        self.layout = Page(text)
+        self.layout = TextLayout(text)
         self.scanner = Scanner(text, conventions)
         self.tokens = Tokens(self.layout, models.vocabulary)
         self.passages = Passages(self.tokens)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from deg.layout.words import split_name
 from deg.model.query import Query, Role
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Positions, children, walk
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")

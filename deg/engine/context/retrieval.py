@@ -9,7 +9,7 @@ from deg.engine.context.passages import Passages
 from deg.model.embedder import Embedder, Floats
 from deg.model.query import Query
 from deg.model.tokens import Tokens, Window
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 
 _WEIGHT_OF_WORDS = 0.25

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.spans import Span
 
 Features = dict[str, float]
@@ -28,7 +28,7 @@ class Candidate:
     value: Any
     span: Span | None
     features: Features = field(default_factory=dict)
-    reading: Reading | None = None
+    reading: ParsedValue | None = None
     cues: Sequence[str] = ()
     """Words in and around it, which only a taught ranker weighs."""
 

@@ -1,7 +1,7 @@
 """Tables whose records are columns, as in a comparison of plans or of years."""
 
 from deg.layout.grids import Column, Grid
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import SUMS, agreement
 from deg.schema.plan import Array, Leaf, walk
 from deg.spans import Span, contains
@@ -9,7 +9,7 @@ from deg.spans import Span, contains
 _NAMED = 0.3
 
 
-def comparisons(layout: Page, array: Array, region: Span) -> list[Grid]:
+def comparisons(layout: TextLayout, array: Array, region: Span) -> list[Grid]:
     """The tables whose lines, and not whose headers, bear the names of the array's fields."""
     if isinstance(array.item, Leaf):
         return []

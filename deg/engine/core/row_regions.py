@@ -8,7 +8,7 @@ from itertools import pairwise
 from deg.engine.core.candidate_set import Features
 from deg.engine.core.comparisons import column_under, comparisons
 from deg.layout.grids import Column
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
 from deg.schema.plan import Array
 from deg.spans import Span, contains
@@ -36,14 +36,14 @@ class RowRegion:
     def holds(self, span: Span) -> bool:
         return any(start <= span[0] < end for start, end in self.parts)
 
-    def about(self, layout: Page, name: str) -> "RowRegion":
+    def about(self, layout: TextLayout, name: str) -> "RowRegion":
         """For a field that is read from one stretch: of a column, the cell that bears its name."""
         if not self.column:
             return self
         cell = max(self.column, key=lambda pair: agreement(name, layout[pair.label])).value
         return RowRegion(self.anchor, cell, cell, cell)
 
-    def features(self, layout: Page, span: Span) -> Features:
+    def features(self, layout: TextLayout, span: Span) -> Features:
         at = self.anchor[0]
         if self.column:
             return {
@@ -64,7 +64,9 @@ class RowRegion:
         }
 
 
-def row_regions(layout: Page, array: Array, anchors: list[Span], region: Span) -> list[RowRegion]:
+def row_regions(
+    layout: TextLayout, array: Array, anchors: list[Span], region: Span
+) -> list[RowRegion]:
     """For anchors in document order."""
     grids, columns = comparisons(layout, array, region), {}
     for anchor in anchors if grids else ():
@@ -75,7 +77,7 @@ def row_regions(layout: Page, array: Array, anchors: list[Span], region: Span) -
     return [columns.get(anchor) or next(rows) for anchor in anchors]
 
 
-def _stretches(layout: Page, anchors: list[Span], region: Span) -> list[RowRegion]:
+def _stretches(layout: TextLayout, anchors: list[Span], region: Span) -> list[RowRegion]:
     if not anchors:
         return []
     starts = [max(min(layout.sentence_at(anchors[0][0])[0], anchors[0][0]), region[0])]

@@ -8,9 +8,9 @@ from deg.api.response import Answer
 from deg.engine.core.candidate_set import CandidateSet
 from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.slots import Slot
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.query import Query
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Array, Leaf, Node, Problem
 from deg.spans import Span
@@ -20,7 +20,7 @@ class Scorer(Protocol):
     """Candidate sets come back unranked. `place` is the array item that a node is in, if any."""
 
     @property
-    def layout(self) -> Page: ...
+    def layout(self) -> TextLayout: ...
 
     @property
     def scanner(self) -> Scanner: ...
@@ -46,7 +46,7 @@ class Scorer(Protocol):
         ...
 
     def leaf(
-        self, leaf: Leaf, place: RowRegion | None, also: Sequence[Reading] = ()
+        self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         """For an extracted or a decided leaf; `also` stand on it, shortlisted or not."""
         ...

@@ -9,7 +9,7 @@ from deg.api.pins import Row
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.values import canonical
 from deg.engine.decoding.counts import choose_anchors, count_distribution
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema.plan import Array, Leaf, Problem
 from deg.spans import Span, overlap
 
@@ -34,7 +34,7 @@ def select_items(
     candidate_sets: Sequence[CandidateSet],
     pinned: Sequence[Row],
     options: FillOptions,
-    layout: Page,
+    layout: TextLayout,
 ) -> Selection:
     """From ranked candidate sets, one for each possible item."""
     candidate_sets = _without_pinned(candidate_sets, pinned, layout)
@@ -97,7 +97,7 @@ def _without_repeats(candidate_sets: Sequence[CandidateSet]) -> list[CandidateSe
 
 
 def _without_pinned(
-    candidate_sets: Sequence[CandidateSet], pinned: Sequence[Row], layout: Page
+    candidate_sets: Sequence[CandidateSet], pinned: Sequence[Row], layout: TextLayout
 ) -> list[CandidateSet]:
     """A pinned row takes the place of the anchor that it is on, or of the nearest on its line."""
     spans = {

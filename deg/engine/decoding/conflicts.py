@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from deg.engine.core.candidate_set import Candidate, Features
 from deg.engine.core.slots import Slot
 from deg.engine.core.values import canonical
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.schema.plan import Kind
 from deg.spans import Span, overlap
 
@@ -20,7 +20,7 @@ class TakenSpan:
 
 
 class SpanConflicts:
-    def __init__(self, layout: Page) -> None:
+    def __init__(self, layout: TextLayout) -> None:
         self._layout = layout
         self._held: dict[Hashable, dict[Slot, TakenSpan]] = defaultdict(dict)
         self._keys: dict[Slot, list[Hashable]] = {}

@@ -11,7 +11,7 @@ from deg.engine.core.scorer import Scorer
 from deg.layout.mail import sender_of
 from deg.layout.words import stems
 from deg.parsers.hints import Hint
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Leaf
 from deg.spans import Span
 
@@ -20,7 +20,7 @@ _SENDER = stems("sender sent by from")
 _HEADER_ODDS = 5.0  # nats by which the header outweighs every other answer
 
 
-def sender_readings(scorer: Scorer, leaf: Leaf) -> list[Reading]:
+def sender_readings(scorer: Scorer, leaf: Leaf) -> list[ParsedValue]:
     """The parts of the From header that the field asks for; none unless it asks for the sender."""
     words = stems(leaf.name) | (set(leaf.name.lower().split("_")) & {"from"})
     if Hint.SENDER not in hints_of(leaf) or not words <= _SENDER | _ADDRESS | _NAME:
@@ -39,7 +39,7 @@ def sender_readings(scorer: Scorer, leaf: Leaf) -> list[Reading]:
     return [readings[0] for readings in found if readings]
 
 
-def prefer_header(candidate_set: CandidateSet, readings: Sequence[Reading]) -> None:
+def prefer_header(candidate_set: CandidateSet, readings: Sequence[ParsedValue]) -> None:
     """Raise those readings above the rest of a ranked candidate set, in their own order."""
     spans = {reading.span for reading in readings}
     own = np.array([each.span in spans for each in candidate_set.candidates] + [False, False])

@@ -8,7 +8,7 @@ from deg.engine.core.candidate_set import Candidate
 from deg.engine.core.slots import Slot
 from deg.engine.core.values import canonical
 from deg.engine.decoding.conflicts import SpanConflicts, span_taken_by
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 
 ACCEPT_ABOVE = 0.8
 _MOST_REVISIONS = 2  # for one leaf, so that two cannot trade a span for ever
@@ -16,7 +16,9 @@ _SINGLE_ROUNDS = 24  # after so many, a block of hundreds of doubtful leaves set
 
 
 class Rounds:
-    def __init__(self, slots: Sequence[Slot], layout: Page, weights: Mapping[str, float]) -> None:
+    def __init__(
+        self, slots: Sequence[Slot], layout: TextLayout, weights: Mapping[str, float]
+    ) -> None:
         self._weights, self._conflicts = weights, SpanConflicts(layout)
         self._blocks: dict[str, list[Slot]] = defaultdict(list)
         self._watching: dict[Hashable, set[Slot]] = defaultdict(set)

@@ -27,7 +27,7 @@ from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.reader import MAX_OPTIONS
 from deg.parsers.booleans import BOX
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
 from deg.spans import Span
 

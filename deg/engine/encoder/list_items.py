@@ -12,7 +12,7 @@ from deg.engine.features.list_context import ListContext
 from deg.layout.words import stems
 from deg.model.head import Channel
 from deg.model.query import Query
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Leaf
 from deg.spans import Span, overlap
 
@@ -26,12 +26,12 @@ _BESIDE = 7  # characters
 class _Place:
     """The readings that overlap its leader."""
 
-    leader: Reading
-    others: list[Reading] = field(default_factory=list)
+    leader: ParsedValue
+    others: list[ParsedValue] = field(default_factory=list)
     outdone_by: float = 0.0
     """How much the reader prefers a reading that takes in this place and another."""
 
-    def shortlist(self, members: Container[Span]) -> list[Reading]:
+    def shortlist(self, members: Container[Span]) -> list[ParsedValue]:
         """The best, and one that is a member of a run."""
         rest = [each for each in self.others[_KEPT - 1 :] if each.span in members]
         return [self.leader, *self.others[: _KEPT - 1], *rest[:1]]
@@ -76,7 +76,7 @@ class ListItems:
         )
 
     def _places(
-        self, leaf: Leaf, query: Query, region: Span, members: dict[Span, Reading]
+        self, leaf: Leaf, query: Query, region: Span, members: dict[Span, ParsedValue]
     ) -> dict[int, _Place]:
         """By the offsets of its leader, each place; the best comes first."""
         start, stop = self._document.tokens.stretch(region)

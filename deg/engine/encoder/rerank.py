@@ -12,7 +12,7 @@ from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.values import canonical
 from deg.engine.encoder.spans import Extractor
 from deg.engine.features.absence import model_share
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.model.query import Query
 from deg.schema.plan import Leaf
 from deg.spans import overlap
@@ -23,7 +23,7 @@ _NEW_SPANS = 3
 _SLACK = 2  # tokens of currency or unit that the model may take in with a typed value
 
 
-def is_doubtful(candidate_set: CandidateSet, layout: Page, row: RowRegion | None) -> bool:
+def is_doubtful(candidate_set: CandidateSet, layout: TextLayout, row: RowRegion | None) -> bool:
     """Headers and a record's labels say more than the cross-encoder can, and rows are many."""
     shares = [c.features["reader share of the value"] for c in candidate_set.candidates]
     if not shares or (row and (row.column or layout.cell_at(row.anchor[0]).header)):

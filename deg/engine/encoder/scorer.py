@@ -19,7 +19,7 @@ from deg.engine.encoder.rows import row_candidates
 from deg.engine.encoder.spans import Extractor
 from deg.model.query import Query, Role
 from deg.model.writer import Writer
-from deg.parsers.reading import Reading
+from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Problem, walk
 from deg.spans import Span
 
@@ -59,7 +59,7 @@ class EncoderScorer:
                 yield from Decision(self._document, node, query).queries
 
     def leaf(
-        self, leaf: Leaf, place: RowRegion | None, also: Sequence[Reading] = ()
+        self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         query = self.queries[leaf]
         if leaf.kind is Kind.DECIDE:

@@ -33,7 +33,7 @@ from deg.layout.lines import Cell
 from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.tokens import WINDOW
-from deg.parsers.reading import Form, Reading
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Leaf
 from deg.spans import Span
 
@@ -52,7 +52,11 @@ class Extractor:
         self._columns: dict[tuple[Query, Cell], float] = {}
 
     def value(
-        self, leaf: Leaf, query: Query, row: RowRegion | None = None, also: Sequence[Reading] = ()
+        self,
+        leaf: Leaf,
+        query: Query,
+        row: RowRegion | None = None,
+        also: Sequence[ParsedValue] = (),
     ) -> CandidateSet:
         document, layout = self.document, self.document.layout
         region = row.reach if row else (0, len(layout.text))
@@ -77,7 +81,7 @@ class Extractor:
             kept += [reading] * all(reading.span != other.span for other in kept)
         return self.candidate_set(leaf, query, kept, row)
 
-    def _entered(self, leaf: Leaf, query: Query) -> list[Reading]:
+    def _entered(self, leaf: Leaf, query: Query) -> list[ParsedValue]:
         """What stands against the field's own label, whatever the reader makes of it."""
         found = []
         for entry in self._entries.of(query)[:_KEPT_FOR_LABELS]:
@@ -87,7 +91,9 @@ class Extractor:
             found += valid_readings(self.document, leaf, span, [span])[:1]
         return found
 
-    def readings(self, leaf: Leaf, query: Query, region: Span, count: int = 14) -> list[Reading]:
+    def readings(
+        self, leaf: Leaf, query: Query, region: Span, count: int = 14
+    ) -> list[ParsedValue]:
         """What the reader points at, and what the layout sets off in the likeliest sentences."""
         document, layout, spans = self.document, self.document.layout, []
         if Form.STRING in leaf.forms and region[0] < region[1]:
@@ -108,7 +114,7 @@ class Extractor:
         return valid_readings(document, leaf, region, dict.fromkeys(spans))
 
     def prefilter_score(
-        self, query: Query, reading: Reading, row: RowRegion | None = None
+        self, query: Query, reading: ParsedValue, row: RowRegion | None = None
     ) -> float:
         """For the shortlist: the reader's score, less for shapes that are seldom right."""
         layout, (start, end) = self.document.layout, reading.span
@@ -151,7 +157,7 @@ class Extractor:
         return strength + min(float(inside.min(initial=0)), 0) / 2 - float(again)
 
     def candidate_set(
-        self, leaf: Leaf, query: Query, readings: list[Reading], row: RowRegion | None = None
+        self, leaf: Leaf, query: Query, readings: list[ParsedValue], row: RowRegion | None = None
     ) -> CandidateSet:
         strengths = [self.strength(query, reading.span) for reading in readings]
         *shares, none = log_softmax([*strengths, 0.0])

@@ -11,7 +11,7 @@ from deg.layout.form_answers import FormAnswer
 from deg.layout.words import agreement, in_english, stems
 from deg.model.query import Query
 from deg.parsers.booleans import BOX
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.spans import Span
 
 _SHORT_ANSWERS = {"y": True, "1": True, "x": True, "on": True, "n": False, "0": False, "off": False}

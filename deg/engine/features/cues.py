@@ -2,7 +2,7 @@
 
 import re
 
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import stems
 from deg.spans import Span
 
@@ -17,7 +17,7 @@ def _pieces(text: str) -> list[str]:
     return [f"{len(p)} digits" if p.isdigit() else p.lower() for p in _PIECE.findall(text)]
 
 
-def cues_of(layout: Page, span: Span) -> list[str]:
+def cues_of(layout: TextLayout, span: Span) -> list[str]:
     start, end = span
     first, last = layout.line_number(start), layout.line_number(max(end - 1, start))
     own = _pieces(layout[span][: 4 * _REACH])

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from deg.engine.core.candidate_set import Features
 from deg.layout.lines import Cell, trim
-from deg.layout.page import Page
 from deg.layout.tables import cell_above
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import located_stems
 from deg.model.query import Query
 from deg.spans import Span, overlap
@@ -40,7 +40,7 @@ class KeyValue:
 class KeyValues:
     """`queries` are all those of the plan: one field's label ends another's entry."""
 
-    def __init__(self, layout: Page, queries: Collection[Query]) -> None:
+    def __init__(self, layout: TextLayout, queries: Collection[Query]) -> None:
         self._layout, self._queries = layout, queries
         self._entries: dict[Query, list[KeyValue]] = {}
 

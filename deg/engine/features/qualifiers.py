@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.page import Page
 from deg.layout.tables import cell_above
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import located_stems, stems
 from deg.model.query import Query, Role
 
@@ -23,7 +23,7 @@ def _roots(words: str) -> frozenset[str]:
 class Qualifiers:
     """For fields whose names end in the same word, whose other words stand nearest the span."""
 
-    def __init__(self, layout: Page, queries: Collection[Query]) -> None:
+    def __init__(self, layout: TextLayout, queries: Collection[Query]) -> None:
         self._layout = layout
         families: dict[str, set[Query]] = defaultdict(set)
         for query in queries:

@@ -3,7 +3,7 @@
 import re
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import stems
 from deg.model.query import Query
 from deg.spans import Span
@@ -26,14 +26,14 @@ def _wanted_end(query: Query) -> int:
     return bool(name & _HIGH or name == {"to"}) - bool(name & _LOW)
 
 
-def range_ends(layout: Page, query: Query, region: Span) -> list[Span]:
+def range_ends(layout: TextLayout, query: Query, region: Span) -> list[Span]:
     """The end that the field asks for, of each range in the region."""
     wanted = _wanted_end(query)
     matches = _WHOLE.finditer(layout.text, *region) if wanted else ()
     return [match.span("high" if wanted > 0 else "low") for match in matches]
 
 
-def range_features(layout: Page, query: Query, span: Span) -> Features:
+def range_features(layout: TextLayout, query: Query, span: Span) -> Features:
     wanted = _wanted_end(query)
     if not any(map(str.isdigit, layout[span])):
         return {}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from deg.engine.core.candidate_set import Features
 from deg.layout.grids import Pair
-from deg.layout.page import Page
 from deg.layout.records import Record, Records
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
 from deg.model.query import Query
 from deg.spans import Span, contains
@@ -17,7 +17,7 @@ _NAMED = 0.45
 class RecordFeatures:
     """One array's view of the records."""
 
-    def __init__(self, layout: Page, records: Records, columns: Sequence[Query]) -> None:
+    def __init__(self, layout: TextLayout, records: Records, columns: Sequence[Query]) -> None:
         self._layout, self._records = layout, records
         self._names = [column.name for column in columns]
 
@@ -81,7 +81,7 @@ class RecordFeatures:
         return any(agreement(self._layout[pair.label], name) > _NAMED for name in self._names)
 
 
-def cell_features(layout: Page, pairs: Sequence[Pair], query: Query, span: Span) -> Features:
+def cell_features(layout: TextLayout, pairs: Sequence[Pair], query: Query, span: Span) -> Features:
     """How a span stands to the value that a row's own pairs give under the field's name."""
     naming, pair = max(
         ((agreement(layout[pair.label], query.name), pair) for pair in pairs),

@@ -5,8 +5,8 @@ import re
 from functools import cache, cached_property
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.page import Page
-from deg.parsers.reading import Form, Reading
+from deg.layout.text_layout import TextLayout
+from deg.parsers.parsed_value import Form, ParsedValue
 from deg.parsers.scanner import Scanner
 from deg.spans import Span
 
@@ -31,12 +31,12 @@ _MOST_AMOUNTS = 80
 
 
 class SpanShapes:
-    def __init__(self, layout: Page, scanner: Scanner) -> None:
+    def __init__(self, layout: TextLayout, scanner: Scanner) -> None:
         self._layout, self._scanner = layout, scanner
         self._phrases = cache(lambda sentence: set(layout.phrases(sentence)))
-        self._known: dict[Reading, Features] = {}
+        self._known: dict[ParsedValue, Features] = {}
 
-    def of(self, reading: Reading) -> Features:
+    def of(self, reading: ParsedValue) -> Features:
         reading = reading.literal or reading
         if reading not in self._known:
             found = self._place(reading.span) | self._look(reading.span) | self._sense(reading)
@@ -112,7 +112,7 @@ class SpanShapes:
             "percentage": after.lstrip().startswith(("%", "percent")),
         }
 
-    def _sense(self, reading: Reading) -> dict[str, float]:
+    def _sense(self, reading: ParsedValue) -> dict[str, float]:
         value = reading.value
         found: dict[str, float] = {
             "fragment": reading.fragment,

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from deg.parsers.reading import DateOrder
+from deg.parsers.parsed_value import DateOrder
 from deg.pointers import ANY_ITEM
 from deg.project.annotations import Annotation
 from deg.project.changes import Annotate, AnnotationChanges, Change, SetSchema, SetSettings

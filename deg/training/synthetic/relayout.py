@@ -7,7 +7,7 @@ from typing import Any
 
 from deg.engine.core.comparisons import comparisons
 from deg.evaluation.cases import Case
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name
 from deg.schema.compiler import compile_schema
 from deg.schema.plan import Array
@@ -63,7 +63,7 @@ def _label(rng: random.Random, name: str, style: Callable[[str], str]) -> str:
 def _is_comparison(text: str, schema: dict[str, Any]) -> bool:
     """Values in columns that the engine does not see as records could not be placed."""
     array = compile_schema(schema).root if text else None
-    return isinstance(array, Array) and bool(comparisons(Page(text), array, (0, len(text))))
+    return isinstance(array, Array) and bool(comparisons(TextLayout(text), array, (0, len(text))))
 
 
 def _lists(case: Case) -> list[str]:

@@ -237,10 +237,12 @@ def test_the_writer_is_set_for_one_model_and_kept(user, launch, tmp_path):
 def test_the_backend_gives_the_engine_the_writer_the_pages_and_the_same_binding(
     launch, llama, tmp_path, make_pdf, monkeypatch
 ):
-    from deg.engine.causal_lm.backbone import Host
+    from deg.engine.causal_lm.backbone import LoadedBackbone
 
-    seen, sitting = [], Host.sitting
-    monkeypatch.setattr(Host, "sitting", lambda *args: seen.append(args[1]) or sitting(*args))
+    seen, opened = [], LoadedBackbone.prefix_cache
+    monkeypatch.setattr(
+        LoadedBackbone, "prefix_cache", lambda *args: seen.append(args[1]) or opened(*args)
+    )
     registry.add_model("mine", llama)
     (tmp_path / "a.pdf").write_bytes(make_pdf([[(72, 72, "Total: 12")]]))
     with Project.untitled() as project:

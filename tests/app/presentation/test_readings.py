@@ -1,7 +1,7 @@
 import pytest
 
 from deg.api.response import Alternative, Answer, Status
-from deg.parsers.reading import Form
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Kind
 from deg_app.presentation.readings import is_reading, reading_words
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from deg.api import FillFailed
-from deg.api.events import Finished
 from deg.documents import Document
 from deg.explanation.explainer import explain
 from deg.project import Project
@@ -16,7 +15,7 @@ from deg.project import operations as ops
 from deg_app.presentation.explanation import LineStyle
 from deg_app.services.backend import LocalBackend
 
-from ....explanation.scripted import PollingEngine
+from ....explanation.scripted import ScriptedEngine
 from ...scripted import ScriptedBackend
 
 TEXT = (
@@ -36,10 +35,10 @@ class PollingBackend(ScriptedBackend):
 
     def __init__(self):
         super().__init__()
-        self.engine, self.explained = PollingEngine(), 0
+        self.engine, self.explained = ScriptedEngine(), 0
 
     def run(self, request, device, pins):
-        yield Finished((yield from self.engine.work(request, pins)).response)
+        yield from self.engine.run(request, pins)
 
     def explain(self, request, device, pins):
         self.explained += 1

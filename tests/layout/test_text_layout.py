@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deg.layout.page import Page
+from deg.layout.text_layout import TextLayout
 from deg.layout.view import INSERTED, readable, view_of
 from deg.layout.words import split_name, stems
 
@@ -19,7 +19,7 @@ TABLES = {
 
 @pytest.mark.parametrize("text", TABLES.values(), ids=TABLES)
 def test_a_blank_cell_shifts_no_column(text):
-    layout = Page(text)
+    layout = TextLayout(text)
     cells = [(layout[cell.header.span], layout[cell.span]) for cell in layout.cells if cell.header]
     assert cells == [
         ("Part", "Bolt"),
@@ -32,20 +32,20 @@ def test_a_blank_cell_shifts_no_column(text):
 
 @pytest.mark.parametrize("mark", ",;|")
 def test_two_columns_of_csv_are_a_table(mark):
-    layout = Page("Pump,Sent\nP1,777\nP2,12".replace(",", mark))
+    layout = TextLayout("Pump,Sent\nP1,777\nP2,12".replace(",", mark))
     cells = [(layout[cell.header.span], layout[cell.span]) for cell in layout.cells if cell.header]
     assert cells == [("Pump", "P1"), ("Sent", "777"), ("Pump", "P2"), ("Sent", "12")]
 
 
 def test_a_table_goes_on_under_a_subheading():
-    layout = Page(
+    layout = TextLayout(
         "Part   Qty   Price\nBolt     4    0.20\n\nTools\nSaw      1    9.00\n\nPaid   by card"
     )
     assert [layout[cell.span] for cell in layout.columns[layout.cells[0]]] == ["Bolt", "Saw"]
 
 
 def test_labels_beside_values_are_no_table():
-    layout = Page("Guest     Ada Lund\nRoom      12\nBoard     half")
+    layout = TextLayout("Guest     Ada Lund\nRoom      12\nBoard     half")
     assert not any(cell.header for cell in layout.cells)
 
 
@@ -61,17 +61,17 @@ def test_labels_beside_values_are_no_table():
     ],
 )
 def test_label(text, label):
-    assert Page(text).label(text.index("VALUE")) == label
+    assert TextLayout(text).label(text.index("VALUE")) == label
 
 
 def test_a_lone_label_names_the_cell_below():
     text = "Ship to:        Order 55\nAda Lund        Date 4 May"
-    assert Page(text).above(text.index("Ada")) == "Ship to:"
+    assert TextLayout(text).above(text.index("Ada")) == "Ship to:"
 
 
 def test_a_sentence_runs_over_a_wrapped_line_but_not_over_a_form_line():
     first = "The carrier collected both of the pallets from the north dock on\nthe same morning."
-    layout = Page(f"{first} Dr. Oru signed.\nDock: 7\nBay: 2")
+    layout = TextLayout(f"{first} Dr. Oru signed.\nDock: 7\nBay: 2")
     assert [layout[span] for span in layout.sentences] == [
         first,
         "Dr. Oru signed.",
@@ -81,13 +81,13 @@ def test_a_sentence_runs_over_a_wrapped_line_but_not_over_a_form_line():
 
 
 def test_the_view_repeats_headers_in_each_row():
-    view = view_of(Page(TABLES["gaps"].upper()))
+    view = view_of(TextLayout(TABLES["gaps"].upper()))
     assert view.text.splitlines()[-1] == " Part = HEX NUT | Price = 0.05"
 
 
 @given(st.text(st.sampled_from('aZ9 \t\n\r|,;:"-=.é😀\0\ud800{}'), max_size=80))
 def test_the_view_leads_back_to_the_text(text):
-    layout = Page(text)
+    layout = TextLayout(text)
     view = view_of(layout)
     kept = [(at, seen) for at, seen in zip(view.origin, view.text, strict=True) if at != INSERTED]
     assert all(readable(text)[at].lower() == seen.lower() for at, seen in kept)
@@ -105,4 +105,4 @@ def test_names_are_split_into_words(name):
 
 def test_a_table_goes_on_after_a_wrapped_cell():
     text = "Part    Qty   Price\nBolt      4    0.20\nzinc,\nboxed,\nM8\nNut       2    0.05"
-    assert Page(text).above(text.index("0.05")) == "Price"
+    assert TextLayout(text).above(text.index("0.05")) == "Price"

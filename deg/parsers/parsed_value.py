@@ -1,4 +1,4 @@
-"""What a stretch of text means as a typed value, and the habits that decide it."""
+"""What a stretch of text means as a typed value, and the conventions that decide it."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -43,7 +43,7 @@ class Conventions:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedValue:
     """A span read as a value.
 
     `value` is None where the text is of the right sort but cannot be settled (an ambiguous,
@@ -64,10 +64,10 @@ class Reading:
     """The span is a piece of a longer token, such as the 148 of 148/92 or the year of a date."""
     doubt: str | None = None
     """Why the value is a guess, as a sentence for the user; `others` are the other readings."""
-    literal: "Reading | None" = field(default=None, compare=False, repr=False)
+    literal: "ParsedValue | None" = field(default=None, compare=False, repr=False)
     """The same text as it reads for no field in particular, where a field has changed that."""
 
-    def guess(self, doubt: str, *others: Scalar | None) -> "Reading":
+    def guess(self, doubt: str, *others: Scalar | None) -> "ParsedValue":
         """With one more thing that is open about it."""
         rest = (each for each in (*self.others, *others) if each not in (None, self.value))
         return replace(
@@ -77,10 +77,10 @@ class Reading:
             doubt=self.doubt or doubt,
         )
 
-    def settled(self, value: Scalar, note: str) -> "Reading":
+    def settled(self, value: Scalar, note: str) -> "ParsedValue":
         notes = (*(each for each in self.notes if each != self.doubt), note)
         return replace(self, value=value, notes=notes, others=(), doubt=None)
 
-    def unsettled(self, why: str) -> "Reading":
+    def unsettled(self, why: str) -> "ParsedValue":
         """With no value. The one that it had is offered among the `others`."""
         return replace(self, value=None).guess(why, self.value)

@@ -35,7 +35,7 @@ _LONGEST_VALUE = 200
 _LONGEST_SENTENCE = 600
 
 
-class Page:
+class TextLayout:
     """Lines, cells and sentences of one text. All lookups take a code point offset."""
 
     def __init__(self, text: str) -> None:
