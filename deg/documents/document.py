@@ -10,6 +10,7 @@ from typing import Any
 
 from deg.documents.formats import FileKind
 from deg.documents.geometry import Box, Page, Word
+from deg.layout.structure import Structure
 from deg.spans import Span
 
 _APART = re.compile(r"\n|\s\s")
@@ -49,6 +50,8 @@ class Document:
     """What opens `source`. It is never stored."""
     typed_values: tuple[tuple[Span, float | str], ...] = field(default=(), repr=False)
     """What a cell holds, by the span that shows it: a number, or a date or time in ISO 8601."""
+    structure: Structure = field(default_factory=Structure, repr=False)
+    """What the file's format knows. The engine finds the rest in the text."""
 
     def words_in(self, span: Span) -> tuple[Word, ...]:
         """The words that share a character with the span."""
