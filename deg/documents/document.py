@@ -53,6 +53,12 @@ class Document:
     structure: Structure = field(default_factory=Structure, repr=False)
     """What the file's format knows. The engine finds the rest in the text."""
 
+    def text_only(self) -> Document:
+        """What the engine reads: no pages, bytes, attachments or password."""
+        return Document(
+            self.name, self.text, typed_values=self.typed_values, structure=self.structure
+        )
+
     def words_in(self, span: Span) -> tuple[Word, ...]:
         """The words that share a character with the span."""
         if span[0] >= span[1]:
