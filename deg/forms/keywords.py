@@ -1,0 +1,59 @@
+"""The keywords that tie a schema to its form."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from deg import pointers
+from deg.schema.keywords import Keywords
+
+LINK = "x-deg-form"
+"""An object that says where a field is in the form. Each kind of form defines its members."""
+OFF = "x-deg-off"
+"""True for a field that is neither looked for nor written."""
+CONSTANT = "x-deg-constant"
+"""A value that is written in every record, and not looked for."""
+FORMAT = "x-deg-format"
+"""How a date, time or number is written: a CLDR pattern such as `MM/dd/yyyy` or `#,##0.00`."""
+LOCALE = "x-deg-locale"
+"""Whose month names and separators the format uses, such as `de`. English by default."""
+
+
+def schema_to_fill(schema: Any) -> Any:
+    """The schema without its constants and switched-off fields. Any schema may be given."""
+    if not isinstance(schema, dict):
+        return schema
+    kept = dict(schema)
+    if isinstance(properties := schema.get("properties"), dict):
+        dropped = [name for name, below in properties.items() if _is_not_looked_for(below)]
+        kept["properties"] = {
+            name: schema_to_fill(below) for name, below in properties.items() if name not in dropped
+        }
+        if isinstance(schema.get("required"), list):
+            kept["required"] = [name for name in schema["required"] if name not in dropped]
+    if "items" in schema:
+        kept["items"] = schema_to_fill(schema["items"])
+    return kept
+
+
+def _is_not_looked_for(schema: object) -> bool:
+    if not isinstance(schema, dict):
+        return False
+    if schema.get(OFF) is True or CONSTANT in schema:
+        return True
+    below = [each for _, each in fields_in(schema)]
+    return bool(below) and all(map(_is_not_looked_for, below))
+
+
+def fields_in(schema: Keywords) -> Iterator[tuple[str, Keywords]]:
+    """An object's properties by name, or an array's items under `*`."""
+    properties = schema.get("properties")
+    named = properties if isinstance(properties, dict) else {pointers.ANY_ITEM: schema.get("items")}
+    return ((name, below) for name, below in named.items() if isinstance(below, dict))
+
+
+def linked_fields(schema: Keywords, path: str = "") -> Iterator[tuple[str, Keywords]]:
+    """Every subschema that has a link, switched off or not, with its path, such as `/rows/*/x`."""
+    if isinstance(schema.get(LINK), dict):
+        yield path, schema
+    for name, below in fields_in(schema):
+        yield from linked_fields(below, pointers.child(path, name))

@@ -1,0 +1,1 @@
+"""PDF forms: fillable ones, flat ones and scans."""
