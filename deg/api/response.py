@@ -37,9 +37,12 @@ class Alternative:
     value: Any
     span: Span | None
     confidence: float
+    source: str | None = None
+    """In a merge of several documents, the one that the span counts into."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {"value": self.value, "span": _listed(self.span), "confidence": self.confidence}
+        own = {"value": self.value, "span": _listed(self.span), "confidence": self.confidence}
+        return own if self.source is None else own | {"source": self.source}
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,8 @@ class Answer:
     """Where the span is printed, a box a line; None unless placed in a document with pages."""
     doubt: str | None = None
     """Why it needs review at any threshold, such as that it is a guess. It is among the `notes`."""
+    source: str | None = None
+    """In a merge of several documents, the one that gives the value. Its spans count into that."""
 
     @property
     def is_settled(self) -> bool:
@@ -89,6 +94,8 @@ class Answer:
 
     def to_dict(self, threshold: float = DEFAULT_THRESHOLD) -> dict[str, Any]:
         extras: dict[str, Any] = {"pinned": True} if self.pinned else {}
+        if self.source is not None:
+            extras["source"] = self.source
         if self.boxes is not None:
             extras |= {"page": self.page, "boxes": [box.to_dict() for box in self.boxes]}
         return {
@@ -112,6 +119,8 @@ class ArrayAnswer:
     confidence: float
     doubt: str | None = None
     """Why it needs review at any threshold."""
+    sources: tuple[str, ...] = ()
+    """In a merge of several documents, the one that each row's anchor counts into."""
     is_settled: ClassVar[bool] = True
 
     @property
@@ -126,7 +135,7 @@ class ArrayAnswer:
             "needs_review": needs_review(self, threshold),
             "anchors": [_listed(row.anchor) for row in self.rows],
             "row_ids": [row.id for row in self.rows],
-        }
+        } | ({"sources": list(self.sources)} if self.sources else {})
 
 
 @dataclass(frozen=True)

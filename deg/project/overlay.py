@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from deg import pointers
+from deg.api.merging.rows import is_position
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review, needs_review
@@ -16,7 +17,6 @@ from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.errors import Refused
 from deg.project.records import DocumentRecord
-from deg.project.results import is_position
 from deg.project.review import Review, ReviewedArray, ReviewedField, State, is_wholly_checked
 from deg.project.revisions import SpanMap
 from deg.project.rows import match_rows

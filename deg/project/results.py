@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from deg import pointers
 from deg.api import FillRequest
-from deg.api.pins import Pin, Row
+from deg.api.merging.rows import is_position
+from deg.api.pins import Pin
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Key, ids_of
@@ -149,11 +150,6 @@ class Result:
             Usage(*body["usage"]),
             {_key(by_order[None]): by_order for by_order in dates},
         )
-
-
-def is_position(row: Row) -> bool:
-    """An array addressed by index lists its positions before its anchored rows."""
-    return row.id[0] == "p" and row.id[1:].isdecimal()
 
 
 def _key(answer: Answer) -> Key:

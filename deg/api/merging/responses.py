@@ -1,0 +1,39 @@
+"""The response for a record that several documents give together."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from deg.api.assembly import Assembly
+from deg.api.merging.answers import merge_answers
+from deg.api.merging.rows import Alignment, Source
+from deg.api.response import Answer, Response, Usage
+from deg.schema.plan import FillPlan
+from deg.schema.validation import validate
+
+
+def merge_responses(plan: FillPlan, responses: Mapping[str, Response]) -> Response:
+    """`responses` are to the same schema, by the name of their document; there is at least one."""
+    sources = {name: Source(each.fields, each.arrays) for name, each in responses.items()}
+    alignment = Alignment(plan.root, sources)
+    fields: dict[str, Answer] = {}
+    for pointer, places in alignment.places.items():
+        if pointer not in alignment.arrays:
+            answers = {name: responses[name].fields[at] for name, at in places.items()}
+            fields[pointer] = replace(merge_answers(answers), rows=alignment.rows[pointer])
+    result = Assembly(plan.root, lambda pointer, _: fields[pointer], alignment.counts).result
+    first, each = next(iter(responses.values())), responses.values()
+    return Response(
+        first.model,
+        first.binding,
+        result,
+        fields,
+        alignment.arrays,
+        validate(plan, result),
+        tuple(dict.fromkeys(warning for one in each for warning in one.warnings)),
+        Usage(
+            sum(one.usage.context_tokens for one in each),
+            round(sum(one.usage.seconds for one in each), 3),
+            first.usage.device,
+        ),
+        threshold=first.threshold,
+    )
