@@ -1,16 +1,11 @@
-"""Tables as lines with a tab between cells, which the engine reads by column."""
+"""Text that is fit to be a line, or a cell of a table."""
 
 import re
-from collections.abc import Iterable, Iterator
-
-Cell = list[str]
-"""Its lines."""
-
-WIDEST_SPAN = 64
-"""Columns that one merged cell is believed to cover."""
+from collections.abc import Iterable
 
 _SPACE = re.compile(r"[\s\x00-\x1f]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a terminal
+_FIGURE = re.compile(r"(?:[A-Z]{3} ?|[^\w:]{0,4})\d[\d\s.,'’/:-]*(?:\W{1,3}|\s?[A-Z]{2,3})?")
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u034f\u00ad\ufeff"))
 
 
@@ -26,31 +21,6 @@ def joined(lines: Iterable[str]) -> str:
     return text + "\n" if text else ""
 
 
-def table_lines(rows: list[list[Cell]]) -> list[str]:
-    """Rows and columns that are wholly empty are left out."""
-    used = sorted({at for row in rows for at, cell in enumerate(row) if any(cell)})
-    places = {at: place for place, at in enumerate(used)}
-    lines: list[str] = []
-    for row in rows:
-        cells = {places[at]: cell for at, cell in enumerate(row) if any(cell)}
-        if cells:
-            lines += _row_lines(cells)
-    return ["", *lines, ""]
-
-
-def _row_lines(cells: dict[int, Cell]) -> Iterator[str]:
-    filled = {at: [line for line in cell if line] for at, cell in cells.items()}
-    holds_table = any("\t" in line for cell in filled.values() for line in cell)
-    if holds_table or all(len(cell) > 1 for cell in filled.values()):
-        # A table used only to place blocks side by side, such as two addresses.
-        for cell in cells.values():
-            yield from ("", *cell, "")
-    elif len(filled) > 2:  # a record stays on one line
-        yield _tabbed({at: " ".join(cell) for at, cell in filled.items()})
-    else:
-        for depth in range(max(map(len, filled.values()))):
-            yield _tabbed({at: cell[depth] for at, cell in filled.items() if depth < len(cell)})
-
-
-def _tabbed(cells: dict[int, str]) -> str:
-    return "\t".join(cells.get(at, "") for at in range(max(cells) + 1))
+def is_figure(text: str) -> bool:
+    """A number, an amount, or a date in digits."""
+    return _FIGURE.fullmatch(text) is not None
