@@ -13,6 +13,7 @@ from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.evaluation.cases import Case, CaseError, read_records
 from deg.evaluation.marks import Scorecard, mark
+from deg.layout.structure import Structure
 from deg.project.fill_all import FillRunner
 from deg.registry import DEFAULT_MODEL
 
@@ -36,7 +37,7 @@ def run_cases(
 
     `options` overrule the cases' own. A case that fails is marked as an empty fill, but
     `ModelUnavailable`, which would fail them all, is raised. `document_of` gives the file that a
-    case was read from, for its typed cells and its pages.
+    case was read from, for its typed cells, structure and pages.
     """
     for case in cases:
         body = FillFailed("the fill ended without a result").body()
@@ -44,9 +45,9 @@ def run_cases(
             asked = replace(case, options=case.options | dict(options or {}))
             request = replace(asked.request, model=model)
             if document := document_of and document_of(case):
-                # An edit of the text has moved the spans of the typed cells.
-                cells = document.typed_values if document.text == request.context_text else ()
-                request = replace(request, document=replace(document, typed_values=cells))
+                if document.text != request.context_text:  # an edit has moved their spans
+                    document = replace(document, typed_values=(), structure=Structure())
+                request = replace(request, document=document)
             with closing(engine.run(request, ())) as events:
                 for event in events:
                     if isinstance(event, Finished):
