@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import cast
 
 from deg.api import RequestError
@@ -15,6 +16,7 @@ from deg.documents import Document, DocumentError, FileKind
 from deg.documents.files import open_file, read_file, read_stream
 from deg.documents.kinds import kind_of
 from deg.documents.plaintext import detect_encoding, read_plain_text
+from deg.forms import Form, read_form
 from deg.limits import MAX_FILE_BYTES
 from deg.schema.jsontext import JsonFault, line_of, read_json
 from deg.schema.source import SourceCheck, check_source
@@ -40,9 +42,23 @@ def _text_of(document: Document) -> str:
     return document.text
 
 
-def read_text(path: str) -> str:
+def _read_bytes(path: str) -> bytes:
     try:
-        data = read_stream("Standard input", standard_input()) if path == STDIN else read_file(path)
+        return read_stream("Standard input", standard_input()) if path == STDIN else read_file(path)
+    except DocumentError as error:
+        raise UsageError(str(error)) from None
+
+
+def read_blank_form(path: str) -> Form:
+    form = read_form(_read_bytes(path), "form" if path == STDIN else Path(path).name)
+    for note in form.notes:
+        say(note)
+    return form
+
+
+def read_text(path: str) -> str:
+    data = _read_bytes(path)
+    try:
         if (kind := kind_of(data)) is not FileKind.TEXT:
             raise DocumentError(f"{path} is {kind}, not JSON or YAML.")
         return _text_of(read_plain_text(path, data))
@@ -68,22 +84,22 @@ def check_schema(path: str, source: str) -> SourceCheck:
 
 
 def document_entries(
-    schema_path: str, paths: Sequence[str], args: argparse.Namespace
+    schema: object, paths: Sequence[str], args: argparse.Namespace
 ) -> Iterator[Entry]:
-    """The schema is read at once, and each document in its turn."""
-    check = check_schema(schema_path, read_text(schema_path))
+    """Each document is read in its turn."""
 
     def entry(opened: Opened) -> Entry:
         label, outcome = opened.label, opened.outcome
         origin = {"file": opened.path, "attachment": list(opened.within)} if opened.within else {}
         if isinstance(outcome, DocumentError):
             return Entry(label, label, refusal(str(outcome), "context"), None, origin)
-        body = {"context": outcome.text, "schema": check.schema}
-        return Entry(label, label, body, outcome, origin)
+        return Entry(label, label, {"context": outcome.text, "schema": schema}, outcome, origin)
 
-    if check.plan is not None:
-        return map(entry, open_documents(paths, args))
-    # No file is read, which for scans would take minutes, only to be refused for the schema.
+    return map(entry, open_documents(paths, args))
+
+
+def refused_entries(check: SourceCheck, paths: Sequence[str]) -> Iterator[Entry]:
+    """For a schema with errors. No file is read, which for scans would take minutes."""
     fault = check.problems[0]
     refused: object = refusal(f"line {fault.line}: {fault.message}", "schema")
     if check.schema is not None:

@@ -9,9 +9,10 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
 from deg.api import FillError
-from deg.cli import evaluate, export, fill, models, read, serve, teach, train
+from deg.cli import evaluate, export, fill, models, read, schema, serve, teach, train
 from deg.cli.console import UsageError, say
 from deg.evaluation.cases import CaseError
+from deg.forms import FormError
 from deg.project import ProjectError
 from deg.registry import RegistryError
 
@@ -27,6 +28,7 @@ class Command(Protocol):
 
 COMMANDS: dict[str, Command] = {
     "fill": fill,
+    "schema": schema,
     "eval": evaluate,
     "export": export,
     "read": read,
@@ -36,7 +38,7 @@ COMMANDS: dict[str, Command] = {
     "train": train,
 }
 
-_REFUSALS = (UsageError, CaseError, FillError, ProjectError, RegistryError)
+_REFUSALS = (UsageError, CaseError, FillError, FormError, ProjectError, RegistryError)
 """Each ends a command with its message and status 2."""
 
 # As a shell reports death by SIGINT and by SIGPIPE.
@@ -65,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="deg", description="Fill a JSON Schema from documents with a local model."
+        prog="deg", description="Fill a form or a JSON Schema from documents with a local model."
     )
     parser.add_argument("--version", action="version", version=f"deg {_version()}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
