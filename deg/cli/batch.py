@@ -36,6 +36,8 @@ class Answered:
     outcome: Response | FillError
     extras: Mapping[str, object] = field(default_factory=dict)
     """Keys to add to its line of output."""
+    text_hash: int | None = None
+    """Equal for two copies of a document."""
 
     @property
     def is_attachment(self) -> bool:
@@ -81,8 +83,7 @@ class Batch:
 
     def _recorded(self, entry: Entry, result: TaskResult | FillError) -> Answered:
         name = entry.document.name if entry.document else entry.label
-        is_filled = isinstance(result, TaskResult)
-        self.filled.append(is_filled)
+        self.filled.append(isinstance(result, TaskResult))
         if self._args.trace is not None:
             trace = result.response.trace if isinstance(result, TaskResult) else Trace()
             self.traces.append({entry.id: trace})
@@ -95,7 +96,8 @@ class Batch:
             seconds = response.usage.seconds
             say(f"{entry.label}: {found} of {len(response.fields)} filled in {seconds:.1f} s")
         explained = {} if result.explanation is None else {"explanation": result.explanation}
-        return Answered(entry.label, name, response, {**entry.origin, **explained})
+        text_hash = hash(entry.document.text) if entry.document else None
+        return Answered(entry.label, name, response, {**entry.origin, **explained}, text_hash)
 
     def _with_defaults(self, body: Any) -> Any:
         if not isinstance(body, dict):

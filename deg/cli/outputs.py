@@ -45,6 +45,10 @@ class Together:
         self._answers: dict[str, Answered] = {}
 
     def add(self, answered: Answered) -> None:
+        """A second copy of a document is left out, or it would seem to confirm the first."""
+        hashes = {each.text_hash for each in self._answers.values()} - {None}
+        if answered.text_hash in hashes:
+            return
         label = answered.label
         # Two attachments can share a name, and neither may hide the other.
         while answered.is_attachment and label in self._answers:

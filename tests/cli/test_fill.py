@@ -19,7 +19,7 @@ from deg.cli import downloads, engines, inputs
 from deg.cli.main import main
 from deg.registry import RegistryError
 
-from ..explanation.scripted import PollingEngine
+from ..explanation.scripted import ScriptedEngine
 
 SCHEMA = {"type": "object", "properties": {"total": {"type": "number"}}}
 COMMAND = [sys.executable, "-c", "import sys; from deg.cli.main import main; sys.exit(main())"]
@@ -243,7 +243,7 @@ def test_help_and_version(capsys, flag, words):
 
 
 def test_explain_adds_the_facts_and_the_trace(deg, monkeypatch):
-    monkeypatch.setattr(engines, "recipe", lambda args: PollingEngine)
+    monkeypatch.setattr(engines, "recipe", lambda args: ScriptedEngine)
     status, (line,), _ = deg("--requests", "-", "--explain", stdin=request("total: 5\nsub: 4"))
     told = line["explanation"]
     assert (status, line["result"]) == (0, {"total": 5})
