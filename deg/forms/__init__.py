@@ -1,4 +1,4 @@
-"""Blank forms, read as schemas and written back filled. Importing this loads neither torch nor Qt."""
+"""Blank forms, read as schemas and written back filled. This loads neither torch nor Qt."""
 
 from deg.forms.form import FilledForm, Form, FormError, FormKind, Remark
 from deg.forms.keywords import CONSTANT, FORMAT, LINK, LOCALE, OFF, schema_to_fill
