@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from threading import Lock
 
@@ -13,7 +12,8 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Document
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
-from deg.documents.layout.tables import joined, single_spaced, table_lines
+from deg.documents.layout.blocks import grid_of
+from deg.documents.layout.writing import write
 from deg.documents.plaintext import read_plain_text
 
 _SEPARATORS = "\t;|,"
@@ -37,8 +37,7 @@ def read(data: bytes, context: ReadContext) -> Document:
     with suppress(DocumentError):
         rows = read_rows(context.name, document.text)
         if any(len(row) > 1 for row in rows):
-            lines = table_lines([[[single_spaced(cell)] for cell in row] for row in rows])
-            return replace(document, text=joined(lines), kind=FileKind.TABLE)
+            return write([grid_of(rows)]).document(context.name, FileKind.TABLE, document.notes)
     return document
 
 

@@ -4,7 +4,10 @@ python-docx opens the package. Its paragraphs leave out text boxes, content cont
 insertions, so the XML is walked here.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from docx.opc.package import OpcPackage
 from docx.oxml.parser import parse_xml
@@ -14,8 +17,10 @@ from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.formats import FileKind
+from deg.documents.layout.blocks import WIDEST_SPAN, Block, Cell, Grid, Heading
 from deg.documents.layout.scripts import Script, TextRun, join_runs
-from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
+from deg.documents.layout.tables import paragraph_lines
+from deg.documents.layout.writing import write
 from deg.documents.office.numbering import Numbering
 from deg.documents.office.package import damage_reported, open_package, part_sizes
 from deg.documents.office.word_styles import RunStyle, Styles, W, is_on, setting
@@ -28,6 +33,8 @@ _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 # A Fallback repeats its Choice for older programs.
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "rt"}
 _EQUATION_SCRIPTS = {"sup": Script.SUPER, "sub": Script.SUB}
+_PARAGRAPH = re.compile(rb"<(?:\w+:)?p[\s/>]")
+_MOST_PARAGRAPHS = 1_000_000
 
 
 def read(data: bytes, context: ReadContext) -> Document:
@@ -41,6 +48,8 @@ def read(data: bytes, context: ReadContext) -> Document:
 
 def _document(package: OpcPackage, context: ReadContext) -> Document:
     main = package.main_document_part
+    if any(islice(_PARAGRAPH.finditer(main.blob), _MOST_PARAGRAPHS, None)):
+        raise context.refusal(f"has more paragraphs than the limit of {_MOST_PARAGRAPHS:,}")
     related = [(rel.reltype.rsplit("/", 1)[-1], rel) for rel in main.rels.values()]
 
     def parts(*roles: str) -> list[_Element]:
@@ -54,13 +63,12 @@ def _document(package: OpcPackage, context: ReadContext) -> Document:
     is_white = not any(True for root in roots for _ in root.iter(*backdrops))
     story = _Story(context, styles, Numbering(parts("numbering"), styles), is_white)
     # Sections, and first and even pages, mostly repeat one header.
-    texts = dict.fromkeys(joined(story.lines(root)) for root in roots)
-    text = "\n".join(filter(None, texts))
+    stories = {write(blocks).text: blocks for blocks in map(story.blocks, roots)}
+    written = write(block for blocks in stories.values() for block in ("", *blocks))
     pictures = [rel.target_part for role, rel in related if role == "image" and not rel.is_external]
-    if text or not pictures:
-        return Document(
-            context.name, text, omission_notes(context.name, story.omissions), FileKind.DOCX
-        )
+    if written.text or not pictures:
+        notes = omission_notes(context.name, story.omissions)
+        return written.document(context.name, FileKind.DOCX, notes)
     note = f"{context.name} has no text, only pictures, which are offered as attachments."
     attachments = tuple(Attachment.named(part.partname, part.blob) for part in pictures)
     return Document(context.name, "", (note,), FileKind.DOCX, attachments=attachments)
@@ -90,28 +98,28 @@ class _Story:
         self._is_white = is_white
         self._length = 0
 
-    def lines(self, parent: _Element) -> list[str]:
-        lines: list[str] = []
+    def blocks(self, parent: _Element) -> list[Block]:
+        blocks: list[Block] = []
         for block in _within(parent, "p", "tbl"):
-            lines += self._paragraph(block) if _name(block) == "p" else self._table(block)
-        return lines
+            blocks += (
+                self._paragraph(block) if _name(block) == "p" else ["", self._table(block), ""]
+            )
+        return blocks
 
-    def _paragraph(self, paragraph: _Element) -> list[str]:
+    def _paragraph(self, paragraph: _Element) -> list[Block]:
         boxes: list[_Element] = []
         text = join_runs(self._runs(paragraph, paragraph, boxes))
         self._length += len(text)
         self._context.check_length(self._length)
-        lines = [
-            "\t".join(filter(None, map(_spaced, line.split("\t")))) for line in text.split("\n")
-        ]
+        lines = paragraph_lines(text)
         marker = self._numbering.marker(paragraph)
         if marker and lines[0]:
             lines[0] = f"{marker} {lines[0]}"
-        if setting(paragraph, "pPr", "pStyle").lower().startswith(("heading", "title")):
-            lines.insert(0, "")
+        is_heading = self._styles.is_heading(paragraph)
+        blocks: list[Block] = ["", *map(Heading, lines)] if is_heading else [*lines]
         for box in boxes:
-            lines += ["", *self.lines(box), ""]
-        return lines
+            blocks += ["", *self.blocks(box), ""]
+        return blocks
 
     def _runs(
         self, parent: _Element, paragraph: _Element, boxes: list[_Element]
@@ -140,26 +148,33 @@ class _Story:
                     yield "/", Script.BASELINE
                 yield from self._runs(child, paragraph, boxes)
 
-    def _table(self, table: _Element) -> list[str]:
-        rows: list[list[Cell]] = []
+    def _table(self, table: _Element) -> Grid:
+        cells: list[Cell] = []
+        above: dict[int, int] = {}  # by column, the index of the last cell that starts in it
+        number = headers = 0
         for row in _within(table, "tr"):
             if row.find(f"{W}trPr/{W}del") is not None:
                 self.omissions.add(Omission.DELETED)
                 continue
-            cells = _blanks(setting(row, "trPr", "gridBefore"))
+            headers += headers == number and is_on(row.find(f"{W}trPr/{W}tblHeader"))
+            column = _count(setting(row, "trPr", "gridBefore"))
             for cell in _within(row, "tc"):
-                cells += [self.lines(cell), *_blanks(setting(cell, "tcPr", "gridSpan"))[1:]]
-            rows.append(cells)
-        return table_lines(rows)
+                blocks, width = self.blocks(cell), _count(setting(cell, "tcPr", "gridSpan")) or 1
+                merge = cell.find(f"{W}tcPr/{W}vMerge")
+                goes_on = merge is not None and merge.get(W + "val") != "restart"
+                if goes_on and column in above and not any(blocks):
+                    top = cells[above[column]]
+                    cells[above[column]] = replace(top, rows=number - top.row + 1)
+                else:
+                    above[column] = len(cells)
+                    cells.append(Cell(blocks, number, column, 1, width))
+                column += width
+            number += 1
+        return Grid(cells, headers or None)
 
 
-def _blanks(count: str) -> list[Cell]:
-    return [[] for _ in range(min(int(count), WIDEST_SPAN) if count.isdecimal() else 0)]
-
-
-def _spaced(text: str) -> str:
-    """Two spaces may follow a sentence, but more are how some people line up columns."""
-    return "  ".join(filter(None, map(single_spaced, text.replace("\xa0", " ").split("   "))))
+def _count(columns: str) -> int:
+    return min(int(columns), WIDEST_SPAN) if columns.isdecimal() else 0
 
 
 def _text(element: _Element, style: RunStyle) -> str | None:

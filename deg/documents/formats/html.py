@@ -1,12 +1,12 @@
 """Web pages."""
 
 import re
-from dataclasses import replace
 
 from deg.documents.context import ReadContext
 from deg.documents.document import Document
 from deg.documents.formats import FileKind
-from deg.documents.html.flow import html_text
+from deg.documents.html.flow import html_blocks
+from deg.documents.layout.writing import write
 from deg.documents.omissions import omission_notes
 from deg.documents.plaintext import decode_declared, read_plain_text
 
@@ -34,9 +34,10 @@ def read(data: bytes, context: ReadContext) -> Document:
         page = Document(context.name, decode_declared(data, declared[1].decode()))
     else:
         page = read_plain_text(context.name, data, context.encoding)
-    text, omitted = html_text(page.text, context)
-    if not text:
+    blocks, omitted = html_blocks(page.text, context)
+    written = write(blocks)
+    if not written.text:
         why = "is a web page that shows no text, unless by a script; print it to PDF"
         raise context.refusal(why)
     notes = page.notes + omission_notes(context.name, omitted)
-    return replace(page, text=text, notes=notes, kind=FileKind.HTML)
+    return written.document(context.name, FileKind.HTML, notes)

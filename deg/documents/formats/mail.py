@@ -14,8 +14,10 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
-from deg.documents.html.flow import html_text
+from deg.documents.html.flow import html_blocks
+from deg.documents.layout.blocks import Block
 from deg.documents.layout.tables import single_spaced
+from deg.documents.layout.writing import write
 from deg.documents.omissions import Omission, omission_notes
 from deg.documents.plaintext import decode_declared, read_plain_text
 
@@ -37,6 +39,8 @@ _AS_WRITTEN = policy.default.clone(header_factory=HeaderRegistry(use_default_map
 class _Body:
     text: str
     omitted: Counter[Omission] = field(default_factory=Counter)
+    blocks: list[Block] | None = None
+    """Of HTML. Plain text is kept as it is."""
 
 
 def recognises(start: str, suffix: str) -> bool:
@@ -77,14 +81,15 @@ def read(data: bytes, context: ReadContext) -> Document:
         raise context.refusal("is a damaged mail message") from None
     if attachments:
         headers.append("Attachments: " + ", ".join(each.name for each in attachments))
-    texts = (body.text.strip("\n") for body in bodies)
-    text = "\n\n".join(filter(None, ["\n".join(headers), *texts])) + "\n"
+    blocks: list[Block] = list(headers)
+    for body in bodies:
+        blocks += ["", *(body.blocks or [body.text.strip("\n")])]
     is_cut = any("Boundary" in type(defect).__name__ for defect in message.defects)
     notes: tuple[str, ...] = (
         (f"{context.name} is cut short, so part of it may be missing.",) if is_cut else ()
     )
     notes += omission_notes(context.name, (each for body in bodies for each in body.omitted))
-    return Document(context.name, text, notes, FileKind.MAIL, attachments=tuple(attachments))
+    return write(blocks).document(context.name, FileKind.MAIL, notes, attachments)
 
 
 def _header(message: EmailMessage, name: str) -> str:
@@ -156,7 +161,8 @@ def _leaf(
         text = re.sub(r"\r\n?", "\n", decode_declared(data, charset))
         if kind == "text/html":
             is_mail = "Content-Location" not in part  # which a saved web page has
-            yield _Body(*html_text(text, context, is_mail, css))
+            blocks, omitted = html_blocks(text, context, is_mail, css)
+            yield _Body(write(blocks).text, omitted, blocks)
         elif str(part.get_param("format")).lower() == "flowed":
             yield _Body(_unwrapped(text, str(part.get_param("delsp")).lower() == "yes"))
         else:

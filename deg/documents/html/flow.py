@@ -1,4 +1,4 @@
-"""A page's elements, written out as lines and tabbed tables."""
+"""A page's elements, as lines, headings and grids."""
 
 import re
 from collections import Counter
@@ -11,8 +11,10 @@ from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.html.cascade import Cascade
 from deg.documents.html.styles import ComputedStyle, computed_styles
+from deg.documents.layout.blocks import WIDEST_SPAN, Block, Cell, Grid, Heading
 from deg.documents.layout.scripts import Script, TextRun, join_runs
-from deg.documents.layout.tables import WIDEST_SPAN, Cell, joined, single_spaced, table_lines
+from deg.documents.layout.tables import single_spaced
+from deg.documents.layout.writing import write
 from deg.documents.omissions import Omission
 from deg.documents.symbol_fonts import symbol_text
 
@@ -22,12 +24,15 @@ _UNSHOWN = {
     *("title", "script", "style", "template", "svg", "iframe", "object", "datalist"),
     *("audio", "video", "canvas", "xml"),
 }
-_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "blockquote", "hr"}
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_PARAGRAPHS = {*_HEADINGS, "p", "ul", "ol", "dl", "blockquote", "hr"}
 _BLOCKS = {
     *("div", "li", "dt", "dd", "tr", "td", "th", "caption", "section", "article", "aside"),
     *("header", "footer", "main", "nav", "address", "figure", "figcaption", "form", "fieldset"),
     *("legend", "center", "details", "summary", "body"),
 }
+_FORMATTING = re.compile(rb"<(/?)(font|span|b|i|u|em|strong|small|big|a)(?=[\s>])", re.IGNORECASE)
+_MOST_UNCLOSED = 50
 _NO_BORDER = re.compile(r"border\s*:\s*(?:none|0)", re.IGNORECASE)
 
 
@@ -64,13 +69,13 @@ class _StyledPage:
         return is_marked or (self.is_mail and not is_indent)
 
 
-def html_text(
+def html_blocks(
     markup: str,
     context: ReadContext,
     is_mail: bool = False,
     linked: Mapping[str, str] | None = None,
-) -> tuple[str, Counter[Omission]]:
-    """The text, and how many words were left out. `linked` has style sheets by their addresses."""
+) -> tuple[list[Block], Counter[Omission]]:
+    """The blocks, and how many words were left out. `linked` has style sheets by address."""
     data = markup.encode("utf-8", "replace").replace(b"\0", b"")
     if len(data) > limits.MAX_MARKUP_BYTES:
         raise context.refusal(
@@ -78,19 +83,41 @@ def html_text(
         )
     # Browsers read on after these, as where a mail server has appended a footer.
     data = re.sub(rb"(?i)</(?:body|html)\s*>", b"", data)
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     try:
-        root = etree.fromstring(data, parser) if data.strip() else None
-        if any("depth" in error.message for error in parser.error_log):
-            raise RecursionError  # the parser drops whatever follows
+        try:
+            root = _parsed(data)
+        except RecursionError:
+            root = _parsed(_with_formatting_closed(data))
         if root is None:
-            return "", Counter()
+            return [], Counter()
         page = _StyledPage(context, computed_styles(root, Cascade(root, linked or {})), is_mail)
-        return joined(_Flow(page).lines_of(root)), page.omitted
+        return _Flow(page).blocks_of(root), page.omitted
     except etree.LxmlError:
         raise context.refusal("is a damaged web page") from None
     except RecursionError:
         raise context.refusal("has HTML that is nested too deeply to read") from None
+
+
+def _parsed(data: bytes) -> _Element | None:
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+    root = etree.fromstring(data, parser) if data.strip() else None
+    if any("depth" in error.message for error in parser.error_log):
+        raise RecursionError  # the parser drops whatever follows
+    return root
+
+
+def _with_formatting_closed(data: bytes) -> bytes:
+    """Old pages never close their <font> tags, so that each is a level deeper than the last."""
+    unclosed = Counter[bytes]()
+
+    def closed(tag: re.Match[bytes]) -> bytes:
+        name = tag[2].lower()
+        if not tag[1] and unclosed[name] >= _MOST_UNCLOSED:
+            return b"</" + name + b">" + tag[0]
+        unclosed[name] = max(0, unclosed[name] + (-1 if tag[1] else 1))
+        return tag[0]
+
+    return _FORMATTING.sub(closed, data)
 
 
 def _number(element: _Element, name: str) -> int:
@@ -101,13 +128,14 @@ def _number(element: _Element, name: str) -> int:
 class _Flow:
     def __init__(self, page: _StyledPage) -> None:
         self._page = page
-        self._lines: list[str] = []
+        self._lines: list[Block] = []
+        self._in_heading = False
         self._open: list[TextRun] = []
         self._marker = ""
         self._counts: dict[_Element | None, int] = {}
         self._quotations: list[int] = []  # the line at which each open one starts
 
-    def lines_of(self, root: _Element) -> list[str]:
+    def blocks_of(self, root: _Element) -> list[Block]:
         # No recursion, as each unclosed <font> in an old page is one more level.
         self._add(root.text, root)
         pending = [(child, root, True) for child in reversed(root)]
@@ -116,6 +144,7 @@ class _Flow:
             element, parent, is_opening = pending.pop()
             if not is_opening:
                 self._edge(element)
+                self._in_heading &= element.tag not in _HEADINGS
                 if self._page.is_quotation(element):
                     self._close_quotation()
             elif self._page.is_shown(element) and self._opens(element):
@@ -136,7 +165,8 @@ class _Flow:
         cells = [cell for cell in map(single_spaced, join_runs(self._open).split("\t")) if cell]
         self._open.clear()
         if cells:
-            self._lines.append(self._marker + "\t".join(cells))
+            line = self._marker + "\t".join(cells)
+            self._lines.append(Heading(line) if self._in_heading else line)
             self._marker = ""
         return bool(cells)
 
@@ -144,7 +174,7 @@ class _Flow:
         """Quoted as in plain-text mail."""
         self._end_line()
         start = self._quotations.pop()
-        lines = joined(self._lines[start:]).splitlines()
+        lines = write(self._lines[start:]).text.splitlines()
         self._lines[start:] = [*(f"> {line}".rstrip() for line in lines), ""]
 
     def _edge(self, element: _Element) -> None:
@@ -164,6 +194,7 @@ class _Flow:
     def _opens(self, element: _Element) -> bool:
         """False where the element has been written whole."""
         self._edge(element)
+        self._in_heading |= element.tag in _HEADINGS
         match element.tag:
             case "br":
                 if not self._end_line():
@@ -175,7 +206,7 @@ class _Flow:
                 self._marker = self._list_marker(element.getparent())
             case "table":
                 self._end_line()
-                self._lines += self._table(element)
+                self._lines += ["", self._table(element), ""]
                 return False
             case "pre":
                 self._end_line()
@@ -206,20 +237,36 @@ class _Flow:
         self._counts[parent] = self._counts.get(parent, _number(parent, "start") - 1) + 1
         return f"{self._counts[parent]}. "
 
-    def _table(self, table: _Element) -> list[str]:
-        rows: list[list[Cell]] = []
+    def _table(self, table: _Element) -> Grid:
+        cells: list[Cell] = []
         below: dict[int, int] = {}  # by column, the last row that a cell above reaches
-        for number, elements in enumerate(_rows(table, self._page)):
-            row: list[Cell] = []
+        headers = 0
+        for row, elements in enumerate(_rows(table, self._page)):
+            column, first = 0, len(cells)
             for element in elements:
-                while below.get(len(row), -1) >= number:
-                    row.append([])
+                while below.get(column, -1) >= row:
+                    column += 1
                 width = min(max(_number(element, "colspan"), 1), WIDEST_SPAN)
-                if (height := _number(element, "rowspan")) > 1:
-                    below |= {len(row) + at: number + height - 1 for at in range(width)}
-                row += [_Flow(self._page).lines_of(element), *([] for _ in range(width - 1))]
-            rows.append(row)
-        return table_lines(rows)
+                if (height := max(_number(element, "rowspan"), 1)) > 1:
+                    below |= {column + at: row + height - 1 for at in range(width)}
+                if blocks := _Flow(self._page).blocks_of(element):
+                    cells.append(Cell(blocks, row, column, height, width))
+                column += width
+            if headers == row and (len(cells) == first or _is_header(elements)):
+                headers += 1
+        has_header = any(cell.row < headers and cell.column for cell in cells)
+        return Grid(cells, headers if has_header else None)
+
+
+def _is_header(cells: list[_Element]) -> bool:
+    """The corner above the rows' own headers is often an empty <td>."""
+    row = cells[0].getparent()
+    group = None if row is None else row.getparent()
+    if any(each is not None and each.tag == "thead" for each in (row, group)):
+        return True
+    return all(
+        cell.tag in ("th", "caption") or not "".join(cell.itertext()).strip() for cell in cells
+    )
 
 
 def _rows(group: _Element, page: _StyledPage) -> Iterator[list[_Element]]:

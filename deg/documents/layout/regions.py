@@ -31,14 +31,18 @@ def regions(grid: Grid) -> Iterator[Block | Region]:
         for label, cell in zip(*rows, strict=True):
             yield from ("", *label.blocks, *cell.blocks, "")
         return
-    has_records = bool(grid.header_rows) or _has_records(rows)
-    for is_layout, run in groupby(rows, lambda row: _is_layout(row, has_records, len(rows))):
+    has_records = bool(grid.header_rows) or not grid.may_be_layout or _has_records(rows)
+    for is_layout, group in groupby(rows, lambda row: _is_layout(row, has_records, len(rows))):
+        run = list(group)
         if is_layout:
             for cell in (cell for row in run for cell in row):
                 yield from ("", *cell.blocks, "")
             continue
-        for part in [list(run)] if grid.may_be_layout else _between_blank_rows(list(run)):
-            yield from ("", *_titled_table(part, grid.header_rows or 0), "")
+        parts = [run] if grid.may_be_layout else _between_blank_rows(run)
+        for at, part in enumerate(parts):
+            yield from [""] * (at > 0 or grid.may_be_layout)
+            yield from _titled_table(part, grid.header_rows or 0)
+        yield ""
 
 
 def _flattened(cell: Cell) -> Cell:
@@ -119,7 +123,9 @@ def _is_years(row: _Row) -> bool:
 def _titled_table(rows: list[_Row], header_end: int) -> Iterator[Block | Region]:
     """Titles, and labels with their values, may stand above a table's header."""
     left = min(row[0].column for row in rows)
-    start = next((at for at, row in enumerate(rows) if len(row) > 1 or row[0].column > left), len(rows))
+    start = next(
+        (at for at, row in enumerate(rows) if len(row) > 1 or row[0].column > left), len(rows)
+    )
     for row in rows[:start]:
         yield from row[0].blocks if row[0].typed is None else [_region([row], 0)]
     rows = rows[start:]

@@ -15,6 +15,15 @@ def single_spaced(text: str) -> str:
     return text if text.strip(" \u200c\u200d") else ""  # mailers pad their previews with these
 
 
+def paragraph_lines(text: str) -> list[str]:
+    """Two spaces may follow a sentence, but more are how some people line up columns."""
+
+    def spaced(cell: str) -> str:
+        return "  ".join(filter(None, map(single_spaced, cell.replace("\xa0", " ").split("   "))))
+
+    return ["\t".join(filter(None, map(spaced, line.split("\t")))) for line in text.split("\n")]
+
+
 def joined(lines: Iterable[str]) -> str:
     """With no blank line at either end, nor two together."""
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")

@@ -41,6 +41,16 @@ class Styles:
             yield style
             style_id = setting(style, "basedOn")
 
+    def is_heading(self, paragraph: _Element) -> bool:
+        """A style's id is in the language of Word, but its name and its outline level are not."""
+        style_id = setting(paragraph, "pPr", "pStyle")
+        styles = list(self.chain(style_id))
+        levels = (setting(each, "pPr", "outlineLvl") for each in (paragraph, *styles))
+        if level := next(filter(None, levels), None):
+            return level != "9"  # body text
+        names = (style_id, *(setting(style, "name") for style in styles))
+        return any(name.lower().startswith(("heading", "title")) for name in names)
+
     def of_run(self, run: _Element, paragraph: _Element) -> "RunStyle":
         properties = self._inherited(setting(paragraph, "pPr", "pStyle"))
         properties = properties | self._inherited(setting(run, "rPr", "rStyle")) | _own(run)

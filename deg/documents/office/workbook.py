@@ -49,6 +49,8 @@ class Sheet:
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[tuple[range, range]] = field(default_factory=list)
     """The rows and the columns of each merged cell."""
+    header_rows: int | None = None
+    """Down to the row that has the filter's buttons, or else the last that is frozen."""
     has_other_colours: bool = False
     """Whether conditional formats or table styles may overrule the cells' own colours."""
     has_uncalculated: bool = False
@@ -56,7 +58,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class _CellStyle:
+class CellStyle:
     form: str
     is_date: bool
     font: Any
@@ -89,7 +91,9 @@ def read_cells(worksheet: Any, context: ReadContext, is_document: bool = False) 
             row: dict[int, SheetCell] = {}
             for cell in (cell for cell in cells if cell["value"] is not None):
                 style = style_of(cell["style_id"] or 0)
-                text, typed = _shown(cell["value"], style, worksheet.parent.epoch, sheet.omissions)
+                text, typed = shown_value(
+                    cell["value"], style, worksheet.parent.epoch, sheet.omissions
+                )
                 if text:
                     row[cell["column"]] = SheetCell(text, typed, style.is_invisible)
             if row:
@@ -106,9 +110,19 @@ def read_cells(worksheet: Any, context: ReadContext, is_document: bool = False) 
     for area in parser.merged_cells.mergeCell if parser.merged_cells else ():
         rows, columns = range(area.min_row, area.max_row + 1), range(area.min_col, area.max_col + 1)
         sheet.merged.append((rows, columns))
+    sheet.header_rows = _header_rows(parser)
     sheet.has_other_colours = bool(parser.formatting or parser.tables.tablePart)
     sheet.has_uncalculated = parser.has_uncalculated
     return sheet
+
+
+def _header_rows(parser: Any) -> int | None:
+    filtered = getattr(getattr(parser, "auto_filter", None), "ref", None)
+    if top := re.search(r"\d+", filtered or ""):
+        return int(top[0])
+    panes = (view.pane for view in getattr(getattr(parser, "views", None), "sheetView", ()))
+    frozen = (pane.ySplit for pane in panes if pane and pane.state in ("frozen", "frozenSplit"))
+    return int(next(frozen, None) or 0) or None
 
 
 class _Parser(WorkSheetParser):
@@ -126,7 +140,7 @@ def _is_hidden(attributes: dict[str, str], size: str) -> bool:
     return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
 
 
-def _style(cell: Any) -> _CellStyle:
+def _style(cell: Any) -> CellStyle:
     form, fill = cell.number_format or "", cell.fill
     is_date = is_date_format(form)
     if cell.style_array.numFmtId in _EAST_ASIAN_AND_THAI_DATES:
@@ -139,7 +153,7 @@ def _style(cell: Any) -> _CellStyle:
     is_invisible = (
         background is not None and background == _colour(cell.font.color) and not has_own_colour
     )
-    return _CellStyle(form, is_date, cell.font, is_invisible)
+    return CellStyle(form, is_date, cell.font, is_invisible)
 
 
 def _colour(colour: Any) -> str | None:
@@ -151,8 +165,8 @@ def _colour(colour: Any) -> str | None:
     return f"{name} {colour.tint}" if colour.tint else name
 
 
-def _shown(
-    value: object, style: _CellStyle, epoch: datetime, omissions: set[Omission]
+def shown_value(
+    value: object, style: CellStyle, epoch: datetime, omissions: set[Omission]
 ) -> tuple[str, float | str | None]:
     if isinstance(value, str | CellRichText):
         if ";" in style.form and hides_text(style.form):
