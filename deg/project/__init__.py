@@ -13,6 +13,7 @@ from deg.project.errors import (
     ProjectTooNew,
     Refused,
 )
+from deg.project.forms import OutputSettings, StoredForm
 from deg.project.grid import GridCell
 from deg.project.measurements import Measurement
 from deg.project.project import Project
@@ -39,6 +40,7 @@ __all__ = [
     "GridCell",
     "Measurement",
     "NoSuchDocument",
+    "OutputSettings",
     "Project",
     "ProjectDamaged",
     "ProjectError",
@@ -55,6 +57,7 @@ __all__ = [
     "SortOrder",
     "State",
     "Statistics",
+    "StoredForm",
     "TaughtModel",
     "TeachingScores",
     "clear_recent_projects",

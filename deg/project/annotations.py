@@ -45,10 +45,14 @@ class Annotation:
     value: Any = None
     span: Span | None = None
     quote: str | None = None
+    support: tuple[Span, ...] = ()
+    """The further lines of a wrapped cell."""
     items: tuple[Row, ...] | None = None
     """For an array: all its rows, in the user's order."""
     struck: tuple[Row, ...] = ()
     """For an array: the model's rows that the user removed."""
+    checked_with: tuple[int, ...] = ()
+    """For an array that was checked in a group: the documents whose lists were joined."""
     corrects: bool = False
     """The value differs from the model's, or the model had none."""
     confidence: float | None = None
@@ -74,8 +78,9 @@ class Annotation:
         }
         if self.items is None:
             own = {"value": self.value, "span": self.span, "quote": self.quote}
-            return shared | own | {"others": self.others}
-        return shared | {"items": rows_to(self.items), "struck": rows_to(self.struck)}
+            return shared | own | {"others": self.others, "support": self.support}
+        rows = {"items": rows_to(self.items), "struck": rows_to(self.struck)}
+        return shared | rows | {"checked_with": self.checked_with}
 
     @classmethod
     def from_body(cls, field: str, revision: int, schema: int, made: str, body: Any) -> Annotation:
@@ -85,8 +90,10 @@ class Annotation:
             value=body.get("value"),
             span=span_from(body.get("span")),
             quote=body.get("quote"),
+            support=tuple((start, end) for start, end in body.get("support", ())),
             items=rows_from(body["items"]) if "items" in body else None,
             struck=rows_from(body.get("struck", ())),
+            checked_with=tuple(body.get("checked_with", ())),
             corrects=body["corrects"],
             confidence=body["confidence"],
             doubt=body.get("doubt"),

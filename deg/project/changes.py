@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import Protocol
 
 from deg.documents import Document
-from deg.project import config, origins, records, taught_models
+from deg.project import config, forms, membership, origins, records, taught_models
 from deg.project.annotations import Annotation, Key
 from deg.project.config import Settings
 from deg.project.errors import NoSuchDocument
@@ -19,6 +19,8 @@ from deg.schema.source import SourceCheck, check_source
 
 AnnotationChanges = dict[Key, Annotation | None]
 """None removes an annotation."""
+RecordChanges = dict[tuple[int, Key], Annotation | None]
+"""The same by document, since a change to a group may reach several."""
 
 
 class ChangeStep(Protocol):
@@ -61,10 +63,13 @@ def annotate(
     store: ProjectStore,
     label: str,
     document: int,
-    changes: AnnotationChanges,
+    changes: RecordChanges,
     pointer: str | None = None,
 ) -> Change:
-    steps = (Annotate(document, changes),) if changes else ()
+    by_document: dict[int, AnnotationChanges] = {}
+    for (each, key), annotation in changes.items():
+        by_document.setdefault(each, {})[key] = annotation
+    steps = tuple(Annotate(*each) for each in by_document.items())
     return Change(store, label, steps, document, pointer).apply()
 
 
@@ -105,7 +110,9 @@ class SetOriginal:
         record = store.record(self.document)
         old = records.load_original(connection, record, with_source=True)
         edited = records.save_edits(connection, record, self.edits)
-        if old.text == self.original.text and old.typed_values != self.original.typed_values:
+        new = replace(self.original, name=old.name)
+        store.forget_original(self.document)
+        if old.text == new.text and old.text_only() != new.text_only():
             edited = records.expire_result(connection, edited)
         store.put(records.save_original(connection, edited, self.original, self.revision))
         return SetOriginal(self.document, old, inverse_of(self.edits), record.read_revision)
@@ -146,6 +153,48 @@ class SetRemoved:
 
 
 @dataclass(frozen=True)
+class SetGroup:
+    """Makes the group, changes its members, or with none deletes it."""
+
+    group: int
+    name: str
+    members: tuple[int, ...]
+
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        try:
+            name = store.record(self.group).name
+        except NoSuchDocument:
+            name = self.name
+            membership.insert_group(connection, name, self.group)
+        old = membership.members_of(connection, self.group, with_removed=True)
+        membership.save_members(connection, self.group, self.members)
+        for document in (self.group, *old, *self.members):
+            store.touch(document)
+        return SetGroup(self.group, name, old)
+
+
+@dataclass(frozen=True)
+class SetForm:
+    form: forms.StoredForm | None
+
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        forms.save(connection, self.form)
+        old, store.form = store.form, self.form
+        store.reload_config(store.config.plan)
+        return SetForm(old)
+
+
+@dataclass(frozen=True)
+class SetOutput:
+    output: forms.OutputSettings
+
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        old = forms.load_output(connection)
+        forms.save_output(connection, self.output)
+        return SetOutput(old)
+
+
+@dataclass(frozen=True)
 class SetSchema:
     source: str
     in_use: int | None = None
@@ -155,12 +204,13 @@ class SetSchema:
     def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
         check, old = self.check or check_source(self.source), store.config
         config.set_property(connection, "schema", self.source)
-        if check.plan is not None:
-            config.adopt_schema(connection, self.source, check.plan.schema)
+        plan = check.plan and config.plan_to_fill(check.plan)
+        if plan is not None:
+            config.adopt_schema(connection, self.source, plan.schema)
         elif self.in_use is not None:
             config.readopt_schema(connection, self.in_use)
         is_same = self.in_use in (None, old.schema)
-        store.reload_config(check.plan or (old.plan if is_same else None))
+        store.reload_config(plan or (old.plan if is_same else None))
         return SetSchema(old.source, old.schema)
 
 

@@ -9,12 +9,14 @@ from typing import Any
 
 from deg.api import FillOptions
 from deg.api.review import DEFAULT_THRESHOLD
+from deg.forms import schema_to_fill
 from deg.pointers import ANY_ITEM
 from deg.project import taught_models
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
 from deg.schema.plan import Array, Leaf, walk
+from deg.schema.source import check_source
 
 _TYPING_SECONDS = 30
 """A schema that was replaced sooner, and never used, was only a step in typing."""
@@ -44,13 +46,19 @@ class Config:
     """The schema as last typed, which may not compile."""
     schema: int | None
     """The last revision that compiled, which `plan` is made from."""
+    compiled_source: str
     plan: FillPlan | None
+    """Without a form's constants and switched-off fields."""
     settings: Settings
     binding: str | None
     """The chosen model's, when it last answered."""
     taught: taught_models.TaughtModel | None
     covering: frozenset[int]
     """The schema revisions, of those that results were filled under, with all of today's fields."""
+
+    @cached_property
+    def whole_schema(self) -> Any:
+        return check_source(self.compiled_source).schema
 
     @cached_property
     def options(self) -> bytes:
@@ -96,6 +104,12 @@ def plan_of(body: bytes) -> FillPlan | None:
         return None
 
 
+def plan_to_fill(plan: FillPlan) -> FillPlan:
+    """Constants are left out of a revision, so that changing one makes no result stale."""
+    schema = schema_to_fill(plan.schema)
+    return plan if schema == plan.schema else plan_of(pack_json(schema)) or plan
+
+
 def _nodes(plan: FillPlan | None) -> dict[tuple[str, bool], Leaf | Array]:
     nodes = walk(plan.root) if plan else ()
     return {(n.path, isinstance(n, Array)): n for n in nodes if isinstance(n, Leaf | Array)}
@@ -108,7 +122,9 @@ def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
 
 def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:
     """`plan` is that of the schema in use, if the caller has it."""
-    latest = connection.execute("SELECT id, body FROM schemas ORDER BY turn DESC").fetchone()
+    latest = connection.execute(
+        "SELECT id, body, source FROM schemas ORDER BY turn DESC"
+    ).fetchone()
     settings = Settings()
     if saved := get_property(connection, "settings"):
         settings = Settings(saved["model"], FillOptions(**saved["options"]))
@@ -124,6 +140,7 @@ def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) ->
     return Config(
         get_property(connection, "schema", ""),
         schema,
+        unpack(latest[2]) if latest else "",
         plan,
         settings,
         get_property(connection, "bindings", {}).get(settings.model),

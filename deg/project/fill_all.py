@@ -12,6 +12,7 @@ from deg.api import FillError, FillFailed, FillRequest, ModelUnavailable, Reques
 from deg.api.events import Event, Finished, Progress
 from deg.api.pins import Pin
 from deg.project import DocumentStatus, NoSuchDocument, Project, ProjectDamaged, ProjectError
+from deg.project.membership import members_of
 from deg.registry import DownloadCancelled
 
 _RUNNING = "fill-all/running"
@@ -66,10 +67,12 @@ class FillAll:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._project, self._engine, self._clock = project, engine, clock
-        self._only = None if documents is None else set(documents)
+        self._only = (
+            None if documents is None else {m for d in documents for m in _members(project, d)}
+        )
         self._statuses = (*_DUE, DocumentStatus.FAILED) if retry_failed else _DUE
         self._paused, self._interrupted = threading.Event(), threading.Event()
-        self._preferred: int | None = None
+        self._preferred: tuple[int, ...] = ()
         self._current: int | None = None
         self._suspect: int | None = None
         self._done: set[int] = set()
@@ -90,11 +93,11 @@ class FillAll:
 
     def prefer(self, document: int | None, *, interrupt: bool = False) -> None:
         """It is filled next, if it needs it; with `interrupt`, the current fill is broken off."""
-        self._preferred = document
-        if interrupt and document is not None and document != self._current:
+        self._preferred = () if document is None else _members(self._project, document)
+        if interrupt and self._current not in self._preferred:
             # Not by `remaining`, which is slow in a large project: a window calls this.
             with suppress(NoSuchDocument):
-                if self._is_due(document, self._project.review(document).status):
+                if any(self._is_due(d, self._project.review(d).status) for d in self._preferred):
                     self._interrupted.set()
 
     def remaining(self) -> list[int]:
@@ -102,7 +105,7 @@ class FillAll:
         entries = self._project.queries.documents(statuses=self._statuses)
         entries.sort(
             key=lambda e: (
-                e.id != self._preferred,
+                e.id not in self._preferred,
                 e.id == self._suspect,
                 e.status is DocumentStatus.FAILED,
             )
@@ -198,6 +201,12 @@ class FillAll:
         return FillAllReport(
             document, event, is_settled, failure, done, failed, done + left, seconds
         )
+
+
+def _members(project: Project, record: int) -> tuple[int, ...]:
+    """Without loading it, since a damaged document must fail only in its turn."""
+    with project.store.reading() as connection:
+        return members_of(connection, record) or (record,)
 
 
 def _stops_all(error: Exception) -> bool:

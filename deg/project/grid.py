@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from deg.api.review import always_needs_review
 from deg.project.config import Config
 from deg.project.review import Review, ReviewedField, State
 
@@ -15,6 +16,10 @@ class GridCell:
     confidence: float
     needs_review: bool
     is_array: bool
+    text: str | None = None
+    """The document's words, where they could not be read as a value."""
+    is_doubted: bool = False
+    """It needs review whatever its confidence."""
 
 
 def grid_columns(config: Config) -> list[str]:
@@ -27,9 +32,14 @@ def grid_row(review: Review, config: Config) -> dict[str, GridCell]:
         entry = review.entries[pointer]
         if entry.suggestion is None and entry.annotation is None:
             continue
+        found = review.answers.get(pointer) or review.array_answers[pointer]
         if isinstance(entry, ReviewedField):
-            value, confidence, is_array = entry.answer.value, entry.answer.confidence, False
+            value, is_array = entry.answer.value, False
+            text = entry.answer.text if value is None else None
         else:
-            value, confidence, is_array = len(entry.rows), entry.confidence, True
-        cells[pointer] = GridCell(value, entry.state, confidence, entry.needs_review, is_array)
+            value, is_array, text = len(entry.rows), True, None
+        is_doubted = bool(entry.flag) or always_needs_review(found)
+        cells[pointer] = GridCell(
+            value, entry.state, found.confidence, entry.needs_review, is_array, text, is_doubted
+        )
     return cells

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,6 +31,11 @@ class Origin:
     def file_name(self) -> str:
         """By either system's separator, since projects travel."""
         return self.file.replace("\\", "/").rpartition("/")[2]
+
+    @property
+    def is_row(self) -> bool:
+        is_workbook = self.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
+        return not re.fullmatch("" if is_workbook else r"(#\d+)*", self.part)
 
     @property
     def is_gone(self) -> bool:
@@ -80,6 +86,12 @@ def find_bytes(connection: sqlite3.Connection, origin: Origin, source: bytes) ->
     )
     document: int | None = found.fetchone()[0]
     return document
+
+
+def files(connection: sqlite3.Connection) -> list[Path]:
+    """Every file that a document was read from."""
+    found = connection.execute("SELECT DISTINCT file FROM documents WHERE file IS NOT NULL")
+    return [Path(unpack(file)) for (file,) in found]
 
 
 def save(connection: sqlite3.Connection, document: int, origin: Origin) -> None:

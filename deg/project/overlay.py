@@ -10,7 +10,7 @@ from deg import pointers
 from deg.api.merging.rows import is_position
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
-from deg.api.review import always_needs_review, needs_review
+from deg.api.review import always_needs_review
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
 from deg.project.config import Config
@@ -139,7 +139,10 @@ class Overlay:
         others = [r for r in found_rows if r.id not in taken and not r.id.startswith(ADDED_ROW)]
         suggestion = found and replace(found, rows=tuple(found_rows))
         if annotation:
-            state, flag = _state_of(annotation), _NEW_ROWS if others and since else annotation.doubt
+            state, flag = (
+                State.checked(annotation),
+                _NEW_ROWS if others and since else annotation.doubt,
+            )
             rows, offers = tuple(known.values()), tuple(others)
             entry = ReviewedArray(
                 array, parents, rows, first, state, suggestion, annotation, flag, offers
@@ -161,8 +164,7 @@ class Overlay:
         return ReviewedArray(array, parents, tuple(listed), first, state, suggestion), pairs
 
     def _unchecked(self, answer: Answer | ArrayAnswer | None) -> State:
-        is_open = answer is None or needs_review(answer, self._config.settings.threshold)
-        return State.MODEL if is_open else State.ACCEPTED
+        return State.unchecked(answer, self._config.settings.threshold)
 
     def _field(
         self, leaf: Leaf, rows: tuple[Row, ...], ids: _Ids, model_ids: _Ids | None
@@ -177,7 +179,7 @@ class Overlay:
                 flag = f"Your value is kept, but no longer fits the schema: {reason}"
             else:
                 flag = _BROKEN if annotation.span and not answer.span else annotation.doubt
-                state = _state_of(annotation)
+                state = State.checked(annotation)
                 return ReviewedField(leaf, answer, state, own, annotation, flag, readings, flagged)
         absence = Status.ABSENT if leaf.may_be_absent else Status.MISSING
         answer = own or Answer(leaf.path, leaf.kind, absence, None, 0.0, rows=rows)
@@ -230,6 +232,7 @@ class Overlay:
             value = self._converted(leaf, annotation)
         span_map = self._record.revisions.since(annotation.revision)
         span = span_map.span(annotation.span, annotation.quote)
+        support = tuple(filter(None, map(span_map.span, annotation.support)))
         others = own.alternatives if own else ()
         if own and own.value is not None:
             others = (Alternative(own.value, own.span, own.confidence), *others)
@@ -238,7 +241,7 @@ class Overlay:
             *(leaf.path, leaf.kind, Status.ABSENT if value is None else Status.FILLED, value, 1.0),
             span=span,
             text=annotation.quote if span else None,
-            support=own.support if own and span and own.span == span else (),
+            support=support or (own.support if own and span and own.span == span else ()),
             alternatives=tuple(a for a in others if identity(a.value) != identity(value)),
             rows=rows,
             pinned=True,
@@ -256,7 +259,3 @@ def _date_facts(by_order: ByOrder) -> tuple[dict[DateOrder, str], dict[DateOrder
     days = {order: by_order[order].value for order in DateOrder}
     flagged = {order: always_needs_review(answer) for order, answer in by_order.items()}
     return days if len({*days.values()} - {None}) == len(DateOrder) else {}, flagged
-
-
-def _state_of(annotation: Annotation) -> State:
-    return State.CORRECTED if annotation.corrects else State.CONFIRMED

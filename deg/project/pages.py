@@ -24,11 +24,15 @@ def with_ocr_confidence(response: Response, original: Document, back: SpanMap) -
     return replace(response, fields=fields)
 
 
-def with_boxes(response: Response, original: Document, back: SpanMap) -> Response:
+def with_boxes(
+    response: Response, source: str | None, original: Document, back: SpanMap
+) -> Response:
+    """Places the answers that come from `source`, which is None outside a group."""
     if not original.pages:
         return response
-    fields = {
+    placed = {
         pointer: replace(answer, boxes=original.boxes(back.span(answer.span) or (0, 0)))
         for pointer, answer in response.fields.items()
+        if answer.source == source
     }
-    return replace(response, fields=fields)
+    return replace(response, fields={**response.fields, **placed})

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,8 +14,9 @@ from typing import Any, Self
 from deg.api import parse_fill_request
 from deg.api.response import Response
 from deg.documents import Document
+from deg.layout.structure import Structure
 from deg.parsers.parsed_value import Conventions
-from deg.project import config, grid, pages, recent, records, taught_models
+from deg.project import config, forms, grid, membership, pages, recent, records, taught_models
 from deg.project.changes import SetTaughtModel
 from deg.project.config import SchemaRevision, Settings
 from deg.project.database import Database, decoding, journal_of, reporting_errors
@@ -27,7 +29,6 @@ from deg.project.review import Review
 from deg.project.store import Listener, ProjectStore
 from deg.project.taught_folders import TaughtFolders
 from deg.schema import FillPlan
-from deg.spans import Span
 
 
 class Project:
@@ -139,8 +140,23 @@ class Project:
 
     @property
     def plan(self) -> FillPlan | None:
-        """The plan of the last schema that compiled."""
+        """The plan of the last schema that compiled, less a form's constant and unused fields."""
         return self.store.config.plan
+
+    @property
+    def schema(self) -> Any:
+        """The last schema that compiled, whole."""
+        return self.store.config.whole_schema
+
+    @property
+    def form(self) -> forms.StoredForm | None:
+        """The blank form. It is the same object until it is replaced."""
+        return self.store.form
+
+    @property
+    def output(self) -> forms.OutputSettings:
+        with self.store.reading() as connection, decoding(self.path):
+            return forms.load_output(connection)
 
     @property
     def settings(self) -> Settings:
@@ -185,6 +201,15 @@ class Project:
         """The same object until something changes."""
         return self.store.review(document)
 
+    def members(self, record: int) -> tuple[int, ...]:
+        """The documents of a group, or else the document itself."""
+        members = self.store.record(record).members
+        return (record,) if members is None else members
+
+    def record_of(self, document: int) -> int:
+        """The group that it is in, or else the document itself."""
+        return self.store.record(document).group or document
+
     def original(self, document: int, *, with_source: bool = True) -> Document:
         """As it was last read, with its pages, words and bytes, and without the user's edits."""
         with self.store.reading() as connection, decoding(self.path):
@@ -193,9 +218,18 @@ class Project:
     def placed_response(self, document: int) -> Response:
         """The reviewed response, with pages and boxes if the document has any."""
         with self.store.reading():
-            review, original = self.review(document), self.original(document, with_source=False)
-            back = self.store.record(document).map_to_original(review.revision)
-        return pages.with_boxes(review.response, original, back)
+            review = self.review(document)
+            originals = {
+                name: (
+                    self.original(each.document, with_source=False),
+                    self.store.record(each.document).map_to_original(each.revision),
+                )
+                for name, each in review.sources.items() or [(None, review)]
+            }
+        response = review.response
+        for name, (original, back) in originals.items():
+            response = pages.with_boxes(response, name, original, back)
+        return response
 
     def grid_columns(self) -> list[str]:
         """The pointers of the fields and arrays that are in no array."""
@@ -208,25 +242,19 @@ class Project:
 
     def conventions(self, document: int) -> Conventions:
         """How the document's text is parsed: the project's options, and its typed cells."""
-        return replace(self.settings.options.conventions, typed_values=self._typed_values(document))
+        cells = self.store.context(document).typed_values
+        return replace(self.settings.options.conventions, typed_values=cells)
 
-    def _typed_values(self, document: int) -> tuple[tuple[Span, float | str], ...]:
-        """In today's text, without the cells that the user has edited."""
-        with self.store.reading() as connection:
-            record = self.store.record(document)
-            if records.has_pages(connection, document):  # It has no cells, and is slow to load.
-                return ()
-            original = self.original(document)
-        span_map, cells = record.revisions.since(record.read_revision), original.typed_values
-        moved = ((span_map.span(at, original.text[at[0] : at[1]]), value) for at, value in cells)
-        return tuple((span, value) for span, value in moved if span)
+    def structure(self, document: int) -> Structure:
+        """What the file's format knew, in today's text, without the blocks that edits broke."""
+        return self.store.context(document).structure
 
     def fill_task(self, document: int) -> FillTask:
         """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
         with self.store.reading():
             review, asked = self.review(document), self.store.config
             folder = self.taught_folder(asked.settings.model)
-            context = Document(review.name, review.text, typed_values=self._typed_values(document))
+            context = self.store.context(document)
         request = parse_fill_request(
             {
                 "context": context,
@@ -273,11 +301,18 @@ class Project:
         """Permanently: nothing of them stays in the file, and undo steps for them do nothing.
 
         A model that was taught on them may hold their words, so it goes too unless it is kept.
+        A group is erased with all its documents.
         """
         with self.store.writing() as connection:
+            inside = (membership.members_of(connection, d, with_removed=True) for d in documents)
+            documents = (*chain.from_iterable(inside), *documents)
             for document in documents:
-                connection.execute("DELETE FROM documents WHERE id = ?", (document,))
+                group = membership.group_of(connection, document)
                 self.store.touch(document)
+                self.store.forget_original(document)
+                connection.execute("DELETE FROM documents WHERE id = ?", (document,))
+                if group:
+                    membership.delete_if_empty(connection, group)
             if not keep_taught and self.taught and self.taught.sources.intersection(documents):
                 SetTaughtModel(None, {}).apply(self.store, connection)
         with self.store.reading():

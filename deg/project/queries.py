@@ -1,7 +1,7 @@
 """Queries across all of a project's documents."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -16,6 +16,7 @@ from deg.wording import natural_key
 
 _BATCH, _MOST_DIRTY = 300, 1_000
 _CHECKED = f"standing IN ({IndexState.RIGHT}, {IndexState.WRONG}, {IndexState.SUPPLIED})"
+_UNGROUPED = "+document NOT IN (SELECT id FROM documents WHERE in_group > 0)"
 _STATUS_ORDER = {status: index for index, status in enumerate(DocumentStatus)}
 
 
@@ -28,7 +29,7 @@ class SortOrder(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class DocumentEntry:
-    """A document in the list. The counts are of fields and arrays."""
+    """A document or a group in the list. The counts are of fields and arrays."""
 
     id: int
     name: str
@@ -39,6 +40,10 @@ class DocumentEntry:
     doubt: float
     """The chance that its worst unchecked answer is wrong; 1 if one is flagged."""
     failure: str | None
+    members: tuple[int, ...] = ()
+    """A group's documents."""
+    group: int | None = None
+    """The group that a document is in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,16 +94,40 @@ class Queries:
         statuses: Collection[DocumentStatus] | None = None,
         order: SortOrder = SortOrder.ADDED,
     ) -> list[DocumentEntry]:
-        """Each word of `search` must be in the name or the text, in any case."""
+        """Those in groups too. Each word of `search` must be in the name or text, in any case."""
         self._reload()
         with self._store.reading():
-            entries = list(self._current().values())
+            entries = [entry for entry in self._current().values() if not entry.members]
+        return self._selected(entries, search, statuses, order)
+
+    def records(
+        self,
+        search: str = "",
+        statuses: Collection[DocumentStatus] | None = None,
+        order: SortOrder = SortOrder.ADDED,
+    ) -> list[DocumentEntry]:
+        """The groups, and the documents that are in none."""
+        self._reload()
+        with self._store.reading():
+            known = self._current()
+            entries = [_completed(entry, known) for entry in known.values() if not entry.group]
+        return self._selected(entries, search, statuses, order)
+
+    def _selected(
+        self,
+        entries: list[DocumentEntry],
+        search: str,
+        statuses: Collection[DocumentStatus] | None,
+        order: SortOrder,
+    ) -> list[DocumentEntry]:
         if statuses is not None:
             entries = [entry for entry in entries if entry.status in statuses]
         if words := search.casefold().split():
             found = self._search(words)
-            entries = [entry for entry in entries if entry.id in found]
-        entries.sort(key=lambda entry: entry.id)
+            entries = [
+                entry for entry in entries if not found.isdisjoint((entry.id, *entry.members))
+            ]
+        entries.sort(key=lambda entry: min(entry.members, default=entry.id))
         if order is SortOrder.NAME:
             entries.sort(key=lambda entry: natural_key(entry.name))
         elif order is SortOrder.DOUBT:
@@ -112,12 +141,13 @@ class Queries:
         with self._store.reading():
             if (found := self._current().get(document)) is None:
                 raise NoSuchDocument("That document is no longer in the project.")
-            return found
+            return _completed(found, self._entries)
 
     def first(self) -> int | None:
-        """The document that was added first, found without listing the rest."""
+        """The record that was added first, found without listing the rest."""
         with self._store.reading() as connection:
-            query = "SELECT id FROM documents WHERE NOT removed ORDER BY id LIMIT 1"
+            query = """SELECT coalesce(in_group, id) FROM documents
+                WHERE NOT removed AND NOT is_group ORDER BY id LIMIT 1"""
             return next((int(number) for (number,) in connection.execute(query)), None)
 
     def with_text(self, text: str) -> list[int]:
@@ -134,7 +164,7 @@ class Queries:
     def queue(self, limit: int = 200) -> list[QueueItem]:
         """What needs review across the documents, worst first."""
         with self._store.reading() as connection:
-            entries, (flagged, _) = self._current(), self._conditions()
+            flagged, _ = self._conditions()
             found = connection.execute(
                 f"""SELECT document, pointer, confidence, {flagged} AS flagged FROM standings
                 WHERE {self._pending()} ORDER BY flagged DESC, confidence, document, pointer
@@ -142,13 +172,14 @@ class Queries:
                 {"threshold": self._threshold, "limit": limit},
             )
             return [
-                QueueItem(d, entries[d].name, unpack(at), p, bool(flag)) for d, at, p, flag in found
+                QueueItem(d, self.entry(d).name, unpack(at), p, bool(flag))
+                for d, at, p, flag in found.fetchall()
             ]
 
     def statistics(self, threshold: float | None = None) -> Statistics:
         """For the project's threshold, or for one that is being tried."""
         with self._store.reading() as connection:
-            entries = self._current().values()
+            entries = [entry for entry in self._current().values() if not entry.group]
             given = {"threshold": self._threshold if threshold is None else threshold}
             if given["threshold"] == self._threshold:
                 left = sum(entry.to_review for entry in entries)
@@ -159,7 +190,8 @@ class Queries:
             judged = connection.execute(
                 f"""SELECT count(*), total({wrong}), total({above}), total({wrong} AND {above})
                 FROM standings
-                WHERE standing IN ({IndexState.RIGHT}, {IndexState.WRONG}) AND {self._live()}""",
+                WHERE standing IN ({IndexState.RIGHT}, {IndexState.WRONG}) AND {self._live()}
+                AND {_UNGROUPED}""",
                 given,
             ).fetchone()
             total, checked = sum(e.total for e in entries), sum(e.checked for e in entries)
@@ -184,7 +216,8 @@ class Queries:
 
     def _pending(self) -> str:
         flagged, open_ = self._conditions()
-        return f"({flagged} OR ({open_} AND confidence < :threshold)) AND {self._live()}"
+        is_pending = f"({flagged} OR ({open_} AND confidence < :threshold))"
+        return f"{is_pending} AND {self._live()} AND {_UNGROUPED}"
 
     def _reload(self) -> None:
         """Loads all entries if they are out of date, in batches so that other threads can run."""
@@ -231,24 +264,38 @@ class Queries:
                 f"""SELECT d.id, name, failure, count(standing),
                     total({flagged} OR ({open_} AND confidence < :threshold)), total({_CHECKED}),
                     min(CASE WHEN {open_} THEN confidence WHEN {flagged} THEN 0 END),
-                    d.digest, {PROVENANCE}
+                    in_group, (
+                        SELECT group_concat(m.id) FROM documents m
+                        WHERE d.is_group AND m.in_group = d.id AND NOT m.removed
+                    ) AS members, d.digest, {PROVENANCE}
                 FROM documents d LEFT JOIN results r ON r.id = d.result
                 LEFT JOIN standings s ON s.document = d.id AND {self._live()}
-                WHERE NOT removed AND {which} GROUP BY d.id""",
+                WHERE NOT removed AND {which} GROUP BY d.id
+                HAVING NOT is_group OR members IS NOT NULL""",
                 {"threshold": self._threshold},
             ).fetchall()
         with decoding(self._store.database.path):
             return {row[0]: self._entry(row) for row in found}
 
     def _entry(self, row: Any) -> DocumentEntry:
-        document, name, failure, total, left, checked, surest, text, *source = row
+        document, name, failure, total, left, checked, surest, group, members, text, *source = row
         result = None if source[0] is None else Provenance.from_row(*source)
         stale = result and result.stale_reason(self._store.config, text, 0 < total == checked)
         status = status_of(failure is not None, bool(result), bool(stale), left, checked, total)
         doubt = 0.0 if surest is None else round(1 - surest, 4)
         failure = unpack(failure) if status is DocumentStatus.FAILED else None
+        ids = tuple(sorted(map(int, members.split(",")))) if members else ()
         return DocumentEntry(
-            document, unpack(name), status, total, int(left), int(checked), doubt, failure
+            document,
+            unpack(name),
+            status,
+            total,
+            int(left),
+            int(checked),
+            doubt,
+            failure,
+            ids,
+            group,
         )
 
     def _search(self, words: list[str]) -> set[int]:
@@ -267,6 +314,22 @@ class Queries:
                 folded = text.casefold()
                 if all(word in folded for word in words):
                     found.add(last)
+
+
+def _completed(entry: DocumentEntry, known: Mapping[int, DocumentEntry]) -> DocumentEntry:
+    """A group's entry with what its documents decide: its status, and its name if it has none."""
+    if not entry.members:
+        return entry
+    members = [known[each] for each in entry.members]
+    statuses = {each.status for each in members}
+    failure = next((f"{each.name}: {each.failure}" for each in members if each.failure), None)
+    unfilled = {DocumentStatus.UNFILLED, DocumentStatus.FAILED}
+    is_stale = bool(statuses & {*unfilled, DocumentStatus.STALE})
+    counts = entry.to_review, entry.checked, entry.total
+    status = status_of(
+        DocumentStatus.FAILED in statuses, not statuses <= unfilled, is_stale, *counts
+    )
+    return replace(entry, name=entry.name or members[0].name, status=status, failure=failure)
 
 
 def _listed(numbers: Iterable[int]) -> str:

@@ -10,6 +10,7 @@ from deg.documents import Document
 from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
+from deg.project.membership import members_of
 from deg.project.results import PROVENANCE, Provenance, Result
 from deg.project.revisions import Revisions, SpanMap, TextEdit
 
@@ -31,6 +32,10 @@ class DocumentRecord:
     annotations: Mapping[Key, Annotation]
     read_revision: int
     """The revision whose text is the file's, as it was last read."""
+    group: int | None
+    """The group that it is in."""
+    members: tuple[int, ...] | None
+    """If it is a group, its documents that have not been removed. With none, it is removed too."""
 
     def map_to_original(self, revision: int) -> SpanMap:
         """Carries a place in that revision to the text as it was read."""
@@ -44,12 +49,15 @@ def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
         return connection.execute(query, (document,))
 
     found = select(
-        """SELECT name, origin, removed, text, digest, result, failure, read_revision
-        FROM documents JOIN texts ON document = id WHERE id = ?"""
+        """SELECT name, origin, removed, text, digest, result, failure, read_revision, in_group,
+        is_group FROM documents JOIN texts ON document = id WHERE id = ?"""
     ).fetchone()
     if found is None:
         raise NoSuchDocument("That document is no longer in the project.")
-    name, origin, removed, text, text_digest, result, failure, read_revision = found
+    name, origin, removed, text, text_digest, result, failure, read_revision, group, is_group = (
+        found
+    )
+    members = members_of(connection, document) if is_group else None
     edits = select("SELECT start, old, new FROM edits WHERE document = ? ORDER BY revision")
     notes = select("SELECT field, revision, schema, made, body FROM annotations WHERE document = ?")
     annotations = [
@@ -60,7 +68,7 @@ def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
         document,
         unpack(name),
         unpack(origin),
-        bool(removed),
+        bool(removed) or members == (),
         unpack(text),
         text_digest,
         Revisions([TextEdit(start, unpack(old), unpack(new)) for start, old, new in edits]),
@@ -68,6 +76,8 @@ def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
         None if failure is None else unpack(failure),
         {annotation.key: annotation for annotation in annotations},
         read_revision,
+        group,
+        members,
     )
 
 
@@ -114,11 +124,6 @@ def expire_result(connection: sqlite3.Connection, record: DocumentRecord) -> Doc
     return load(connection, record.id)
 
 
-def has_pages(connection: sqlite3.Connection, document: int) -> bool:
-    query = "SELECT 1 FROM originals WHERE document = ? AND typeof(source) = 'blob'"
-    return connection.execute(query, (document,)).fetchone() is not None
-
-
 def load_original(
     connection: sqlite3.Connection, record: DocumentRecord, with_source: bool
 ) -> Document:
@@ -152,9 +157,10 @@ def save_edits(
 
 def save_row(connection: sqlite3.Connection, record: DocumentRecord) -> DocumentRecord:
     failure = None if record.failure is None else pack(record.failure)
+    is_removed = record.is_removed and record.members is None
     connection.execute(
         "UPDATE documents SET name = ?, removed = ?, digest = ?, failure = ? WHERE id = ?",
-        (pack(record.name), record.is_removed, record.digest, failure, record.id),
+        (pack(record.name), is_removed, record.digest, failure, record.id),
     )
     return record
 

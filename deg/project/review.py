@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
 from deg.api.assembly import Assembly
+from deg.api.merging import Alignment
 from deg.api.pins import Pin, Row
-from deg.api.response import Answer, ArrayAnswer, Response, Usage
+from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Usage
+from deg.api.review import needs_review
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
 from deg.project.results import Provenance, Result
@@ -30,6 +32,14 @@ class State(StrEnum):
     @property
     def is_checked(self) -> bool:
         return self in (State.CONFIRMED, State.CORRECTED)
+
+    @staticmethod
+    def checked(annotation: Annotation) -> State:
+        return State.CORRECTED if annotation.corrects else State.CONFIRMED
+
+    @staticmethod
+    def unchecked(answer: Answer | ArrayAnswer | None, threshold: float) -> State:
+        return State.MODEL if answer is None or needs_review(answer, threshold) else State.ACCEPTED
 
 
 class DocumentStatus(StrEnum):
@@ -131,7 +141,10 @@ def is_wholly_checked(entries: Mapping[str, ReviewedField | ReviewedArray]) -> b
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """A snapshot, safe to pass between threads. Every span counts into `text`."""
+    """A snapshot, safe to pass between threads. Every span counts into `text`.
+
+    A group has no text. There, a span counts into the text of the source that its answer names.
+    """
 
     document: int
     name: str
@@ -147,6 +160,41 @@ class Review:
     failure: str | None
     stored: Result | None = field(repr=False)
     threshold: float
+    sources: Mapping[str, Review] = field(default_factory=dict, repr=False)
+    """A group's documents, by the names that its answers give as their `source`."""
+    alignment: Alignment | None = field(default=None, repr=False)
+
+    @property
+    def documents(self) -> tuple[Review, ...]:
+        """A group's documents, or else this one."""
+        return tuple(self.sources.values()) or (self,)
+
+    def source_of(self, found: Answer | Alternative) -> Review:
+        """The document that its spans count into."""
+        return self if found.source is None else self.sources[found.source]
+
+    def places(self, pointer: str) -> list[tuple[Review, str]]:
+        """Each document that has this field, array or row, and its pointer there."""
+        if self.alignment is None:
+            return [(self, pointer)]
+        places = self.alignment.places.get(pointer) or self.alignment.row_places[pointer]
+        return [(self.sources[name], at) for name, at in places.items()]
+
+    def seen_in(self, document: int) -> Review:
+        """A group's review over one of its documents' text, with only the spans that lie in it."""
+        shown = next(each for each in self.documents if each.document == document)
+        if shown is self:
+            return self
+        name = next(name for name, each in self.sources.items() if each is shown)
+        entries = {
+            pointer: (
+                replace(each, answer=_seen_in(each.answer, name))
+                if isinstance(each, ReviewedField)
+                else replace(each, rows=_rows_in(self.array_answers[pointer], each.rows, name))
+            )
+            for pointer, each in self.entries.items()
+        }
+        return replace(self, text=shown.text, revision=shown.revision, entries=entries)
 
     @cached_property
     def fields(self) -> Mapping[str, ReviewedField]:
@@ -188,8 +236,8 @@ class Review:
     @property
     def needs_rescoring(self) -> bool:
         """Whether a correction has been made or taken back since the model scored the rest."""
-        if self.stored is None:
-            return False
+        if self.sources or self.stored is None:
+            return any(each.needs_rescoring for each in self.sources.values())
         then = {key: identity(value) for key, value in self.stored.pinned.items()}
         for each in self.fields.values():
             if each.key in then:
@@ -229,3 +277,15 @@ class Review:
             stored.usage if stored else Usage(0, 0.0, ""),
             threshold=self.threshold,
         )
+
+
+def _seen_in(answer: Answer, source: str) -> Answer:
+    others = tuple(a if a.source == source else replace(a, span=None) for a in answer.alternatives)
+    if answer.source == source:
+        return replace(answer, alternatives=others)
+    return replace(answer, span=None, support=(), alternatives=others)
+
+
+def _rows_in(array: ArrayAnswer, rows: tuple[Row, ...], source: str) -> tuple[Row, ...]:
+    sources = dict(zip(ids_of(array.rows), array.sources, strict=True))
+    return tuple(row if sources[row.id] == source else Row(row.id, None) for row in rows)

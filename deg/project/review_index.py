@@ -55,7 +55,8 @@ def update(
     """Given `before`, the review that the index has now, it writes only the rows that differ."""
     document, stored = review.document, review.stored
     is_current = stored and stored.provenance.schema == config.schema
-    if before and is_current and stored is before.stored and [*before.entries] == [*review.entries]:
+    is_same_fill = before and is_current and stored is before.stored and not review.sources
+    if before and is_same_fill and [*before.entries] == [*review.entries]:
         pairs = zip(before.entries.values(), review.entries.items(), strict=True)
         rows = {pack(at): _row(new) for old, (at, new) in pairs if not _is_alike(old, new)}
     else:
@@ -97,6 +98,12 @@ def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[in
             AND document IN (SELECT document FROM annotations)""",
             (IndexState.FLAGGED,),
         )
+        # Whether a group's documents agree on a date depends on how it is read.
+        found += connection.execute(
+            """SELECT DISTINCT in_group FROM standings JOIN documents ON id = document
+            WHERE standing >= ? AND in_group IS NOT NULL""",
+            (IndexState.DATED,),
+        )
     for name in new.nodes if old.schema != new.schema else ():
         if name not in old.nodes or _rules(old.nodes[name]) != _rules(new.nodes[name]):
             query = "SELECT DISTINCT document FROM annotations WHERE field = ? AND is_list = ?"
@@ -108,16 +115,16 @@ def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[in
 
 
 def _rows(review: Review, config: Config) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
-    stored = review.stored
-    is_current = stored is not None and stored.provenance.schema == config.schema
+    stored = [each.stored for each in review.documents if each.stored]
+    earlier = [each for each in stored if each.provenance.schema != config.schema]
+    is_current = len(earlier) < len(stored)
     for pointer, entry in review.entries.items():
         # A new field only waits for the next fill, but a row's empty cell waits for the user.
         if entry.suggestion or entry.annotation or is_current or (stored and entry.key.row_ids):
             yield pack(pointer), _row(entry)
-    if stored and not is_current:
-        names = {(key.field, key.is_list) for key in (*stored.answers, *stored.lists)}
-        for number in (field_number(*name) for name in names - config.nodes.keys()):
-            yield b"#%d" % number, (number, IndexState.PARTIAL, 0.0)
+    names = {(key.field, key.is_list) for each in earlier for key in (*each.answers, *each.lists)}
+    for number in (field_number(*name) for name in names - config.nodes.keys()):
+        yield b"#%d" % number, (number, IndexState.PARTIAL, 0.0)
 
 
 def _state(entry: ReviewedField | ReviewedArray) -> tuple[int, float]:

@@ -2,13 +2,18 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from cachetools import LRUCache
 
-from deg.project import config, records, review_index
+from deg.documents import Document
+from deg.project import config, forms, membership, records, review_index
 from deg.project.config import Config, load_config
 from deg.project.database import Database, decoding
+from deg.project.edited import after_edits
+from deg.project.errors import NoSuchDocument
+from deg.project.groups import group_review
 from deg.project.overlay import Overlay
 from deg.project.records import DocumentRecord
 from deg.project.results import FillTask
@@ -18,7 +23,7 @@ from deg.schema import FillPlan
 Listener = Callable[[frozenset[int] | None], None]
 """Is given the documents that changed, or None when any may have."""
 
-_CACHED = 64
+_CACHED = 64 + membership.MAX_GROUP
 
 
 class ProjectStore:
@@ -31,11 +36,15 @@ class ProjectStore:
         """Undo may not bring back a taught model that learned from one of these documents."""
         self._records = LRUCache[int, DocumentRecord](_CACHED)
         self._reviews = LRUCache[int, Review](_CACHED)
+        self._originals = LRUCache[int, Document](8)
         self._overlay: Overlay | None = None
         self._changed: set[int] = set()
+        self._unindexed: set[int] = set()
+        """Groups whose documents have changed in this transaction."""
         self._depth = 0
         with self.reading() as connection, decoding(database.path):
             self.config: Config = load_config(connection)
+            self.form = forms.load(connection)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -47,19 +56,23 @@ class ProjectStore:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of the outermost block is saved, or none of it. Listeners are called afterwards."""
         with self.database.lock:
-            before = self.config
+            before, form = self.config, self.form
             if not self._depth:
-                self._changed = set()
+                self._changed, self._unindexed = set(), set()
             self._depth += 1
             try:
                 with self.database.writing() as connection:
                     yield connection
+                    while self._depth == 1 and self._unindexed:
+                        with suppress(NoSuchDocument):
+                            self.put(self.record(self._unindexed.pop()))
             except BaseException:
                 if self._depth == 1 and (self._changed or self.config is not before):
-                    self.config = before
+                    self.config, self.form = before, form
                     self.dirty |= self._changed
                     self._records.clear()
                     self._reviews.clear()
+                    self._originals.clear()
                 raise
             finally:
                 self._depth -= 1
@@ -80,10 +93,29 @@ class ProjectStore:
     def review(self, document: int) -> Review:
         with self.database.lock:
             found = self.record(document)
-            if document not in self._reviews:
+            if document in self._reviews:
+                return self._reviews[document]
+            if found.members is None:
                 self._overlay = Overlay(found, self.config, self._overlay)
-                self._reviews[document] = self._overlay.review()
-            return self._reviews[document]
+                review = self._overlay.review()
+            else:
+                review = group_review(found, [*map(self.review, found.members)], self.config)
+            self._reviews[document] = review
+            return review
+
+    def context(self, document: int) -> Document:
+        """What the engine reads: today's text, with its typed cells and its structure."""
+        with self.reading() as connection, decoding(self.database.path):
+            record = self.record(document)
+            if document not in self._originals:  # A long PDF's words are slow to load.
+                original = records.load_original(connection, record, with_source=False)
+                self._originals[document] = original.text_only()
+            span_map = record.revisions.since(record.read_revision)
+            edited = after_edits(self._originals[document], record.text, span_map)
+            return replace(edited, name=record.name)
+
+    def forget_original(self, document: int) -> None:
+        self._originals.pop(document, None)
 
     def put(self, changed: DocumentRecord) -> None:
         """Updates the caches and the review index for a record that has just been written."""
@@ -97,10 +129,16 @@ class ProjectStore:
             review_index.update(connection, review, self.config, listed, before)
 
     def touch(self, document: int) -> None:
-        self._changed.add(document)
-        self.dirty.add(document)
-        self._records.pop(document, None)
-        self._reviews.pop(document, None)
+        """Its group changes with it, and is indexed again before the transaction ends."""
+        with self.reading() as connection:
+            group = membership.group_of(connection, document)
+        for each in filter(None, (document, group)):
+            self._changed.add(each)
+            self.dirty.add(each)
+            self._records.pop(each, None)
+            self._reviews.pop(each, None)
+        if group:
+            self._unindexed.add(group)
 
     def expect_binding(self, model: str, binding: str) -> None:
         with self.writing() as connection:

@@ -127,6 +127,14 @@ CREATE INDEX documents_by_file ON documents (file);
 CREATE INDEX documents_by_file_name ON documents (file_name);
 """
 
+# A group is a row of `documents` with an empty text, so that it has an id, a name and standings.
+_VERSION_4 = """
+ALTER TABLE documents ADD COLUMN is_group INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN in_group INTEGER REFERENCES documents;
+CREATE INDEX documents_by_group ON documents (in_group);
+CREATE TABLE form (name BLOB NOT NULL, kind TEXT NOT NULL, data BLOB NOT NULL); -- one row at most
+"""
+
 
 def _run(connection: sqlite3.Connection, script: str) -> None:
     # Not `executescript`, which would commit the transaction that a migration runs in.
@@ -154,6 +162,7 @@ MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     lambda connection: _run(connection, _VERSION_1),
     lambda connection: _run(connection, _VERSION_2),
     _to_version_3,
+    lambda connection: _run(connection, _VERSION_4),
 ]
 """Item N takes a file from version N to N + 1. All that a file needs run in one transaction."""
 

@@ -42,6 +42,7 @@ class Selected(NamedTuple):
     doubt: str | None = None
     """Why the value is a guess; `others` are the other readings."""
     others: tuple[Any, ...] = ()
+    support: tuple[Span, ...] = ()
 
 
 def form_words(forms: tuple[Form, ...]) -> str:

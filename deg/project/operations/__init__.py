@@ -24,9 +24,11 @@ from deg.project.operations.fields import (
     move_span,
 )
 from deg.project.operations.files import FileImport
+from deg.project.operations.forms import change_output, remove_form, set_form
+from deg.project.operations.groups import group_by_folder, group_documents, group_mails, ungroup
 from deg.project.operations.imported import ImportedValue, import_annotations
 from deg.project.operations.learning import forget_taught, learn
-from deg.project.operations.lists import add_row, move_row, remove_row
+from deg.project.operations.lists import add_row, move_row, remove_row, remove_rows
 from deg.project.operations.schemas import (
     Orphan,
     change_settings,
@@ -43,6 +45,7 @@ __all__ = [
     "Orphan",
     "add_documents",
     "add_row",
+    "change_output",
     "change_settings",
     "choose_date_order",
     "clear",
@@ -56,6 +59,9 @@ __all__ = [
     "edit_schema",
     "edit_text",
     "forget_taught",
+    "group_by_folder",
+    "group_documents",
+    "group_mails",
     "import_annotations",
     "joined",
     "learn",
@@ -65,7 +71,11 @@ __all__ = [
     "orphans",
     "reassign",
     "remove_documents",
+    "remove_form",
     "remove_row",
+    "remove_rows",
     "rename_document",
     "restore_documents",
+    "set_form",
+    "ungroup",
 ]

@@ -7,6 +7,7 @@ from deg.limits import MAX_CONTEXT
 from deg.project import records
 from deg.project.changes import Change, EditText, Rename, SetRemoved
 from deg.project.errors import Refused
+from deg.project.membership import members_of
 from deg.project.project import Project
 from deg.project.revisions import TextEdit
 
@@ -32,7 +33,10 @@ def restore_documents(project: Project, documents: Iterable[int]) -> Change:
 
 
 def _set_removed(project: Project, label: str, documents: list[int], is_removed: bool) -> Change:
-    steps = tuple(SetRemoved(document, is_removed) for document in documents)
+    """A group is removed by removing its documents, and comes back with any of them."""
+    with project.store.reading() as connection:
+        groups = (members_of(connection, d, with_removed=True) or (d,) for d in documents)
+        steps = tuple(SetRemoved(each, is_removed) for members in groups for each in members)
     return Change(project.store, label, steps, next(iter(documents), None)).apply()
 
 
@@ -46,7 +50,10 @@ def edit_text(project: Project, document: int, start: int, old: str, new: str) -
     Spans move with the text. An annotation whose own words change keeps its value and is flagged,
     until it is confirmed again or the words come back, by undo or by an opposite edit.
     """
-    length = len(project.store.record(document).text) + len(new) - len(old)
+    record = project.store.record(document)
+    if record.members is not None:
+        raise Refused("A group has no text of its own; edit one of its documents.")
+    length = len(record.text) + len(new) - len(old)
     if length > MAX_CONTEXT:
         raise Refused(f"That makes {length:,} characters, and the limit is {MAX_CONTEXT:,}.")
     steps = () if old == new else (EditText(document, TextEdit(start, old, new)),)

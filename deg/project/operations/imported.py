@@ -6,7 +6,7 @@ from typing import Any
 
 from deg.api.pins import Row
 from deg.project.annotations import Annotation, confidence_of
-from deg.project.changes import AnnotationChanges, Change, annotate, joined
+from deg.project.changes import Change, RecordChanges, annotate, joined
 from deg.project.errors import Refused
 from deg.project.project import Project
 from deg.project.review import Review, ReviewedArray, ReviewedField
@@ -52,11 +52,14 @@ def import_annotations(
             )
             for item in _in_known_rows(review, imported)
         ]
-        placed: AnnotationChanges = {each.key: each for each in annotations}
+        placed: RecordChanges = {(document, each.key): each for each in annotations}
         first = annotate(project.store, "", document, placed)
         # Only now is it known which of the model's answers each one replaces.
-        entries = (each for each in project.review(document).entries.values() if each.key in placed)
-        judged = {each.key: _judged(each) for each in entries if each.suggestion}
+        judged: RecordChanges = {
+            (document, each.key): _judged(each)
+            for each in project.review(document).entries.values()
+            if each.suggestion and (document, each.key) in placed
+        }
         return joined("Import Annotations", [first, annotate(project.store, "", document, judged)])
 
 
