@@ -13,7 +13,7 @@ from deg.cli.batch import Answered
 from deg.cli.console import UsageError, check_output, say
 from deg.cli.outputs import JsonLines
 from deg.files import is_protected_from_root, write_atomically
-from deg.forms import FilledForm, Form, FormError, Remark, write_form
+from deg.forms import FilledForm, Form, FormError, Remark, holds_many_records, write_form
 from deg.forms.file_names import DEFAULT_PATTERN, FileNames
 from deg.forms.keywords import linked_fields
 from deg.schema.keywords import Keywords
@@ -66,7 +66,7 @@ class FormFiles:
         self._lines = JsonLines()
         self._waiting: list[Answered] = []
         self._is_whole = True
-        self._takes_all = form.kind.holds_many_records
+        self._takes_all = holds_many_records(schema)
         suffix = self._filled([_NOTHING_FOUND]).suffix
         self._names: FileNames | None = None
         if self._is_one_file(suffix):

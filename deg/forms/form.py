@@ -17,11 +17,6 @@ class FormKind(StrEnum):
     WORD = "word"
     EXCEL = "excel"
 
-    @property
-    def holds_many_records(self) -> bool:
-        """Whether one file can take several records, as a sheet with a header row can."""
-        return self is FormKind.EXCEL
-
 
 @dataclass(frozen=True)
 class Form:

@@ -44,6 +44,12 @@ def _is_not_looked_for(schema: object) -> bool:
     return bool(below) and all(map(_is_not_looked_for, below))
 
 
+def holds_many_records(schema: Keywords) -> bool:
+    """Whether one file takes all the records, as a sheet with a header row does."""
+    link = schema.get(LINK)
+    return isinstance(link, dict) and link.get("many_records") is True
+
+
 def fields_in(schema: Keywords) -> Iterator[tuple[str, Keywords]]:
     """An object's properties by name, or an array's items under `*`."""
     properties = schema.get("properties")

@@ -12,6 +12,7 @@ from deg.documents.formats import FileKind
 from deg.documents.kinds import format_of
 from deg.forms.entries import Record, record_of
 from deg.forms.form import FilledForm, Form, FormError, FormKind
+from deg.forms.keywords import holds_many_records
 from deg.schema.keywords import Keywords
 
 _KINDS = {
@@ -58,7 +59,7 @@ def write_form(
 ) -> FilledForm:
     """The blank form `data` with the responses' values. Only a workbook takes several responses."""
     kind = _kind_of(data, "The form")
-    if len(responses) != 1 and not kind.holds_many_records:
+    if len(responses) != 1 and not holds_many_records(schema):
         raise FormError(f"This form holds one record, and {len(responses)} were given.")
     records = [
         record_of(schema, response, index, include_doubtful)
