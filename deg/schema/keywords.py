@@ -15,6 +15,8 @@ from deg.schema.values import Loc, is_number, shown, type_of
 Keywords = dict[str, Any]
 
 MODE = "x-deg-mode"
+EXTENSIONS = (MODE, "x-deg-form", "x-deg-off", "x-deg-constant", "x-deg-format", "x-deg-locale")
+"""The product's own keywords. `deg.forms` reads all but the first."""
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 DEFINITIONS = ("$defs", "definitions")
@@ -38,7 +40,7 @@ _TEXTS = frozenset({*REFERENCES, "$schema", "title", "description", "format", "p
 _FLAGS = frozenset({"uniqueItems", "nullable", "x-nullable"})
 KNOWN = (
     (SINGLE | LISTED | NAMED | COUNTS | BOUNDS | _TEXTS | _FLAGS)
-    | {MODE, "type", "enum", "const", "required", "dependentRequired", "multipleOf"}
+    | {*EXTENSIONS, "type", "enum", "const", "required", "dependentRequired", "multipleOf"}
     | {"id", "$id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$comment", "$vocabulary"}
     | {"default", "example", "examples", "deprecated", "readOnly", "writeOnly", "discriminator"}
     | {"contentEncoding", "contentMediaType", "contentSchema", "enumNames", "enumDescriptions"}

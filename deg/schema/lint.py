@@ -31,7 +31,7 @@ def _unknown_keywords(schema: Keywords) -> Iterator[tuple[Loc, str]]:
     for key, value in schema.items():
         if key in keywords.KNOWN:
             continue
-        known = [keywords.MODE] if key.startswith("x-") else keywords.KNOWN
+        known = keywords.EXTENSIONS if key.startswith("x-") else keywords.KNOWN
         meant = _SYNONYMS.get(key) or nearest(key, known, cutoff=0.8)
         if isinstance(value, dict) and value.get("type") in keywords.TYPES and meant != "items":
             yield (key,), f'{shown(key)} is ignored here; a field belongs inside "properties"'

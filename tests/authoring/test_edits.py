@@ -185,3 +185,13 @@ def test_fields_are_moved_nested_and_brought_out_again():
 def test_what_cannot_be_done_is_explained(text, edit, arguments, why):
     with pytest.raises(AuthoringError, match=why):
         edit(text, *arguments)
+
+
+def test_a_fields_link_to_its_form_survives_every_edit():
+    own = {"x-deg-form": {"field": "A1"}, "x-deg-off": True, "x-deg-format": "0.00"}
+    schema = record(group=record(city=TEXT), total=TEXT | own)
+    schema = after(schema, edits.rename, "/total", "sum")
+    for wanted in TYPES:
+        schema = after(schema, edits.retype, "/sum", wanted)
+    schema = after(after(schema, edits.nest, "/sum"), edits.move, "/group/sum", -1)
+    assert schema["properties"]["group"]["properties"]["sum"].items() >= own.items()

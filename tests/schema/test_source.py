@@ -106,3 +106,10 @@ def test_a_misspelt_keyword_is_the_error_where_it_leaves_nothing_to_fill():
 def test_other_things_in_a_schemas_place(text, words):
     (problem,) = check_source(text).problems
     assert words in problem.message
+
+
+def test_a_forms_keywords_are_known():
+    own = '"x-deg-form": {"type": "string"}, "x-deg-off": true, "x-deg-locale": "de"'
+    assert check_source(edited('"number"', f'"number", {own}')).problems == ()
+    (problem,) = check_source(edited('"number"', '"number", "x-deg-constnat": 1')).problems
+    assert 'did you mean "x-deg-constant"?' in problem.message
