@@ -64,9 +64,8 @@ class Advice:
 
 def advise(plan: FillPlan, absences: Absences | None = None) -> list[Advice]:
     """In the schema's order."""
-    from deg.engine.context.queries import (
-        queries_of,  # Its NumPy would hold up the window's launch.
-    )
+    # Imported late, since NumPy would hold up the window's launch.
+    from deg.engine.context.queries import queries_of
 
     queries, nodes = queries_of(plan), list(walk(plan.root))
     found = list(_repeats({node: queries[node] for node in nodes if isinstance(node, Leaf)}))
@@ -91,13 +90,14 @@ def _repeats(queries: Mapping[Leaf, Query]) -> Iterator[Advice]:
     first: dict[object, Leaf] = {}
     for leaf, query in queries.items():
         asked = query.role, query.form, query.options
-        parent, described = leaf.path.rpartition("/")[0], _meaning(query.description)
-        twin = first.setdefault((asked, _meaning(query.subject), described), leaf)
-        if twin is not leaf and leaf.name:
-            words = f"{_named(leaf)} asks the same question as {_named(twin)}."
+        described = _meaning(query.description)
+        sibling_key = asked, leaf.path.rpartition("/")[0], described
+        earlier = first.setdefault((asked, _meaning(query.subject), described), leaf)
+        if earlier is not leaf and leaf.name:
+            words = f"{_named(leaf)} asks the same question as {_named(earlier)}."
             yield Advice("twin", leaf, f"{words} Describe what sets it apart, or remove one.")
-        elif described and (twin := first.setdefault((asked, parent, described), leaf)) is not leaf:
-            words = f"{_named(leaf)} has the same description as {_named(twin)}."
+        elif described and (sibling := first.setdefault(sibling_key, leaf)) is not leaf:
+            words = f"{_named(leaf)} has the same description as {_named(sibling)}."
             yield Advice("twin", leaf, f"{words} Say what sets it apart.")
 
 

@@ -16,7 +16,7 @@ from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.fields import Field, choice_words
 from deg.authoring.references import unused_name
 from deg.schema.keywords import DEPENDENTS, Keywords
-from deg.schema.values import Loc, value_at
+from deg.schema.values import value_at
 
 _CHOOSABLE = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER)
 
@@ -61,15 +61,11 @@ def rename(target: EditTarget, name: str) -> str:
 @schema_edit
 def describe(target: EditTarget, words: str) -> None:
     """A description that comes from a `$ref` is overridden for this field alone."""
-    layers = [target.at(loc) for loc in target.field.layers]
-    own = [
-        s for s, loc in zip(layers, target.field.layers, strict=True) if _is_own(target.field, loc)
-    ]
-    said = [layer for layer in layers if layer.get("description")]
-    if words.strip():
-        next((each for each in own if each.get("description")), own[0])["description"] = (
-            words.strip()
-        )
+    field = target.field
+    own = [target.at(loc) for loc in field.layers if loc[: len(field.loc)] == field.loc]
+    said = [layer for layer in map(target.at, field.layers) if layer.get("description")]
+    if words := words.strip():
+        next((each for each in own if each.get("description")), own[0])["description"] = words
     elif said:
         del said[0]["description"]
 
@@ -196,7 +192,3 @@ def _rename_in(holder: Keywords, old: str, new: str) -> None:
     for names in lists:
         if isinstance(names, list):
             names[:] = [new if name == old else name for name in names]
-
-
-def _is_own(field: Field, loc: Loc) -> bool:
-    return loc[: len(field.loc)] == field.loc

@@ -148,10 +148,8 @@ class _FieldReader:
         if schema.keys() & {"type", "properties", "items", "enum"} and "$ref" not in schema:
             return None
         ways = [way for way in self._branches(loc) if not field_types.is_null(self._at(way))]
-        is_only = (
-            len(ways) == 1 and "properties" not in schema and not field_types.titled_choices(schema)
-        )
-        return ways[0] if is_only else None
+        has_own = "properties" in schema or field_types.titled_choices(schema)
+        return ways[0] if len(ways) == 1 and not has_own else None
 
     def _branches(self, loc: Loc) -> Iterator[Loc]:
         schema = self._at(loc)

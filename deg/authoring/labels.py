@@ -108,9 +108,8 @@ def _under_header(layout: TextLayout, header: Line) -> Iterator[FieldProposal]:
     if max(map(len, under)) == 1 and not is_priced:
         yield from columns
         return
-    above = next(
-        (line for line in layout.lines[: header.cells[0].line][:-4:-1] if line.cells), None
-    )
+    nearest_first = layout.lines[: header.cells[0].line][:-4:-1]
+    above = next((line for line in nearest_first if line.cells), None)
     title = layout[above.cells[0].span] if above and len(above.cells) == 1 else ""
     is_title = _is_label(title.rstrip(":")) and not is_priced and ":" not in title.rstrip(":")
     name = _name(title) if is_title else "line_items" if is_priced else "rows"

@@ -74,11 +74,8 @@ def from_example(text: str) -> FieldProposal:
         message = str(fault)
         where = f"Line {line_of(text, fault.span[0])}"
         raise AuthoringError(f"{where}: {message[:1].upper()}{message[1:]}.") from None
-    if (
-        isinstance(value, dict)
-        and isinstance(value.get("properties"), dict)
-        and (value.get("type") == "object" or "$schema" in value)
-    ):
+    has_properties = isinstance(value, dict) and isinstance(value.get("properties"), dict)
+    if has_properties and (value.get("type") == "object" or "$schema" in value):
         raise AuthoringError("This is a schema already. Paste it into the Schema tab.")
     root = _merged("", [value], 0)
     if root is None or not root.children:

@@ -65,10 +65,8 @@ def unwrap_list(schema: Keywords, layers: Sequence[Keywords]) -> None:
 def set_choices(schema: Keywords, words: Sequence[str]) -> None:
     """A value that is there already keeps its JSON type and its title."""
     if not words:
-        set_base_type(
-            schema,
-            BaseType.TEXT if field_types.choices_of(schema) else field_types.base_type_of(schema),
-        )
+        if field_types.choices_of(schema):
+            set_base_type(schema, BaseType.TEXT)
         return
     old = {choice_word(value): value for value in field_types.choices_of(schema)}
     is_numeric = field_types.base_type_of(schema) in (BaseType.NUMBER, BaseType.INTEGER)

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -145,9 +145,7 @@ def _taught_folder(project: Project, model: str, cases: list[Case]) -> Path | No
 
 
 def _share(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= (share := float(text)) <= 1:
             return share
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError("must be a number from 0 to 1")

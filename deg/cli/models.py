@@ -82,12 +82,9 @@ def _add(args: argparse.Namespace) -> None:
 
 
 def _verify(args: argparse.Namespace) -> int:
-    here = (
-        h.name
-        for h in registry.installed_models()
-        if h.size_on_disk or h.state is ModelState.UNUSABLE
-    )
-    names, faults = args.names or list(here), 0
+    models = registry.installed_models()
+    here = [each.name for each in models if each.size_on_disk or each.state is ModelState.UNUSABLE]
+    names, faults = args.names or here, 0
     for name in names:
         try:
             binding = registry.verify_model(name, _progress(f"Verifying {name}"))

@@ -59,9 +59,8 @@ class Case:
 
     @cached_property
     def request(self) -> FillRequest:
-        return parse_fill_request(
-            {"context": self.context, "schema": self.schema, "options": self.options}
-        )
+        body = {"context": self.context, "schema": self.schema, "options": self.options}
+        return parse_fill_request(body)
 
     @property
     def is_held_out(self) -> bool:

@@ -49,11 +49,8 @@ def compare(before: Iterable[Scorecard], after: Iterable[Scorecard]) -> Comparis
     for old, new in pairs:
         for difference, was_right, is_right in _differences(old, new):
             (fixed if is_right else broken if was_right else still_wrong).append(difference)
-    return Comparison(
-        figures([old for old, _ in pairs]),
-        figures([new for _, new in pairs]),
-        *(tuple(fixed), tuple(broken), tuple(still_wrong)),
-    )
+    was, now = figures([old for old, _ in pairs]), figures([new for _, new in pairs])
+    return Comparison(was, now, tuple(fixed), tuple(broken), tuple(still_wrong))
 
 
 def _differences(old: Scorecard, new: Scorecard) -> Iterator[tuple[Difference, bool, bool]]:

@@ -90,7 +90,7 @@ def figures(cards: Sequence[Scorecard]) -> Figures:
         recall=_share(right, gold),
         invented=_share(invented, len(absent) + surplus),
         ece=_share(sum(gaps), len(filled)),
-        auto=_share(_right_unattended(filled), gold),
+        auto=_share(_right_above_threshold(filled), gold),
         accepted=_share(len(accepted), len(answers)),
         slipped=_share(sum(not each.is_right for each in accepted), len(accepted)),
     )
@@ -108,7 +108,7 @@ def by_field(cards: Iterable[Scorecard]) -> list[FieldFigures]:
 
 
 def reliability(cards: Iterable[Scorecard]) -> list[Bin]:
-    """All `BINS` of them, lowest first. Honest confidences match their bins' accuracy."""
+    """All `BINS` of them, lowest first. Calibrated confidences match their bins' accuracy."""
     groups: list[list[Mark]] = [[] for _ in range(BINS)]
     for card in cards:
         for each in card.marks:
@@ -141,7 +141,7 @@ def _field_figures(name: str, marks: list[Mark]) -> FieldFigures:
     )
 
 
-def _right_unattended(filled: list[Mark]) -> int:
+def _right_above_threshold(filled: list[Mark]) -> int:
     """The right answers above the lowest threshold that is precise enough."""
     most = taken = right = 0
     surest_first = sorted(filled, key=lambda each: -each.confidence)

@@ -35,7 +35,7 @@ class Mark:
     is_omitted: bool = False
     """The gold and the result both leave it out, so it counts in no figure but its field's."""
     is_accepted: bool | None = None
-    """Whether it is spared review. None if the response has no entry for it."""
+    """Whether it needs no review. None if the response has no entry for it."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,13 @@ class Scorecard:
 def mark(
     case: Case, response: Response | Mapping[str, Any], threshold: float | None = None
 ) -> Scorecard:
-    """`response` may be in its JSON form, or an error body. What the case does not know is left.
+    """`response` may be in its JSON form, or an error body. Unlabelled leaves are skipped.
 
     An answer is accepted unless the response says that it needs review, or it is below `threshold`.
     """
     body = response.to_dict() if isinstance(response, Response) else response
-    tally = _ResponseMarker(case, body, threshold).value(
-        case.gold, body.get("result"), _Pointers("", "", "")
-    )
+    marker = _ResponseMarker(case, body, threshold)
+    tally = marker.value(case.gold, body.get("result"), _Pointers("", "", ""))
     error = None
     if "error" in body:
         error = "; ".join(fault["msg"] for fault in body["error"]["detail"])
@@ -90,9 +89,8 @@ class _Pointers(NamedTuple):
         def down(pointer: str | None, key: str | int | None) -> str | None:
             return None if pointer is None or key is None else pointers.child(pointer, key)
 
-        return _Pointers(
-            pointers.child(self.field, step), down(self.gold, gold), down(self.got, got)
-        )
+        field = pointers.child(self.field, step)
+        return _Pointers(field, down(self.gold, gold), down(self.got, got))
 
 
 @dataclass
@@ -169,9 +167,8 @@ class _ResponseMarker:
             if key in gold or key in got:
                 tally.add(self.value(gold.get(key), got.get(key), below))
             elif below.got in self._answers:
-                tally.marks += [
-                    replace(m, is_omitted=True) for m in self.value(None, None, below).marks
-                ]
+                omitted = self.value(None, None, below).marks
+                tally.marks += [replace(each, is_omitted=True) for each in omitted]
         return tally
 
     def _array(self, gold: list[Any], got: list[Any], at: _Pointers) -> _Tally:

@@ -27,9 +27,7 @@ def project_cases(
         documents = [entry.id for entry in listed if entry.checked or plan]
     options = project.settings.options
     for document in documents:
-        review = (
-            project.review(document) if plan is None else _review_under(project, document, plan)
-        )
+        review = _review_under(project, document, plan) if plan else project.review(document)
         if case := review_case(review, options):
             yield case
 
@@ -45,10 +43,10 @@ def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
 def _review_under(
     project: Project, document: int, plan: FillPlan, annotated: bool = True
 ) -> Review:
-    dossier = project.store.record(document)
+    record = project.store.record(document)
     if not annotated:
-        dossier = replace(dossier, annotations={})
-    return Overlay(dossier, replace(project.store.config, plan=plan)).review()
+        record = replace(record, annotations={})
+    return Overlay(record, replace(project.store.config, plan=plan)).review()
 
 
 def review_case(review: Review, options: FillOptions) -> Case | None:

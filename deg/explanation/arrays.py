@@ -12,7 +12,7 @@ from deg.engine.pipeline import FillState
 from deg.explanation.facts import Anchor, ArrayExplanation, RowSource
 from deg.explanation.fields import questions
 from deg.explanation.wording import percent, quoted
-from deg.schema.plan import Leaf
+from deg.schema.plan import Array, Leaf
 from deg.spans import overlap
 from deg.wording import counted
 
@@ -24,9 +24,8 @@ def explain_array(
     answer, layout = state.response.arrays[branch.pointer], state.scorer.layout
     listing = branch if isinstance(branch, ArraySlots) else branch.rest
     positions = branch.parts if isinstance(branch, Group) else []
-    parts, candidate_sets = (
-        (positions + listing.items, listing.candidate_sets) if listing else (positions, [])
-    )
+    parts = positions + (listing.items if listing else [])
+    calls = [call for each in listing.candidate_sets for call in each.asked] if listing else []
     rows = {pointers.child(branch.pointer, n): row for n, row in enumerate(answer.rows)}
     anchors: list[Anchor] = []
     predicted, probability, question = 0, 1.0, ""
@@ -45,10 +44,7 @@ def explain_array(
         confidence=answer.confidence,
         sentence=sentence,
         question=question,
-        asked=questions(
-            (each for candidate_set in candidate_sets for each in candidate_set.asked),
-            len(layout.text),
-        ),
+        asked=questions(calls, len(layout.text)),
         decode=options.array_decode,
         predicted_count=predicted,
         predicted_probability=probability,
@@ -61,9 +57,8 @@ def explain_array(
 
 
 def _decoding(listing: ArraySlots, predicted: int, decode: ArrayDecode) -> str:
-    weighed = counted(
-        len(listing.candidate_sets), "choice" if listing.node.is_multi_select else "place"
-    )
+    noun = "choice" if listing.node.is_multi_select else "place"
+    weighed = counted(len(listing.candidate_sets), noun)
     rules = {
         ArrayDecode.COUNT_PEAKS: "takes that many of the best",
         ArrayDecode.THRESHOLD: "takes each that is over 50% likely",
@@ -76,21 +71,18 @@ def _anchors(
     listing: ArraySlots, rows: dict[str, Row], state: FillState, options: FillOptions
 ) -> list[Anchor]:
     array, layout = listing.node, state.scorer.layout
-    wanted, kept = (
-        {
-            item.candidate_set
-            for item in select_items(node, listing.candidate_sets, (), asked, layout).items
-        }
-        for node, asked in (
-            (replace(array, max_items=None), replace(options, max_items=None)),
-            (array, options),
-        )
-    )
+
+    def selected(node: Array, options: FillOptions) -> set[CandidateSet | None]:
+        items = select_items(node, listing.candidate_sets, (), options, layout).items
+        return {item.candidate_set for item in items}
+
+    kept = selected(array, options)
+    uncapped = selected(replace(array, max_items=None), replace(options, max_items=None))
     anchored = set(listing.answer.rows)
     own = {at: row for at, row in rows.items() if row in anchored}
     by_key = {row.id if array.is_multi_select else row.anchor: at for at, row in own.items()}
 
-    def told(candidate_set: CandidateSet) -> Anchor:
+    def explained(candidate_set: CandidateSet) -> Anchor:
         leader, probability = candidate_set.leader, candidate_set.presence
         span, words = leader.span, leader.span and layout[leader.span]
         row = by_key.get(choice_row_id(leader.value) if array.is_multi_select else span)
@@ -99,21 +91,21 @@ def _anchors(
             on_it = (at for at, r in own.items() if r.anchor and overlap(r.anchor, span))
             row = next(on_it, None)
         if row is not None:
-            fate = f"is item {int(row.rpartition('/')[2]) + 1}"
+            outcome = f"is item {int(row.rpartition('/')[2]) + 1}"
         elif candidate_set in kept:
-            fate = "was chosen, but nothing of its own was found there"
-        elif candidate_set in wanted:
-            fate = "was cut by the cap on items"
+            outcome = "was chosen, but nothing of its own was found there"
+        elif candidate_set in uncapped:
+            outcome = "was cut by the cap on items"
+        elif array.unique and probability > 0.5:
+            outcome = "repeats another item"
         else:
-            fate = (
-                "repeats another item" if array.unique and probability > 0.5 else "was not chosen"
-            )
+            outcome = "was not chosen"
         value = leader.value if isinstance(array.item, Leaf) else None
         name = quoted(words if value is None else value)
-        sentence = f"{name} ({percent(probability)} likely) {fate}."
+        sentence = f"{name} ({percent(probability)} likely) {outcome}."
         return Anchor(span, words, value, round(probability, 4), row, sentence)
 
-    return [told(candidate_set) for candidate_set in listing.candidate_sets]
+    return [explained(candidate_set) for candidate_set in listing.candidate_sets]
 
 
 def _source(
@@ -128,6 +120,5 @@ def _source(
     span = (min(a for a, _ in spans), max(b for _, b in spans)) if spans else None
     is_pinned = any(answer and answer.pinned for _, answer in answers)
     text = span and state.scorer.layout[span]
-    return RowSource(
-        pointer, row.id, row.anchor, span, text, None if is_pinned else probability, is_pinned
-    )
+    probability = None if is_pinned else probability
+    return RowSource(pointer, row.id, row.anchor, span, text, probability, is_pinned)

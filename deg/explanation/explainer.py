@@ -1,4 +1,4 @@
-"""One fill, open to questions."""
+"""Explains one finished fill, and decides it again under other options."""
 
 from __future__ import annotations
 
@@ -28,8 +28,9 @@ FORMAT_VERSION = 1
 
 
 class Explainer:
-    """From the last event of `Engine.run(request, pins)`. Pointers are those of `response`, and an
-    unknown one is a `KeyError`.
+    """Made from the last event of `Engine.run(request, pins)`.
+
+    Pointers are those of `response`, and an unknown one is a `KeyError`.
 
     `field` and `array` never run a model. `why_not` and `redecide` may, over a few words, so they
     belong on the engine's thread, and hold only until it is given another model.
@@ -103,12 +104,11 @@ class Explainer:
         )
         request = replace(self._request, options=options)
         pins, old = check_pins(self._pins, request), self.response
-        # Only what was said of an array's cap can have stopped being true.
+        # Only a warning about an array's cap depends on the options.
         capped = {node.loc for node in walk(request.plan.root) if isinstance(node, Array)}
         lasting = tuple(warning for warning in old.warnings if warning.loc not in capped)
-        model = LoadedModel(
-            lambda _: (self._replay, None), self._state.ranker, old.binding, lasting
-        )
+        ranker = self._state.ranker
+        model = LoadedModel(lambda _: (self._replay, None), ranker, old.binding, lasting)
         return Explainer(finish(run_fill(request, pins, model)), request, pins)
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Which features put one answer ahead of another, found by ranking again without it."""
+"""Which features put one answer ahead of another, found by ranking again without each."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -17,7 +17,7 @@ SETTLED = "what the other fields have taken"
 TAUGHT = "what was learned from corrections about the words in and around it"
 
 _MOST = 6
-_FAINTEST = 0.1  # nats
+_LEAST_WEIGHT = 0.1  # nats
 
 Side = Candidate | None
 """None is null."""
@@ -43,14 +43,13 @@ def factors(
         if ahead is None or behind is None:
             changed = _without(candidate_set, columns)
         else:
-            changed = _levelled(candidate_set, columns, ahead, behind)
+            changed = _equalised(candidate_set, columns, ahead, behind)
         weights.append((name, own - lead(ranker.rank(changed).logits), columns))
     if any(side and side.cues for side in (ahead, behind)):
-        plain = replace(
-            candidate_set, candidates=[replace(each, cues=()) for each in candidate_set.candidates]
-        )
+        candidates = [replace(each, cues=()) for each in candidate_set.candidates]
+        plain = replace(candidate_set, candidates=candidates)
         weights.append((TAUGHT, own - lead(ranker.rank(plain).logits), ()))
-    weights = [each for each in weights if abs(each[1]) >= _FAINTEST]
+    weights = [each for each in weights if abs(each[1]) >= _LEAST_WEIGHT]
     weights.sort(key=lambda each: -abs(each[1]))
     return tuple(
         Factor(name, round(weight, 2), columns, _sentence(name, weight, ahead, behind))
@@ -72,30 +71,25 @@ def _differences(
     return ((name, tuple(columns)) for name, columns in groups.items())
 
 
-def _levelled(
+def _equalised(
     candidate_set: CandidateSet, columns: Collection[str], ahead: Candidate, behind: Candidate
 ) -> CandidateSet:
-    """Two candidates are given the same features, so that it no longer tells them apart."""
+    """`behind` gets the values that `ahead` has in those columns, so they favour neither."""
     same = {column: (candidate_set.shared | ahead.features).get(column, 0.0) for column in columns}
-    levelled = replace(behind, features=behind.features | same)
-    return replace(
-        candidate_set, candidates=[levelled if c is behind else c for c in candidate_set.candidates]
-    )
+    changed = replace(behind, features=behind.features | same)
+    candidates = [changed if each is behind else each for each in candidate_set.candidates]
+    return replace(candidate_set, candidates=candidates)
 
 
 def _without(candidate_set: CandidateSet, columns: Collection[str]) -> CandidateSet:
-    """Null has features of another sort, so the columns are taken from the whole candidate set."""
+    """Null has other features than a candidate, so the columns are removed from the whole set."""
 
     def rest(features: Features) -> Features:
         return {column: value for column, value in features.items() if column not in columns}
 
     candidates = [replace(each, features=rest(each.features)) for each in candidate_set.candidates]
-    return replace(
-        candidate_set,
-        candidates=candidates,
-        null=rest(candidate_set.null),
-        shared=rest(candidate_set.shared),
-    )
+    null, shared = rest(candidate_set.null), rest(candidate_set.shared)
+    return replace(candidate_set, candidates=candidates, null=null, shared=shared)
 
 
 def _sentence(name: str, weight: float, ahead: Side, behind: Side) -> str:

@@ -1,4 +1,4 @@
-"""What is told about a field or an array. Plain data, which `dataclasses.asdict` makes JSON of.
+"""The facts about a field or an array. Plain data, which `dataclasses.asdict` makes JSON of.
 
 Each `sentence` says its fact in plain words, and may quote the document. Spans count into the
 context. Importing this loads no model.
@@ -52,11 +52,11 @@ class NullScore:
 
 @dataclass(frozen=True)
 class Factor:
-    """One sort of evidence, and how far it moved the answer ahead of its nearest rival."""
+    """One kind of evidence, and how far it moved the answer ahead of its nearest rival."""
 
     name: str
     weight: float
-    """In nats; below 0 it spoke for the rival."""
+    """In nats; below 0 it favoured the rival."""
     columns: tuple[str, ...]
     """The ranker's own names for it."""
     sentence: str
@@ -120,10 +120,10 @@ class FieldExplanation:
     null: NullScore | None = None
     """Also None for an item of a list, which is never null."""
     factors: tuple[Factor, ...] = ()
-    """Weightiest first."""
+    """The largest weight first."""
     conversion: Conversion | None = None
     rejections: tuple[Rejection, ...] = ()
-    """Those labelled most like the field."""
+    """Those whose labels are most like the field's name."""
     rejected_count: int = 0
     rounds: tuple[Step, ...] = ()
 

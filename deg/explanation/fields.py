@@ -36,7 +36,7 @@ def explain_field(
     slot: Slot, state: FillState, proposals: Iterable[tuple[int, Proposal]]
 ) -> FieldExplanation:
     answer, leaf, text = state.response.fields[slot.pointer], slot.leaf, state.scorer.layout.text
-    told = FieldExplanation(
+    explained = FieldExplanation(
         pointer=slot.pointer,
         kind=leaf.kind,
         kind_reason=_kind_reason(leaf),
@@ -49,7 +49,7 @@ def explain_field(
         question=state.scorer.queries[leaf].text,
     )
     if slot.fixed:
-        return told
+        return explained
     prediction, chosen = slot.prediction, chosen_side(slot, answer)
     contenders = (
         Contender(c.value, c.span, c.span and text[slice(*c.span)], round(p, 4), c is chosen)
@@ -63,7 +63,7 @@ def explain_field(
         moved = factors(slot.candidate_set, settled_logits(slot), state.ranker, chosen, rival)
     ruled_out, count = rejections(slot, state.scorer) if leaf.kind is Kind.EXTRACT else ((), 0)
     return replace(
-        told,
+        explained,
         asked=questions(slot.candidate_set.asked, len(text)),
         contenders=tuple(contenders),
         null=_null_score(slot, prediction) if math.isfinite(slot.margin) else None,
@@ -76,7 +76,7 @@ def explain_field(
 
 
 def chosen_side(slot: Slot, answer: Answer) -> Side:
-    """The response has the last word: it may overrule the prediction for the schema's sake."""
+    """The candidate in the response, which may overrule the prediction to meet the schema."""
     ranked = (candidate for candidate, _ in slot.prediction.ranked)
     is_null = answer.status in (Status.ABSENT, Status.MISSING)
     same = (c for c in ranked if (c.span, repr(c.value)) == (answer.span, repr(answer.value)))
@@ -88,13 +88,13 @@ def settled_logits(slot: Slot) -> NDArray[np.float64]:
 
 
 def questions(asked: Iterable[ModelCall], length: int) -> tuple[Question, ...]:
-    def told(each: ModelCall) -> Question:
+    def explained(each: ModelCall) -> Question:
         is_whole = each.passages == ((0, length),)
         read = "the whole document" if is_whole else counted(len(each.passages), "passage")
         sentence = f"The {each.model} read {read}, and was asked “{each.question}”."
         return Question(each.model, each.question, each.passages, sentence)
 
-    return tuple(map(told, dict.fromkeys(asked)))
+    return tuple(map(explained, dict.fromkeys(asked)))
 
 
 def _kind_reason(leaf: Leaf) -> str:
@@ -177,7 +177,6 @@ def _steps(proposals: Iterable[tuple[int, Proposal]]) -> Iterator[Step]:
         waited = "" if each.accepted else ", and left it open"
         sentence = f"Round {number} {verb} {value} at {after}{moved}{waited}."
         probabilities = round(each.before, 4), round(each.after, 4)
-        yield Step(
-            number, each.value, each.span, *probabilities, each.accepted, was_accepted, sentence
-        )
+        flags = each.accepted, was_accepted
+        yield Step(number, each.value, each.span, *probabilities, *flags, sentence)
         was_accepted |= each.accepted

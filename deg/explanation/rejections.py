@@ -1,4 +1,4 @@
-"""Text that a field's keywords ruled out. The engine drops it unseen, so it is sought again."""
+"""Text that a field's keywords ruled out. The engine keeps no record, so it is found again."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -50,15 +50,12 @@ def rejections(slot: Slot, scorer: Scorer) -> tuple[tuple[Rejection, ...], int]:
 
 
 def _readings(leaf: Leaf, scorer: Scorer, region: Span) -> Iterator[tuple[ParsedValue, bool]]:
-    """With whether it is worth telling of only under the field's label, as any words could be."""
+    """Each with whether to list it only under the field's label, since it could be any text."""
     is_limited = leaf.constraints != Constraints(types=leaf.constraints.types)
     for form in leaf.forms if is_limited or Form.INTEGER in leaf.forms else ():
         if form is Form.STRING:
-            spans = (
-                s
-                for cell in scorer.layout.cells_in(region)
-                for s in scorer.layout.values(cell)[-1:]
-            )
+            layout = scorer.layout
+            spans = (s for cell in layout.cells_in(region) for s in layout.values(cell)[-1:])
             yield from ((r, True) for span in spans if (r := scorer.scanner.parse(span, form)))
             continue
         for reading in scorer.scanner.scan(Form.NUMBER if form is Form.INTEGER else form):

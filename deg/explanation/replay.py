@@ -1,4 +1,4 @@
-"""A scorer that answers from a fill that is done, so that it can be decided again with no model."""
+"""A scorer that answers from a finished fill, so that it can be decided again with no model."""
 
 import math
 from collections.abc import Generator, Iterator, Sequence
@@ -55,7 +55,7 @@ class Replay:
         return replace(self._written[slot.leaf, place], rows=slot.rows)
 
     def _ready(self) -> Scorer:
-        """Reading costs nothing, unless a later fill has made the models forget this one."""
+        """Reading costs nothing, unless a later fill has evicted this document from the cache."""
         for _ in self._scorer.read():
             pass
         return self._scorer

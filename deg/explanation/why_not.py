@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from deg.api.response import Answer
 from deg.engine.context.candidates import hints_of, is_valid
 from deg.engine.context.queries import option_words
@@ -24,7 +26,7 @@ _UNWEIGHED = "is valid, but was not put forward as a candidate. As one, it would
 
 
 def why_not_value(slot: Slot, span: Span, state: FillState, scorer: Scorer) -> WhyNot:
-    """`scorer` is asked only about valid text that was not on the slot's candidate set."""
+    """`scorer` is asked only about valid text that was not in the slot's candidate set."""
     leaf, pointer = slot.leaf, slot.pointer
     if leaf.kind is Kind.GENERATE or (leaf.kind is Kind.DECIDE and not is_open(leaf)):
         why = "is written, not found" if leaf.kind is Kind.GENERATE else "has one allowed value"
@@ -41,27 +43,27 @@ def why_not_value(slot: Slot, span: Span, state: FillState, scorer: Scorer) -> W
     return _scored(slot, reading, state, scorer)
 
 
-def why_not_item(told: ArrayExplanation, item: Leaf | None, span: Span, scorer: Scorer) -> WhyNot:
+def why_not_item(array: ArrayExplanation, item: Leaf | None, span: Span, scorer: Scorer) -> WhyNot:
     """`item` is the leaf of an array of single values."""
     layout, reading = scorer.layout, ParsedValue(span, None, "")
     if item is not None and item.kind is not Kind.GENERATE:
-        if isinstance(read := _read(told.pointer, item, span, scorer), WhyNot):
+        if isinstance(read := _read(array.pointer, item, span, scorer), WhyNot):
             return read
         reading = read
     if item is not None and item.kind is Kind.DECIDE:
-        near = [a for a in told.anchors if canonical(a.value) == canonical(reading.value)]
+        near = [a for a in array.anchors if canonical(a.value) == canonical(reading.value)]
     else:
-        near = [a for a in told.anchors if a.span and overlap(a.span, reading.span)]
+        near = [a for a in array.anchors if a.span and overlap(a.span, reading.span)]
     if item is None and not near:
         start, end = layout.sentence_at(span[0])
-        near = [a for a in told.anchors if a.span and start <= a.span[0] < end]
+        near = [a for a in array.anchors if a.span and start <= a.span[0] < end]
         near = [a for a in near if a.span and a.span[0] <= span[0]][-1:] or near[:1]
     if not near:
         sentence = f"No item was proposed at {quoted(layout[reading.span])}, so it was not weighed."
-        return _found(told.pointer, reading, Standing.NOT_PROPOSED, sentence)
+        return _found(array.pointer, reading, Standing.NOT_PROPOSED, sentence)
     best = max(near, key=lambda anchor: anchor.probability)
     standing = Standing.OUTRANKED if best.row is None else Standing.CHOSEN
-    found = _found(told.pointer, reading, standing, best.sentence)
+    found = _found(array.pointer, reading, standing, best.sentence)
     return replace(found, span=best.span or span, value=best.value, probability=best.probability)
 
 
@@ -104,43 +106,39 @@ def _named_choice(leaf: Leaf, span: Span, scorer: Scorer) -> ParsedValue | None:
 def _candidate(
     candidate_set: CandidateSet, leaf: Leaf, like: ParsedValue | Candidate
 ) -> Candidate | None:
+    candidates = candidate_set.candidates
     if leaf.kind is Kind.DECIDE:
-        return next(
-            (c for c in candidate_set.candidates if repr(c.value) == repr(like.value)), None
-        )
-    return next((c for c in candidate_set.candidates if c.span == like.span), None)
+        return next((c for c in candidates if repr(c.value) == repr(like.value)), None)
+    return next((c for c in candidates if c.span == like.span), None)
 
 
 def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) -> WhyNot:
     leaf, candidate_set, logits = slot.leaf, slot.candidate_set, settled_logits(slot)
     answer, name = state.response.fields[slot.pointer], quoted(scorer.layout[reading.span])
-    chosen, mine = chosen_side(slot, answer), _candidate(candidate_set, leaf, reading)
-    was_weighed = mine is not None
-    if mine is None:
-        # The answer that stands is put on the new candidate set too, to be compared with.
+    chosen, selected = chosen_side(slot, answer), _candidate(candidate_set, leaf, reading)
+    was_weighed = selected is not None
+    if selected is None:
+        # The answer that stands is put in the new candidate set too, for comparison.
         also = [reading, *([chosen.reading] if chosen and chosen.reading else [])]
         candidate_set = state.ranker.rank(scorer.leaf(leaf, slot.place, also))
         moves = logits[:-2] - slot.candidate_set.logits[:-2]
         moved = dict(zip((c.span for c in slot.candidate_set.candidates), moves, strict=True))
-        logits = candidate_set.logits + (
-            [moved.get(c.span, 0.0) for c in candidate_set.candidates] + [0, 0]
-        )
-        mine = _candidate(candidate_set, leaf, reading)
+        offsets = [moved.get(c.span, 0.0) for c in candidate_set.candidates]
+        logits = candidate_set.logits + np.array([*offsets, 0, 0])
+        selected = _candidate(candidate_set, leaf, reading)
         chosen = chosen and _candidate(candidate_set, leaf, chosen)
-    if mine is None:
+    if selected is None:
         sentence = f"{name} is allowed, but did not make the shortlist of choices."
         return _found(slot.pointer, reading, Standing.NOT_PROPOSED, sentence)
     prediction = predict(candidate_set, logits, slot.margin)
-    same = [(c, p) for c, p in prediction.ranked if c is mine or _is_same_value(c, mine)]
+    same = [(c, p) for c, p in prediction.ranked if c is selected or _is_same_value(c, selected)]
     probability = same[0][1]
-    if mine is chosen or (_is_same_value(mine, answer) and not answer.pinned):
-        where = "" if mine is chosen else ", though another mention of it scored higher"
-        standing, sentence = (
-            Standing.CHOSEN,
-            f"{name} is the answer ({percent(probability)}){where}.",
-        )
+    if selected is chosen or (_is_same_value(selected, answer) and not answer.pinned):
+        where = "" if selected is chosen else ", though another mention of it scored higher"
+        standing = Standing.CHOSEN
+        sentence = f"{name} is the answer ({percent(probability)}){where}."
     elif answer.pinned:
-        standing = Standing.CHOSEN if _is_same_value(mine, answer) else Standing.OUTRANKED
+        standing = Standing.CHOSEN if _is_same_value(selected, answer) else Standing.OUTRANKED
         sentence = f"You fixed this field's value. The model gives {name} {percent(probability)}."
     else:
         best = next((p for c, p in prediction.ranked if c is chosen), prediction.null)
@@ -148,12 +146,11 @@ def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) 
         standing = Standing.OUTRANKED if was_weighed else Standing.NOT_PROPOSED
         how = "was weighed, and has" if was_weighed else _UNWEIGHED
         sentence = f"{name} {how} {against}.{_taken(slot, reading, state)}"
-    found = replace(
-        _found(slot.pointer, reading, standing, sentence), probability=round(probability, 4)
-    )
+    found = _found(slot.pointer, reading, standing, sentence)
+    found = replace(found, probability=round(probability, 4))
     if standing is Standing.CHOSEN or answer.pinned:
         return found
-    return replace(found, factors=factors(candidate_set, logits, state.ranker, chosen, mine))
+    return replace(found, factors=factors(candidate_set, logits, state.ranker, chosen, selected))
 
 
 def _is_same_value(one: Candidate, other: Candidate | Answer) -> bool:

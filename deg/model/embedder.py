@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 WIDTH = 384
 _LONGEST = 128
 _PACKED = 256
-_REMEMBERED = 20_000
+_MOST_CACHED = 20_000
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ class Embedder:
         return found
 
     def phrases(self, texts: Sequence[str]) -> Floats:
-        """[len(texts), WIDTH], remembered between calls; an empty text gives zeros."""
-        if len(self._phrases) > _REMEMBERED:
+        """[len(texts), WIDTH], cached between calls; an empty text gives zeros."""
+        if len(self._phrases) > _MOST_CACHED:
             self._phrases.clear()
         new = sorted({text for text in texts if text and text not in self._phrases})
         for text, embedding in zip(new, self.embed(new), strict=True):

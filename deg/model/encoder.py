@@ -18,7 +18,7 @@ Memory = tuple[Tensor, Tensor]
 """One layer's keys and values, each [H, M, D / H]."""
 
 
-class Adapter(nn.Module):
+class LayerAdapter(nn.Module):
     """Low-rank changes (LoRA) to one layer's four projections."""
 
     def __init__(self, width: int, rank: int) -> None:
@@ -48,14 +48,9 @@ class Layer(nn.Module):
             )
 
         self.heads = heads
-        self.projections = nn.ModuleList(
-            [
-                linear("attention.self.query", "attention.self.key", "attention.self.value"),
-                linear("attention.output.dense"),
-                linear("intermediate.dense"),
-                linear("output.dense"),
-            ]
-        )
+        qkv = linear("attention.self.query", "attention.self.key", "attention.self.value")
+        others = ("attention.output.dense", "intermediate.dense", "output.dense")
+        self.projections = nn.ModuleList([qkv, *map(linear, others)])
         self.attention_norm = _norm(weights, f"{at}.attention.output.LayerNorm", eps)
         self.output_norm = _norm(weights, f"{at}.output.LayerNorm", eps)
 
@@ -64,7 +59,7 @@ class Layer(nn.Module):
         x: Tensor,
         mask: Tensor | None = None,
         memory: Memory | None = None,
-        adapter: Adapter | None = None,
+        adapter: LayerAdapter | None = None,
     ) -> tuple[Tensor, Memory, Tensor | None]:
         """Take x [N, D] and an additive mask [N, N]; every token sees all of the memory.
 
@@ -72,29 +67,29 @@ class Layer(nn.Module):
         """
 
         def project(which: int, states: Tensor) -> Tensor:
-            # Queries are packed together, and in int8 the tiny differences that packing makes
-            # would be rounded up to ones that show.
+            # Packing queries together changes their states slightly, and int8 rounding would
+            # magnify that, so they are multiplied in floats.
             out: Tensor = self.projections[which](states, exact=memory is not None)
             return out if adapter is None else adapter.change(which, states, out)
 
         q, k, v = project(0, x).view(len(x), 3, self.heads, -1).permute(1, 2, 0, 3)
-        paid = None
+        to_memory = None
         if memory is None:
             mixed = nn.functional.scaled_dot_product_attention(q[None], k[None], v[None], mask)[0]
         else:
             q = q * q.shape[-1] ** -0.5
             own = q @ k.mT if mask is None else q @ k.mT + mask
             attention = torch.cat([q @ memory[0].mT, own], -1).softmax(-1)
-            paid, kept = attention.split([memory[0].shape[1], len(x)], -1)
-            mixed = paid @ memory[1] + kept @ v
+            to_memory, to_own = attention.split([memory[0].shape[1], len(x)], -1)
+            mixed = to_memory @ memory[1] + to_own @ v
         x = self.attention_norm(x + project(1, mixed.transpose(0, 1).reshape(x.shape)))
         x = self.output_norm(x + project(3, nn.functional.gelu(project(2, x))))
-        return x, (k, v), paid
+        return x, (k, v), to_memory
 
 
 class Encoder(nn.Module):
     words: Tensor
-    places: Tensor
+    positions: Tensor
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -106,9 +101,8 @@ class Encoder(nn.Module):
         first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
         segment = weights["embeddings.token_type_embeddings.weight"][0]
         self.register_buffer("words", weights["embeddings.word_embeddings.weight"].clone())
-        self.register_buffer(
-            "places", weights["embeddings.position_embeddings.weight"][first:] + segment
-        )
+        positions = weights["embeddings.position_embeddings.weight"][first:]
+        self.register_buffer("positions", positions + segment)
         self.norm = _norm(weights, "embeddings.LayerNorm", eps)
         self.layers = nn.ModuleList(
             Layer(weights, f"encoder.layer.{number}", heads, eps)
@@ -120,10 +114,10 @@ class Encoder(nn.Module):
         return self.words.device
 
     def embed(self, ids: Sequence[int], positions: Sequence[int]) -> Tensor:
-        out: Tensor = self.norm(self.words[list(ids)] + self.places[list(positions)])
+        out: Tensor = self.norm(self.words[list(ids)] + self.positions[list(positions)])
         return out
 
-    def apart(self, lengths: Sequence[int]) -> Tensor:
+    def packing_mask(self, lengths: Sequence[int]) -> Tensor:
         """The mask that keeps packed sequences from seeing each other."""
         owner = torch.repeat_interleave(torch.tensor(lengths)).to(self.device)
         mask = torch.zeros(len(owner), len(owner), dtype=self.words.dtype, device=self.device)
@@ -136,7 +130,7 @@ class Encoder(nn.Module):
             [token for ids in sequences for token in ids],
             [place for length in lengths for place in range(length)],
         )
-        mask = self.apart(lengths) if len(lengths) > 1 else None
+        mask = self.packing_mask(lengths) if len(lengths) > 1 else None
         for layer in self.layers:
             x = layer(x, mask)[0]
         return list(x.split(lengths))

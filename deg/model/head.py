@@ -1,6 +1,6 @@
 """The reader's head: a small network that goes over the window once for each query.
 
-RoBERTa's view of the document does not depend on the query. This is where the two meet, at a
+RoBERTa's encoding of the document does not depend on the query. The head combines the two, at a
 thousandth of the encoder's cost. Shapes: Q queries, T tokens, L query tokens, K options.
 """
 
@@ -16,7 +16,7 @@ from deg.model.token_features import CLUES, MARKS
 from deg.parsers.parsed_value import Form
 
 _WIDTH = 128
-_FORBIDDEN = -30.0
+_MASKED = -30.0
 
 
 class Channel(IntEnum):
@@ -110,13 +110,13 @@ class Head(nn.Module):
         states = norm(states + summary[:, None])
         states = states + 2 * self.passes[1](drop(states, 0.1))[0]
 
-        scores = self.scores(states).masked_fill(x.marks[:, :1] == 0, _FORBIDDEN)
-        pointed = (scores[..., Channel.INSIDE].softmax(1)[:, None] @ states)[:, 0]
-        null = self.null(torch.cat([query, pointed, states.amax(1) * 0.5], 1))
+        scores = self.scores(states).masked_fill(x.marks[:, :1] == 0, _MASKED)
+        pooled = (scores[..., Channel.INSIDE].softmax(1)[:, None] @ states)[:, 0]
+        null = self.null(torch.cat([query, pooled, states.amax(1) * 0.5], 1))
         scores = scores - nn.functional.pad(null[:, :1].expand(-1, 2), (0, 3))[:, None]
 
         spelled = nn.functional.one_hot(x.word_options)[..., 1:].mT.to(words.dtype)
         options = spelled @ words / spelled.sum(2, keepdim=True).clamp(min=1)
-        found = pointed[:, None].expand_as(options)
+        found = pooled[:, None].expand_as(options)
         parts = [options, found, options * found, options * query[:, None]]
         return scores, self.options(torch.cat(parts, 2))[..., 0] - null[:, 1:]

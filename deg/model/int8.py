@@ -2,7 +2,7 @@
 
 Each token is scaled by itself, so that its result does not depend on what it is batched with.
 A few of a transformer's dimensions are many times the rest and would take all the precision, so
-inputs and weights are first turned by the same rotation, which spreads them and cancels out.
+inputs and weights both get the same rotation, which spreads them and cancels out.
 """
 
 import math
@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 BLOCK = 32
-"""Dimensions are rotated in blocks of so many; an input's width must be a multiple."""
+"""Dimensions are rotated in blocks of this size; an input's width must be a multiple."""
 
 _ZERO = 128
 _INPUT_LEVELS = 127
@@ -21,9 +21,8 @@ _WEIGHT_LEVELS = 63  # AVX2 adds pairs of products in 16 bits, which 127 would o
 
 
 def is_available() -> bool:
-    return (
-        platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
-    )
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return is_x86 and torch.backends.mkldnn.is_available()
 
 
 @cache
@@ -34,17 +33,17 @@ def _hadamard() -> Tensor:
     return matrix / math.sqrt(BLOCK)
 
 
-def _levelled(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+def _scaled(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     """The rows rotated and scaled to ±levels, and the size of one level in each."""
-    turned = (rows.reshape(-1, BLOCK) @ _hadamard()).view(-1, rows.shape[-1])
-    largest = torch.maximum(turned.amax(1, keepdim=True), -turned.amin(1, keepdim=True))
+    rotated = (rows.reshape(-1, BLOCK) @ _hadamard()).view(-1, rows.shape[-1])
+    largest = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True))
     step = largest.clamp_(min=1e-20) / levels
-    return turned.mul_(1 / step), step
+    return rotated.mul_(1 / step), step
 
 
 class Int8Matrix:
     def __init__(self, weight: Tensor) -> None:
-        levels, step = _levelled(weight, _WEIGHT_LEVELS)
+        levels, step = _scaled(weight, _WEIGHT_LEVELS)
         self._packed = torch.ops.onednn.qlinear_prepack(
             levels.round_().to(torch.int8), [128, weight.shape[1]]
         )
@@ -53,7 +52,7 @@ class Int8Matrix:
 
     def product(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
         """`x @ weight.T + bias`."""
-        levels, step = _levelled(x, _INPUT_LEVELS)
+        levels, step = _scaled(x, _INPUT_LEVELS)
         unsigned = levels.add_(_ZERO + 0.5).to(torch.uint8)
         out: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(unsigned, 1.0, _ZERO),

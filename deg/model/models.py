@@ -43,7 +43,7 @@ class Models:
         getattr(self, role)
 
     def use_weights(self, folder: Path) -> None:
-        """Take the tunings from another folder; the networks under them stay loaded."""
+        """Take the tuned weights from another folder; the frozen networks stay loaded."""
         self.weights = folder
         for tuned in ("reader", "cross_encoder"):
             vars(self).pop(tuned, None)
@@ -70,9 +70,8 @@ class Models:
         tuning = CrossEncoderTuning()
         own = self.weights / CROSS_ENCODER
         tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / CROSS_ENCODER))
-        return CrossEncoder(
-            self.encoder, self.vocabulary, tuning.to(self.device).requires_grad_(False)
-        )
+        tuning.to(self.device).requires_grad_(False)
+        return CrossEncoder(self.encoder, self.vocabulary, tuning)
 
     @cached_property
     def embedder(self) -> Embedder:

@@ -1,4 +1,4 @@
-"""The read-once reader: RoBERTa encodes a window one time, and every query looks into that.
+"""The read-once reader: RoBERTa encodes a window once, and every query attends to its states.
 
 Context tokens attend only to the context; a query's tokens attend to themselves and the context.
 So a further field costs a dozen tokens, and no field can change another's answer.
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from deg.model.encoder import Adapter, Encoder, Memory
+from deg.model.encoder import Encoder, LayerAdapter, Memory
 from deg.model.head import Encoded, Head
 from deg.model.query import Query, Role, Scores
 from deg.model.token_features import TokenFeatures
@@ -20,6 +20,7 @@ from deg.parsers.parsed_value import Form
 MAX_OPTIONS = 12
 """How many options one query can hold."""
 
+_WIDTH, _HEADS = 768, 12
 _DEPTH = 9  # the top layers serve SQuAD's own head, and cost a quarter of the time
 _FIRST_ADAPTED = 3
 _TAPPED = (4, 8)
@@ -42,11 +43,11 @@ class Context:
 class Tuning(nn.Module):
     """The reader's trained weights."""
 
-    def __init__(self, width: int = 768, heads: int = 12) -> None:
+    def __init__(self) -> None:
         super().__init__()
         adapted = range(_FIRST_ADAPTED, _DEPTH)
-        self.adapters = nn.ModuleDict({str(number): Adapter(width, _RANK) for number in adapted})
-        self.head = Head(len(_TAPPED) * width, len(adapted) * heads)
+        self.adapters = nn.ModuleDict({str(n): LayerAdapter(_WIDTH, _RANK) for n in adapted})
+        self.head = Head(len(_TAPPED) * _WIDTH, len(adapted) * _HEADS)
 
     def adapter(self, layer: int) -> nn.Module | None:
         return self.adapters[str(layer)] if layer >= _FIRST_ADAPTED else None
@@ -65,9 +66,9 @@ class Reader:
             memories.append(memory)
             if number in _TAPPED:
                 tapped.append(x[2:-1])
-        return Context(token_features, memories, _tamed(tapped))
+        return Context(token_features, memories, _squashed(tapped))
 
-    def spell(self, query: Query) -> tuple[list[int], list[int]]:
+    def tokenize(self, query: Query) -> tuple[list[int], list[int]]:
         """A query's token ids, and the option (from 1) that each belongs to."""
         limit = _CHOICE_TOKENS if query.role >= Role.CHOICE else _QUERY_TOKENS
         ids = self._vocabulary.ids(f" {query.text}")[:limit] + self._vocabulary.ids("?")
@@ -80,19 +81,20 @@ class Reader:
 
     def encode(self, context: Context, queries: Sequence[Query]) -> Encoded:
         device = self._encoder.device
-        spelled = [self.spell(query) for query in queries]
+        spelled = [self.tokenize(query) for query in queries]
         lengths = [len(ids) for ids, _ in spelled]
         x = self._encoder.embed(
             [token for ids, _ in spelled for token in ids],
             [place for length in lengths for place in range(_CONTEXT_AT - length, _CONTEXT_AT)],
         )
-        mask = self._encoder.apart(lengths)
+        mask = self._encoder.packing_mask(lengths)
         means = torch.block_diag(*(torch.full((1, n), 1 / n) for n in lengths)).to(x)
         tapped, attention = [], []
         for number, memory in enumerate(context.memories):
-            x, _, paid = self._encoder.layers[number](x, mask, memory, self.tuning.adapter(number))
+            adapter = self.tuning.adapter(number)
+            x, _, to_memory = self._encoder.layers[number](x, mask, memory, adapter)
             if number >= _FIRST_ADAPTED:
-                attention.append(means @ paid[..., 2:-1])
+                attention.append(means @ to_memory[..., 2:-1])
             if number in _TAPPED:
                 tapped.append(x)
 
@@ -104,7 +106,7 @@ class Reader:
             context=context.states,
             meanings=torch.from_numpy(token_features.meanings).to(device),
             marks=torch.from_numpy(token_features.marks).to(device),
-            words=_tamed(tapped),
+            words=_squashed(tapped),
             word_slots=padded(torch.arange(sum(lengths)).split(lengths), -1),
             word_options=padded([torch.tensor(options) for _, options in spelled], 0),
             query_meanings=torch.from_numpy(token_features.query_meanings(queries)).to(device),
@@ -123,6 +125,6 @@ class Reader:
         ]
 
 
-def _tamed(states: list[Tensor]) -> Tensor:
-    """A few of RoBERTa's dimensions are twenty times the rest, and would drown them."""
+def _squashed(states: list[Tensor]) -> Tensor:
+    """A few of RoBERTa's dimensions are twenty times the rest, so all are squashed into ±1."""
     return torch.cat(states, 1).float().tanh()

@@ -1,6 +1,6 @@
 """Cheap facts about each token of a window, which the reader's head takes beside RoBERTa's states.
 
-Marks describe a token alone; clues describe it against one query.
+`marks` describe a token alone, and `clues` how it matches one query. The weights use these names.
 """
 
 import re

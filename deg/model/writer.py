@@ -95,7 +95,7 @@ class Writer:
         self, prompt: str, max_tokens: int, temperature: float = 0.0, seed: int = 0
     ) -> Iterator[Written]:
         """The reply so far, after each token."""
-        probability = torch.Generator().manual_seed(seed % 2**63)
+        generator = torch.Generator().manual_seed(seed % 2**63)
         with torch.no_grad():
             encoded = self._encode(prompt)
         ids, cache, log_likelihood = [_START], None, 0.0
@@ -108,7 +108,7 @@ class Writer:
                     use_cache=True,
                 )
             cache, scores = out.cache, out.logits[0, -1].cpu().double().log_softmax(0)
-            ids.append(_pick(scores, ids, temperature, probability))
+            ids.append(_pick(scores, ids, temperature, generator))
             log_likelihood += scores[ids[-1]].item()
             is_complete = ids[-1] == _STOP
             text = self._tokenizer.decode(ids).strip()
@@ -117,13 +117,18 @@ class Writer:
                 return
 
 
-def _pick(scores: Tensor, ids: list[int], temperature: float, probability: torch.Generator) -> int:
+def _pick(scores: Tensor, ids: list[int], temperature: float, generator: torch.Generator) -> int:
     """The next token; never a control token, nor one that repeats a phrase, as small models do."""
     tail = ids[1 - _REPEAT :]
     repeats = [ids[at] for at in range(_REPEAT, len(ids)) if ids[at + 1 - _REPEAT : at] == tail]
     allowed = scores[:_FIRST_SENTINEL].clone()
     allowed[[_START, _UNKNOWN, *repeats]] = -math.inf
+    return sample(allowed, temperature, generator)
+
+
+def sample(scores: Tensor, temperature: float, generator: torch.Generator) -> int:
+    """A token by its log probability. At temperature 0 it is the likeliest."""
     if not temperature:
-        return int(allowed.argmax())
-    weights = ((allowed - allowed.max()) / temperature).softmax(0)
-    return int(torch.multinomial(weights, 1, generator=probability))
+        return int(scores.argmax())
+    weights = ((scores - scores.max()) / temperature).softmax(0)
+    return int(torch.multinomial(weights, 1, generator=generator))

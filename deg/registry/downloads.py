@@ -17,7 +17,7 @@ _CHUNK_BYTES = 1 << 18
 """huggingface_hub's own 10 MB would make progress and Cancel lag on a slow line."""
 
 
-class _Transfer(threading.Thread):
+class _FileDownload(threading.Thread):
     """One file's download, on its own thread so that a stalled server cannot delay Cancel."""
 
     def __init__(self, part: Part, file: PartFile) -> None:
@@ -101,7 +101,7 @@ def download(
     if wanted:
         check_room(hub_cache(), total - done)
     for part, file in wanted:
-        transfer = _Transfer(part, file)
+        transfer = _FileDownload(part, file)
         transfer.start()
         try:
             while transfer.is_alive():

@@ -37,9 +37,8 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
             return ModelSpec(name, (as_pinned(backbone(source.repo, source)),))
         case {"kind": "local", "id": str(model_id), "folder": str(folder), "pin": pin} as entry:
             where = own_folder(entry["own"]) if "own" in entry else Path(folder)
-            return ModelSpec(
-                name, (with_pin(backbone(model_id, None, where), pin, user_models_path()),)
-            )
+            part = with_pin(backbone(model_id, None, where), pin, user_models_path())
+            return ModelSpec(name, (part,))
         case {"kind": "taught", "base": str(base), "own": str(own)} if name not in above:
             try:
                 spec = with_taught(_find(base, (*above, name)), _upgraded(own_folder(own)))
@@ -50,7 +49,7 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
 
 
 def _upgraded(folder: Path) -> Taught:
-    """A named model in format 1 loses its clear words. If that cannot be saved, it still works."""
+    """Hashes the readable words of a model in format 1. If that cannot be saved, it still works."""
     taught = read_taught(folder)
     if taught.has_clear_words:
         with suppress(OSError, RegistryError):

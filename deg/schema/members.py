@@ -17,12 +17,11 @@ class Members:
 
 def members_of(shape: Shape, expander: Expander) -> Members:
     facets = _declared(shape)
-    required = [
-        name for names in shape.values("required") if names is not True for name in names or ()
-    ]
-    required += [
-        name for name, own in facets.items() if any(f.schema.get("required") is True for f in own)
-    ]
+    lists = (names for names in shape.values("required") if isinstance(names, list))
+    required = [name for names in lists for name in names]
+    for name, own in facets.items():
+        if any(facet.schema.get("required") is True for facet in own):
+            required.append(name)
     for name, own in _conditional(shape, expander).items():
         facets.setdefault(name, own)
     for name in (*_listed_keys(shape, expander), *required):

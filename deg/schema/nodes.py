@@ -56,9 +56,7 @@ class NodeBuilder:
         if place.depth > MAX_DEPTH:
             raise SchemaError([Problem(loc, f"fields are nested more than {MAX_DEPTH} deep")])
         shapes = [shape for way in ways for shape in self._expander.shapes(way)]
-        blocked = [
-            shape.obstacle for shape in shapes if shape.obstacle and not _has_own_properties(shape)
-        ]
+        blocked = [s.obstacle for s in shapes if s.obstacle and not _has_own_properties(s)]
         usable = [shape for shape in shapes if not shape.obstacle or _has_own_properties(shape)]
         options = [Option.of(shape, self._expander) for shape in usable]
         scalars = [option for option in options if option.choices != ()]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from deg.limits import MAX_COUNT as MAX_COUNT
 from deg.parsers.parsed_value import Form
 from deg.schema.constraints import Constraints
 

@@ -83,10 +83,8 @@ class AdapterFit:
             if abs(weight) > _NEGLIGIBLE:
                 known, name = adapter.setdefault(scope, {}), stored_name(salt, scope, feature)
                 known[name] = round(known.get(name, 0.0) + weight, 4)
-        inverse_temperature = {
-            c.value: base.inverse_temperature[c] * factor for c, factor in factors.items()
-        }
-        return Ranker(base.networks, inverse_temperature, base.rescoring, adapter, salt)
+        scales = {task.value: base.inverse_temperature[task] * factors[task] for task in Task}
+        return Ranker(base.networks, scales, base.rescoring, adapter, salt)
 
 
 def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from deg.engine.core.candidate_set import softmax
 from deg.engine.core.slots import predict
 from deg.training.examples import Example
 
-_CLEARLY_LESS = 0.97
+_LOSS_RATIO_TO_KEEP = 0.97
 
 
 class TeachingError(ValueError):
@@ -38,7 +38,7 @@ class TeachingOutcome:
     @property
     def is_better(self) -> bool:
         before, after = self.before, self.after
-        is_surer = after.surprise < _CLEARLY_LESS * before.surprise
+        is_surer = after.surprise < _LOSS_RATIO_TO_KEEP * before.surprise
         return after.f1 > before.f1 or (after.f1 == before.f1 and is_surer)
 
     def to_dict(self) -> dict[str, Any]:
@@ -53,11 +53,11 @@ class TeachingOutcome:
 
 def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) -> Grade:
     right = wanted = filled = 0
-    surprises = []
+    losses = []
     for example, row in zip(examples, logits, strict=True):
         candidate_set = example.candidate_set
         row = row[: len(candidate_set.candidates) + 2]
-        surprises.append(-np.log(max(softmax(row)[example.right].sum(), 1e-6)))
+        losses.append(-np.log(max(softmax(row)[example.right].sum(), 1e-6)))
         choice = predict(candidate_set, row, 0.0).choice
         # Finding or inventing a row's anchor counts as it does for a value.
         is_right = choice is not None and candidate_set.candidates.index(choice) in example.right
@@ -65,4 +65,4 @@ def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) ->
         filled += choice is not None
         wanted += is_right or len(candidate_set.candidates) not in example.right
     f1 = 2 * right / (wanted + filled) if wanted + filled else 1.0
-    return Grade(round(f1, 4), round(float(np.mean(surprises)), 4))
+    return Grade(round(f1, 4), round(float(np.mean(losses)), 4))

@@ -21,13 +21,13 @@ from deg.model.weights import RANKER, READER, save_tuning
 from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome, grade
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP, MOST_CASES
-from deg.training.curriculum import course
+from deg.training.curriculum import rate_schedule
 from deg.training.examples import Example, examples_of
 from deg.training.reader import BATCH, ReaderTraining
 
 _FOLDS = 4
 _MOST_EXAMPLES = 5_000
-_ASIDE = 0.3
+_HELD_OUT = 0.3
 _EPOCHS = 3
 _FEWEST_STEPS, _MOST_STEPS = 40, 300
 _RATE = 0.6
@@ -74,43 +74,42 @@ class _Teacher:
     def teach(self, cases: Sequence[Case], deep: bool) -> Teaching:
         shuffled = random.Random(0).sample(cases, len(cases))
         # A tuned reader overfits its own documents, so the ranker is fitted on the others.
-        aside = shuffled[: round(len(cases) * _ASIDE)] if deep else shuffled
-        marked = yield from self._mark(aside, 0.0, 0.1 if deep else 0.9)
-        aside, base = aside[: len(marked)], self._last.ranker
-        examples = [example for case in marked for example in case]
+        aside = shuffled[: round(len(cases) * _HELD_OUT)] if deep else shuffled
+        labelled = yield from self._examples(aside, 0.0, 0.1 if deep else 0.9)
+        aside, base = aside[: len(labelled)], self._last.ranker
+        examples = [example for case in labelled for example in case]
         before = grade(examples, (example.candidate_set.logits for example in examples))
         if deep:
             yield from self._tune(shuffled[len(aside) :], 0.1, 0.85)
             base.save(self._work / RANKER)
             registry.write_taught(self._work, self._spec, {})
             self._engine.use_taught(self._work)
-            marked = yield from self._mark(aside, 0.85, 0.95)
-        after, ranker = yield from _fit(marked, base)
+            labelled = yield from self._examples(aside, 0.85, 0.95)
+        after, ranker = yield from _fit(labelled, base)
         ranker.save(self._work / RANKER)
-        return TeachingOutcome(
-            len(cases) if deep else len(marked), len(marked), deep, before, after
-        )
+        used = len(cases) if deep else len(labelled)
+        return TeachingOutcome(used, len(labelled), deep, before, after)
 
-    def _mark(
+    def _examples(
         self, cases: Sequence[Case], start: float, end: float
     ) -> Generator[Progress, None, _Documents]:
-        marked: _Documents = []
+        labelled: _Documents = []
         for case in cases:
-            if len(marked) >= FEWEST_CASES and sum(map(len, marked)) > _MOST_EXAMPLES:
+            if len(labelled) >= FEWEST_CASES and sum(map(len, labelled)) > _MOST_EXAMPLES:
                 break
-            done = start + (end - start) * len(marked) / len(cases)
-            stage = f"Reading document {len(marked) + 1:,} of {len(cases):,}"
+            done = start + (end - start) * len(labelled) / len(cases)
+            stage = f"Reading document {len(labelled) + 1:,} of {len(cases):,}"
             with closing(self._engine.run(replace(case.request, model=self._spec.name))) as events:
                 for event in events:
                     if isinstance(event, FillState):
                         self._last = event
                     yield Progress(stage, done)
-            marked.append(examples_of(case, self._last.scorer).all)
-            for example in marked[-1]:
+            labelled.append(examples_of(case, self._last.scorer).all)
+            for example in labelled[-1]:
                 self._last.ranker.rank(example.candidate_set)
-        if sum(map(bool, marked)) < 2:
+        if sum(map(bool, labelled)) < 2:
             raise TeachingError("The documents have too few checked values to learn from.")
-        return marked
+        return labelled
 
     def _tune(self, cases: Sequence[Case], start: float, end: float) -> Iterator[Progress]:
         assert isinstance(self._last.scorer, EncoderScorer)
@@ -125,16 +124,16 @@ class _Teacher:
         while len(drawn) < steps * BATCH:
             drawn += rng.sample(cases, len(cases))
         batches = (drawn[at : at + BATCH] for at in range(0, len(drawn), BATCH))
-        for _ in training.run(batches, course(steps, _RATE)):
+        for _ in training.run(batches, rate_schedule(steps, _RATE)):
             yield Progress("Tuning the reader", start + (end - start) * training.done / steps)
         save_tuning(training.tuning, self._work / READER)
 
 
-def _fit(marked: _Documents, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
+def _fit(labelled: _Documents, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
     """Each quarter of the documents is graded by weights fitted on the other three."""
-    examples = [example for case in marked for example in case]
-    folds = torch.tensor([number % _FOLDS for number, case in enumerate(marked) for _ in case])
-    problem = AdapterFit(marked)
+    examples = [example for case in labelled for example in case]
+    folds = torch.tensor([number % _FOLDS for number, case in enumerate(labelled) for _ in case])
+    problem = AdapterFit(labelled)
     logits = problem.logits(problem.untaught())
     for fold in range(_FOLDS):
         yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)

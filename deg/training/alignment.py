@@ -43,6 +43,10 @@ class TrueRow:
     lists: "dict[Node, list[TrueRow]]" = field(default_factory=dict)
     """The arrays inside it."""
 
+    @property
+    def found_cells(self) -> list[Truth]:
+        return [cell for cell in self.cells if cell.places and cell.leaf.kind is Kind.EXTRACT]
+
 
 @dataclass
 class Alignment:
@@ -50,6 +54,10 @@ class Alignment:
     arrays: dict[Node, list[TrueRow]] = field(default_factory=dict)
     unchecked: set[Node] = field(default_factory=set)
     """The arrays that may have other rows than these, and the leaves whose value is unknown."""
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not _WORD.search(text[start - 1 : start] + text[end : end + 1])
 
 
 class Aligner:
@@ -101,23 +109,18 @@ class Aligner:
         return Truth(leaf, value, [canonical(v) for v in values], places)
 
     def _find(self, leaf: Leaf, value: Any) -> list[Span]:
+        text = self._layout.text
         if leaf.kind is Kind.DECIDE:
             if not isinstance(value, str) or value not in leaf.choices:
                 return []
             words = option_words(leaf)[leaf.choices.index(value)]
             pattern = rf"(?<!\w){re.escape(words)}(?!\w)"
-            return [
-                match.span() for match in re.finditer(pattern, self._layout.text, re.IGNORECASE)
-            ]
+            return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
         if leaf.forms[0] is Form.STRING:
-            text = self._layout.text
             places = find_words(text, str(value))
             if not places and len(text.lower()) == len(text):
                 places = find_words(text.lower(), str(value).lower())
-            whole = [
-                (a, b) for a, b in places if not _WORD.search(text[a - 1 : a] + text[b : b + 1])
-            ]
-            return whole or places
+            return [span for span in places if _is_whole(text, *span)] or places
         wanted = canonical(value)
         readings = [
             reading
@@ -131,7 +134,7 @@ class Aligner:
         layout = self._layout
         free = [c for g in comparisons(layout, array, (0, len(layout.text))) for c in g.columns]
         for row in rows:
-            cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]
+            cells = row.found_cells
             for column in free if cells else ():
                 chosen = [self._in_column(cell, column) for cell in cells]
                 if all(chosen):
@@ -142,16 +145,14 @@ class Aligner:
                     break
 
     def _in_column(self, cell: Truth, column: Column) -> Span | None:
-        pairs = sorted(
-            column, key=lambda pair: -agreement(cell.leaf.name, self._layout[pair.label])
-        )
+        pairs = sorted(column, key=lambda p: -agreement(cell.leaf.name, self._layout[p.label]))
         return next((at for pair in pairs for at in cell.places if overlap(at, pair.value)), None)
 
     def _place(self, rows: list[TrueRow], cursor: int = 0) -> None:
-        """Give each row the tightest unused set of places after the row before it."""
+        """Give each row the unused places that lie closest together, after the previous row."""
         used: dict[Node, list[Span]] = defaultdict(list)
         for row in rows:
-            cells = [c for c in row.cells if c.places and c.leaf.kind is Kind.EXTRACT]
+            cells = row.found_cells
             if not cells:
                 continue
             pivot = min(cells, key=lambda c: (len(c.places), c.leaf.forms[0] is not Form.STRING))
@@ -163,11 +164,8 @@ class Aligner:
                 cell.chosen = span
                 used[cell.leaf].append(span)
             centre = chosen[cells.index(pivot)][0]
-            own = [
-                s
-                for s in chosen
-                if (s[0] >= cursor or centre < cursor) and abs(s[0] - centre) < 400
-            ]
+            near = [span for span in chosen if abs(span[0] - centre) < 400]
+            own = [span for span in near if span[0] >= cursor or centre < cursor]
             row.anchor, cursor = min(own), max(end for _, end in own)
 
     def _gather(
@@ -177,7 +175,7 @@ class Aligner:
         layout = self._layout
         taken = {id(pivot): at}
 
-        def strays(span: Span) -> bool:
+        def is_elsewhere(span: Span) -> bool:
             return layout.sentence_number(span[0]) != layout.sentence_number(at[0])
 
         for cell in cells:
@@ -189,7 +187,7 @@ class Aligner:
                 key=lambda span: (
                     any(overlap(span, other) for other in taken.values()),
                     span[0] < cursor,
-                    strays(span),
+                    is_elsewhere(span),
                     -share(name, stems(layout.above(span[0])))
                     if layout.cell_at(span[0]).header
                     else 0,
@@ -197,4 +195,4 @@ class Aligner:
                 ),
             )
         chosen = [taken[id(cell)] for cell in cells]
-        return sum(map(strays, chosen)), chosen
+        return sum(map(is_elsewhere, chosen)), chosen

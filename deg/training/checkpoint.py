@@ -1,4 +1,4 @@
-"""A training run's weights and optimizer on disk, so that it can stop and go on."""
+"""A training run's weights and optimizer on disk, so that it can be resumed."""
 
 import json
 from pathlib import Path

@@ -18,7 +18,7 @@ _OFFSET = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")
 
 
 def read_corpus(topics: Sequence[str] = EVERYDAY) -> list[Case]:
-    """The topics take turns, so that any stretch of the cases is varied."""
+    """The topics are interleaved, so that any stretch of the cases is varied."""
     found = []
     for file in (files("deg_resources") / "corpus").iterdir():
         topic, _, volume = file.name.removesuffix(".toml").rpartition("-")
@@ -47,8 +47,8 @@ def _case(name: str, entry: dict[str, Any]) -> Case:
             values = values.setdefault(parent, {})
         within["properties"][key], values[key] = described, value
 
-    for dotted, sort, description, *answer in entry["fields"]:
-        put(dotted, _schema(sort, description), _value(sort, answer[0]) if answer else None)
+    for dotted, kind, description, *answer in entry["fields"]:
+        put(dotted, _schema(kind, description), _value(kind, answer[0]) if answer else None)
         if len(answer) > 1 and (places := find_words(entry["text"], answer[1])):
             spans[pointers.join(dotted.split("."))] = list(places[0])
     for table in entry.get("table", ()):
@@ -64,24 +64,24 @@ def _case(name: str, entry: dict[str, Any]) -> Case:
     return Case(name, entry["text"], schema, gold, options, spans=spans, group=entry["kind"])
 
 
-def _schema(sort: Any, description: str) -> dict[str, Any]:
+def _schema(kind: Any, description: str) -> dict[str, Any]:
     schema: dict[str, Any]
-    if isinstance(sort, dict):
-        schema = {"type": "array", "items": {"enum": sort["any"]}}
-    elif isinstance(sort, list):
-        schema = {"enum": [*sort, None]}
-    elif sort.endswith("[]"):
-        schema = {"type": "array", "items": _schema(sort.removesuffix("[]"), "")}
-    elif sort in _FORMATS:
-        schema = {"type": ["string", "null"], "format": sort}
+    if isinstance(kind, dict):
+        schema = {"type": "array", "items": {"enum": kind["any"]}}
+    elif isinstance(kind, list):
+        schema = {"enum": [*kind, None]}
+    elif kind.endswith("[]"):
+        schema = {"type": "array", "items": _schema(kind.removesuffix("[]"), "")}
+    elif kind in _FORMATS:
+        schema = {"type": ["string", "null"], "format": kind}
     else:
-        schema = {"type": [sort, "null"]}
+        schema = {"type": [kind, "null"]}
     return schema | ({"description": description} if description else {})
 
 
-def _value(sort: Any, value: Any) -> Any:
+def _value(kind: Any, value: Any) -> Any:
     if value == "":
         return None
-    if sort in ("time", "date-time") and not _OFFSET.search(value):
+    if kind in ("time", "date-time") and not _OFFSET.search(value):
         return f"{value}Z"
     return value

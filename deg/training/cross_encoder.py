@@ -59,7 +59,7 @@ class CrossEncoderTraining:
         self.done = self._checkpoint.restore()
 
     def run(self, sources: Mapping[str, Sequence[Case]], steps: int) -> Iterator[list[float]]:
-        """Train on from the checkpoint to `steps`, yielding each step's losses."""
+        """Continue from the checkpoint to `steps`, yielding each step's losses."""
         examples = islice(_examples(sources, self._vocabulary, seed=0), self.done * _BATCH, None)
         while self.done < steps:
             scale = min((self.done + 1) / 20, 1.0, (steps - self.done) / (0.5 * steps) + 0.02)
@@ -75,9 +75,8 @@ class CrossEncoderTraining:
             yield losses
 
     def _learn(self, example: PassageExample) -> float:
-        loss = example.loss(
-            *self._cross_encoder.odds(example.question, example.passage, example.options)
-        )
+        odds = self._cross_encoder.odds(example.question, example.passage, example.options)
+        loss = example.loss(*odds)
         if loss > _EASY:
             torch.autograd.backward(loss / _BATCH)
         return loss.item()

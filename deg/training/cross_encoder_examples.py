@@ -45,7 +45,7 @@ class PassageExample:
 
 
 class PassageExamples:
-    """Those of one case."""
+    """Draws examples from one case."""
 
     def __init__(self, case: Case, vocabulary: Vocabulary, rng: random.Random) -> None:
         request, self._rng = case.request, rng
@@ -57,7 +57,7 @@ class PassageExamples:
         self._found = Aligner(case, self._layout, self._scanner).align()
 
     def draw(self, values: int, cells: int) -> list[PassageExample]:
-        """At most so many about single values, and so many about the cells of rows."""
+        """At most `values` examples about single values, and `cells` about the cells of rows."""
         truths = list(self._found.leaves.values())
         in_rows = list(self._cells())
         examples = [
@@ -80,13 +80,13 @@ class PassageExamples:
                     yield from ((cell, place.passage) for cell in row.cells if not place.column)
 
     def _shortlist(self, truth: Truth) -> list[Span]:
-        """As a reader that is unsure would make it: the answer, and places that resemble it."""
+        """A passage like an unsure reader's shortlist: the answer, and text that resembles it."""
         rng, query = self._rng, self._queries[truth.leaf]
-        rivals = [span[0] for other in self._found.leaves.values() for span in other.places[:1]]
+        starts = [span[0] for other in self._found.leaves.values() for span in other.places[:1]]
         if query.form not in (Form.STRING, Form.BOOLEAN):
-            rivals = [reading.span[0] for reading in self._scanner.scan(query.form)] or rivals
+            starts = [reading.span[0] for reading in self._scanner.scan(query.form)] or starts
         offsets = self._passages.most_alike(query.text, 2)
-        offsets += rng.sample(rivals, min(len(rivals), 3))
+        offsets += rng.sample(starts, min(len(starts), 3))
         if truth.places:
             offsets.insert(rng.choice((0, 0, 1)), rng.choice(truth.places)[0])
         passage = self._passages.gather([*offsets, 0], PASSAGE_TOKENS)
@@ -99,7 +99,7 @@ class PassageExamples:
     def _example(
         self, truth: Truth, places: list[Span], passage: list[Span]
     ) -> PassageExample | None:
-        leaf, query = truth.leaf, self._varied(self._queries[truth.leaf])
+        leaf, query = truth.leaf, self._augmented(self._queries[truth.leaf])
         shown = self._passages.places(passage)
         index = {place: number for number, place in enumerate(shown)}
         covered = map(self._tokens.covering, places)
@@ -120,7 +120,7 @@ class PassageExamples:
         chosen = (query.options.index(right),)
         return PassageExample(question_of(query), ids, answers or None, query.options, chosen)
 
-    def _varied(self, query: Query) -> Query:
+    def _augmented(self, query: Query) -> Query:
         if not query.options and query.name and self._rng.random() < _DESCRIPTIONS_DROPPED:
             return replace(query, description="")
         if query.form is Form.BOOLEAN:

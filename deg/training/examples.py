@@ -1,4 +1,4 @@
-"""The ranker's training examples: candidate sets, each marked with its right answers."""
+"""The ranker's training examples: candidate sets, each labelled with its right answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from deg.engine.core.values import canonical
 from deg.evaluation.cases import Case
 from deg.layout.text_layout import TextLayout
 from deg.schema.plan import Array, Kind, Leaf
-from deg.spans import overlap
+from deg.spans import Span, overlap
 from deg.training.alignment import Aligner, TrueRow, Truth
 
 
@@ -26,7 +26,7 @@ class Example:
 
 @dataclass
 class Examples:
-    """Those of one case."""
+    """The examples of one case."""
 
     layout: TextLayout
     group: str
@@ -40,7 +40,9 @@ def _is_right(candidate: Candidate, truth: Truth) -> bool:
     return canonical(candidate.value) in truth.accepted
 
 
-def _marked(candidate_set: CandidateSet, truth: Truth | None, slot: Slot | None = None) -> Example:
+def _labelled(
+    candidate_set: CandidateSet, truth: Truth | None, slot: Slot | None = None
+) -> Example:
     null = len(candidate_set.candidates)
     right = [n for n, c in enumerate(candidate_set.candidates) if truth and _is_right(c, truth)]
     if truth is None or None in truth.accepted:
@@ -48,7 +50,28 @@ def _marked(candidate_set: CandidateSet, truth: Truth | None, slot: Slot | None 
     return Example(candidate_set, right or [null + 1], slot)
 
 
-class _Marker:
+def _labelled_choices(sets: list[CandidateSet], chosen: list[Truth]) -> Iterator[Example]:
+    for each in sets:
+        yield _labelled(each, next((c for c in chosen if _is_right(each.candidates[0], c)), None))
+
+
+def _labelled_items(sets: list[CandidateSet], truths: list[Truth]) -> Iterator[Example]:
+    """Each gold item goes to the set that the reader scores highest among those that hold it."""
+    sets = sorted(sets, key=lambda each: -each.candidates[0].features["reader"])
+    owners: dict[CandidateSet, Truth] = {}
+    for truth in truths:
+        free = [each for each in sets if each not in owners]
+        holding = [each for each in free if any(_is_right(c, truth) for c in each.candidates)]
+        near = [each for each in free if overlap(_span(each), truth.chosen or (0, 0))]
+        owners |= dict.fromkeys((holding or near)[:1], truth)
+    return (_labelled(each, owners.get(each)) for each in sets)
+
+
+def _span(candidate_set: CandidateSet) -> Span:
+    return candidate_set.candidates[0].span or (0, 0)
+
+
+class _Labeller:
     def __init__(self, case: Case, scorer: Scorer) -> None:
         self._scorer = scorer
         self._found = Aligner(case, scorer.layout, scorer.scanner).align()
@@ -69,12 +92,12 @@ class _Marker:
     def _values(
         self, array: Array, rows: list[TrueRow], place: RowRegion | None
     ) -> Iterator[Example]:
-        """Those of an array of single values."""
+        """The examples of an array of single values."""
         if self._found.unchecked & {array, array.item} or not all(row.cells for row in rows):
             return
-        candidate_sets = self._scorer.items(array, place.own if place else self._whole, place)
-        mark = self._selection if array.is_multi_select else self._list
-        yield from mark(candidate_sets, [row.cells[0] for row in rows])
+        sets = self._scorer.items(array, place.own if place else self._whole, place)
+        label = _labelled_choices if array.is_multi_select else _labelled_items
+        yield from label(sets, [row.cells[0] for row in rows])
 
     def _leaf(self, truth: Truth, block: str, place: RowRegion | None = None) -> Iterator[Example]:
         leaf = truth.leaf
@@ -84,48 +107,14 @@ class _Marker:
             place = place.about(self._scorer.layout, leaf.name)
         candidate_set = self._scorer.leaf(leaf, place)
         rows = (Row(block, place.anchor),) if place else ()
-        yield _marked(
-            candidate_set, truth, Slot(leaf, leaf.path, block, rows, candidate_set=candidate_set)
-        )
-
-    def _selection(
-        self, candidate_sets: list[CandidateSet], chosen: list[Truth]
-    ) -> Iterator[Example]:
-        for candidate_set in candidate_sets:
-            yield _marked(
-                candidate_set,
-                next((t for t in chosen if _is_right(candidate_set.candidates[0], t)), None),
-            )
-
-    def _list(self, candidate_sets: list[CandidateSet], truths: list[Truth]) -> Iterator[Example]:
-        """Each gold item goes to the set that the reader likes best among those that hold it."""
-        candidate_sets = sorted(
-            candidate_sets,
-            key=lambda candidate_set: -candidate_set.candidates[0].features["reader"],
-        )
-        owners: dict[CandidateSet, Truth] = {}
-        for truth in truths:
-            free = [
-                candidate_set for candidate_set in candidate_sets if candidate_set not in owners
-            ]
-            holding = [b for b in free if any(_is_right(c, truth) for c in b.candidates)]
-            near = [
-                b for b in free if overlap(b.candidates[0].span or (0, 0), truth.chosen or (0, 0))
-            ]
-            owners |= dict.fromkeys((holding or near)[:1], truth)
-        yield from (
-            _marked(candidate_set, owners.get(candidate_set)) for candidate_set in candidate_sets
-        )
+        slot = Slot(leaf, leaf.path, block, rows, candidate_set=candidate_set)
+        yield _labelled(candidate_set, truth, slot)
 
     def _rows(self, array: Array, rows: list[TrueRow]) -> Iterator[Example]:
         """Each gold row goes to the strongest anchor near its start, and is read from there."""
         if not all(row.anchor for row in rows):
             return
-        layout, candidate_sets = self._scorer.layout, self._scorer.items(array, self._whole, None)
-        spans = {
-            candidate_set: candidate_set.candidates[0].span or (0, 0)
-            for candidate_set in candidate_sets
-        }
+        layout, sets = self._scorer.layout, self._scorer.items(array, self._whole, None)
         owners: dict[CandidateSet, TrueRow] = {}
         cursor = 0
         for row in sorted(rows, key=lambda row: row.anchor or (0, 0)):
@@ -135,21 +124,14 @@ class _Marker:
             end = max([start + 1, *ends])
             reach = min(max(opening, cursor), start), min(end, closing)
             reach = row.anchor if row.anchor and row.is_column else reach
-            near = [b for b in candidate_sets if b not in owners and overlap(spans[b], reach)]
-            near.sort(
-                key=lambda candidate_set: -candidate_set.candidates[0].features.get("reader", 0.0)
-            )
+            near = [each for each in sets if each not in owners and overlap(_span(each), reach)]
+            near.sort(key=lambda each: -each.candidates[0].features.get("reader", 0.0))
             owners |= dict.fromkeys(near[:1], row)
             cursor = end
         if array not in self._found.unchecked:
-            yield from (
-                Example(candidate_set, [int(candidate_set not in owners)])
-                for candidate_set in candidate_sets
-            )
-        chosen = [candidate_set for candidate_set in candidate_sets if candidate_set in owners]
-        places = row_regions(
-            layout, array, [spans[candidate_set] for candidate_set in chosen], self._whole
-        )
+            yield from (Example(each, [int(each not in owners)]) for each in sets)
+        chosen = [each for each in sets if each in owners]
+        places = row_regions(layout, array, list(map(_span, chosen)), self._whole)
         for number, (candidate_set, place) in enumerate(zip(chosen, places, strict=True)):
             for cell in owners[candidate_set].cells:
                 yield from self._leaf(cell, f"{array.path}/{number}", place)
@@ -159,4 +141,4 @@ class _Marker:
 
 
 def examples_of(case: Case, scorer: Scorer) -> Examples:
-    return Examples(scorer.layout, case.group or case.id, list(_Marker(case, scorer).examples()))
+    return Examples(scorer.layout, case.group or case.id, list(_Labeller(case, scorer).examples()))

@@ -26,13 +26,12 @@ class Reply:
     answer: Sequence[int]
 
 
-class _Tutor:
+class _ReplyBuilder:
     def __init__(self, case: Case, prefix_cache: PrefixCache) -> None:
         self._case, self._prefix_cache, self._layout = case, prefix_cache, prefix_cache.layout
         self._scorer = CausalLMScorer(prefix_cache, case.request.plan)
-        self._document = prefix_cache.backbone.chat.opening + prefix_cache.document_ids(
-            prefix_cache.windows[0]
-        )
+        (window,) = prefix_cache.windows
+        self._document = prefix_cache.backbone.chat.opening + prefix_cache.document_ids(window)
 
     def replies(self) -> Iterator[Reply]:
         case = self._case
@@ -78,8 +77,8 @@ class _Tutor:
         if array.is_multi_select:
             chosen = [cell.value for cell in cells]
             for choice, words in zip(key.choices, query.options, strict=True):
-                prediction = prompts.selected(words, choice in chosen)
-                yield self._reply(prompts.selection(query, ""), prediction)
+                answer = prompts.selected(words, choice in chosen)
+                yield self._reply(prompts.selection(query, ""), answer)
             return
         anchors = sorted(cell.chosen for cell in cells if cell.chosen)
         if len(anchors) < len(rows):
@@ -108,9 +107,9 @@ class _Tutor:
 
 
 def replies_of(case: Case, backbone: Backbone) -> list[Reply]:
-    """None for a document that is longer than one window."""
+    """Empty for a document that is longer than one window."""
     request = case.request
     prefix_cache = PrefixCache(request.context_text, request.options.conventions, backbone, None)
     if len(prefix_cache.windows) > 1:
         return []
-    return [reply for reply in _Tutor(case, prefix_cache).replies() if reply.answer]
+    return [reply for reply in _ReplyBuilder(case, prefix_cache).replies() if reply.answer]

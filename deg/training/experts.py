@@ -26,7 +26,7 @@ _WARMUP = 20
 
 
 @dataclass(frozen=True)
-class Step:
+class ExpertStep:
     role: str
     done: int
     total: int
@@ -36,8 +36,8 @@ class Step:
 
 def train_experts(
     part: Part, cases: Sequence[Case], out: Path, device: torch.device, steps: int = STEPS
-) -> Iterator[Step]:
-    """Takes a reply a step, for each role. The folder is a checkpoint once this has ended."""
+) -> Iterator[ExpertStep]:
+    """Trains each role on one reply a step, and writes the checkpoint at the end."""
     if part.expert_files:
         raise RegistryError(f"{part.repo} has experts already; train on a plain backbone.")
     check_empty(out)
@@ -50,7 +50,7 @@ def train_experts(
     for role in ROLES:
         own = [reply for reply in replies if reply.role == role]
         tuned.set_adapter(role)
-        yield from _train(tuned, role, own, steps) if own else [Step(role, 0, 0, 0.0)]
+        yield from _train(tuned, role, own, steps) if own else [ExpertStep(role, 0, 0, 0.0)]
         report[role] = {"replies": len(own), "steps": steps if own else 0}
     copy_part(part, out)
     tuned.save_pretrained(str(out / "experts"), save_embedding_layers=False)
@@ -63,25 +63,19 @@ def train_experts(
 def _with_experts(model: Any) -> Any:
     from peft import LoraConfig, PeftModel
 
-    def config() -> LoraConfig:
-        return LoraConfig(
-            r=_RANK,
-            lora_alpha=_RANK,
-            target_modules="all-linear",
-            exclude_modules=".*vis(ual|ion).*",
-        )
-
+    layers: Any = {"target_modules": "all-linear", "exclude_modules": ".*vis(ual|ion).*"}
+    reader, writer = (LoraConfig(r=_RANK, lora_alpha=_RANK, **layers) for _ in ROLES)
     # peft warns of what it has put right by itself, such as GPT-2's transposed layers.
     with torch.random.fork_rng([]), warnings.catch_warnings(action="ignore"):
         torch.manual_seed(0)
-        tuned = PeftModel(model, config(), ROLES[0])
-        tuned.add_adapter(ROLES[1], config())
+        tuned = PeftModel(model, reader, ROLES[0])
+        tuned.add_adapter(ROLES[1], writer)
     for each in tuned.peft_config.values():
         each.base_model_name_or_path = None  # a path on this machine; the binding names the model
     return tuned
 
 
-def _train(tuned: Any, role: str, replies: Sequence[Reply], steps: int) -> Iterator[Step]:
+def _train(tuned: Any, role: str, replies: Sequence[Reply], steps: int) -> Iterator[ExpertStep]:
     weights = [tensor for tensor in tuned.parameters() if tensor.requires_grad]
     optimizer = torch.optim.AdamW(weights, _RATE, weight_decay=0.0)
     warmup = min(_WARMUP, steps // 10) + 1
@@ -102,4 +96,4 @@ def _train(tuned: Any, role: str, replies: Sequence[Reply], steps: int) -> Itera
         optimizer.step()
         schedule.step()
         mean += (loss.item() - mean) / min(done, 50)
-        yield Step(role, done, steps, mean)
+        yield ExpertStep(role, done, steps, mean)

@@ -1,4 +1,4 @@
-"""Keeps each case's marked Candidate sets for disk, so that gathering them can stop and go on."""
+"""Caches each case's labelled candidate sets on disk, so that a stopped run can resume."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ from deg.training.examples import Example, Examples, examples_of
 
 
 class FeatureCache:
-    """Candidate sets depend on the tunings, so each pair of those has a folder of its own."""
+    """Features depend on the reader's and cross-encoder's weights, so each pair has a folder."""
 
     def __init__(self, folder: Path, models: Models) -> None:
         tunings = b"".join((models.weights / name).read_bytes() for name in (READER, CROSS_ENCODER))
@@ -29,18 +29,16 @@ class FeatureCache:
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def examples(self, case: Case) -> Examples:
-        request = case.request
+        request, text = case.request, case.request.context_text
         path = self._folder / f"{hashlib.sha256(case.id.encode()).hexdigest()[:16]}.json"
         if not path.exists():
-            document = EncodedDocument(
-                request.context_text, request.options.conventions, self._models
-            )
-            marked = examples_of(case, EncoderScorer(document, request.plan))
-            records = [_record(example) for example in marked.all]
+            document = EncodedDocument(text, request.options.conventions, self._models)
+            labelled = examples_of(case, EncoderScorer(document, request.plan))
+            records = [_record(example) for example in labelled.all]
             write_atomically(path, json.dumps(records, default=float).encode())
         leaves = {leaf.path: leaf for leaf in request.plan.leaves}
         found = [_example(record, leaves) for record in json.loads(path.read_bytes())]
-        return Examples(TextLayout(request.context_text), case.group or case.id, found)
+        return Examples(TextLayout(text), case.group or case.id, found)
 
 
 def _record(example: Example) -> dict[str, Any]:
@@ -60,13 +58,10 @@ def _example(record: dict[str, Any], leaves: dict[str, Leaf]) -> Example:
         Candidate(value, span and (span[0], span[1]), features)
         for value, span, features in record["candidates"]
     ]
-    candidate_set = CandidateSet(
-        Task(record["contest"]), candidates, record["null"], record["shared"]
-    )
-    if not record["slot"]:
-        return Example(candidate_set, record["right"])
-    path, block, in_row = record["slot"]
-    slot = Slot(
-        leaves[path], path, block, (Row(block, None),) * in_row, candidate_set=candidate_set
-    )
+    task, slot = Task(record["contest"]), None
+    candidate_set = CandidateSet(task, candidates, record["null"], record["shared"])
+    if record["slot"]:
+        path, block, in_row = record["slot"]
+        rows = (Row(block, None),) * in_row
+        slot = Slot(leaves[path], path, block, rows, candidate_set=candidate_set)
     return Example(candidate_set, record["right"], slot)

@@ -1,7 +1,7 @@
-"""Fits the ranker, its calibration and the rounds' weights to marked candidate sets.
+"""Fits the ranker, its calibration and the rounds' weights to labelled candidate sets.
 
-Each member of a network leaves out a different fifth of the documents. What it says of that fifth
-is what the calibration and the rounds are fitted on.
+A network is an ensemble, and each member leaves out a different fifth of the documents. The
+calibration and the rounds' weights are fitted on those out-of-fold scores.
 """
 
 import zlib
@@ -23,24 +23,25 @@ _FEWEST_STEPS = 200
 _BATCH = 64
 _DROPOUT = 0.25
 _DECAY = 1.0
-_PULL = 1.0
+_PRIOR_PENALTY = 1.0
 
 _PRIORS = {
     Task.SPAN: {"reader log share": 2.4, "question share": 1.0, "own is the name": 1.0},
     Task.ANCHOR: {"reader": 3.0},
     Task.CHOICE: {"reader log share": 1.0, "writer log share": 2.0},
 }
-"""Where the direct weights start and are pulled back to: the models are mostly right."""
+"""The direct weights start here and are regularised towards it: the models are mostly right."""
 
 
 @dataclass(frozen=True)
 class Fit:
-    """How a network does on the documents that it left out."""
+    """A task's network, with its calibration and its accuracy on the documents that it left out."""
 
     task: Task
+    network: Network
+    inverse_temperature: float
     candidate_sets: int
     accuracy: float
-    loss: float
 
 
 def _targets(examples: Sequence[Example], width: int) -> Tensor:
@@ -60,17 +61,17 @@ def minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
     point = start.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([point], max_iter=40, line_search_fn="strong_wolfe")
 
-    def measure() -> Tensor:
+    def closure() -> Tensor:
         optimizer.zero_grad()
         value = loss(point)
         value.backward()
         return value
 
-    optimizer.step(measure)
+    optimizer.step(closure)
     return point.detach()
 
 
-def _fit_network(task: Task, cases: Sequence[Examples]) -> tuple[Network, float, Fit]:
+def _fit_network(task: Task, cases: Sequence[Examples]) -> Fit:
     """Also sets each candidate set's logits to those of the member that left it out."""
     pairs = [(e, case.group) for case in cases for e in case.all if e.candidate_set.task is task]
     examples = [example for example, _ in pairs]
@@ -93,30 +94,24 @@ def _fit_network(task: Task, cases: Sequence[Examples]) -> tuple[Network, float,
         batch = torch.randint(len(examples), (_BATCH,))
         trains = torch.arange(MEMBERS)[:, None] != folds[batch]
         losses = choice_losses(network(tables[batch], present[batch], _DROPOUT), right[batch])
-        strayed = (network.direct - prior).square().sum() * _PULL / len(examples)
+        penalty = (network.direct - prior).square().sum() * _PRIOR_PENALTY / len(examples)
         optimizer.zero_grad()
-        ((losses * trains).sum() / _BATCH + strayed).backward()
+        ((losses * trains).sum() / _BATCH + penalty).backward()
         optimizer.step()
         schedule.step()
 
     with torch.no_grad():
         logits = network(tables, present)[folds, torch.arange(len(examples))]
-    inverse_temperature = float(
-        minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean())
-    )
-    logits = logits * inverse_temperature
+    scale = float(minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean()))
+    logits = logits * scale
     for example, row, length in zip(examples, logits, lengths, strict=True):
         example.candidate_set.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
     hits = right.gather(1, logits[:, :-1].argmax(1, keepdim=True)).float().mean()
-    return (
-        network,
-        inverse_temperature,
-        Fit(task, len(examples), float(hits), float(choice_losses(logits, right).mean())),
-    )
+    return Fit(task, network, scale, len(examples), float(hits))
 
 
 def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
-    examples, measures = [], []
+    examples, tables = [], []
     for case in cases:
         conflicts = SpanConflicts(case.layout)
         slots = [(e, e.slot) for e in case.all if e.slot and e.candidate_set.task is Task.SPAN]
@@ -124,17 +119,14 @@ def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
             conflicts.hold(slot, span_taken_by(slot))
         for example, slot in slots:
             strength = slot.prediction.confidence
-            found = [
-                conflicts.features(slot, c, strength) for c in example.candidate_set.candidates
-            ]
-            measures.append(
-                torch.tensor([[f.get(m, 0.0) for m in RESCORING] for f in [*found, {}]])
-            )
+            found = [conflicts.features(slot, c, strength) for c in slot.candidate_set.candidates]
+            rows = [[features.get(name, 0.0) for name in RESCORING] for features in [*found, {}]]
+            tables.append(torch.tensor(rows))
             examples.append(example)
     logits = [torch.from_numpy(example.candidate_set.logits).float() for example in examples]
     listed = pad_sequence([row[:-1] for row in logits], True, -1e4)
     unlisted = torch.stack([row[-1:] for row in logits])
-    table, right = pad_sequence(measures, True), _targets(examples, listed.shape[1] + 1)
+    table, right = pad_sequence(tables, True), _targets(examples, listed.shape[1] + 1)
 
     def loss(weights: Tensor) -> Tensor:
         rescored = torch.cat([listed + table @ weights, unlisted], 1)
@@ -143,13 +135,10 @@ def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
     return dict(zip(RESCORING, minimise(torch.zeros(len(RESCORING)), loss).tolist(), strict=True))
 
 
-def fit_ranker(cases: Sequence[Examples], seed: int = 0) -> tuple[Ranker, list[Fit]]:
+def fit_ranker(cases: Sequence[Examples]) -> tuple[Ranker, list[Fit]]:
     with torch.random.fork_rng([]):
-        torch.manual_seed(seed)
-        fitted = {task: _fit_network(task, cases) for task in Task}
-    ranker = Ranker(
-        {task: network for task, (network, _, _) in fitted.items()},
-        {task: inverse_temperature for task, (_, inverse_temperature, _) in fitted.items()},
-        _fit_rescoring(cases),
-    )
-    return ranker, [fit for _, _, fit in fitted.values()]
+        torch.manual_seed(0)
+        fits = [_fit_network(task, cases) for task in Task]
+    networks = {fit.task: fit.network for fit in fits}
+    inverse_temperature = {fit.task: fit.inverse_temperature for fit in fits}
+    return Ranker(networks, inverse_temperature, _fit_rescoring(cases)), fits

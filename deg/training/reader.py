@@ -30,11 +30,12 @@ BATCH = 2
 """Cases a step, each on a thread of its own except on MPS."""
 
 _REPLAYS = 3
-_REPLAYED = 700
+_REPLAY_BUFFER = 700
 _ADAPTER_RATE, _HEAD_RATE = 6e-4, 1.2e-3
 _SAVE_EVERY = 20
 
-_Kept = tuple[Encoded, list[Target]]
+_Replay = tuple[Encoded, list[Target]]
+_Gradients = Sequence[Tensor | None]
 
 
 class ReaderTraining:
@@ -52,21 +53,17 @@ class ReaderTraining:
         self._vocabulary, self._embedder = vocabulary, embedder
         self._head = list(self.tuning.head.parameters())
         self._adapters = list(self.tuning.adapters.parameters())
-        groups: list[dict[str, Any]] = [
-            {"params": self._head, "weight_decay": 0.05},
-            {"params": self._adapters},
-        ]
+        groups: Any = [{"params": self._head, "weight_decay": 0.05}, {"params": self._adapters}]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-        self._kept: deque[_Kept] = deque(maxlen=_REPLAYED)
+        self._kept: deque[_Replay] = deque(maxlen=_REPLAY_BUFFER)
         self._checkpoint = checkpoint and Checkpoint(checkpoint, self.tuning, self._optimizer)
         self.done = self._checkpoint.restore() if self._checkpoint else 0
 
     def run(self, batches: Iterable[list[Case]], rates: Sequence[float]) -> Iterator[list[float]]:
-        """Train on from the checkpoint, a step for each rate, yielding the queries' losses."""
+        """Continue from the checkpoint, a step for each rate, yielding the queries' losses."""
         threads, steps = max(torch.get_num_threads() // BATCH, 1), len(rates)
-        with ThreadPoolExecutor(
-            BATCH, initializer=torch.set_num_threads, initargs=(threads,)
-        ) as pool:
+        pool = ThreadPoolExecutor(BATCH, initializer=torch.set_num_threads, initargs=(threads,))
+        with pool:
             each = pool.map if is_thread_safe(self._device) else map
             for batch in islice(batches, self.done, steps):
                 head, adapters = self._optimizer.param_groups
@@ -74,42 +71,41 @@ class ReaderTraining:
                 adapters["lr"] = _ADAPTER_RATE * rates[self.done]
                 rng = random.Random(self.done)
                 seeds = [rng.getrandbits(32) for _ in batch]
-                studied = [result for result in each(self._document, batch, seeds) if result]
-                self._update([gradients for gradients, _, _ in studied])
-                self._kept.extend(kept for _, kept, _ in studied)
+                passes = [result for result in each(self._full_pass, batch, seeds) if result]
+                self._update([gradients for gradients, _, _ in passes])
+                self._kept.extend(kept for _, kept, _ in passes)
                 for _ in range(_REPLAYS if len(self._kept) > 30 else 0):
-                    pool_of = sorted(rng.sample(self._kept, 2 * BATCH), key=_size)
-                    again = pool_of[rng.choice((0, BATCH)) :][:BATCH]
+                    drawn = sorted(rng.sample(self._kept, 2 * BATCH), key=_size)
+                    again = drawn[rng.choice((0, BATCH)) :][:BATCH]
                     seeds = [rng.getrandbits(32) for _ in again]
                     self._update(list(each(self._replay, again, seeds)))
                 self.done += 1
                 if self._checkpoint and (self.done % _SAVE_EVERY == 0 or self.done == steps):
                     self._checkpoint.save(self.done)
-                yield [loss for _, _, losses in studied for loss in losses]
+                yield [loss for _, _, losses in passes for loss in losses]
 
-    def _document(
-        self, case: Case, seed: int
-    ) -> tuple[Sequence[Tensor | None], _Kept, list[float]] | None:
+    def _full_pass(self, case: Case, seed: int) -> tuple[_Gradients, _Replay, list[float]] | None:
         example = window_example(case, self._vocabulary, self._embedder, random.Random(seed))
         if example is None:
             return None
         queries = [target.query for target in example.targets]
         encoded = self._reader.encode(self._reader.read(example.token_features), queries)
-        loss, gradients = self._learn((encoded, example.targets), seed, self._head + self._adapters)
+        parameters = self._head + self._adapters
+        loss, gradients = self._backward((encoded, example.targets), seed, parameters)
         detached = Encoded(*(getattr(encoded, part.name).detach() for part in fields(Encoded)))
         return gradients, (detached, example.targets), loss.tolist()
 
-    def _replay(self, kept: _Kept, seed: int) -> Sequence[Tensor | None]:
-        return self._learn(kept, seed, self._head)[1]
+    def _replay(self, kept: _Replay, seed: int) -> _Gradients:
+        return self._backward(kept, seed, self._head)[1]
 
-    def _learn(
-        self, kept: _Kept, seed: int, parameters: Sequence[Tensor]
-    ) -> tuple[Tensor, Sequence[Tensor | None]]:
+    def _backward(
+        self, kept: _Replay, seed: int, parameters: Sequence[Tensor]
+    ) -> tuple[Tensor, _Gradients]:
         encoded, targets = kept
         loss = losses(targets, *self.tuning.head(encoded, torch.Generator().manual_seed(seed)))
         return loss.detach(), torch.autograd.grad(loss.sum() / 30, parameters, allow_unused=True)
 
-    def _update(self, gradients: list[Sequence[Tensor | None]]) -> None:
+    def _update(self, gradients: list[_Gradients]) -> None:
         self._optimizer.zero_grad()
         for parameter, *parts in zip(self._head + self._adapters, *gradients, strict=False):
             found = [part for part in parts if part is not None]
@@ -120,5 +116,5 @@ class ReaderTraining:
         self._optimizer.step()
 
 
-def _size(kept: _Kept) -> int:
+def _size(kept: _Replay) -> int:
     return kept[0].clues.numel()

@@ -31,14 +31,14 @@ class Target:
     query: Query
     places: list[Span] | None
     """Empty where the answer is absent; None where it is not known what shows it."""
-    excused: tuple[Span, ...] = ()
-    """Other mentions of an item, which count neither way."""
+    ignored: tuple[Span, ...] = ()
+    """Other mentions of an item, which the loss leaves out."""
     options: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class WindowExample:
-    """Its targets' places count tokens of the sheet, with the last one included."""
+    """Its targets' places count tokens of the window, with the last one included."""
 
     token_features: TokenFeatures
     targets: list[Target]
@@ -61,12 +61,10 @@ def window_example(
         targets = [_within(t, window) for t in targets if t.places is not None]
     if len(windows) > 2:
         targets = sorted(targets, key=lambda target: not target.places)[:_MOST_ABOUT_AN_EXCERPT]
-    targets = [_varied(target, rng) for target in targets[:_MOST_QUERIES]]
-    return (
-        WindowExample(TokenFeatures(tokens, window, scanner, embedder), targets)
-        if targets
-        else None
-    )
+    targets = [_augmented(target, rng) for target in targets[:_MOST_QUERIES]]
+    if not targets:
+        return None
+    return WindowExample(TokenFeatures(tokens, window, scanner, embedder), targets)
 
 
 def _targets(case: Case, found: Alignment) -> list[Target]:
@@ -91,13 +89,10 @@ def _targets(case: Case, found: Alignment) -> list[Target]:
         inner = (each for row in rows for items in row.lists.values() for each in items)
         truths += [cell for each in inner for cell in each.cells]
         for leaf in walk(array.item):
+            if not isinstance(leaf, Leaf) or leaf.kind is not Kind.EXTRACT:
+                continue
             cells = [cell for cell in truths if cell.leaf is leaf and cell.value is not None]
-            if (
-                isinstance(leaf, Leaf)
-                and leaf.kind is Kind.EXTRACT
-                and leaf not in found.unchecked
-                and all(c.chosen for c in cells)
-            ):
+            if leaf not in found.unchecked and all(cell.chosen for cell in cells):
                 others = [span for cell in cells for span in cell.places if leaf is array.item]
                 places = [cell.chosen for cell in cells if cell.chosen]
                 targets.append(Target(queries[leaf], places, tuple(others)))
@@ -110,11 +105,11 @@ def _chosen(truths: list[Truth]) -> tuple[int, ...]:
 
 def _in_tokens(target: Target, tokens: Tokens) -> Target:
     places = target.places and [tokens.covering(span) for span in target.places]
-    return replace(target, places=places, excused=tuple(map(tokens.covering, target.excused)))
+    return replace(target, places=places, ignored=tuple(map(tokens.covering, target.ignored)))
 
 
 def _within(target: Target, window: Window) -> Target:
-    """The target as one who sees only the window should answer it."""
+    """The target with only the places inside the window, counted from the window's start."""
 
     def moved(places: list[Span] | tuple[Span, ...]) -> list[Span]:
         start, stop = window.start, window.stop
@@ -122,10 +117,10 @@ def _within(target: Target, window: Window) -> Target:
 
     places = moved(target.places or [])
     options = target.options if places else ()
-    return Target(target.query, places, tuple(moved(target.excused)), options)
+    return Target(target.query, places, tuple(moved(target.ignored)), options)
 
 
-def _varied(target: Target, rng: random.Random) -> Target:
+def _augmented(target: Target, rng: random.Random) -> Target:
     query = target.query
     if query.role <= Role.ITEM and rng.random() < _DESCRIPTIONS_DROPPED:
         query = replace(query, description="")
@@ -145,7 +140,7 @@ def losses(targets: list[Target], tokens: Tensor, options: Tensor) -> Tensor:
         role, loss = target.query.role, scores.new_zeros(())
         if target.places is not None:
             weight = 0.3 if role is Role.CHOICE else 1.0
-            _mark(target, wanted[number], counted[number], weight)
+            _fill_tags(target, wanted[number], counted[number], weight)
             if role in (Role.VALUE, Role.CHOICE):
                 for channel in (Channel.START, Channel.END):
                     right = sorted({place[channel] for place in target.places})
@@ -161,14 +156,14 @@ def losses(targets: list[Target], tokens: Tensor, options: Tensor) -> Tensor:
     return torch.stack(own) + tagging.sum((1, 2))
 
 
-def _mark(target: Target, wanted: Tensor, counted: Tensor, weight: float) -> None:
+def _fill_tags(target: Target, wanted: Tensor, counted: Tensor, weight: float) -> None:
     places = target.places or []
     weight *= 0.15 if target.query.role in (Role.VALUE, Role.CHOICE) else 0.4
     weight /= max(len(places), 1) ** 0.5
     length = sum(last - first + 1 for first, last in places) / max(len(places), 1)
     weights = counted.new_tensor([0, 0, weight, weight, weight / max(length, 2) ** 0.75])
     counted[:] = weights
-    for first, last in target.excused:
+    for first, last in target.ignored:
         counted[first : last + 1] = 0
     for first, last in places:
         counted[first : last + 1] = weights

@@ -35,7 +35,7 @@ def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
     assert len(list(second.run(curriculum.batches(sources, 7), [0.3] * 7))) == 1
 
 
-def test_the_question_model_learns_and_resumes(models, folder_of, tmp_path, monkeypatch):
+def test_the_cross_encoder_learns_and_resumes(models, folder_of, tmp_path, monkeypatch):
     for name, value in {"_BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
         monkeypatch.setattr(cross_encoder, name, value)
     sources = defaultdict(lambda: [CASE])

@@ -1,7 +1,7 @@
 from jsonschema import Draft202012Validator
 
 from deg.training.corpus import read_corpus
-from deg.training.synthetic.questionnaires import generate_questionnaires, generate_registers
+from deg.training.synthetic.questionnaires import generate_answer_tables, generate_questionnaires
 from deg.training.synthetic.relayout import generate_relayouts
 
 
@@ -19,7 +19,7 @@ def test_reprints_hold_their_values_and_keep_their_originals_side_of_the_split()
 
 def test_questionnaires_are_answered_validly_and_leave_some_questions_open():
     corpus = read_corpus()
-    cases = generate_questionnaires(corpus, 60) + generate_registers(corpus, 20)
+    cases = generate_questionnaires(corpus, 60) + generate_answer_tables(corpus, 20)
     assert all(Draft202012Validator(case.schema).is_valid(case.gold) for case in cases)
     answers = [value for case in cases for value in case.gold.values()]
     assert 0.1 < answers.count(None) / len(answers) < 0.4

@@ -5,7 +5,7 @@ import re
 
 from deg.engine.causal_lm import prompts
 from deg.engine.causal_lm.prefix_cache import PrefixCache, TextWindow
-from deg.engine.causal_lm.spans import MODEL, clipped, opinion
+from deg.engine.causal_lm.spans import MODEL, clipped, share_features
 from deg.engine.core.candidate_set import (
     Candidate,
     CandidateSet,
@@ -49,17 +49,16 @@ class ChoicePrompt:
         prefix_cache, prompt = self._prefix_cache, self._prompt
         if self._is_several:
             denials = [prompts.selected(option, False) for option in self._query.options]
-            form_answers = [r for pair in zip(self._answers, denials, strict=True) for r in pair]
+            replies = [r for pair in zip(self._answers, denials, strict=True) for r in pair]
         else:
-            form_answers = [*self._answers, prompts.NULL + prompts.CLOSE]
+            replies = [*self._answers, prompts.NULL + prompts.CLOSE]
         # A reply is tokenized whole, as its lead's last token may run on into the answer.
-        rows = [prefix_cache.lexicon.ids(prompt.lead + form_answer) for form_answer in form_answers]
+        rows = [prefix_cache.lexicon.ids(prompt.lead + reply) for reply in replies]
         shared = 0
         while all(len(row) > shared + 1 and row[shared] == rows[0][shared] for row in rows):
             shared += 1
-        branch = prefix_cache.prefix(window).then(
-            prefix_cache.question_ids(prompt) + rows[0][:shared]
-        )
+        ids = prefix_cache.question_ids(prompt) + rows[0][:shared]
+        branch = prefix_cache.prefix(window).then(ids)
         scores = branch.weigh([row[shared:][: branch.room] for row in rows])
         if self._is_several:
             return [yes - no for yes, no in zip(scores[::2], scores[1::2], strict=True)]
@@ -69,11 +68,6 @@ class ChoicePrompt:
         """One candidate set, or for a multi-select one for each choice."""
         table = {window: self.odds(window) for window in self.windows}
         choices = range(len(self._answers))
-        # A choice is taken from the window that is surest that it says anything.
-        clearest = max(table, key=lambda window: max(table[window]))
-        best = [
-            max(table, key=lambda w: table[w][n]) if self._is_several else clearest for n in choices
-        ]
         groups = [[n] for n in choices] if self._is_several else [list(choices)]
         shared = {
             "is boolean": self._query.form is Form.BOOLEAN,
@@ -82,31 +76,25 @@ class ChoicePrompt:
             "choices": math.log(len(choices)) / 2,
         }
         asked = ModelCall(MODEL, self._prompt.question, tuple(window.span for window in table))
-        candidate_sets = []
+        layout, values, sets = self._prefix_cache.layout, self._leaf.choices, []
         for group in groups:
-            window = best[group[0]]
+            # The window that gives one of the group's choices the highest odds decides.
+            window = max(table, key=lambda window: max(table[window][n] for n in group))
             odds = table[window]
             *shares, none = log_softmax([*(odds[n] for n in group), 0.0])
             mentions = {n: self._mention(n, window) for n in group}
             leader = max(group, key=odds.__getitem__)
             is_passed_over = self._is_several and odds[leader] < 0
-            grounds = mentions[leader] or (None if is_passed_over else self._quote(leader, window))
-            grounds = grounds or self._prefix_cache.layout.sentence_at(
-                clipped(self._region, window)[0]
-            )
-            candidates = [
-                Candidate(
-                    self._leaf.choices[n],
-                    mentions[n] or grounds,
-                    opinion(part)
-                    | {"reader odds": scaled(odds[n]), "mentioned": bool(mentions[n])},
-                )
-                for n, part in zip(group, shares, strict=True)
-            ]
-            candidate_sets.append(
-                CandidateSet(Task.CHOICE, candidates, opinion(none), shared, asked=[asked])
-            )
-        return candidate_sets
+            evidence = mentions[leader] or (None if is_passed_over else self._quote(leader, window))
+            evidence = evidence or layout.sentence_at(clipped(self._region, window)[0])
+            candidates = []
+            for n, part in zip(group, shares, strict=True):
+                features = share_features(part)
+                features |= {"reader odds": scaled(odds[n]), "mentioned": bool(mentions[n])}
+                candidates.append(Candidate(values[n], mentions[n] or evidence, features))
+            null = share_features(none)
+            sets.append(CandidateSet(Task.CHOICE, candidates, null, shared, asked=[asked]))
+        return sets
 
     def _mention(self, choice: int, window: TextWindow) -> Span | None:
         """Where the choice's own words stand, if they are long enough to be no accident."""
@@ -120,7 +108,7 @@ class ChoicePrompt:
 
     def _quote(self, choice: int, window: TextWindow) -> Span | None:
         prefix_cache, region = self._prefix_cache, clipped(self._region, window)
-        lead = prompts.grounds(self._answers[choice])
+        lead = prompts.evidence(self._answers[choice])
 
         def work() -> Span | None:
             text = prefix_cache.quotable(region)

@@ -8,7 +8,7 @@ import numpy as np
 
 from deg.engine.causal_lm import prompts
 from deg.engine.causal_lm.prefix_cache import PrefixCache, TextWindow
-from deg.engine.causal_lm.quotes import QuoteRequest, offers, otherwise, quote
+from deg.engine.causal_lm.quotes import QuoteRequest, log_complement, offers, quote
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task, scaled, sigmoid
 from deg.layout.text_layout import TextLayout
 from deg.model.causal.forks import Fork, take
@@ -16,7 +16,7 @@ from deg.parsers.parsed_value import Form, ParsedValue
 from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span, overlap
 
-_RIVALS = 3
+_MOST_READINGS = 3
 _ROOM = 96  # tokens for one more item
 _ANY_WORDS = Leaf(path="", name="", kind=Kind.EXTRACT)
 
@@ -25,7 +25,7 @@ _ANY_WORDS = Leaf(path="", name="", kind=Kind.EXTRACT)
 class ListedItem:
     reading: ParsedValue
     odds: dict[ParsedValue, float]
-    """Of it and of the readings that overlap it, against the list's ending before it."""
+    """The log odds of it, and of readings that overlap it, against the list ending here."""
 
 
 def key_leaf(array: Array) -> Leaf:
@@ -46,14 +46,14 @@ def entries(
 ) -> Iterator[ListedItem]:
     """Up to and including the first that is less likely than the list's end."""
     key = "list", at_least, question.key(window)
-    found = []
-    if not prefix_cache.knows(key):
-        for entry in _entries(prefix_cache, window, question, at_least):
-            found.append(entry)
-            yield entry
-        prefix_cache.remember(key, lambda: found)
-    else:
+    if prefix_cache.knows(key):
         yield from prefix_cache.remember(key, list)
+        return
+    found = []
+    for entry in _entries(prefix_cache, window, question, at_least):
+        found.append(entry)
+        yield entry
+    prefix_cache.remember(key, lambda: found)
 
 
 def _entries(
@@ -65,24 +65,23 @@ def _entries(
     def is_free(span: Span) -> bool:
         return not any(taken[span[0] - region[0] : span[1] - region[0]])
 
-    ways = prompt.lead + prompts.FIRST_ITEM, prompt.lead + prompts.NO_ITEM
-    start, _, stop = take(
-        prefix_cache.prefix(window), [Fork(prefix_cache.question_ids(prompt), *ways)]
-    )[0]
-    # Models open a list in several ways, and leave it empty in one.
-    branch, more = start, otherwise(stop)
+    openings = prompt.lead + prompts.FIRST_ITEM, prompt.lead + prompts.NO_ITEM
+    fork = Fork(prefix_cache.question_ids(prompt), *openings)
+    start, _, stop = take(prefix_cache.prefix(window), [fork])[0]
+    # Models spell the start of a list in several ways, so all but the empty list count as one.
+    branch, more = start, log_complement(stop)
     cursor, count = region[0], 0
     while quotes := quote([(branch, offers(prefix_cache, question, is_free))])[0]:
         mentions = quotes[0].readings
         reading = next((r for r in mentions if r.span[0] >= cursor), mentions[0])
-        rivals: dict[ParsedValue, float] = {}
+        overlapping: dict[ParsedValue, float] = {}
         for each in quotes:
             for other in each.readings:
-                if overlap(other.span, reading.span) and len(rivals) < _RIVALS:
-                    rivals.setdefault(other, each.score)
-        # Doubt about which item comes next is no doubt that this is one.
-        lift = more - stop + _total(each.score for each in quotes) - _total(rivals.values())
-        entry = ListedItem(reading, {other: score + lift for other, score in rivals.items()})
+                if overlap(other.span, reading.span) and len(overlapping) < _MOST_READINGS:
+                    overlapping.setdefault(other, each.score)
+        # The other items that could come next do not make this one less likely to be an item.
+        offset = more - stop + _log_sum(q.score for q in quotes) - _log_sum(overlapping.values())
+        entry = ListedItem(reading, {r: score + offset for r, score in overlapping.items()})
         yield entry
         count += 1
         if presence(entry) < 0 and count >= at_least:
@@ -90,7 +89,7 @@ def _entries(
         first, cursor = reading.span
         taken[first - region[0] : cursor - region[0]] = b"\1" * (min(cursor, region[1]) - first)
         words = " ".join(prefix_cache.layout[reading.span].split())
-        # A list that outgrows the model goes on from its last item alone.
+        # A list that outgrows the model's context continues from its last item alone.
         if branch.room < len(prefix_cache.lexicon.ids(words)) + _ROOM:
             branch, words = start, words[: start.room // 8]
         fork = Fork([], words + prompts.NEXT_ITEM, words + prompts.LAST_ITEM)
@@ -99,10 +98,10 @@ def _entries(
 
 def presence(entry: ListedItem) -> float:
     """The log odds that it is an item."""
-    return _total(entry.odds.values())
+    return _log_sum(entry.odds.values())
 
 
-def _total(scores: Iterable[float]) -> float:
+def _log_sum(scores: Iterable[float]) -> float:
     return float(np.logaddexp.reduce(list(scores)))
 
 

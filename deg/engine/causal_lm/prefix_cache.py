@@ -1,6 +1,6 @@
 """A document's windows as a backbone has read them, and the answers that it has given."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -14,7 +14,7 @@ from deg.engine.causal_lm.prompts import Prompt
 from deg.engine.causal_lm.quotable import Quotable
 from deg.layout.text_layout import TextLayout
 from deg.model.causal.backbone import Backbone
-from deg.model.causal.branches import Branch, Network
+from deg.model.causal.branches import Branch, CausalNetwork
 from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
 from deg.spans import Span, overlap
@@ -47,14 +47,14 @@ class PrefixCache:
         limit = backbone.reader.limit
         self._reserved = min(limit // 2, _MOST_RESERVED)
         budget = min((limit - self._reserved) // (2 if document else 1), MAX_WINDOW)
-        self.windows = [w for span in self._chapters() for w in self._windows(span, budget)]
+        self.windows = [w for span in self._page_groups() for w in self._windows(span, budget)]
         self.unseen: dict[int, str] = {}
         """By number, the pages that could not be shown, and why."""
         self.quotable = lru_cache(8)(lambda region: Quotable(text, region))
-        self._prefixes: dict[tuple[Network, TextWindow], Branch] = {}
+        self._prefixes: dict[tuple[CausalNetwork, TextWindow], Branch] = {}
         self._answers: dict[Hashable, Any] = {}
 
-    def _chapters(self) -> list[Span]:
+    def _page_groups(self) -> list[Span]:
         """With pictures, no window has more pages than can be shown with it."""
         pages = self._source.pages[MAX_PICTURES::MAX_PICTURES] if self._source else ()
         end = len(self.layout.text)
@@ -63,16 +63,13 @@ class PrefixCache:
     def _windows(self, span: Span, budget: int) -> Iterator[TextWindow]:
         """Halved at line ends, or failing that at spaces, until each fits."""
         start, end = span
-        if (
-            end - start < 40 * budget
-            and (count := len(self.lexicon.ids(self.layout[span]))) <= budget
-        ):
+        could_fit = end - start < 40 * budget  # a longer text is not worth tokenizing
+        if could_fit and (count := len(self.lexicon.ids(self.layout[span]))) <= budget:
             yield TextWindow(span, count)
             return
         middle, text = (start + end) // 2, self.layout.text
-        found = (
-            text.rfind(gap, (start + middle) // 2, middle) for gap in ("\n\n", "\n", ". ", " ")
-        )
+        gaps = ("\n\n", "\n", ". ", " ")
+        found = (text.rfind(gap, (start + middle) // 2, middle) for gap in gaps)
         cut = next((at + 1 for at in found if at > start), middle)
         yield from self._windows((start, cut), budget)
         yield from self._windows((cut, end), budget)
@@ -104,7 +101,7 @@ class PrefixCache:
         ids = ids if len(ids) <= room else ids[: room // 2] + ids[-room // 2 :]
         return ids + self.backbone.chat.closing
 
-    def read(self, window: TextWindow, network: Network) -> Generator[float, None, Branch]:
+    def read(self, window: TextWindow, network: CausalNetwork) -> Iterator[float]:
         """Yields the share that is done, unless the window has been read already."""
         key = network, window
         branch = self._prefixes.pop(key, None)
@@ -114,16 +111,12 @@ class PrefixCache:
             opening = [] if pictures else self.backbone.chat.opening
             branch = yield from network.read(opening + ids, pictures)
         self._prefixes[key] = branch
-        return branch
 
-    def prefix(self, window: TextWindow, network: Network | None = None) -> Branch:
-        reading = self.read(window, network or self.backbone.reader)
-        while True:
-            try:
-                next(reading)
-            except StopIteration as stop:
-                branch: Branch = stop.value
-                return branch
+    def prefix(self, window: TextWindow, network: CausalNetwork | None = None) -> Branch:
+        network = network or self.backbone.reader
+        for _ in self.read(window, network):
+            pass
+        return self._prefixes[network, window]
 
     def ask(self, window: TextWindow, prompt: Prompt, more: str = "") -> Branch:
         ids = self.question_ids(prompt) + self.lexicon.ids(prompt.lead + more)

@@ -26,7 +26,7 @@ class Prompt:
     question: str
     """The end of the user's message, after the document."""
     lead: str = ""
-    """The start of the reply, which the model goes on from."""
+    """The start of the reply, which the model continues."""
 
 
 def _quoted(text: str) -> str:
@@ -74,11 +74,11 @@ def selection(query: Query, row: str) -> Prompt:
     return Prompt(_prompt(question, query, row).question, "{")
 
 
-def selected(words: str, prediction: bool) -> str:
-    return f"{_quoted(words[:200])}: {json.dumps(prediction)}"
+def selected(words: str, applies: bool) -> str:
+    return f"{_quoted(words[:200])}: {json.dumps(applies)}"
 
 
-def grounds(answer: str) -> str:
+def evidence(answer: str) -> str:
     """What follows the lead to have the words that support an answer quoted."""
     return f'{answer.removesuffix(CLOSE)}, "words that show it": "'
 

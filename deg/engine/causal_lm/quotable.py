@@ -1,4 +1,4 @@
-"""A stretch of a document as the bytes that a model would copy, with the way back."""
+"""Part of a document as the bytes that a model would copy, mapped to the document's offsets."""
 
 import re
 from bisect import bisect_left
@@ -49,7 +49,7 @@ class Quotable:
         return Copyable(self.data, reach, lambda s: s[1] in ends and is_wanted(self.span(s)))
 
     def only(self, spans: Iterable[Span], typed: bool) -> tuple[Copyable, dict[Stretch, Span]]:
-        """Those spans, and which each copy stands for. A `typed` one may have its unit round it."""
+        """Only those spans, and the span of each copy. A `typed` copy may include its unit."""
         meant = {self.stretch(span): span for span in spans}
         meant = {stretch: span for stretch, span in meant.items() if stretch[0] < stretch[1]}
         starts, _ = self._atoms

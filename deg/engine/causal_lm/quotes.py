@@ -32,7 +32,7 @@ class QuoteRequest:
     leaf: Leaf
     region: Span
     hints: tuple[Span, ...] = ()
-    """Spans to score even if the model would not think of them."""
+    """Spans to score even if the search would not reach them."""
 
     def key(self, window: TextWindow) -> Hashable:
         """The same for an equal leaf of another plan."""
@@ -45,18 +45,15 @@ def offers(
     question: QuoteRequest,
     is_free: Callable[[Span], bool] = lambda span: True,
 ) -> Iterator[Offer]:
-    """Any words, for free text; then, or else, the valid spans that parsers and layout find."""
+    """For free text, first any words. Then the valid spans that the parsers and layout find."""
     layout, leaf, region = prefix_cache.layout, question.leaf, question.region
     is_text = Form.STRING in leaf.forms
 
     def read(span: Span) -> ParsedValue | None:
         for form in leaf.forms:
             reading = prefix_cache.scanner.parse(span, form, hints_of(leaf))
-            if (
-                reading
-                and is_valid(leaf, reading)
-                and (form is Form.STRING or reading.span == span)
-            ):
+            is_whole = reading and (form is Form.STRING or reading.span == span)
+            if reading and is_whole and is_valid(leaf, reading):
                 return reading
         return None
 
@@ -69,9 +66,8 @@ def offers(
     if is_text:
         spans += [span for cell in layout.cells_in(region) for span in layout.values(cell)]
         spans += [*layout.phrases(region), *layout.words(region)]
-    if readings := [
-        r for r in valid_readings(prefix_cache, leaf, region, spans) if is_free(r.span)
-    ]:
+    valid = valid_readings(prefix_cache, leaf, region, spans)
+    if readings := [reading for reading in valid if is_free(reading.span)]:
         yield among(prefix_cache, question, readings)
 
 
@@ -104,21 +100,17 @@ def answer(
 ) -> list[list[Quote]]:
     """Puts the questions to the window together. Each quote has its log odds against null."""
     forks = [
-        Fork(
-            prefix_cache.question_ids(prompt),
-            prompt.lead + prompts.QUOTE,
-            prompt.lead + prompts.NULL,
-        )
-        for prompt, _ in asked
+        Fork(prefix_cache.question_ids(p), p.lead + prompts.QUOTE, p.lead + prompts.NULL)
+        for p, _ in asked
     ]
     opened = take(prefix_cache.prefix(window), forks)
     found = quote([(way[0], left) for way, (_, left) in zip(opened, asked, strict=True)])
-    # A model that would have left a number unquoted still means that there is one.
+    # Every reply but null counts as an answer, since a model may leave a number unquoted.
     return [
-        [Quote(each.readings, each.score + otherwise(null) - null) for each in quotes]
+        [Quote(each.readings, each.score + log_complement(null) - null) for each in quotes]
         for (_, _, null), quotes in zip(opened, found, strict=True)
     ]
 
 
-def otherwise(log_chance: float) -> float:
-    return math.log(max(-math.expm1(log_chance), 1e-12))
+def log_complement(log_probability: float) -> float:
+    return math.log(max(-math.expm1(log_probability), 1e-12))

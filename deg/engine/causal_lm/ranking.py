@@ -1,4 +1,4 @@
-"""The ranker of a backbone that has not been taught: the model's own probabilities, nearly."""
+"""The ranker of a backbone that has not been taught: close to the model's own probabilities."""
 
 from functools import cache
 

@@ -37,7 +37,7 @@ class CausalLMScorer:
         self.queries = queries_of(plan)
         self._extraction = Extraction(prefix_cache, self.queries)
         scopes = [plan.root, *(node.item for node in walk(plan.root) if isinstance(node, Array))]
-        self._fellows = {leaf: leaves for leaves in map(_extracted, scopes) for leaf in leaves}
+        self._scopes = {leaf: leaves for leaves in map(_extracted, scopes) for leaf in leaves}
         self.context_tokens = sum(window.tokens for window in prefix_cache.windows)
         self.device = str(prefix_cache.backbone.device)
 
@@ -50,7 +50,7 @@ class CausalLMScorer:
             yield Problem(("context",), f"the model saw no picture of {pages}: {reason}")
 
     def read(self) -> Iterator[float]:
-        """Where there are several windows, each is asked everything while its cache is at hand."""
+        """Where there are several windows, each is asked every field while it is cached."""
         prefix_cache, windows = self._prefix_cache, self._prefix_cache.windows
         asked = [node for node in self._outer if len(windows) > 1 or isinstance(node, Array)]
         for number, window in enumerate(windows):
@@ -65,28 +65,29 @@ class CausalLMScorer:
 
     def _prepare(self, node: Node, window: TextWindow) -> Iterator[ListedItem]:
         leaf = node.item if isinstance(node, Array) else node
-        query = self.queries[node]
         if isinstance(leaf, Leaf) and leaf.kind is Kind.DECIDE:
             if leaf.choices and (is_open(leaf) or leaf is not node):
-                ChoicePrompt(self._prefix_cache, leaf, query, None).odds(window)
+                self._choice(leaf, node, None).odds(window)
         elif isinstance(node, Array):
             yield from self._entries(node, window, window.span, "")
         elif isinstance(node, Leaf) and node.kind is Kind.EXTRACT:
-            self._extraction.quotes(self._from(node), window, None)
+            self._extraction.quotes(self._batch(node), window, None)
 
     def leaf(
         self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         if leaf.kind is Kind.DECIDE:
-            return ChoicePrompt(
-                self._prefix_cache, leaf, self.queries[leaf], place
-            ).candidate_sets()[0]
-        return self._extraction.value(self._from(leaf), place, also)
+            return self._choice(leaf, leaf, place).candidate_sets()[0]
+        return self._extraction.value(self._batch(leaf), place, also)
 
-    def _from(self, leaf: Leaf) -> list[Leaf]:
+    def _choice(self, leaf: Leaf, node: Node, place: RowRegion | None) -> ChoicePrompt:
+        """`node` is the leaf itself, or its multi-select."""
+        return ChoicePrompt(self._prefix_cache, leaf, self.queries[node], place)
+
+    def _batch(self, leaf: Leaf) -> list[Leaf]:
         """The leaf, and those after it that are looked for in the same place."""
-        fellows = self._fellows.get(leaf, [leaf])
-        return fellows[fellows.index(leaf) :]
+        leaves = self._scopes.get(leaf, [leaf])
+        return leaves[leaves.index(leaf) :]
 
     def listing(self, array: Array, row: str) -> prompts.Prompt:
         key = None if isinstance(array.item, Leaf) else self.queries.get(key_leaf(array))
@@ -97,58 +98,43 @@ class CausalLMScorer:
     ) -> Iterator[ListedItem]:
         leaf, prompt = key_leaf(array), self.listing(array, row)
         if leaf.kind is Kind.EXTRACT:
-            yield from entries(
-                self._prefix_cache, window, QuoteRequest(prompt, leaf, region), array.min_items
-            )
+            question = QuoteRequest(prompt, leaf, region)
+            yield from entries(self._prefix_cache, window, question, array.min_items)
 
     def items(self, array: Array, region: Span, place: RowRegion | None) -> list[CandidateSet]:
         item, query = array.item, self.queries[array]
         if isinstance(item, Leaf) and item.kind is Kind.DECIDE:
-            return (
-                ChoicePrompt(self._prefix_cache, item, query, place).candidate_sets()
-                if item.choices
-                else []
-            )
-        row, candidate_sets = self.layout[place.own] if place else "", []
+            return self._choice(item, array, place).candidate_sets() if item.choices else []
+        row, sets = self.layout[place.own] if place else "", []
+        question = self.listing(array, row).question
         for window in self._prefix_cache.within(region):
             for entry in self._entries(array, window, clipped(region, window), row):
                 if isinstance(item, Leaf):
                     candidate_set = self._extraction.candidate_set(item, query, entry.odds)
                 else:
                     candidate_set = row_candidate(self.layout, entry)
-                candidate_set.asked.append(
-                    ModelCall(MODEL, self.listing(array, row).question, (window.span,))
-                )
-                candidate_sets.append(candidate_set)
-        return sorted(
-            candidate_sets, key=lambda candidate_set: candidate_set.candidates[0].span or (0, 0)
-        )
+                candidate_set.asked.append(ModelCall(MODEL, question, (window.span,)))
+                sets.append(candidate_set)
+        return sorted(sets, key=lambda each: each.candidates[0].span or (0, 0))
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowRegion | None
     ) -> Generator[Leaf, None, Answer]:
         prefix_cache, query = self._prefix_cache, self.queries[slot.leaf]
+        backbone, windows = prefix_cache.backbone, prefix_cache.windows
         if place:
             window = prefix_cache.window_of(place.passage)
         else:
             wanted = stems(query.text)
-            window = max(
-                prefix_cache.windows, key=lambda w: share(wanted, stems(self.layout[w.span]))
-            )
-        for _ in prefix_cache.read(window, prefix_cache.backbone.writer):
+            window = max(windows, key=lambda w: share(wanted, stems(self.layout[w.span])))
+        for _ in prefix_cache.read(window, backbone.writer):
             yield slot.leaf
         prompt = prompts.writing(query, self.layout[place.passage] if place else "")
-        branch = prefix_cache.prefix(window, prefix_cache.backbone.writer).then(
-            prefix_cache.question_ids(prompt)
-        )
-        stream = compose(
-            branch,
-            prefix_cache.backbone.chat.stops,
-            options.max_new_tokens,
-            options.temperature,
-            seed_of(slot, options),
-        )
-        notes = [_PARTIAL] * (len(prefix_cache.windows) > 1 and not place)
+        branch = prefix_cache.prefix(window, backbone.writer)
+        branch = branch.then(prefix_cache.question_ids(prompt))
+        stops, seed = backbone.chat.stops, seed_of(slot, options)
+        stream = compose(branch, stops, options.max_new_tokens, options.temperature, seed)
+        notes = [_PARTIAL] * (len(windows) > 1 and not place)
         if branch.room < options.max_new_tokens:
             notes.append(f"The model had room for only {branch.room} tokens of it.")
         return (yield from answer_from(stream, slot, options, notes))

@@ -31,13 +31,13 @@ from deg.spans import Span, contains
 
 MODEL = "language model"
 
-_TOGETHER = 10  # fields
+_BATCH = 10  # fields
 _KEPT = 8
 _HINTS = 2
 _LABELLED = 0.5  # of the name's words
 _MENTIONS = 3
-_LABEL_PULL = 3.0  # nats, among the mentions of one text
-_ROW_PULL = 4.0
+_LABEL_BONUS = 3.0  # nats, among the mentions of one text
+_ROW_BONUS = 4.0
 
 
 def clipped(region: Span, window: TextWindow) -> Span:
@@ -71,23 +71,19 @@ class Extraction:
     def quotes(
         self, leaves: Sequence[Leaf], window: TextWindow, row: RowRegion | None
     ) -> list[Quote]:
-        """Of the first leaf. Those after it share its passes, if the model allows."""
+        """The first leaf's quotes. The next leaves are batched with it, if the model allows."""
         prefix_cache = self._prefix_cache
         key = self._question(leaves[0], window, row).key(window)
-        if not prefix_cache.knows(key):
-            questions = (self._question(leaf, window, row) for leaf in leaves)
-            new = (
-                question for question in questions if not prefix_cache.knows(question.key(window))
-            )
-            count = _TOGETHER if prefix_cache.prefix(window).can_pack else 1
-            asked = [self._hinted(question, row) for question in islice(new, count)]
-            found = answer(
-                prefix_cache, window, [(q.prompt, offers(prefix_cache, q)) for q in asked]
-            )
-            for question, quotes in zip(asked, found, strict=True):
-                prefix_cache.remember(question.key(window), quotes.copy)
-            return found[0]
-        return prefix_cache.remember(key, list)
+        if prefix_cache.knows(key):
+            return prefix_cache.remember(key, list)
+        questions = (self._question(leaf, window, row) for leaf in leaves)
+        new = (each for each in questions if not prefix_cache.knows(each.key(window)))
+        count = _BATCH if prefix_cache.prefix(window).can_pack else 1
+        asked = [self._hinted(question, row) for question in islice(new, count)]
+        found = answer(prefix_cache, window, [(q.prompt, offers(prefix_cache, q)) for q in asked])
+        for question, quotes in zip(asked, found, strict=True):
+            prefix_cache.remember(question.key(window), quotes.copy)
+        return found[0]
 
     def value(
         self, leaves: Sequence[Leaf], row: RowRegion | None, also: Sequence[ParsedValue]
@@ -105,9 +101,7 @@ class Extraction:
                 kept[reading] = odds.get(reading) or self._odds_of(reading, leaf, row)
         candidate_set = self.candidate_set(leaf, query, kept, row)
         question = self._question(leaf, windows[0], row).prompt.question
-        candidate_set.asked.append(
-            ModelCall(MODEL, question, tuple(window.span for window in windows))
-        )
+        candidate_set.asked.append(ModelCall(MODEL, question, tuple(w.span for w in windows)))
         return candidate_set
 
     def _odds_of(self, reading: ParsedValue, leaf: Leaf, row: RowRegion | None) -> float:
@@ -120,14 +114,12 @@ class Extraction:
     def _mentions(
         self, query: Query, quotes: Sequence[Quote], row: RowRegion | None
     ) -> dict[ParsedValue, float]:
-        """The model says the words but not where; the labels share its score among their places."""
+        """A quote has words but no place, so its score is split among its mentions by label."""
 
         def fit(reading: ParsedValue) -> float:
             inside = row is not None and row.holds(reading.span)
-            whole = not reading.fragment
-            return (
-                _LABEL_PULL * (max(self._labels(query, reading.span)) + whole) + _ROW_PULL * inside
-            )
+            labelled = max(self._labels(query, reading.span)) + (not reading.fragment)
+            return _LABEL_BONUS * labelled + _ROW_BONUS * inside
 
         odds: dict[ParsedValue, float] = defaultdict(lambda: -math.inf)
         for each in quotes:
@@ -138,9 +130,8 @@ class Extraction:
 
     def _labels(self, query: Query, span: Span) -> list[float]:
         name, at = stems(query.name or query.description), span[0]
-        return [
-            share(name, stems(words)) for words in (self._layout.label(at), self._layout.above(at))
-        ]
+        labels = self._layout.label(at), self._layout.above(at)
+        return [share(name, stems(words)) for words in labels]
 
     def candidate_set(
         self, leaf: Leaf, query: Query, odds: dict[ParsedValue, float], row: RowRegion | None = None
@@ -151,17 +142,16 @@ class Extraction:
         for reading, log_share in zip(odds, shares, strict=True):
             by_value[canonical(reading.value)] += math.exp(log_share)
         candidates = []
-        for (reading, strength), log_share in zip(odds.items(), shares, strict=True):
+        for (reading, log_odds), log_share in zip(odds.items(), shares, strict=True):
             label, above = self._labels(query, reading.span)
-            features = opinion(log_share) | self._shapes.of(reading)
+            heading = self._layout.heading(reading.span[0])
+            features = share_features(log_share) | self._shapes.of(reading)
             features |= {
-                "reader": scaled(strength),
+                "reader": scaled(log_odds),
                 "reader share of the value": by_value[canonical(reading.value)],
                 "label has the name": label,
                 "header has the name": above,
-                "heading has the name": share(
-                    stems(query.subject), stems(self._layout.heading(reading.span[0]))
-                ),
+                "heading has the name": share(stems(query.subject), stems(heading)),
             }
             features |= row.features(self._layout, reading.span) if row else {}
             candidates.append(Candidate(reading.value, reading.span, features, reading))
@@ -172,12 +162,12 @@ class Extraction:
             "has a description": bool(query.description),
             "windows": math.log(len(self._prefix_cache.windows)),
         }
-        return CandidateSet(Task.SPAN, candidates, opinion(none), shared)
+        return CandidateSet(Task.SPAN, candidates, share_features(none), shared)
 
 
-def opinion(log_share: float) -> dict[str, float]:
-    """Under the names that the default reader's scores have, so that one fitting serves both.
+def share_features(log_share: float) -> dict[str, float]:
+    """Features named as the default reader's are, so that teaching fits both in the same way.
 
-    The log share is not cut off as theirs is: untaught, it alone orders the candidates.
+    The log share has a wider range than the reader's, since it alone orders untaught candidates.
     """
     return {"reader log share": max(log_share, -60.0) / 4, "reader share": math.exp(log_share)}

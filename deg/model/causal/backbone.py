@@ -1,4 +1,4 @@
-"""One causal model on one device, with the networks that read and that write."""
+"""One causal model on one device, with its reader and writer networks."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,7 +8,7 @@ import torch
 
 from deg.model.causal import adapters
 from deg.model.causal.adapters import Adapter
-from deg.model.causal.branches import Network
+from deg.model.causal.branches import CausalNetwork
 from deg.model.causal.chat import Chat, load_processor
 from deg.model.causal.lexicon import Lexicon
 from deg.model.devices import is_out_of_memory
@@ -71,7 +71,7 @@ class Backbone:
         folder = {"pretrained_model_name_or_path": str(self._folder)}
         return folder | gguf | {"local_files_only": True, "trust_remote_code": False}
 
-    def _load(self) -> Network:
+    def _load(self) -> CausalNetwork:
         # Importing transformers takes seconds, so a mode is refused before it.
         from transformers import AutoConfig, AutoTokenizer
         from transformers.utils import logging
@@ -92,7 +92,7 @@ class Backbone:
         stated = model.generation_config.eos_token_id
         stops = {tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])}
         self.chat = Chat(tokenizer, self._processor, lexicon, stops - {None})
-        return Network(model, lexicon, limit).probed()
+        return CausalNetwork(model, lexicon, limit).probed()
 
     def _model(self) -> Any:
         from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, GgufConfig
@@ -102,10 +102,7 @@ class Backbone:
         if self._part.gguf:  # left packed, it would need a kernel, which is downloaded code
             packing = {"quantization_config": GgufConfig(dequantize=True)}
         model, report = loader.from_pretrained(
-            **self._where,
-            **packing,
-            dtype=_precision(self.device),
-            output_loading_info=True,
+            **self._where, **packing, dtype=_precision(self.device), output_loading_info=True
         )
         if missing := sorted(report["missing_keys"]):
             raise RegistryError(
@@ -115,5 +112,5 @@ class Backbone:
 
 
 def _precision(device: torch.device) -> torch.dtype:
-    is_quick = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if is_quick else torch.float32
+    has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if has_bf16 else torch.float32

@@ -1,4 +1,4 @@
-"""A network that has read some tokens, and can go on from there any number of times."""
+"""A network's cache after some tokens, which can be continued any number of times."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _COPIED_TOKENS = 16_384  # each row of a batch has its own copy of the cache
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class CausalNetwork:
     """A transformers model in one role. `prepare` switches its experts to that role."""
 
     model: Any
@@ -33,8 +33,8 @@ class Network:
     is_stepwise: bool = False
     """Whether it forgets its cache unless it is fed a token at a time, as Mamba does."""
 
-    def probed(self) -> Network:
-        """Itself, or its stepwise self if only that goes on from a cache as a fresh pass would."""
+    def probed(self) -> CausalNetwork:
+        """Sets `is_stepwise` if only feeding single tokens to a cache matches a fresh pass."""
         ids, root = self.lexicon.ids(_PROBE), Branch(self, None, 0, torch.empty(0, 0), None)
         start = root.then(ids[:-2])
         if start.can_pack:
@@ -59,16 +59,16 @@ class Network:
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    """It never changes: going on from it makes another."""
+    """Immutable: continuing it makes a new branch."""
 
-    network: Network
+    network: CausalNetwork
     cache: Any
     length: int
     scores: Tensor
     """[K, vocabulary]: the log probabilities of what follows each of its last K tokens."""
-    drift: Tensor | None
+    rope_deltas: Tensor | None
     """How far images have moved the positions from the token count, in Qwen's models."""
-    sees: Tensor | None = None
+    visible: Tensor | None = None
     """Where it shares its cache with its siblings, which of the cached tokens are its own."""
 
     @property
@@ -89,7 +89,7 @@ class Branch:
         )
 
     def then(self, ids: Sequence[int], keep: int = 1) -> Branch:
-        if self.sees is not None:
+        if self.visible is not None:
             return _packed([(self, tuple(ids))], keep)[0]
         return self.fed({"input_ids": torch.tensor([ids])}, keep)
 
@@ -100,9 +100,9 @@ class Branch:
         return [self.then(row, min(keep, len(row))) for row in rows]
 
     def fed(self, inputs: Mapping[str, Tensor], keep: int) -> Branch:
-        cache, scores, drift = self._run(inputs, keep)
+        cache, scores, rope_deltas = self._run(inputs, keep)
         length = self.length + inputs["input_ids"].shape[1]
-        return replace(self, cache=cache, length=length, scores=scores[0], drift=drift)
+        return replace(self, cache=cache, length=length, scores=scores[0], rope_deltas=rope_deltas)
 
     def weigh(self, rows: Sequence[Sequence[int]]) -> list[float]:
         """The log probability of each row as what comes next."""
@@ -123,8 +123,8 @@ class Branch:
         if rows > 1:
             cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=model.device))
         # transformers keeps this on the model, where it would pass from one document to the next.
-        if drifts := hasattr(model.base_model, "rope_deltas"):
-            model.base_model.rope_deltas = self.drift
+        if has_deltas := hasattr(model.base_model, "rope_deltas"):
+            model.base_model.rope_deltas = self.rope_deltas
         moved = {
             name: tensor.to(model.device, model.dtype if tensor.is_floating_point() else None)
             for name, tensor in inputs.items()
@@ -139,25 +139,24 @@ class Branch:
         # An output layer is often padded beyond the last token.
         logits = torch.cat([each.logits for each in outs], 1)
         logits = logits[:, -count:, : len(self.network.lexicon.inventory)]
-        drift = model.base_model.rope_deltas if drifts else None
-        return out.cache, logits.float().log_softmax(-1).cpu(), drift
+        rope_deltas = model.base_model.rope_deltas if has_deltas else None
+        return out.cache, logits.float().log_softmax(-1).cpu(), rope_deltas
 
 
 Row = tuple[Branch, tuple[int, ...]]
 
 
 def follow(rows: Sequence[Row]) -> Iterator[Tensor]:
-    """For each row, [length + 1, vocabulary]: what is expected before and after each token."""
+    """For each row, [length + 1, vocabulary]: log probabilities before and after each token."""
     for _, group in groupby(rows, lambda row: id(row[0].cache)):
-        kin = list(group)
-        is_packed = kin[0][0].can_pack
-        size = _PACKED_ROWS if is_packed else max(1, min(_ROWS, _COPIED_TOKENS // kin[0][0].length))
-        for batch in (kin[start : start + size] for start in range(0, len(kin), size)):
+        siblings = list(group)
+        is_packed, length = siblings[0][0].can_pack, siblings[0][0].length
+        size = _PACKED_ROWS if is_packed else max(1, min(_ROWS, _COPIED_TOKENS // length))
+        for batch in (siblings[start : start + size] for start in range(0, len(siblings), size)):
             fed = list(dict.fromkeys(row for row in batch if row[1]))
-            if is_packed and fed:
-                found = [branch.scores for branch in _packed(fed, None)]
-            else:
-                found = _padded(fed) if fed else []
+            found = []
+            if fed:
+                found = [each.scores for each in _packed(fed, None)] if is_packed else _padded(fed)
             scores = dict(zip(fed, found, strict=True))
             for branch, ids in batch:
                 before = branch.scores[-1:]
@@ -175,7 +174,7 @@ def _padded(rows: Sequence[Row]) -> list[Tensor]:
 def _packed(rows: Sequence[Row], keep: int | None) -> list[Branch]:
     """Rows on one cache as one sequence, where a token sees only its own branch and row.
 
-    They share their common beginnings, one copy of the cache, and one reading of the weights.
+    They share their common prefixes, one copy of the cache, and one forward pass.
     """
     nodes: dict[Row, int] = {}
     paths = [
@@ -183,10 +182,10 @@ def _packed(rows: Sequence[Row], keep: int | None) -> list[Branch]:
         for branch, ids in rows
     ]
     first = rows[0][0]
-    cached = first.length if first.sees is None else len(first.sees)
+    cached = first.length if first.visible is None else len(first.visible)
     seen = torch.zeros(len(nodes), cached + len(nodes), dtype=torch.bool)
     for (branch, _), path in zip(rows, paths, strict=True):
-        seen[path, :cached] = True if branch.sees is None else branch.sees
+        seen[path, :cached] = True if branch.visible is None else branch.visible
         for depth, node in enumerate(path):
             seen[path[depth:], cached + node] = True
     inputs = {
@@ -203,7 +202,7 @@ def _packed(rows: Sequence[Row], keep: int | None) -> list[Branch]:
             cache=cache,
             length=branch.length + len(ids),
             scores=scores[0, [kept[node] for node in tail]],
-            sees=seen[tail[-1]],
+            visible=seen[tail[-1]],
         )
         for (branch, ids), tail in zip(rows, tails, strict=True)
     ]

@@ -67,18 +67,17 @@ def load_processor(folder: Path, config: Any) -> Any:
     from transformers import MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING, PROCESSOR_MAPPING
 
     settings = ("preprocessor_config.json", "processor_config.json")
-    sees = (
-        type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and type(config) in PROCESSOR_MAPPING
-    )
-    if not sees or not any((folder / name).is_file() for name in settings):
+    mappings = MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING, PROCESSOR_MAPPING
+    takes_images = all(type(config) in mapping for mapping in mappings)
+    if not takes_images or not any((folder / name).is_file() for name in settings):
         return None
-    whole: Any = PROCESSOR_MAPPING[type(config)]
+    base: Any = PROCESSOR_MAPPING[type(config)]
 
-    class Stills(whole):  # type: ignore[misc]
-        """Without its video processor, which would need torchvision."""
+    class WithoutVideo(base):  # type: ignore[misc]
+        """The video processor would need torchvision."""
 
         @classmethod
         def get_attributes(cls) -> list[str]:
-            return [name for name in whole.get_attributes() if name != "video_processor"]
+            return [name for name in base.get_attributes() if name != "video_processor"]
 
-    return Stills.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
+    return WithoutVideo.from_pretrained(folder, local_files_only=True, trust_remote_code=False)

@@ -17,10 +17,10 @@ from torch import Tensor
 from deg.model.causal.branches import Branch, follow
 
 _WIDTHS = (4, 2, 1, 1, 1, 1)
-"""How many prefixes each pass may follow. The first finds the rivals, the rest finish long ones."""
-_HORIZON = 4.0  # nats below the likeliest prefix at which one is not worth a place in a pass
+"""How many prefixes each pass may follow. The first finds candidates; the rest finish long ones."""
+_BEAM_MARGIN = 4.0  # a prefix this many nats below the likeliest is not followed
 _AHEAD = 8  # tokens, doubled as a copy grows
-_AHEAD_OF_RIVALS = 4
+_AHEAD_OF_OTHERS = 4
 
 Stretch = tuple[int, int]
 """Byte offsets."""
@@ -56,7 +56,7 @@ class _Prefix:
     starts: Sequence[int] = field(compare=False)
 
 
-class _Retriever:
+class _CopySearch:
     def __init__(self, branch: Branch, text: Copyable) -> None:
         self.branch, self._text, self._lexicon = branch, text, branch.network.lexicon
         self._closers = self._lexicon.starting_with(*text.closers)
@@ -87,13 +87,13 @@ class _Retriever:
             prefix = heapq.heappop(self._open)
             if prefix.ids in self._waiting and len(prefix.ids) <= self.branch.room:
                 prefixes.append(prefix)
-                floor = max(floor, -prefix.cost - _HORIZON)
+                floor = max(floor, -prefix.cost - _BEAM_MARGIN)
         return prefixes
 
     def _ahead(self, prefix: _Prefix, leads: bool) -> tuple[int, ...]:
         """The prefix, and the tokenizer's own spelling of what follows it at its first place."""
         start = prefix.starts[0]
-        count = max(_AHEAD, len(prefix.ids)) if leads else _AHEAD_OF_RIVALS
+        count = max(_AHEAD, len(prefix.ids)) if leads else _AHEAD_OF_OTHERS
         rest = self._text.data[start + prefix.size : self._text.reach[start]][: 16 * count]
         if rest and 0x80 <= rest[0] < 0xC0:  # within a character, which the tokenizer cannot take
             ids = list(self._lexicon.heads(rest, 0, 1))[:1]
@@ -102,7 +102,7 @@ class _Retriever:
         return (*prefix.ids, *ids)[: self.branch.room]
 
     def walk(self, row: tuple[int, ...], scores: Tensor) -> None:
-        """Along the row for as long as it copies, noting each ending and each turning off it."""
+        """Scores each copy that ends along the row, and queues each prefix that leaves it."""
         for depth in range(len(row) + 1):
             if (prefix := self._waiting.pop(row[:depth], None)) is None:
                 continue
@@ -121,19 +121,17 @@ class _Retriever:
         for start in prefix.starts:
             for token in self._lexicon.heads(data, start + prefix.size, reach[start]):
                 places[token].append(start)
-        probabilities = scores[torch.tensor(list(places), dtype=torch.long)].tolist()
+        logs = scores[torch.tensor(list(places), dtype=torch.long)].tolist()
         sizes = (len(self._lexicon.inventory[token].data) for token in places)
         return [
-            _Prefix(prefix.cost - probability, (*prefix.ids, token), prefix.size + size, starts)
-            for (token, starts), probability, size in zip(
-                places.items(), probabilities, sizes, strict=True
-            )
+            _Prefix(prefix.cost - log, (*prefix.ids, token), prefix.size + size, starts)
+            for (token, starts), log, size in zip(places.items(), logs, sizes, strict=True)
         ]
 
 
 def likely_copies(asked: Sequence[tuple[Branch, Copyable]]) -> list[list[Copy]]:
     """For each branch, which has just opened a quotation, its copies from the best down."""
-    searches = [_Retriever(branch, text) for branch, text in asked]
+    searches = [_CopySearch(branch, text) for branch, text in asked]
     for width in _WIDTHS:
         rows = [(search, row) for search in searches for row in search.rows(width)]
         followed = follow([(search.branch, row) for search, row in rows])

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import torch
@@ -67,9 +68,7 @@ class Lexicon:
         """The ids of the ordinary tokens that start with any of those bytes."""
         if starts not in self._openers:
             found = (ids for data, ids in self._by_bytes.items() if data.startswith(starts))
-            self._openers[starts] = torch.tensor(
-                [n for ids in found for n in ids], dtype=torch.long
-            )
+            self._openers[starts] = torch.tensor(list(chain(*found)), dtype=torch.long)
         return self._openers[starts]
 
 

@@ -54,15 +54,15 @@ def _count(rng: random.Random) -> _Spelled:
     return rng.choice((*spelled, str(value), str(value))), value
 
 
-def _day(rng: random.Random) -> _Spelled:
+def _date(rng: random.Random) -> _Spelled:
     day = date(2019, 1, 1) + timedelta(rng.randrange(3000))
     style = rng.choice(("long", "full", "dd-MMM-yy", "yyyy-MM-dd", "dd.MM.yyyy", "d MMM yyyy"))
     locale = "en_GB" if "yy" in style else rng.choice((*_LOCALES, "ja_JP"))
     return format_date(day, style, locale), day.isoformat()
 
 
-def _moment(rng: random.Random) -> _Spelled:
-    (text, day), hour = _day(rng), rng.randrange(13, 23)
+def _date_time(rng: random.Random) -> _Spelled:
+    (text, day), hour = _date(rng), rng.randrange(13, 23)
     clock = rng.choice((f"{hour}:15", f"{hour - 12}:15 PM", f"{hour}:15:00"))
     zone, offset = rng.choice((("", "Z"), (" +0300", "+03:00"), (" UTC-4", "-04:00")))
     return f"{text} {clock}{zone}", f"{day}T{hour}:15:00{offset}"
@@ -77,7 +77,7 @@ def _words(rng: random.Random) -> _Spelled:
     return (text := rng.choice(_TEXTS)), text
 
 
-def _address(rng: random.Random) -> _Spelled:
+def _email(rng: random.Random) -> _Spelled:
     text = f"desk{rng.randrange(99)}@mail.example.org"
     return rng.choice(("{}", "<{}>", "({})")).format(text), text
 
@@ -87,47 +87,47 @@ def _link(rng: random.Random) -> _Spelled:
     return rng.choice(("{}", "<{}>", "see {}.")).format(text), text
 
 
-_SORTS: tuple[tuple[Callable[[random.Random], _Spelled], dict[str, str], str], ...] = (
+_KINDS: tuple[tuple[Callable[[random.Random], _Spelled], dict[str, str], str], ...] = (
     (_amount, {"type": "number"}, "fee,credit,net,adjustment,cost,refund,opening figure,levy"),
     (_measure, {"type": "number"}, "turnover,yield,depth,share,size,budget,margin,portion"),
     (_count, {"type": "integer"}, "seats,crates,floors,term months,copies,visitors,attempts"),
-    (_day, {"type": "string", "format": "date"}, "shipped,review date,expiry,signed on,born"),
-    (_moment, {"type": "string", "format": "date-time"}, "opens,logged at,departure,deadline"),
+    (_date, {"type": "string", "format": "date"}, "shipped,review date,expiry,signed on,born"),
+    (_date_time, {"type": "string", "format": "date-time"}, "opens,logged at,departure,deadline"),
     (_code, {"type": "string"}, "serial,batch,meter,member,docket,route,asset tag,pass"),
     (_words, {"type": "string"}, "owner,remarks,site,finish,checked by,condition,holder,venue"),
-    (_address, {"type": "string", "format": "email"}, "reply to,helpdesk,sender"),
+    (_email, {"type": "string", "format": "email"}, "reply to,helpdesk,sender"),
     (_link, {"type": "string", "format": "uri"}, "source,portal,more"),
 )
 
 
-def _fields(rng: random.Random, count: int, sorts: int = len(_SORTS)) -> dict[str, int]:
-    """Names, each with the index of its sort."""
-    drawn = rng.choices(range(sorts), (4, 3, 3, 2, 1, 2, 3, 1, 1)[:sorts], k=count)
-    return {rng.choice(_SORTS[sort][2].split(",")): sort for sort in drawn}
+def _fields(rng: random.Random, count: int, kinds: int = len(_KINDS)) -> dict[str, int]:
+    """Names, each with the index of its kind."""
+    drawn = rng.choices(range(kinds), (4, 3, 3, 2, 1, 2, 3, 1, 1)[:kinds], k=count)
+    return {rng.choice(_KINDS[kind][2].split(",")): kind for kind in drawn}
 
 
-def _value(rng: random.Random, sort: int, blank: float) -> _Spelled:
-    return (rng.choice(_BLANKS), None) if rng.random() < blank else _SORTS[sort][0](rng)
+def _value(rng: random.Random, kind: int, blank: float) -> _Spelled:
+    return (rng.choice(_BLANKS), None) if rng.random() < blank else _KINDS[kind][0](rng)
 
 
 def _object(fields: dict[str, int]) -> dict[str, Any]:
-    return {"type": "object", "properties": {name: _SORTS[n][1] for name, n in fields.items()}}
+    return {"type": "object", "properties": {name: _KINDS[n][1] for name, n in fields.items()}}
 
 
 def _form(rng: random.Random) -> tuple[str, Any, Any]:
     printed = _fields(rng, rng.randint(2, 6))
-    values = {name: _value(rng, sort, 0.12) for name, sort in printed.items()}
+    values = {name: _value(rng, kind, 0.12) for name, kind in printed.items()}
     style = rng.choice(("{}: {}", "{}: {}", "{:<18}{}", "{}\t{}", "{} = {}"))
     text = "\n".join(style.format(name.capitalize(), values[name][0]) for name in printed)
     asked = dict(rng.sample(list(printed.items()), max(len(printed) - 1, 1)))
-    asked = {name: sort for name, sort in _fields(rng, 1).items() if name not in printed} | asked
+    asked = {name: kind for name, kind in _fields(rng, 1).items() if name not in printed} | asked
     return text, _object(asked), {name: values.get(name, ("", None))[1] for name in asked}
 
 
 def _table(rng: random.Random) -> tuple[str, Any, Any]:
     columns = {rng.choice(("entry", "lot", "label")): 5} | _fields(rng, rng.randint(2, 3), 4)
     rows = [
-        {name: _value(rng, sort, 0.12 * (sort != 5)) for name, sort in columns.items()}
+        {name: _value(rng, kind, 0.12 * (kind != 5)) for name, kind in columns.items()}
         for _ in range(rng.choice((2, 3, 5, 9)))
     ]
     lines = [[name.title() for name in columns], *([text for text, _ in r.values()] for r in rows)]

@@ -11,7 +11,7 @@ from typing import Any
 Rows = list[dict[str, Any]]
 """Each has every key, in the same order; a blank is None."""
 
-_Way = Callable[[random.Random, Rows], str]
+_Layout = Callable[[random.Random, Rows], str]
 
 
 def _shown(value: Any) -> str:
@@ -125,7 +125,7 @@ def _xml(rng: random.Random, rows: Rows) -> str:
     )
 
 
-def sideways(rng: random.Random, rows: Rows) -> str:
+def transposed(rng: random.Random, rows: Rows) -> str:
     """A column for each record, under its first value or its number, and perhaps one of sums."""
     keys, *records = _grid(rows)
     if rng.random() < 0.25:
@@ -138,8 +138,8 @@ def sideways(rng: random.Random, rows: Rows) -> str:
         tops.append(rng.choice(("Total", "Change", "Average", "Unit", "Notes")))
         records.append([str(rng.randrange(200)) for _ in keys])
     _, *lines = zip(keys, *records, strict=True)
-    way = rng.choice((_delimited, _spaced, _ruled))
-    return way(rng, [dict(zip(tops, line, strict=True)) for line in lines]).replace("\n\n", "\n")
+    layout = rng.choice((_delimited, _spaced, _ruled))
+    return layout(rng, [dict(zip(tops, line, strict=True)) for line in lines]).replace("\n\n", "\n")
 
 
 def outline(rng: random.Random, rows: Rows) -> str:
@@ -155,12 +155,12 @@ def outline(rng: random.Random, rows: Rows) -> str:
 
 def sections(rng: random.Random, titled: dict[str, dict[str, Any]]) -> str:
     """Records with the same keys, each under or beside its title."""
-    blanks, way = rng.random() < 0.3, rng.randrange(8)
-    if way == 0:
+    blanks, layout = rng.random() < 0.3, rng.randrange(8)
+    if layout == 0:
         return json.dumps(titled, ensure_ascii=False, indent=rng.choice((None, 2, 2)))
-    if way == 1:
+    if layout == 1:
         return _spaced(rng, [{"For": title} | row for title, row in titled.items()])
-    if way == 2:
+    if layout == 2:
         keys = next(iter(titled.values()))
         lines = [{"": key} | {title: row[key] for title, row in titled.items()} for key in keys]
         return rng.choice((_spaced, _ruled, _delimited))(rng, lines)
@@ -168,19 +168,19 @@ def sections(rng: random.Random, titled: dict[str, dict[str, Any]]) -> str:
     blocks = [
         [heading.format(t), *_pairs(row, lead + "{}: {}", blanks)] for t, row in titled.items()
     ]
-    if way in (3, 4):
+    if layout in (3, 4):
         width = max(len(line) for block in blocks for line in block) + 4
         beside = zip_longest(*blocks, fillvalue="")
         return "\n".join("".join(each.ljust(width) for each in line).rstrip() for line in beside)
     return rng.choice(("\n", "\n\n")).join(map("\n".join, blocks))
 
 
-_WAYS: dict[_Way, int] = {
+_LAYOUTS: dict[_Layout, int] = {
     _delimited: 4, _loosely_delimited: 2, _spaced: 3, _ruled: 1, _sectioned: 3, _flattened: 3,
     _blocks: 5, _bulleted: 4, _logged: 1, _json: 2, _xml: 1,
 }  # fmt: skip
 
 
 def typeset(rng: random.Random, rows: Rows) -> str:
-    (way,) = rng.choices(list(_WAYS), list(_WAYS.values()))
-    return way(rng, rows)
+    (layout,) = rng.choices(list(_LAYOUTS), list(_LAYOUTS.values()))
+    return layout(rng, rows)

@@ -64,9 +64,9 @@ def _note(rng: random.Random, name: str) -> Case:
     fields: dict[str, Any] = {}
     gold: dict[str, Any] = {}
     for subject in subjects:
-        *sides, stock = (part.split(",") for part in subject.split("|"))
-        is_numbers = stock == ["#"]
-        pool: list[Any] = list(range(1, rng.choice((12, 60, 400)))) if is_numbers else [*stock]
+        *sides, values = (part.split(",") for part in subject.split("|"))
+        is_numbers = values == ["#"]
+        pool: list[Any] = list(range(1, rng.choice((12, 60, 400)))) if is_numbers else [*values]
         pool = rng.sample(pool, min(len(pool), 8))
         cut = rng.randint(2, len(pool) - 1)
         listed = [pool[:cut], pool[cut:] * (rng.random() < 0.7)]
@@ -76,10 +76,8 @@ def _note(rng: random.Random, name: str) -> Case:
                 own = layout if rng.random() < 0.7 else rng.getrandbits(32)
                 blocks.append(_printed(rng, heading, members, own))
             key = (heading if rng.random() < 0.6 else headings[0]).replace(" ", "_")
-            fields[key] = {
-                "type": "array",
-                "items": {"type": "integer" if is_numbers else "string"},
-            }
+            items = {"type": "integer" if is_numbers else "string"}
+            fields[key] = {"type": "array", "items": items}
             gold[key] = members
     rng.shuffle(blocks)
     text = "\n".join([rng.choice(_TITLES), *blocks, rng.choice(_CLOSINGS)]).strip()

@@ -1,6 +1,6 @@
-"""A seeded generator of long tables of bare codes and figures, along which the reader tires.
+"""A seeded generator of long tables of bare codes and figures, where the reader misses rows.
 
-From these the ranker learns that every row under the right headers is an item, but for a total.
+From these the ranker learns that every row under the right headers is an item, except a total.
 """
 
 import random

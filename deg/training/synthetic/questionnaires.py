@@ -36,9 +36,8 @@ def spelled(rng: random.Random) -> Callable[[Any], Any]:
     def spell(value: Any) -> Any:
         if isinstance(value, bool):
             return yes if value else no
-        return (
-            style(value.replace("_", " ")) if isinstance(value, str) and value.islower() else value
-        )
+        is_choice = isinstance(value, str) and value.islower()
+        return style(value.replace("_", " ")) if is_choice else value
 
     return spell
 
@@ -49,7 +48,7 @@ def _options(schema: dict[str, Any]) -> list[Any]:
     return [each for each in schema.get("items", schema).get("enum", ()) if each is not None]
 
 
-class _Form:
+class _FormStyle:
     def __init__(self, rng: random.Random) -> None:
         self._rng, self.spell = rng, spelled(rng)
         self._written, self._boxes = rng.choice(_WRITTEN), rng.choice(_BOXES)
@@ -81,7 +80,7 @@ def _label(rng: random.Random, name: str, schema: dict[str, Any]) -> str:
 
 def _questionnaire(rng: random.Random, name: str, cases: list[Case]) -> Case:
     pool = {k: s for case in cases for k, s in case.schema["properties"].items() if _options(s)}
-    form, lines = _Form(rng), [cases[0].schema["title"], ""]
+    form, lines = _FormStyle(rng), [cases[0].schema["title"], ""]
     fields: dict[str, Any] = {}
     gold: dict[str, Any] = {}
     for key in rng.sample(list(pool), min(len(pool), rng.randint(2, 7))):
@@ -99,7 +98,7 @@ def _questionnaire(rng: random.Random, name: str, cases: list[Case]) -> Case:
     return Case(name, text, {"properties": fields}, gold, group=cases[0].group)
 
 
-def _register(rng: random.Random, name: str, case: Case) -> Case:
+def _answer_table(rng: random.Random, name: str, case: Case) -> Case:
     """A row for each respondent, with some answers left out."""
     pool = {k: s for k, s in case.schema["properties"].items() if _options(s) and "items" not in s}
     keys, spell = rng.sample(list(pool), min(len(pool), 2)), spelled(rng)
@@ -114,11 +113,11 @@ def _register(rng: random.Random, name: str, case: Case) -> Case:
     return Case(name, text, schema, {"entries": rows}, group=case.group)
 
 
-def generate_registers(cases: Sequence[Case], count: int, seed: int = 0) -> list[Case]:
+def generate_answer_tables(cases: Sequence[Case], count: int, seed: int = 0) -> list[Case]:
     rng = random.Random(seed)
     asking = [c for c in cases if any("enum" in s for s in c.schema["properties"].values())]
     drawn = rng.sample(asking, min(count, len(asking)))
-    return [_register(rng, f"register-{seed}-{n}", case) for n, case in enumerate(drawn)]
+    return [_answer_table(rng, f"register-{seed}-{n}", case) for n, case in enumerate(drawn)]
 
 
 def generate_questionnaires(cases: Sequence[Case], count: int, seed: int = 0) -> list[Case]:

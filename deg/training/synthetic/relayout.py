@@ -11,12 +11,12 @@ from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name
 from deg.schema.compiler import compile_schema
 from deg.schema.plan import Array
-from deg.training.synthetic.layouts import outline, sections, sideways, typeset
+from deg.training.synthetic.layouts import outline, sections, transposed, typeset
 from deg.training.synthetic.questionnaires import spelled
 
 _STYLES: tuple[Callable[[str], str], ...] = (str.capitalize, str.title, str.upper, str.lower)
 _MOST_ROWS = 7
-_SIDEWAYS = 0.25
+_TRANSPOSED = 0.25
 _ROLES = (
     "billing,shipping|outbound,return|primary,backup|current,previous|buyer,seller|north,south"
     "|first choice,second choice|ordered,delivered|home,away|morning,evening|planned,actual"
@@ -25,7 +25,7 @@ _ROLES = (
 
 
 @dataclass(frozen=True)
-class _Table:
+class _CorpusTable:
     case: Case
     name: str
 
@@ -44,9 +44,9 @@ def _is_copied(schema: dict[str, Any]) -> bool:
     return schema.get("type") in (["string", "null"], ["number", "null"], ["integer", "null"])
 
 
-def _tables(cases: Sequence[Case]) -> list[_Table]:
+def _tables(cases: Sequence[Case]) -> list[_CorpusTable]:
     found = [
-        _Table(case, name)
+        _CorpusTable(case, name)
         for case in cases
         for name, rows in case.gold.items()
         if isinstance(rows, list) and rows and isinstance(rows[0], dict)
@@ -76,27 +76,27 @@ def _lists(case: Case) -> list[str]:
 
 
 def _print(
-    rng: random.Random, table: _Table, lender: Case | None
+    rng: random.Random, table: _CorpusTable, list_case: Case | None
 ) -> tuple[str, dict[str, Any], list[Any]]:
     """The text, the schema and the gold. A column may be printed and not asked, or the reverse.
 
-    Each row is also given part of one of the `lender`'s lists.
+    Each row is also given part of a list from `list_case`.
     """
     style, spell, columns = rng.choice(_STYLES), spelled(rng), table.columns
     copied = rng.sample(table.copied, len(table.copied)) if rng.random() < 0.25 else table.copied
-    printed = copied[: rng.choice((1, 1, 2) if lender else (2, 3, 8, 8, 8, 8))]
+    printed = copied[: rng.choice((1, 1, 2) if list_case else (2, 3, 8, 8, 8, 8))]
     asked = [name for name in copied if rng.random() < (0.85 if name in printed else 0.25)]
-    asked = asked if {*asked} & {*printed} and not lender else printed
+    asked = asked if {*asked} & {*printed} and not list_case else printed
     rows = [
         {name: row[name] if name in printed or name not in copied else None for name in columns}
         for row in table.case.gold[table.name][:_MOST_ROWS]
     ]
     rows = [row for row in rows if any(row[name] is not None for name in asked)]
     more = [name for name in columns if name not in copied]
-    if lender and (listed := rng.choice(_lists(lender))) not in columns:
-        stock, more = lender.gold[listed], [listed]
+    if list_case and (listed := rng.choice(_lists(list_case))) not in columns:
+        values, more = list_case.gold[listed], [listed]
         columns[listed] = {"type": "array", "items": {"type": "string"}}
-        rows = [row | {listed: rng.sample(stock, rng.randint(1, 3))} for row in rows]
+        rows = [row | {listed: rng.sample(values, rng.randint(1, 3))} for row in rows]
     printed, asked = printed + more, asked + more
     labels = {name: _label(rng, name, style) for name in printed}
     labels = labels if len({*labels.values()}) == len(labels) else {n: n for n in printed}
@@ -110,11 +110,11 @@ def _print(
 def _typeset(rng: random.Random, rows: list[dict[str, Any]], schema: dict[str, Any]) -> str:
     if isinstance([*rows[0].values()][-1], list):
         return rng.choice((outline, typeset, typeset))(rng, rows)
-    text = sideways(rng, rows) if rng.random() < _SIDEWAYS else ""
+    text = transposed(rng, rows) if rng.random() < _TRANSPOSED else ""
     return text if _is_comparison(text, schema) else typeset(rng, rows)
 
 
-def _couple(rng: random.Random, name: str, table: _Table) -> Case:
+def _object_pair(rng: random.Random, name: str, table: _CorpusTable) -> Case:
     """Two rows as two objects with like fields, nested or flat, of which some are absent."""
     roles = rng.sample(rng.choice(_ROLES.split("|")).split(","), 2)
     keys, style = table.copied[:4], rng.choice(_STYLES)
@@ -134,7 +134,7 @@ def _couple(rng: random.Random, name: str, table: _Table) -> Case:
 
 
 def _relayout(
-    rng: random.Random, name: str, tables: list[_Table], lender: Case | None = None
+    rng: random.Random, name: str, tables: list[_CorpusTable], list_case: Case | None = None
 ) -> Case:
     case = tables[0].case
     known = case.schema["properties"]
@@ -144,7 +144,7 @@ def _relayout(
     lines = [f"{split_name(k).capitalize()}: {v}" for k, v in gold.items() if v is not None]
     parts = []
     for table in tables:
-        text, schema, rows = _print(rng, table, lender)
+        text, schema, rows = _print(rng, table, list_case)
         is_titled = len(tables) > 1 or rng.random() < 0.4
         parts.append(f"{split_name(table.name).capitalize()}\n" * is_titled + text)
         if table is tables[0] or rng.random() < 0.3:
@@ -158,10 +158,10 @@ def _relayout(
 def generate_relayouts(cases: Sequence[Case], count: int, seed: int = 0) -> list[Case]:
     """Some have a second table or a list in each row, from the same side of the split."""
     rng, tables, made = random.Random(seed), _tables(cases), []
-    lenders = [case for case in cases if _lists(case)]
+    list_cases = [case for case in cases if _lists(case)]
     for number in range(count):
         name, (table, other) = f"reprint-{seed}-{number}", rng.sample(tables, 2)
-        side, lender = table.case.is_held_out, rng.choice(lenders)
+        side, list_case = table.case.is_held_out, rng.choice(list_cases)
         is_pair = (
             other.case.is_held_out == side
             and other.name not in table.case.gold
@@ -169,9 +169,9 @@ def generate_relayouts(cases: Sequence[Case], count: int, seed: int = 0) -> list
             and rng.random() < 0.5
         )
         if number % 5 == 0:
-            made.append(_couple(rng, name, table))
-        elif number % 5 == 1 and lender.is_held_out == side:
-            made.append(_relayout(rng, name, [table], lender))
+            made.append(_object_pair(rng, name, table))
+        elif number % 5 == 1 and list_case.is_held_out == side:
+            made.append(_relayout(rng, name, [table], list_case))
         else:
             made.append(_relayout(rng, name, [table, other][: 1 + is_pair]))
     return made

@@ -1,6 +1,6 @@
 """A seeded generator of scanned trade forms, whose labels and entries mean nothing to a model.
 
-From these the ranker learns to copy what stands against a label that it does not understand.
+From these the ranker learns to copy the text beside a label that it does not understand.
 """
 
 import random
@@ -24,11 +24,8 @@ _WORDS = (
 
 
 def _entry(rng: random.Random) -> str:
-    number, name, words = (
-        rng.randrange(1, 4000),
-        rng.choice(_NAMES),
-        rng.sample(_WORDS.split(","), 6),
-    )
+    number, name = rng.randrange(1, 4000), rng.choice(_NAMES)
+    words = rng.sample(_WORDS.split(","), 6)
     small, letter = rng.randrange(1, 99), rng.choice("ABDHKMRTX")
     return rng.choice(
         (
@@ -46,7 +43,7 @@ def _entry(rng: random.Random) -> str:
     )
 
 
-def _sheet(rng: random.Random, name: str) -> Case:
+def _scanned_form(rng: random.Random, name: str) -> Case:
     labels = {
         f"{rng.choice(_QUALIFIERS.split(','))} {noun}" if rng.random() < 0.75 else noun
         for noun in rng.sample(_NOUNS.split(","), rng.randint(8, 13))
@@ -75,4 +72,4 @@ def _sheet(rng: random.Random, name: str) -> Case:
 
 def generate_scanned_forms(count: int, seed: int = 0) -> list[Case]:
     rng = random.Random(seed)
-    return [_sheet(rng, f"sheet-{seed}-{number}") for number in range(count)]
+    return [_scanned_form(rng, f"sheet-{seed}-{number}") for number in range(count)]
