@@ -140,5 +140,5 @@ def fit_ranker(cases: Sequence[Examples]) -> tuple[Ranker, list[Fit]]:
         torch.manual_seed(0)
         fits = [_fit_network(task, cases) for task in Task]
     networks = {fit.task: fit.network for fit in fits}
-    inverse_temperature = {fit.task: fit.inverse_temperature for fit in fits}
+    inverse_temperature = {fit.task.value: fit.inverse_temperature for fit in fits}
     return Ranker(networks, inverse_temperature, _fit_rescoring(cases)), fits
