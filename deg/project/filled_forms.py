@@ -70,6 +70,8 @@ def save_filled_forms(
                 _check_target(project, form, path, filled.suffix)
             write_atomically(path, filled.data)
         except FormError as error:
+            if not names:
+                raise
             return SavedForm(*which, done, len(ids), failure=str(error))
         except OSError as error:
             reason = error.strerror or error

@@ -49,10 +49,11 @@ def group_review(group: DocumentRecord, members: Sequence[Review], config: Confi
                 entries[pointer], arrays[pointer] = entry, replace(joined, doubt=doubt)
     stored = next((each.stored for each in members if each.stored), None)
     changes = (each.stale if each.is_filled else "The group" for each in members)
+    stale = next(filter(None, changes), None) if stored else None
     failed = (f"{n}: {r.failure}" for n, r in sources.items() if r.status is DocumentStatus.FAILED)
     return Review(
         *(group.id, group.name or next((each.name for each in members), ""), "", "", 0),
-        *(config.plan, entries, arrays, stored and next(filter(None, changes), None)),
+        *(config.plan, entries, arrays, stale),
         *(next(failed, None), stored, threshold, sources, alignment),
     )
 

@@ -100,7 +100,7 @@ def correct_to_value(project: Project, document: int, pointer: str, value: Any) 
     def choose(review: Review, field: ReviewedField) -> _Choice:
         known: list[Answer | Alternative] = [field.answer, *field.answer.alternatives]
         same = next((each for each in known if identity(each.value) == identity(value)), None)
-        return Selected(value, same and same.span), review.source_of(same or field.answer)
+        return Selected(value, same.span if same else None), review.source_of(same or field.answer)
 
     return _correct(project, "Correct", document, pointer, choose)
 

@@ -73,7 +73,7 @@ def _leave(project: Project, documents: Sequence[int]) -> tuple[SetGroup, ...]:
         for group in map(project.store.record, filter(None, groups)):
             everyone = membership.members_of(connection, group.id, with_removed=True)
             rest = tuple(each for each in everyone if each not in documents)
-            stays = len(set(group.members).difference(documents)) > 1
+            stays = len(set(group.members or ()).difference(documents)) > 1
             steps.append(SetGroup(group.id, group.name, rest if stays else ()))
     return tuple(steps)
 

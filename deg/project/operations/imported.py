@@ -25,6 +25,7 @@ class ImportedValue:
     span: Span | None = None
     doubt: str | None = None
     others: tuple[Any, ...] = ()
+    support: tuple[Span, ...] = ()
     items: tuple[Row, ...] | None = None
 
 
@@ -43,6 +44,7 @@ def import_annotations(
                 value=item.value,
                 span=item.span,
                 quote=item.span and review.text[item.span[0] : item.span[1]],
+                support=item.support,
                 items=item.items,
                 corrects=True,
                 doubt=item.doubt,
