@@ -7,7 +7,7 @@ MAX_FILE_BYTES = 256 * 2**20
 """Bytes in a document, a schema file, a pins file or one line of a requests file."""
 
 MAX_UNPACKED_BYTES = 512 * 2**20
-"""Bytes in all the parts of a DOCX or XLSX file, once unpacked."""
+"""Bytes in all the parts of an Office or OpenDocument file, once unpacked."""
 
 MAX_MARKUP_BYTES = 64 * 2**20
 """Bytes of HTML, or of XML in one part of a DOCX file; parsing takes many times that in memory."""
@@ -23,6 +23,15 @@ MAX_CELLS = 20_000_000
 
 MAX_ATTACHMENTS = 500
 """Files attached to one document, counting those inside attached messages."""
+
+MAX_ARCHIVE_FILES = 20_000
+"""Files in an archive or a mailbox, counting attachments and those in archives inside it."""
+
+MAX_ARCHIVE_BYTES = 4 * 2**30
+"""Bytes in all those files, once unpacked. They are unpacked one at a time."""
+
+MAX_ARCHIVE_DEPTH = 10
+"""Archives, mailboxes and attachments inside one another."""
 
 MAX_NESTING = 100
 """Objects and arrays inside one another, in any JSON value."""

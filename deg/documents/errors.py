@@ -1,6 +1,9 @@
 """Why a file was not read."""
 
 
+LOCKED = "is locked with a password; save a copy without one and open that"
+
+
 class DocumentError(ValueError):
     """One sentence that names the file and says why it cannot be read."""
 

@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from deg.documents.context import OnProgress, ReadContext
 from deg.documents.document import Document
+from deg.documents.entries import Entry
 from deg.documents.errors import DocumentError, ReadCancelled
 from deg.documents.formats import BY_TEXT, FileKind
 from deg.documents.kinds import format_of, reader_of
@@ -27,20 +28,33 @@ def read_document(
 ) -> Document:
     """Reads a file, or its bytes, in whichever format its content shows. Safe on any thread.
 
-    `encoding` is for text whose encoding is guessed wrong. Raises `DocumentError`, which is
-    `PasswordNeeded` for a locked PDF, and `ReadCancelled` once `cancelled` is set.
+    `encoding` is for text whose encoding is guessed wrong. An archive or a mailbox must hold just
+    one document. Raises `DocumentError`, which is `PasswordNeeded` for a locked PDF or archive, and
+    `ReadCancelled` once `cancelled` is set.
     """
     name = name or ("The document" if isinstance(source, bytes) else Path(source).name)
     context = ReadContext(name, encoding, password, on_progress, cancelled)
     context.report("Opening")
     data = source if isinstance(source, bytes) else read_file(source)
     _check_size(name, len(data))
+    data, context = _only_document(data, context)
     document = _read_format(data, context)
     if not document.text.replace("\0", "").strip() and not document.attachments:
         raise context.refusal("shows no text" if document.notes else "is empty")
     if (length := len(document.text)) > MAX_CONTEXT:
         raise context.refusal(f"has {length:,} characters, and the limit is {MAX_CONTEXT:,}")
     return _with_naming_note(document, context)
+
+
+def _only_document(data: bytes, context: ReadContext) -> tuple[bytes, ReadContext]:
+    entry = Entry(context.name, lambda _password: data)
+    while (found := entry.members(data)) is not None:
+        if (count := len(found[0])) > 1:
+            advice = "give it to `deg fill` or add it to a project, which open it like a folder"
+            raise DocumentError(f"{entry.label} holds {count:,} documents, not one; {advice}.")
+        entry = found[0][0]
+        data = entry.read(context.password)
+    return data, replace(context, name=entry.label)
 
 
 def _read_format(data: bytes, context: ReadContext) -> Document:

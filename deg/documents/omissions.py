@@ -10,6 +10,7 @@ class Omission(StrEnum):
     HIDDEN = "hidden text"
     ROWS = "hidden rows"
     COLUMNS = "hidden columns"
+    SLIDES = "hidden slides"
 
 
 def omission_notes(name: str, omissions: Iterable[Omission]) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 from deg.exchange.errors import ExchangeError, ExportCancelled
 from deg.exchange.exporting import Format, export
-from deg.exchange.importing import Imported, ImportStep, import_files, import_table
+from deg.exchange.importing import AttachedFile, Imported, ImportStep, import_files, import_table
 from deg.exchange.label_studio_in import import_label_studio
 from deg.exchange.summary import Summary
 from deg.exchange.tables import TABLE_SUFFIXES, Table, is_table, read_table
 
 __all__ = [
     "TABLE_SUFFIXES",
+    "AttachedFile",
     "ExchangeError",
     "ExportCancelled",
     "Format",

@@ -1,16 +1,16 @@
-"""Files, folders and a table's rows as documents."""
+"""Files, folders, archives and a table's rows as documents."""
 
 import os
-import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Event
+from typing import TypeVar
 
 from deg.documents import (
-    SUFFIXES,
     Attachment,
     Document,
     DocumentError,
@@ -19,14 +19,15 @@ from deg.documents import (
     read_document,
 )
 from deg.documents.context import OnProgress
+from deg.documents.entries import Entry, is_clutter, is_document_name
 from deg.documents.files import read_file
 from deg.exchange.tables import Table
-from deg.exchange.wording import some_of
-from deg.limits import MAX_ATTACHMENTS, MAX_CONTEXT
+from deg.exchange.wording import passed_over, some_of
+from deg.limits import MAX_CONTEXT
 from deg.project import SUFFIX, Change, Project, operations
 from deg.wording import natural_key
 
-_CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,35 @@ class ImportStep(Imported):
     attachments: tuple[Attachment, ...] = ()
     """Files inside it, to offer as documents."""
     path: Path | None = None
+    part: str = ""
+    """Its place in the file at `path`, if it is an attachment or comes from an archive."""
+
+
+@dataclass(frozen=True)
+class AttachedFile:
+    """One of a step's `attachments`, to be imported later."""
+
+    name: str
+    data: bytes = field(repr=False)
+    container: Path
+    part: str
+    """The step's `part`, then `#` and its position among the attachments."""
 
 
 @dataclass(frozen=True)
 class _File:
     path: Path
-    name: str
+    entry: Entry
     failure: str | None = None
-    data: bytes | None = None
-    within: str = ""
-    """For an attachment, which has `data`, its place in the file at `path`."""
+
+    @classmethod
+    def at(cls, path: Path, name: str, failure: str | None = None) -> "_File":
+        return cls(path, Entry(name, lambda _password: read_file(path)), failure)
 
 
 def import_files(
     project: Project,
-    paths: Iterable[str | PathLike[str]],
+    paths: Iterable[str | PathLike[str] | AttachedFile],
     *,
     encoding: str | None = None,
     with_attachments: bool = False,
@@ -71,71 +86,74 @@ def import_files(
     on_progress: OnProgress | None = None,
     cancelled: Event | None = None,
 ) -> Generator[ImportStep, None, None]:
-    """A document for each file, and for each readable file anywhere in a folder.
+    """A document for each file, and for each readable file anywhere in a folder or an archive.
 
     A bad file stops nothing. `ask_password` is asked about a locked file until it returns the
     password or None. `on_progress` tells of the file in hand.
     """
 
-    def read(file: _File, data: bytes) -> Document:
+    def unlocked(read: Callable[[str | None], _Result]) -> _Result:
         password = None
         while True:
             try:
-                return read_document(
-                    data,
-                    encoding,
-                    name=file.name,
-                    password=password,
-                    on_progress=on_progress,
-                    cancelled=cancelled,
-                )
+                return read(password)
             except PasswordNeeded as locked:
                 if ask_password is None or (password := ask_password(locked)) is None:
                     raise
 
-    def add(file: _File, step: ImportStep) -> ImportStep:
+    def read(name: str, data: bytes, password: str | None) -> Document:
+        return read_document(
+            data,
+            encoding,
+            name=name,
+            password=password,
+            on_progress=on_progress,
+            cancelled=cancelled,
+        )
+
+    def put_first(file: _File, entries: list[Entry]) -> None:
+        waiting.extendleft(_File(file.path, entry) for entry in reversed(entries))
+
+    def add(file: _File, step: ImportStep) -> ImportStep | None:
+        """None for an archive, whose files are then the next to be added."""
         # A project is never read as a file: that would drop this process's lock on it.
         if project.is_at(file.path) or file.path.suffix.lower() == SUFFIX:
-            raise DocumentError(f"{file.name} is a project; open it instead.")
-        data = read_file(file.path) if file.data is None else file.data
-        if known := files.find_unchanged(data, file.path, file.within):  # spares the OCR
+            raise DocumentError(f"{step.name} is a project; open it instead.")
+        data = unlocked(file.entry.read)
+        if (found := file.entry.members(data)) is not None:
+            put_first(file, found[0])
+            others.extend(found[1])
+            return None
+        if known := files.find_unchanged(data, file.path, step.part):  # spares the OCR
             inner = project.original(known, with_source=False).attachments
             return replace(step, documents=(known,), attachments=inner)
-        document = read(file, data)
-        step = replace(step, notes=step.notes + document.notes, attachments=document.attachments)
+        document = unlocked(partial(read, step.name, data))
+        step = replace(step, notes=document.notes, attachments=document.attachments)
         if with_attachments and not document.text.strip():
             return step
-        ids, notes, inverse = files.add_file(document, file.path, file.within)
+        ids, notes, inverse = files.add_file(document, file.path, step.part)
         return replace(step, documents=ids, notes=step.notes + notes, inverse=inverse)
 
     files = operations.FileImport(project)
-    passed_over: list[str] = []
-    waiting = deque(file for path in paths for file in _files(Path(path), passed_over))
-    nothing, done, attached = Change(project.store, "Import"), 0, Counter[Path]()
+    others: list[str] = []
+    waiting = deque(file for path in paths for file in _files(path, others))
+    nothing, done = Change(project.store, "Import"), 0
     while waiting:
-        file, done = waiting.popleft(), done + 1
-        notes: tuple[str, ...] = ()
-        if passed_over and done == 1:
-            notes = (f"Passed over, as no kind of document: {some_of(passed_over)}.",)
-        step = ImportStep((), notes, nothing, done, done + len(waiting), file.name, file.failure)
-        step = replace(step, path=file.path)
+        file = waiting.popleft()
+        step = ImportStep((), (), nothing, done + 1, 0, file.entry.label, file.failure)
+        step = replace(step, path=file.path, part=file.entry.part)
         try:
-            step = step if file.failure else add(file, step)
+            if (added := step if file.failure else add(file, step)) is None:
+                continue
+            step = added
+            put_first(file, file.entry.attachments(step.attachments if with_attachments else ()))
         except ReadCancelled:
             return
         except DocumentError as error:
             step = replace(step, failure=str(error))
-        if with_attachments and step.attachments:
-            attached[file.path] += len(step.attachments)
-            if attached[file.path] > MAX_ATTACHMENTS:
-                why = f"{file.path.name} has more attachments than the limit of {MAX_ATTACHMENTS}."
-                step = replace(step, failure=why)
-            else:
-                waiting.extendleft(
-                    _File(file.path, f"{file.name} > {a.name}", None, a.data, f"{file.within}#{n}")
-                    for n, a in reversed(list(enumerate(step.attachments)))
-                )
-        yield replace(step, total=done + len(waiting))
+        done += 1
+        yield replace(step, notes=passed_over(others) + step.notes, total=done + len(waiting))
+        others.clear()
 
 
 def import_table(
@@ -164,30 +182,34 @@ def unfit(text: str) -> str | None:
     return f"of more than {MAX_CONTEXT:,} characters" if len(text) > MAX_CONTEXT else None
 
 
-def _files(path: Path, passed_over: list[str]) -> list[_File]:
+def _files(given: str | PathLike[str] | AttachedFile, others: list[str]) -> list[_File]:
+    """The names of a folder's files that are no documents are added to `others`."""
+    if isinstance(given, AttachedFile):
+        return [_File(given.container, Entry(given.name, lambda _: given.data, part=given.part))]
+    path = Path(given)
     if not os.path.isdir(path):  # noqa: PTH112, as Path's raises for a name that is too long
-        return [_File(path, path.name)]
-    found = list(_walk(path, path, passed_over))
-    return found or [_File(path, path.name, f"{path} holds no documents.")]
+        return [_File.at(path, path.name)]
+    found = list(_walk(path, path, others))
+    return found or [_File.at(path, path.name, f"{path} holds no documents.")]
 
 
-def _walk(folder: Path, top: Path, passed_over: list[str]) -> Iterator[_File]:
+def _walk(folder: Path, top: Path, others: list[str]) -> Iterator[_File]:
     """Names are from the top folder, so that 2024/1.pdf and 2025/1.pdf stay apart."""
     try:
         entries = sorted(folder.iterdir(), key=lambda path: natural_key(path.name))
     except OSError as error:
-        yield _File(folder, folder.name, f"{folder} cannot be opened ({error.strerror}).")
+        yield _File.at(folder, folder.name, f"{folder} cannot be opened ({error.strerror}).")
         return
     for path in entries:
-        name, suffix = path.relative_to(top).as_posix(), path.suffix.lower()
-        if _CLUTTER.match(path.name) or suffix in (SUFFIX, f"{SUFFIX}-journal"):
+        name = path.relative_to(top).as_posix()
+        if is_clutter(path.name) or path.suffix.lower() in (SUFFIX, f"{SUFFIX}-journal"):
             continue
         try:
             if path.is_dir() and not path.is_symlink():
-                yield from _walk(path, top, passed_over)
-            elif path.is_file() and (suffix in SUFFIXES or not suffix[1:].isalpha()):
-                yield _File(path, name)
+                yield from _walk(path, top, others)
+            elif path.is_file() and is_document_name(path.name):
+                yield _File.at(path, name)
             else:
-                passed_over.append(name)
+                others.append(name)
         except OSError as error:
-            yield _File(path, name, f"{name} cannot be opened ({error.strerror}).")
+            yield _File.at(path, name, f"{name} cannot be opened ({error.strerror}).")

@@ -1,4 +1,4 @@
-"""CSV, XLSX and JSONL files read as tables, for the user to choose the column of texts."""
+"""CSV files, workbooks and JSONL files read as tables, for the user to choose the column of texts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from deg.exchange.separated import TEXT_NAMES, read_rows
 from deg.exchange.wording import as_text, distinct, some_of
 from deg.project import SUFFIX
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson")
 
 _NAME_NAMES = re.compile(r"(?:.*[\W_])?(?:id|file|filename|name|title|subject|ref|no|number)", re.I)
 _FIGURES = re.compile(r"[\W_]*\d[\d\W_TZ]*")

@@ -42,6 +42,11 @@ def some_of(things: Sequence[object]) -> str:
     return ", ".join(map(str, things[:_SPELLED_OUT])) + f" and {more:,} more" * (more > 0)
 
 
+def passed_over(names: Sequence[str]) -> tuple[str, ...]:
+    """The note on those of a folder's or an archive's files that were not read, if any."""
+    return (f"Passed over, as no kind of document: {some_of(names)}.",) if names else ()
+
+
 def encodable(text: str) -> str:
     """Without lone surrogates, which only JSON has a way to write."""
     return _SURROGATE.sub("\ufffd", text)

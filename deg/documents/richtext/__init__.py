@@ -1,0 +1,1 @@
+"""What the readers of DOC, RTF, OpenDocument and PPTX files are built from."""
