@@ -15,6 +15,9 @@ MAX_MARKUP_BYTES = 64 * 2**20
 MAX_PAGES = 2_000
 """Pages in a PDF or a TIFF."""
 
+MAX_PARAGRAPHS = 1_000_000
+"""Paragraphs in a Word document."""
+
 MAX_PIXELS = 250_000_000
 """Pixels in an image, or in one page of a TIFF."""
 

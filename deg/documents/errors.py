@@ -1,6 +1,5 @@
 """Why a file was not read."""
 
-
 LOCKED = "is locked with a password; save a copy without one and open that"
 
 

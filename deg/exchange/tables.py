@@ -1,4 +1,4 @@
-"""CSV files, workbooks and JSONL files read as tables, for the user to choose the column of texts."""
+"""CSV, workbooks and JSONL read as tables, for the user to choose the column of texts."""
 
 import re
 from collections.abc import Iterator, Sequence

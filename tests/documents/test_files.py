@@ -7,6 +7,8 @@ import pytest
 
 from deg.documents import DocumentError, files, read_document
 
+from .compound_files import compound_file
+
 OLE = bytes.fromhex("d0cf11e0a1b11ae1")
 TEXT = "Invoice 42\r\nCafé Müller 😀\rTotal: €12.50\n"
 
@@ -74,10 +76,11 @@ def test_a_byte_order_mark_overrules_a_batchs_encoding(read):
     assert read("Größe".encode("utf-16"), encoding="cp850").text == "Größe"
 
 
-def zipped(name):
+def zipped(*names):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr(name, "x")
+        for name in names:
+            archive.writestr(name, "x")
     return data.getvalue()
 
 
@@ -87,16 +90,21 @@ def zipped(name):
         (b"%PDF-1.7\n1 0 obj", "PDF that is damaged"),
         (b"\x89PNG\r\n\x1a\n", "image that is damaged"),
         (b"\xff\xd8\xff\xe0", "image that is damaged"),
-        (b"\0\0\0\x18ftypheic", "export it as JPEG"),
+        (b"\0\0\0\x18ftypheic", "an image"),
         (zipped("word/document.xml")[:50], "damaged or cut short"),
-        (zipped("ppt/presentation.xml"), "PowerPoint"),
-        (zipped("content.xml"), "OpenDocument"),
-        (OLE + "WordDocument".encode("utf-16-le"), "save it as DOCX"),
-        (OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (zipped("[Content_Types].xml", "ppt/presentation.xml"), "damaged"),
+        (zipped("[Content_Types].xml", "xl/workbook.bin"), "binary workbook"),
+        (zipped("Index/Document.iwa", "preview.jpg"), "Pages"),
+        (zipped("mimetype", "chapter.html"), "cannot be read"),
+        (OLE + "WordDocument".encode("utf-16-le"), "damaged"),
+        (compound_file({"EncryptedPackage": b"x"}), "password"),
+        (compound_file({"PowerPoint Document": b"x"}), "save it as PPTX"),
+        (compound_file({"WordDocument": b"\xdc\xa5\x68\0" + bytes(99)}), "Word 95"),
+        (compound_file({"WordDocument": b"\xec\xa5\xc1" + bytes(8) + b"\1"}), "password"),
         (b"<html><script>draw()</script></html>", "shows no text"),
         (b"", "is empty"),
-        (b"{\\rtf1\\ansi Total}", "RTF"),
-        (zipped("a.txt"), "archive"),
+        (b"{\\rtf1\\ansi Total", "cut short"),
+        (zipped("a.exe"), "holds no documents"),
         (gzip.compress(b"text"), "archive"),
         (random.Random(0).randbytes(4000), "is not text"),
         (bytes(100), "is empty"),

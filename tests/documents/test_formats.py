@@ -104,5 +104,7 @@ def test_an_uncompressed_archive_is_never_read_as_one_of_its_pdfs(make_pdf, tmp_
             (path := tmp_path / "in" / f"{number}.pdf").write_bytes(make_pdf([[(50, 100, number)]]))
             archive.write(path, path.name)
             tar.add(path, path.name)
-    with pytest.raises(DocumentError, match="archive; unpack it"):
+    with pytest.raises(
+        DocumentError, match="archive; unpack it" if packer == "tar" else "holds 2 documents"
+    ):
         read_document((tmp_path / f"a.{packer}").read_bytes(), name=name)

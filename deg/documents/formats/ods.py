@@ -21,6 +21,8 @@ from deg.documents.richtext.opendocument_text import TextReader, table_rows
 from deg.documents.richtext.story import WHITE, Stories, TextStyle
 
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+_OWN_CURRENCY = "¤"
+"""Stands for a symbol that the format leaves to the reader's locale. The cell has its code."""
 _LAST_COLUMN = 16_384
 
 
@@ -35,7 +37,9 @@ def sheets(data: bytes, context: ReadContext) -> Iterator[tuple[str, Sheet | Non
         styles = Styles(file, file.content)
         for table in file.content.iterfind("{*}body/{*}spreadsheet/{*}table"):
             own = attributes(table)
-            is_shown = styles.properties("table", own.get("style-name", "")).get("display") != "false"
+            is_shown = (
+                styles.properties("table", own.get("style-name", "")).get("display") != "false"
+            )
             reader = _SheetReader(table, styles, context)
             yield own.get("name", ""), reader.read() if is_shown else None
 
@@ -101,6 +105,7 @@ class _SheetReader:
             if own["value-type"] == "percentage" and style.form == "General":
                 style = CellStyle("General%", False, style.font, style.is_invisible)
             text, typed = shown_value(value, style, WINDOWS_EPOCH, self._sheet.omissions)
+            text = text.replace(_OWN_CURRENCY, f"{own.get('currency', '')} ").strip()
             return SheetCell(text, typed, style.is_invisible)
         self._stories.length = 0  # the limit is on what the whole workbook shows
         blocks = self._text.blocks(element, None, text_style._replace(colour=None))
@@ -138,16 +143,20 @@ def _section(data: Element) -> str:
                 digits = "0" * min(count_of(own, "min-integer-digits"), 30) or "#"
                 scale = "," * own.get("display-factor", "").count("000")
                 parts.append(digits + ("." + "0" * places if places else "") + scale)
-            case "number" | "fraction" | "scientific-number" | "boolean":
+            case "number" | "fraction" | "scientific-number":
                 parts.append("General")
+            case "boolean":
+                parts.append('"TRUE";"TRUE";"FALSE"')
             case "text-content":
                 parts.append("@")
             case "hours":
                 parts.append("h")
             case "text" if local_name(data) == "percentage-style" and "%" in text:
                 parts.append('"' + text.replace("%", '"%"') + '"')
-            case "text" | "currency-symbol":
+            case "text":
                 parts.append(f'"{text}"')
+            case "currency-symbol":
+                parts.append(f'"{text or _OWN_CURRENCY}"')
     return "".join(parts)
 
 

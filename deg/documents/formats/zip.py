@@ -52,5 +52,7 @@ def _unpack(
             return stream.read(info.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         if is_locked:
-            raise PasswordNeeded(f"{context.name} does not open with that password.", True) from None
+            raise PasswordNeeded(
+                f"{context.name} does not open with that password.", True
+            ) from None
         raise context.refusal("is damaged or cut short") from None

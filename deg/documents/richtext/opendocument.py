@@ -84,7 +84,9 @@ def colour_of(value: str | None) -> str | None:
 
 def background_of(properties: dict[str, str]) -> str | None:
     if properties.get("fill", "none") != "none":
-        return colour_of(properties.get("fill-color")) if properties["fill"] == "solid" else "filled"
+        return (
+            colour_of(properties.get("fill-color")) if properties["fill"] == "solid" else "filled"
+        )
     return colour_of(properties.get("background-color"))
 
 

@@ -64,7 +64,9 @@ class Formatting:
         coloured = [{}, *colours][-1]
         return TextStyle(
             self._fonts.get(number(font), "") if font else "",
-            _SCRIPTS.get(_value(found, Sprm.SCRIPT), Script.SUPER if is_raised else Script.BASELINE),
+            _SCRIPTS.get(
+                _value(found, Sprm.SCRIPT), Script.SUPER if is_raised else Script.BASELINE
+            ),
             is_on(Sprm.DELETED),
             is_on(Sprm.VANISH),
             is_on(Sprm.STRIKE) or is_on(Sprm.DOUBLE_STRIKE),
