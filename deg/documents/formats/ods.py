@@ -101,7 +101,8 @@ class _SheetReader:
 
     def _cell(self, element: Element, own: dict[str, str], style_name: str) -> SheetCell:
         style, text_style, is_clock = self._style(style_name)
-        if (value := _value(own, is_clock)) is not None:
+        is_flag = element.findtext("{*}p") in ("TRUE", "FALSE")  # a formula's is saved as a number
+        if not is_flag and (value := _value(own, is_clock)) is not None:
             if own["value-type"] == "percentage" and style.form == "General":
                 style = CellStyle("General%", False, style.font, style.is_invisible)
             text, typed = shown_value(value, style, WINDOWS_EPOCH, self._sheet.omissions)
