@@ -27,6 +27,8 @@ class Entry:
     """A JSON value. It is a list where the link is on an array of plain values."""
     text: str
     """The value as the form wants it."""
+    is_confirmed: bool = False
+    """Whether the user gave the value, or asked for doubtful values too."""
 
     @property
     def link(self) -> Mapping[str, Any]:
@@ -80,27 +82,27 @@ class _RecordBuilder:
 
     def _add_entry(self, schema: Keywords, pointer: str, label: str, rows: tuple[int, ...]) -> None:
         value: Any
-        printed = None
+        answer = self.response.fields.get(pointer)
         if CONSTANT in schema:
             value = schema[CONSTANT]
         elif pointer in self.response.arrays:
             items = (f"{pointer}/{row}" for row in range(self._count(pointer, label)))
-            values = (self._trusted(schema, at, label) for at in items)
+            values = (self._trusted(at, label) for at in items)
             value = [each for each in values if each is not None] or None
         else:
-            value = self._trusted(schema, pointer, label)
-            printed = answer.text if (answer := self.response.fields.get(pointer)) else None
+            value = self._trusted(pointer, label)
         try:
-            text = as_text(value, schema, printed)
+            text = as_text(value, schema, answer.text if answer else None)
         except ValueError as error:
             remark = Remark(self.record.index, pointer, label, str(error), str(value))
             self.record.misfits.append(remark)
             value, text = None, ""
+        is_confirmed = self.include_doubtful or answer is None or answer.pinned
         self.record.entries.append(
-            Entry(self.record.index, pointer, label, schema, rows, value, text)
+            Entry(self.record.index, pointer, label, schema, rows, value, text, is_confirmed)
         )
 
-    def _trusted(self, schema: Keywords, pointer: str, label: str) -> Any:
+    def _trusted(self, pointer: str, label: str) -> Any:
         """The answer's value, or None if it must stay out of the form."""
         answer = self.response.fields.get(pointer)
         if answer is None:

@@ -17,31 +17,52 @@ FORMAT = "x-deg-format"
 LOCALE = "x-deg-locale"
 """Whose month names and separators the format uses, such as `de`. English by default."""
 
+_LONGEST_CODE = 3
+
 
 def schema_to_fill(schema: Any) -> Any:
-    """The schema without its constants and switched-off fields. Any schema may be given."""
+    """The schema without its constants and switched-off fields. Any schema may be given.
+
+    A form's length limits go too, but for short codes. The model would meet one by taking a part
+    of the value, where the user must be told that the whole does not fit.
+    """
+    return _without(schema, (OFF, CONSTANT))
+
+
+def switched_on(schema: Keywords) -> Keywords:
+    kept: Keywords = _without(schema, (OFF,))
+    return kept
+
+
+def _without(schema: Any, marks: tuple[str, ...]) -> Any:
     if not isinstance(schema, dict):
         return schema
     kept = dict(schema)
+    limit = schema.get("maxLength")
+    if LINK in schema and isinstance(limit, int) and limit > _LONGEST_CODE:
+        del kept["maxLength"]
     if isinstance(properties := schema.get("properties"), dict):
-        dropped = [name for name, below in properties.items() if _is_not_looked_for(below)]
+        dropped = [name for name, below in properties.items() if _is_marked(below, marks)]
         kept["properties"] = {
-            name: schema_to_fill(below) for name, below in properties.items() if name not in dropped
+            name: _without(below, marks)
+            for name, below in properties.items()
+            if name not in dropped
         }
         if isinstance(schema.get("required"), list):
             kept["required"] = [name for name in schema["required"] if name not in dropped]
     if "items" in schema:
-        kept["items"] = schema_to_fill(schema["items"])
+        kept["items"] = _without(schema["items"], marks)
     return kept
 
 
-def _is_not_looked_for(schema: object) -> bool:
+def _is_marked(schema: object, marks: tuple[str, ...]) -> bool:
+    """Itself, or in all the fields that it holds."""
     if not isinstance(schema, dict):
         return False
-    if schema.get(OFF) is True or CONSTANT in schema:
+    if any(mark in schema and (mark != OFF or schema[OFF] is True) for mark in marks):
         return True
     below = [each for _, each in fields_in(schema)]
-    return bool(below) and all(map(_is_not_looked_for, below))
+    return bool(below) and all(_is_marked(each, marks) for each in below)
 
 
 def holds_many_records(schema: Keywords) -> bool:

@@ -1,6 +1,7 @@
 """Telling the kind of a form, and handing it to the package for that kind."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -33,7 +34,7 @@ class Backend(Protocol):
     def write(
         self, data: bytes, schema: Keywords, records: Sequence[Record], flatten: bool
     ) -> FilledForm:
-        """The result has its `misfits`; the caller adds `left_blank`."""
+        """The caller adds the records' own remarks to the result."""
 
 
 def read_form(data: bytes, name: str) -> Form:
@@ -66,9 +67,11 @@ def write_form(
         for index, response in enumerate(responses)
     ]
     filled = _backend(kind).write(data, schema, records, flatten)
-    left_blank = tuple(remark for record in records for remark in record.left_blank)
-    misfits = tuple(remark for record in records for remark in record.misfits)
-    return FilledForm(filled.data, filled.suffix, left_blank, (*misfits, *filled.misfits))
+    left_blank = [remark for record in records for remark in record.left_blank]
+    misfits = [remark for record in records for remark in record.misfits]
+    return replace(
+        filled, left_blank=(*left_blank, *filled.left_blank), misfits=(*misfits, *filled.misfits)
+    )
 
 
 def _kind_of(data: bytes, name: str) -> FormKind:

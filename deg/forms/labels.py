@@ -34,11 +34,11 @@ _CLAUSE = re.compile(
     r"|including|or other)\b.*|\s[-–—]\s.*|;.*"
 )
 _COMMAND = re.compile(
-    r"(?i)(?:if [^,]+, )?(?:please )?(?:this is (?=your)"
+    r"(?i)(?:if [^,]+, )?(?:please )?(?:(?=(?:where|what|when|who|how|which) )|this is (?=your)"
     r"|(?:check|tick|mark|select) (?:the |this )?(?:appropriate |applicable )?(?:box(?:es)?|here)"
     r" (?:for|if|to indicate) "
     r"|(?:enter|provide|list|select|choose|indicate|specify|describe|give|write|insert|tell us)"
-    r" (?!(?:of|price)\b)|(?:state|print|type) (?=(?:the|your) ))(?:(?:the|your|an?) )?"
+    r" (?!(?:of|price)\b)|(?:state|print|type) (?=(?:the|your) ))(?:(?:the|your|their|an?) )?"
 )
 PART_HINT = re.compile(
     r"(?i)(?:enter )?(?:the )?(?:(?:first|middle|next|second|third|last) "
@@ -125,21 +125,19 @@ def spelled_out(name: str) -> str:
 
 def name_of(title: str) -> str:
     words = [word for word in words_of(title) if word not in _FILLERS] or words_of(title)
-    if title.endswith("?"):
+    if "?" in title:
         words = [word for word in words if word not in _QUESTION_WORDS] or words
     if len(words) > _NAME_WORDS:
-        breaks = [at for at in range(3, _NAME_WORDS + 1) if words[at] in _LINKS]
-        words = words[: max(breaks, default=_NAME_WORDS)]
-        while len(words) > 1 and words[-1] in _LINKS:
-            words.pop()
+        words = [word for word in words if word not in _LINKS] or words
+        words = [*words[:_NAME_WORDS], *words[_NAME_WORDS:][-1:]]  # the last tells siblings apart
     return "_".join(words)
 
 
 def subject_of(heading: str) -> str:
-    """Whom or what a section is about: `Part 2. Information about the employee` gives `employee`."""
+    """What a section is about: `Part 2. Information about the employee` gives `employee`."""
     about = r"(?i)\b(?:information|info|details?|data|particulars|about|the|your?|enter)\b"
     words = re.sub(about, " ", parse_label(heading).title).split()
-    return " ".join(words) if len(words) <= 3 else ""
+    return " ".join(words) if 0 < len(words) <= 3 and words[-1].lower() not in _LINKS else ""
 
 
 def tidy(text: str) -> str:
@@ -152,7 +150,7 @@ def tidy(text: str) -> str:
 def sentences_of(text: str) -> list[str]:
     """Each without its numbering. A colon ends one too."""
     sentences: list[str] = []
-    for piece in re.split(r"(?<=[.?!:])\s+(?=[^a-z])", tidy(text)):
+    for piece in re.split(r"(?<=[.?!:])\s+(?=[^a-z])|(?<=\.\))\s+(?=[A-Z])", tidy(text)):
         last = sentences[-1] if sentences else ""
         if last.count("(") > last.count(")") or _ABBREVIATION.search(last):
             sentences[-1] += f" {piece}"
@@ -192,8 +190,8 @@ def _label(sentences: list[str], at: int) -> Label:
     title, description = _title(sentences[at]), _description(sentences[at])
     before = _title(sentences[at - 1]) if at else ""
     if before and _VAGUE.fullmatch(title):
-        short = name_of(before).replace("_", " ").split()[:4]
-        return Label(f"{' '.join(short).capitalize()}: {title.lower()}", f"{before} {description}")
+        asked = before if before.endswith("?") else f"{before}:"
+        return Label(f"{asked} {title}", f"{asked} {description}")
     return Label(title, description, before)
 
 
@@ -206,9 +204,9 @@ def _without_command(sentence: str) -> str:
 def _title(sentence: str) -> str:
     title = _ASIDE.sub("", _ASIDE.sub("", _without_command(sentence))).strip(" .,:;-–$(")
     if not title.endswith("?"):
-        shorter = re.sub(r"(?<=\w)( \w+)/\w+ \w.*| of the person$", r"\1", _CLAUSE.sub("", title))
+        shorter = re.sub(r"(?<=\w)( \w+)/\w.*\1$| of the person$", r"\1", _CLAUSE.sub("", title))
         title = shorter.rstrip(" ,") or title
-    if title.isupper() and len(title) > 5:
+    if title.isupper() and (" " in title or len(title) > 6):
         title = title.lower()
     return title[:1].upper() + title[1:] if words_of(title) else ""
 

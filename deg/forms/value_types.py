@@ -57,7 +57,8 @@ def date_pattern(text: str) -> str | None:
         return picture.translate(str.maketrans("tma", "dMy"))
     if found := _DATE_IN_WORDS.search(text):
         units = {"mo": "MM", "da": "dd", "ye": "yyyy", "yr": "yyyy"}
-        return "/".join(units[unit] for unit in re.findall("|".join(units), found[0].lower()))
+        named = [units[unit] for unit in re.findall("|".join(units), found[0].lower())]
+        return "/".join(named) if len(set(named)) == 3 else None
     return None
 
 

@@ -1,0 +1,174 @@
+"""A PDF form as a schema."""
+
+import re
+from collections import Counter
+from copy import deepcopy
+
+from deg import pointers
+from deg.documents.geometry import Box
+from deg.forms.form import Form, FormError, FormKind
+from deg.forms.keywords import FORMAT, OFF
+from deg.forms.labels import Label, unique_name
+from deg.forms.pdf import blanks
+from deg.forms.pdf.captions import PrintedPage
+from deg.forms.pdf.choices import tick_questions
+from deg.forms.pdf.controls import Control, ControlKind, controls_of
+from deg.forms.pdf.file import as_pdf, opened
+from deg.forms.pdf.geometry import Rect, Size
+from deg.forms.pdf.links import drawn_link
+from deg.forms.pdf.naming import properties_of
+from deg.forms.pdf.pages import Word, page_picture, page_words
+from deg.forms.pdf.parts import join_lines, join_parts
+from deg.forms.pdf.questions import Question, blank_question, columns_of, rows_of
+from deg.forms.pdf.tables import join_tables
+from deg.forms.pdf.view import field_boxes, page_sizes
+from deg.forms.pdf.widgets import widgets_of
+from deg.schema.keywords import Keywords
+from deg.wording import counted
+
+MAX_FLAT_PAGES = 50
+"""Pages of a flat form that are searched for blanks."""
+
+_SIGNATURE = re.compile(r"(?i)^(?!.*\b(?:date|name|title)\b).*\b(?:signature|sign here|signed$)")
+_OF_THE_US = re.compile(r"\b(?:ZIP|Zip [Cc]ode|OMB|U\.S\.)")
+_FIGURES = re.compile(r"\d[.,]\d\d$|\d[-/.]\d\d?[-/.]\d")
+
+
+def read(data: bytes, name: str) -> Form:
+    sizes = page_sizes(data, name)
+    with opened(data, name) as reader:
+        controls, left_alone = controls_of(reader)
+        own = {control.field_name for control in controls}
+        filled = {each.name for each in widgets_of(reader) if each.value and each.name in own}
+    pdf, notes = as_pdf(data, name), []
+    if controls:
+        numbers = sorted({control.rect.page for control in controls})
+        words = page_words(pdf, numbers, name, not all(each.tool_tip for each in controls))
+    else:
+        words = page_words(pdf, list(range(1, len(sizes) + 1))[:MAX_FLAT_PAGES], name, True)
+        controls = _proposed(pdf, name, words, sizes)
+        notes.append(
+            "The form has no fields of its own, so its blanks were proposed from its lines and "
+            "boxes. Check them, and draw any that are missing."
+        )
+        if len(sizes) > MAX_FLAT_PAGES:
+            notes.append(f"Only the first {MAX_FLAT_PAGES} pages were searched for blanks.")
+    questions = _questions(controls, words)
+    signatures = [each for each in questions if _is_signature(each)]
+    left_alone += Counter(signature=len(signatures))
+    properties = properties_of([each for each in questions if each not in signatures])
+    unlabelled = sum(OFF in each for each in properties.values())
+    schema = {"title": name.rpartition(".")[0] or name, "type": "object", "properties": properties}
+    return Form(name, FormKind.PDF, data, schema, (*notes, *_notes(left_alone, filled, unlabelled)))
+
+
+def is_blank(data: bytes, name: str) -> bool:
+    """A flat PDF needs several labelled blanks at its start, and hardly any amounts or dates."""
+    with opened(data, name) as reader:
+        own = {control.field_name for control in controls_of(reader)[0]}
+        filled = {each.name for each in widgets_of(reader) if each.value and each.name in own}
+    if own:
+        return len(filled) < min(0.15 * len(own), 4)
+    pdf = as_pdf(data, name)
+    words = page_words(pdf, [1], name, recognise=False)
+    if not words[1] or sum(bool(_FIGURES.search(word.text)) for word in words[1]) > 2:
+        return False
+    questions = _questions(_proposed(pdf, name, words, page_sizes(data, name)), words)
+    return sum(not _is_signature(each) and each.label.title != "Date" for each in questions) >= 5
+
+
+def add_blank(
+    data: bytes, schema: Keywords, box: Box, title: str | None = None, tick: bool = False
+) -> tuple[Keywords, str]:
+    """The schema with a field for a blank that the user drew, and that field's pointer."""
+    sizes = page_sizes(data)
+    if not 1 <= box.page <= len(sizes):
+        raise FormError(f"The form has no page {box.page}.")
+    size = sizes[box.page - 1]
+    rect = Rect.of_box(box, size)
+    if min(rect.width, rect.height) < 4:
+        raise FormError("The blank is too small to write in.")
+    kind = ControlKind.TICK if tick else ControlKind.TEXT
+    control = Control(kind, rect, drawn_link(rect.box(size), tick))
+    boxes = [each for found in field_boxes(data, schema).values() for each in found]
+    others = [
+        Control(ControlKind.TEXT, Rect.of_box(x, size), {}) for x in boxes if x.page == box.page
+    ]
+    words = page_words(as_pdf(data, "The form"), [box.page], "The form", recognise=not title)
+    PrintedPage(words[box.page], [control, *others]).label_controls()
+    control.caption = title or control.caption
+    question = next(tick_questions([control], {})) if tick else blank_question(control)
+    if title:
+        question.label = Label(title)
+    ((name, field),) = properties_of([question]).items()
+    changed = deepcopy(schema)
+    name = unique_name(name, changed.setdefault("properties", {}))
+    changed["properties"][name] = field
+    return changed, pointers.child("", name)
+
+
+def _proposed(
+    pdf: bytes, name: str, words: dict[int, list[Word]], sizes: list[Size]
+) -> list[Control]:
+    return [
+        control
+        for page, on_page in words.items()
+        for control in blanks.find_blanks(
+            page_picture(pdf, page, blanks.SCALE, name), on_page, page, sizes[page - 1]
+        )
+    ]
+
+
+def _questions(controls: list[Control], words: dict[int, list[Word]]) -> list[Question]:
+    pages = {
+        number: PrintedPage(on_page, [each for each in controls if each.rect.page == number])
+        for number, on_page in words.items()
+    }
+    for page in pages.values():
+        page.label_controls()
+    ticks = [each for each in controls if each.kind is ControlKind.TICK]
+    questions = [blank_question(each) for each in controls if each.kind is not ControlKind.TICK]
+    questions += tick_questions(ticks, pages)
+    columns = [join_lines(join_tables(join_parts(each), pages)) for each in columns_of(questions)]
+    questions = [question for column in columns for row in rows_of(column) for question in row]
+    _share_date_format(questions, words)
+    # A line that no label leads to is more likely an ornament than a blank.
+    return [each for each in questions if each.label.title or each.controls[0].field_name]
+
+
+def _share_date_format(questions: list[Question], words: dict[int, list[Word]]) -> None:
+    """A date without a hint is written like the form's others, or as is usual where it is from."""
+    every = [each for question in questions for each in (question, *question.columns)]
+    dates = [each.keywords for each in every if each.keywords.get("format") == "date"]
+    patterns = Counter(each[FORMAT] for each in dates if FORMAT in each)
+    if not patterns and any(_OF_THE_US.match(w.text) for page in words.values() for w in page):
+        patterns["MM/dd/yyyy"] = 1
+    for pattern, _ in patterns.most_common(1):
+        for keywords in dates:
+            keywords.setdefault(FORMAT, pattern)
+
+
+def _is_signature(question: Question) -> bool:
+    return question.controls[0].kind is ControlKind.TEXT and bool(
+        _SIGNATURE.match(question.label.title)
+    )
+
+
+def _notes(left_alone: Counter[str], filled: set[str], unlabelled: int) -> list[str]:
+    notes = []
+    if left_alone:
+        kinds = ", ".join(counted(count, kind) for kind, count in left_alone.items())
+        notes.append(f"Left alone: {kinds}.")
+    if "calculated field" in left_alone:
+        notes.append("A calculated field is worked out when the saved form is edited in a viewer.")
+    if filled:
+        notes.append(
+            f"The form already has a value in {counted(len(filled), 'field')}. "
+            "Saving replaces or clears it, unless the field is switched off."
+        )
+    if unlabelled:
+        notes.append(
+            f"No label was found for {counted(unlabelled, 'field')}. "
+            "Such a field is switched off until you name it and switch it on."
+        )
+    return notes
