@@ -4,6 +4,7 @@ from copy import deepcopy
 from enum import Enum
 from typing import Any, NamedTuple
 
+from deg.exchange.money import MONEY
 from deg.parsers.parsed_value import Form
 from deg.schema.formats import PARSED
 from deg.schema.keywords import MODE, Keywords
@@ -14,6 +15,7 @@ class BaseType(Enum):
 
     TEXT = "Text", "List of texts"
     NUMBER = "Number", "List of numbers"
+    MONEY = "Money", "List of amounts of money"
     INTEGER = "Whole number", "List of whole numbers"
     BOOLEAN = "Yes or no", "List of yes or no"
     CHOICE = "Choice", "Several choices"
@@ -45,6 +47,7 @@ _PLAIN = {"number": BaseType.NUMBER, "integer": BaseType.INTEGER, "boolean": Bas
 _KEYWORDS: dict[BaseType, Keywords] = {
     **{base: {"type": "string", "format": form.value} for form, base in BY_FORM.items()},
     **{base: {"type": name} for name, base in _PLAIN.items()},
+    BaseType.MONEY: {"type": "number", "format": MONEY},
     BaseType.TEXT: {"type": "string"},
     BaseType.CHOICE: {"type": "string", "enum": ["option 1", "option 2"]},
     BaseType.WRITTEN: {"type": "string", MODE: "generate"},
@@ -106,6 +109,8 @@ def base_type_of(schema: Keywords) -> BaseType:
         return BaseType.OTHER
     if len(types) > 1 or (not types and schema.keys() & {"allOf", "anyOf", "oneOf"}):
         return BaseType.OTHER
+    if types == ["number"] and spelling == MONEY:
+        return BaseType.MONEY
     if types and types != ["string"]:
         return _PLAIN.get(str(types[0]), BaseType.OTHER)
     if schema.get(MODE) == "generate":

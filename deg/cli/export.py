@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
+from deg.authoring.fields import choice_words
 from deg.cli.console import UsageError, say, show_status
-from deg.exchange import ExchangeError, Format, export
+from deg.exchange import ExchangeError, Format, SheetLayout, export
 from deg.project import Project, ProjectError
 
 SUMMARY = "Write a project's results as CSV, XLSX, JSON, an HTML report or annotations."
@@ -19,6 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--strict", action="store_true", help="end with status 1 if anything needs review or a fill"
     )
+    add = parser.add_argument_group("CSV and XLSX").add_argument
+    add(
+        "--columns",
+        type=choice_words,
+        metavar="NAME,…",
+        help="only these, in this order, such as file,total,items.price",
+    )
+    add("--no-bookkeeping", action="store_true", help="leave out ids, row numbers and status")
+    add("--flat", action="store_true", help="one sheet, with a record's fields on each of its rows")
+    add("--links", action="store_true", help="add a column that leads to the source file")
+    add("--saved-layout", action="store_true", help="start from the layout chosen in the window")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,9 +41,22 @@ def run(args: argparse.Namespace) -> int:
     try:
         chosen = Format(args.format) if args.format else Format.of(args.out)
         with Project.open(args.project, read_only=True) as project:
-            summary = export(project, args.out, chosen, on_progress=show)
+            layout = _layout(args, project)
+            if layout != SheetLayout() and not chosen.has_sheets:
+                raise UsageError(f"Only CSV and XLSX have a layout of columns, not {chosen.title}.")
+            summary = export(project, args.out, chosen, layout=layout, on_progress=show)
     except (ProjectError, ExchangeError) as error:
         raise UsageError(str(error)) from None
     say(f"Wrote {', '.join(map(str, summary.files))}")
     say(str(summary))
     return int(args.strict and not summary.is_complete)
+
+
+def _layout(args: argparse.Namespace, project: Project) -> SheetLayout:
+    base = SheetLayout.from_dict(project.output.layout if args.saved_layout else None, project.plan)
+    return SheetLayout(
+        base.columns if args.columns is None else tuple(args.columns),
+        base.bookkeeping and not args.no_bookkeeping,
+        base.flat or args.flat,
+        base.links or args.links,
+    )

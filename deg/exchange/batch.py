@@ -1,13 +1,17 @@
-"""The documents that an export goes through, with its progress and summary."""
+"""The records that an export goes through, with its progress and summary."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 from threading import Event
 from typing import Any
 
 from deg import pointers
 from deg.exchange.errors import ExchangeError, ExportCancelled
+from deg.exchange.layout import SheetLayout
+from deg.exchange.money import currency_of, is_money
 from deg.exchange.summary import Summary
-from deg.project import NoSuchDocument, Project, Review
+from deg.project import NoSuchDocument, Project, Review, origins
 
 
 class ExportBatch:
@@ -17,12 +21,14 @@ class ExportBatch:
         self,
         project: Project,
         documents: Sequence[int],
+        layout: SheetLayout,
         on_progress: Callable[[int, int], None] | None,
         cancelled: Event | None,
     ) -> None:
         if project.plan is None:
             raise ExchangeError("The project has no schema yet, so there is nothing to export.")
         self.project, self.plan, self.summary = project, project.plan, Summary()
+        self.layout = layout
         self._documents, self._on_progress, self._cancelled = documents, on_progress, cancelled
 
     def __iter__(self) -> Iterator[Review]:
@@ -39,6 +45,26 @@ class ExportBatch:
             if self._on_progress:
                 self._on_progress(done, len(self._documents))
 
+    @cached_property
+    def has_groups(self) -> bool:
+        groups = {entry.id for entry in self.project.queries.records() if entry.members}
+        return not groups.isdisjoint(self._documents)
+
+    def source_files(self, review: Review) -> dict[int, Path]:
+        """By document, if the layout has links. Pasted text has none."""
+        if not self.layout.links:
+            return {}
+        with self.project.store.reading() as connection:
+            found = [origins.find(connection, "id", each.document) for each in review.documents]
+        return {known.id: Path(known.origin.file) for each in found for known in each}
+
+    def group_keys(self, review: Review) -> dict[str, str]:
+        """For the formats that give a group's documents one by one."""
+        record = self.project.record_of(review.document)
+        return (
+            {} if record == review.document else {"group": self.project.queries.entry(record).name}
+        )
+
     def check(self) -> None:
         if self._cancelled and self._cancelled.is_set():
             raise ExportCancelled
@@ -52,6 +78,19 @@ def document_keys(review: Review) -> dict[str, Any]:
     """The keys that every exported record has."""
     said = {"file": review.name, "status": review.status.value, "unreviewed": list(review.pending)}
     return said | ({"failure": review.failure} if review.failure else {})
+
+
+def value_keys(review: Review) -> dict[str, Any]:
+    """What a result cannot hold, by JSON Pointer: currencies, and a group's sources."""
+    kept = review.assembly.fields if review.assembly else {}
+    filled = [pointer for pointer, answer in kept.items() if answer.value is not None]
+    keys: dict[str, Any] = {}
+    if amounts := [at for at in filled if is_money(review.fields[at].leaf)]:
+        keys["currencies"] = {at: currency_of(review, at) for at in amounts}
+    if review.sources:
+        keys["documents"] = list(review.sources)
+        keys["sources"] = {at: review.answers[at].source for at in filled}
+    return keys
 
 
 def readable_pointer(review: Review, pointer: str) -> str:

@@ -10,11 +10,12 @@ from threading import Event
 
 from deg.exchange import records
 from deg.exchange.batch import ExportBatch
+from deg.exchange.delimited import write_csv
 from deg.exchange.errors import ExchangeError
 from deg.exchange.label_studio_out import write_label_studio
+from deg.exchange.layout import SheetLayout
 from deg.exchange.output import OutputFiles
 from deg.exchange.report import write_html
-from deg.exchange.sheets import write_csv
 from deg.exchange.summary import Summary
 from deg.project import Project
 
@@ -37,6 +38,16 @@ class Format(StrEnum):
     @property
     def suffix(self) -> str:
         return _FORMATS[self][1]
+
+    @property
+    def has_sheets(self) -> bool:
+        """Whether a `SheetLayout` applies to it."""
+        return self in (Format.CSV, Format.XLSX)
+
+    @property
+    def is_annotated_text(self) -> bool:
+        """Whether each record is one text, so that a group's documents are given one by one."""
+        return self in (Format.LABEL_STUDIO, Format.DOCCANO, Format.LANGEXTRACT)
 
     @classmethod
     def of(cls, path: str | PathLike[str]) -> Format:
@@ -74,18 +85,22 @@ def export(
     format: Format | None = None,
     *,
     documents: Iterable[int] | None = None,
+    layout: SheetLayout | None = None,
     on_progress: Callable[[int, int], None] | None = None,
     cancelled: Event | None = None,
 ) -> Summary:
-    """Write all documents, or those given, with their corrections.
+    """Write all records, or those given, with their corrections. A group is one record.
 
     No file is replaced until all are whole. `on_progress` is given the documents done and their
     total. Raises `ExchangeError`, which is `ExportCancelled` once `cancelled` is set.
     """
-    write = _FORMATS[format or Format.of(path)][2]
+    format = format or Format.of(path)
+    write = _FORMATS[format][2]
     if documents is None:
-        documents = (entry.id for entry in project.queries.documents())
-    batch = ExportBatch(project, list(documents), on_progress, cancelled)
+        documents = (entry.id for entry in project.queries.records())
+    if format.is_annotated_text:
+        documents = dict.fromkeys(each for record in documents for each in project.members(record))
+    batch = ExportBatch(project, list(documents), layout or SheetLayout(), on_progress, cancelled)
     with OutputFiles(project, Path(path)) as output:
         write(batch, output)
         batch.summary.files = output.publish()

@@ -29,7 +29,7 @@ _CONFIG = re.compile(
 def write_label_studio(batch: ExportBatch, output: OutputFiles) -> None:
     names = {path: _NOT_XML.sub("_", name) for path, name in labels(batch.plan).items()}
     with output.text() as out:
-        write_array(out, (_task(review, names) for review in batch))
+        write_array(out, (_task(batch, review, names) for review in batch))
         out.write("\n")
     from xml.sax.saxutils import quoteattr  # It brings in urllib, which is slow to import.
 
@@ -41,7 +41,7 @@ def write_label_studio(batch: ExportBatch, output: OutputFiles) -> None:
         )
 
 
-def _task(review: Review, names: dict[str, str]) -> dict[str, Any]:
+def _task(batch: ExportBatch, review: Review, names: dict[str, str]) -> dict[str, Any]:
     regions, pins, unchecked = [], {}, {}
     for number, field in enumerate(review.fields.values()):
         answer, region = field.answer, f"deg{number}"
@@ -70,7 +70,7 @@ def _task(review: Review, names: dict[str, str]) -> dict[str, Any]:
     return {
         "data": {"text": review.text, "file": review.name},
         # What a span cannot say: typed values, absences and rows. Label Studio hands it back.
-        "meta": document_keys(review) | {"deg": own},
+        "meta": document_keys(review) | batch.group_keys(review) | {"deg": own},
         "annotations": [{"result": regions}] if is_checked else [],
         "predictions": [prediction] if regions and not is_checked else [],
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from deg.exchange.errors import ExchangeError
+from deg.exchange.overwriting import holds_other_work
 from deg.files import is_protected_from_root, replacing
 from deg.project import SUFFIX, Project
 
@@ -20,12 +21,12 @@ class OutputFiles(ExitStack):
 
     def __init__(self, project: Project, path: Path) -> None:
         super().__init__()
-        self._project, self._path = project, path
+        self._project, self.path = project, path
         self._replacements: dict[Path, ExitStack] = {}
 
     def beside(self, ending: str, own: re.Pattern[bytes]) -> Path:
         """A file that the user did not name. One that is there must start as `own` says."""
-        path = self._path.with_name(f"{self._path.stem}.{ending}")
+        path = self.path.with_name(f"{self.path.stem}.{ending}")
         with _reporting_errors(path):
             self._check(path)
             if path.exists():
@@ -40,7 +41,7 @@ class OutputFiles(ExitStack):
 
     @contextmanager
     def binary(self, path: Path | None = None) -> Iterator[BinaryIO]:
-        path = path or self._path
+        path = path or self.path
         with _reporting_errors(path):
             self._check(path)
             self._replacements[path] = self.enter_context(ExitStack())
@@ -71,6 +72,11 @@ class OutputFiles(ExitStack):
             raise ExchangeError(f"{path.name} is read-only.")
         if target.exists():
             target.open("rb+").close()  # A rename alone would replace a read-only file.
+            if holds_other_work(target):
+                raise ExchangeError(
+                    f"{path.name} would be lost: no export wrote it, or it was edited since. "
+                    "Export under another name, or open it as a form to add rows to it."
+                )
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from deg.exchange.batch import ExportBatch, document_keys, has_answers
+from deg.exchange.batch import ExportBatch, document_keys, has_answers, value_keys
+from deg.exchange.money import currency_of
 from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text, labels, to_json
 from deg.project import Review
@@ -52,7 +53,8 @@ def write_doccano(batch: ExportBatch, output: OutputFiles) -> None:
             for answer in review.answers.values()
             if answer.span and answer.kind is Kind.EXTRACT
         }
-        return {"text": review.text, "label": sorted(spans)} | document_keys(review)
+        keys = document_keys(review) | batch.group_keys(review)
+        return {"text": review.text, "label": sorted(spans)} | keys
 
     _write_lines(output, map(record, batch))
 
@@ -61,8 +63,10 @@ def write_langextract(batch: ExportBatch, output: OutputFiles) -> None:
     names = labels(batch.plan)
 
     def extractions(review: Review) -> Iterator[dict[str, Any]]:
+        group = batch.group_keys(review)
         for pointer, field in review.fields.items():
             answer, span = field.answer, field.answer.span
+            currency = currency_of(review, pointer)
             if span or answer.value is not None:
                 yield {
                     "extraction_class": names[answer.field],
@@ -75,6 +79,8 @@ def write_langextract(batch: ExportBatch, output: OutputFiles) -> None:
                         "value": as_text(answer.value),
                         "confidence": str(answer.confidence),
                         "review": "needed" if field.needs_review else field.state.value,
+                        **({"currency": currency} if currency else {}),
+                        **group,
                     },
                 }
 
@@ -100,7 +106,7 @@ def _write_lines(output: OutputFiles, records: Iterable[object]) -> None:
 
 def _plain(review: Review) -> dict[str, Any]:
     result = review.result if has_answers(review) else None
-    return {"file": review.name, "result": result} | document_keys(review)
+    return {"file": review.name, "result": result} | document_keys(review) | value_keys(review)
 
 
 def _evidence(batch: ExportBatch, review: Review) -> dict[str, Any]:
@@ -114,4 +120,6 @@ def _evidence(batch: ExportBatch, review: Review) -> dict[str, Any]:
             said |= {"value": field.answer.value, "review": field.state.value}
         for pointer, array in review.arrays.items():
             response["arrays"][pointer]["review"] = array.state.value
-    return document_keys(review) | {"text": review.text, "response": response}
+    texts = {name: source.text for name, source in review.sources.items()}
+    keys = document_keys(review) | value_keys(review) | ({"texts": texts} if texts else {})
+    return keys | {"text": review.text, "response": response}

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from deg.api.response import Status
 from deg.exchange.batch import ExportBatch, has_answers, readable_pointer
+from deg.exchange.money import currency_of
 from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text
 from deg.project import Review, ReviewedField, State
@@ -21,6 +22,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1d2126; background: #fff;
   max-width: 1280px; margin: 0 auto; padding: 24px; }
 h1 { font-size: 24px; margin: 0 0 4px; }
 h2 { font-size: 18px; margin: 0 0 8px; overflow-wrap: anywhere; }
+h3 { font-size: 14px; margin: 8px 0 4px; overflow-wrap: anywhere; }
 a { color: inherit; }
 small, th, .quiet { color: #5b6470; font-weight: normal; }
 nav ol { columns: 22em; margin: 16px 0; }
@@ -83,24 +85,31 @@ def _section(review: Review, hues: dict[str, int]) -> str:
     return (
         f'<section id="d{review.document}"><h2>{_escaped(review.name or "Untitled")} '
         f"<small>{_status_words(review)}</small></h2>{f'<p>{_escaped(said)}</p>' if said else ''}\n"
-        f'<div class="pair"><div><pre>\n{"".join(_highlighted(review, hues))}</pre></div>\n'
+        f'<div class="pair"><div>{"".join(_texts(review, hues))}</div>\n'
         f"<div>{table if rows else ''}</div></div></section>\n"
     )
 
 
-def _highlighted(review: Review, hues: dict[str, int]) -> Iterator[str]:
+def _texts(review: Review, hues: dict[str, int]) -> Iterator[str]:
+    """A group has one for each of its documents."""
+    for name, source in review.sources.items() or [("", review)]:
+        yield f"<h3>{_escaped(name)}</h3>" if review.sources else ""
+        yield f"<pre>\n{''.join(_highlighted(review, source, hues))}</pre>"
+
+
+def _highlighted(review: Review, source: Review, hues: dict[str, int]) -> Iterator[str]:
     """Where spans overlap, the shortest gives the colour, and the tip names them all."""
     starts: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
-    cuts = {0, len(review.text)}
+    cuts = {0, len(source.text)}
     for number, (pointer, answer) in enumerate(review.answers.items()):
-        if answer.span:
+        if answer.span and review.source_of(answer) is source:
             starts[answer.span[0]].append((answer.span[1], number, pointer))
             cuts.update(answer.span)
     active: list[tuple[int, int, str]] = []
     for start, end in pairwise(sorted(cuts)):
         yield from (f'<span id="d{review.document}f{n}"></span>' for _, n, _ in starts[start])
         active = [each for each in (*active, *starts[start]) if each[0] > start]
-        words = _escaped(review.text[start:end])
+        words = _escaped(source.text[start:end])
         if not active:
             yield words
             continue
@@ -116,6 +125,10 @@ def _rows(review: Review, hues: dict[str, int]) -> Iterator[str]:
         name = _escaped(readable_pointer(review, pointer))
         if isinstance(entry, ReviewedField):
             value, confidence = _value(entry), entry.answer.confidence
+            if currency := currency_of(review, pointer):
+                value += f" {_escaped(currency)}"
+            if entry.answer.source:
+                value += f"<br><small>{_escaped(entry.answer.source)}</small>"
             if entry.answer.span:
                 name = f'<a href="#d{review.document}f{numbers[pointer]}">{name}</a>'
             name = f'<i class="c{hues[entry.leaf.path]}"></i>{name}'

@@ -1,19 +1,29 @@
-"""The tables as an Excel workbook, with real dates and numbers."""
+"""The tables as an Excel workbook, with real dates, numbers and amounts of money."""
 
 import re
+import zipfile
 from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from babel.numbers import get_currency_precision, get_currency_symbol
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
 
 from deg.exchange.batch import ExportBatch
 from deg.exchange.errors import ExchangeError
+from deg.exchange.money import is_money
 from deg.exchange.output import OutputFiles
-from deg.exchange.sheets import CellValue, ResultSheet, tabulate
+from deg.exchange.overwriting import EXPORT_MARK
+from deg.exchange.rows import CellValue
+from deg.exchange.sheets import Column, ResultSheet, tabulate
 from deg.exchange.wording import as_text, distinct, encodable
 from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
@@ -21,6 +31,7 @@ from deg.wording import counted
 
 # Excel's own limits.
 _MOST_ROWS = 1_048_575
+_MOST_LINKS = 65_530
 _LONGEST_CELL = 32_767
 _EXACT_BELOW = 10**15
 _FIRST_DAY = date(1900, 3, 1)
@@ -29,6 +40,7 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(?:\.\d+)?)([Zz]|[+-]\d\d:\d\d)")
 _BOLD = Font(bold=True)
+_LINK = Font(name="Calibri", size=11, color="0563C1", underline="single")
 _TO_REVIEW = PatternFill("solid", fgColor="FFF2CC")
 
 
@@ -41,43 +53,90 @@ def write_xlsx(batch: ExportBatch, output: OutputFiles) -> None:
     cells = (cell.value for sheet in sheets for row in sheet.rows for cell in row)
     if cut := sum(isinstance(value, str) and _fitted(value) != value for value in cells):
         batch.summary.notes.append(f"Cut to the length of an Excel cell: {counted(cut, 'value')}.")
+    if any(_count_links(sheet) > _MOST_LINKS for sheet in sheets):
+        batch.summary.notes.append(f"Only a sheet's first {_MOST_LINKS:,} links can be clicked.")
     with output.binary() as out:
         book = Workbook(write_only=True)
+        book.properties.creator = "DEG Desk"
         for sheet in sheets:
-            _write_sheet(book.create_sheet(sheet.name), sheet)
-        about = book.create_sheet("review")
-        about.column_dimensions["A"].width = 70
-        for sentence in (*batch.summary.sentences(), "Shaded cells still need review."):
-            about.append([sentence])
-        book.save(out)
+            _write_sheet(book.create_sheet(sheet.name), sheet, output.path.resolve().parent)
+        if batch.layout.bookkeeping or batch.summary.notes or not batch.summary.is_complete:
+            about = book.create_sheet("review")
+            about.column_dimensions["A"].width = 70
+            for sentence in (*batch.summary.sentences(), "Shaded cells still need review."):
+                about.append([_cell(about, CellValue(sentence), None)])
+        archive = zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED)
+        archive.comment = EXPORT_MARK
+        ExcelWriter(book, archive).save()
     batch.check()
+
+
+def _count_links(sheet: ResultSheet) -> int:
+    return sum(cell.link is not None for row in sheet.rows for cell in row)
 
 
 def _add_offsets(sheet: ResultSheet) -> None:
     """Excel has no time zones, so a date-time's offset gets a column beside it."""
-    for index, leaf in reversed(list(enumerate(sheet.columns))):
-        if leaf and Form.DATE_TIME in leaf.forms:
-            sheet.header.insert(
-                index + 1, *distinct([f"{sheet.header[index]} offset"], sheet.header)
-            )
-            sheet.columns.insert(index + 1, None)
+    for index, column in reversed(list(enumerate(sheet.columns))):
+        if column.leaf and Form.DATE_TIME in column.leaf.forms:
+            (name,) = distinct([f"{column.name} offset"], sheet.header)
+            sheet.columns.insert(index + 1, Column(name, column.cell))
             for row in sheet.rows:
                 moment = _MOMENT.fullmatch(as_text(row[index].value))
                 row.insert(index + 1, CellValue(moment and moment[2]))
 
 
-def _write_sheet(page: Any, sheet: ResultSheet) -> None:
+def _write_sheet(page: Any, sheet: ResultSheet, folder: Path) -> None:
     for index, name in enumerate(sheet.header):
-        widest = max([len(name) + 2, *(len(as_text(row[index].value)) for row in sheet.rows[:200])])
+        widest = max([len(name) + 2, *(_width(row[index]) for row in sheet.rows[:200])])
         page.column_dimensions[get_column_letter(index + 1)].width = min(widest + 2, 50)
-    page.freeze_panes = "C2"
+    first = [name.lstrip("_") for name in sheet.header[:2]]
+    frozen = first.index("file") + 1 if "file" in first else 0
+    page.freeze_panes = f"{get_column_letter(frozen + 1)}2"
     page.auto_filter.ref = f"A1:{get_column_letter(len(sheet.header))}{len(sheet.rows) + 1}"
     header = [_cell(page, CellValue(name), None) for name in sheet.header]
     for cell in header:
         cell.font = _BOLD
     page.append(header)
+    links = 0
     for row in sheet.rows:
-        page.append([_cell(page, *pair) for pair in zip(row, sheet.columns, strict=True)])
+        cells = [
+            _cell(page, *pair) for pair in zip(row, (c.leaf for c in sheet.columns), strict=True)
+        ]
+        for cell, given in zip(cells, row, strict=True):
+            if given.link and (links := links + 1) <= _MOST_LINKS:
+                cell.hyperlink, cell.font = _address(given.link, folder), _LINK
+        page.append(cells)
+
+
+def _width(cell: CellValue) -> int:
+    """A number that is wider than its column shows as ####."""
+    if isinstance(cell.value, int | float) and abs(cell.value) < _EXACT_BELOW:
+        return max(len(f"{cell.value:,.2f}"), len(str(cell.value))) + 4 * bool(cell.currency)
+    return len(as_text(cell.value))
+
+
+def _address(file: Path, folder: Path) -> str:
+    """Relative for a file in the workbook's folder, so that the two can be handed on together."""
+    if file.is_absolute() and not file.is_relative_to(folder):
+        return file.as_uri()
+    path = file.relative_to(folder) if file.is_absolute() else file  # or from another system
+    return quote(path.as_posix(), errors="replace")
+
+
+def _money_format(amount: float, currency: str | None) -> str:
+    """With the currency's usual decimals, or more, so that none of the amount is hidden."""
+    symbol, usual = _currency_style(currency)
+    places = min(max(usual, -int(Decimal(str(amount)).normalize().as_tuple().exponent)), 10)
+    return symbol + "#,##0" + ("." + "0" * places if places else "")
+
+
+@cache
+def _currency_style(currency: str | None) -> tuple[str, int]:
+    if currency is None:
+        return "", 2
+    symbol = get_currency_symbol(currency, "en_001")  # which writes US$, not $
+    return f'"{symbol}{" " * symbol.isalpha()}"', get_currency_precision(currency)
 
 
 def _cell(page: Any, given: CellValue, leaf: Leaf | None) -> Any:
@@ -91,6 +150,8 @@ def _cell(page: Any, given: CellValue, leaf: Leaf | None) -> Any:
         cell.value = value
         if isinstance(value, date):
             cell.number_format = "yyyy-mm-dd" + " hh:mm:ss" * isinstance(value, datetime)
+        elif type(value) in (int, float) and (given.currency or (leaf and is_money(leaf))):
+            cell.number_format = _money_format(value, given.currency)
         elif type(value) is int and abs(value) >= 10**11:  # else shown as 1.23E+11
             cell.number_format = "0"
     if given.needs_review:

@@ -83,22 +83,20 @@ def test_white_text_is_left_out_only_on_white_paper(name):
     assert "\nSeen\nWhite on blue\n" in read_document(SAMPLES / name).text
 
 
-@pytest.mark.parametrize(
-    ("name", "refund"), [("orders.xls", "-$2.68"), ("orders.ods", "-USD 2.68")]
-)
-def test_a_workbook_gives_what_it_shows_with_typed_values(name, refund):
+@pytest.mark.parametrize("name", ["orders.xls", "orders.ods"])
+def test_a_workbook_gives_what_it_shows_with_typed_values(name):
     document = read_document(SAMPLES / name)
     assert document.text.splitlines() == [
         "Item\tPrice\tShare\tDay\tPaid\tTime",
         "Paper\t£1234.50\t20%\t2025-04-03\tTRUE\t09:30",
-        f"Ink 240¹\t{refund}\t40%\t2025-04-03 14:05:00\tFALSE\t30:00:00",
+        "Ink 240¹\t-$2.68\t40%\t2025-04-03 14:05:00\tFALSE\t30:00:00",
         "Pens",
         "Both\t\t7",
     ]
     typed = {document.text[slice(*span)]: value for span, value in document.typed_values}
     assert typed == {
         **{"£1234.50": 1234.5, "20%": 20, "2025-04-03": "2025-04-03", "09:30": "09:30:00"},
-        **{refund: -2.68, "40%": 40, "2025-04-03 14:05:00": "2025-04-03T14:05:00"},
+        **{"-$2.68": -2.68, "40%": 40, "2025-04-03 14:05:00": "2025-04-03T14:05:00"},
         **{"30:00:00": "PT30H0M0S", "7": 7},
     }
     assert merges(document) == [("Both", 1, 2)]

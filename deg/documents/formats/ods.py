@@ -22,7 +22,7 @@ from deg.documents.richtext.story import WHITE, Stories, TextStyle
 
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _OWN_CURRENCY = "¤"
-"""Stands for a symbol that the format leaves to the reader's locale. The cell has its code."""
+"""Stands for a symbol that the format leaves to the locale, and only the cell's text has."""
 _LAST_COLUMN = 16_384
 
 
@@ -101,12 +101,13 @@ class _SheetReader:
 
     def _cell(self, element: Element, own: dict[str, str], style_name: str) -> SheetCell:
         style, text_style, is_clock = self._style(style_name)
-        is_flag = element.findtext("{*}p") in ("TRUE", "FALSE")  # a formula's is saved as a number
+        shown = element.findtext("{*}p") or ""
+        is_flag = shown in ("TRUE", "FALSE")  # a formula's is saved as a number
         if not is_flag and (value := _value(own, is_clock)) is not None:
             if own["value-type"] == "percentage" and style.form == "General":
                 style = CellStyle("General%", False, style.font, style.is_invisible)
             text, typed = shown_value(value, style, WINDOWS_EPOCH, self._sheet.omissions)
-            text = text.replace(_OWN_CURRENCY, f"{own.get('currency', '')} ").strip()
+            text = text.replace(_OWN_CURRENCY, re.sub(r"[\d\s.,'()−-]", "", shown))
             return SheetCell(text, typed, style.is_invisible)
         self._stories.length = 0  # the limit is on what the whole workbook shows
         blocks = self._text.blocks(element, None, text_style._replace(colour=None))

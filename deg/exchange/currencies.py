@@ -1,0 +1,165 @@
+"""The currency of an amount, as the text around it tells."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import regex
+
+from deg.parsers.numerals import CURRENCY
+from deg.spans import Span
+
+_CODES = {
+    name: code
+    for code, names in {
+        **{"EUR": "€ euro euros", "GBP": "£ ￡ sterling", "USD": "us$", "CAD": "c$ ca$"},
+        **{"AUD": "a$ au$", "NZD": "nz$", "HKD": "hk$", "SGD": "s$ sg$", "MXN": "mx$"},
+        **{"BRL": "r$", "TWD": "nt$", "INR": "₹", "KRW": "₩", "RUB": "₽", "TRY": "₺", "ILS": "₪"},
+        **{"UAH": "₴", "NGN": "₦", "PHP": "₱", "VND": "₫", "THB": "฿", "PLN": "zł", "CZK": "kč"},
+        **{"CNY": "rmb yuan 元", "JPY": "yen 円", "MYR": "rm", "IDR": "rp", "KES": "ksh"},
+        **{"CHF": "fr", "$": "dollar dollars ＄", "¥": "￥", "kr": "kr", "Rs": "rs rupees"},
+    }.items()
+    for name in names.split()
+}
+_SHARED = {
+    "$": {"USD", "CAD", "AUD", "NZD", "HKD", "SGD", "MXN", "TWD", "CLP"},
+    "¥": {"JPY", "CNY"},
+    "kr": {"SEK", "NOK", "DKK", "ISK"},
+    "Rs": {"INR", "PKR", "LKR", "NPR"},
+}
+"""Signs that several currencies use."""
+_WORDS_TOO = {"ALL", "CUP", "MOP", "SOS", "TOP"}
+
+_SIGN = r"(?i:(?:(?<!\p{L})(?:us|[acsr]|au|ca|nz|hk|mx|nt|sg))?\p{Sc})|[円元]"
+_WORD = r"(?i:euros?|dollars?|rupees|sterling|yen|yuan|zł|kč)"
+# Away from a number, only a code in capitals counts: "Ron" and "Fr." are other things too.
+_MENTION = regex.compile(
+    rf"{_SIGN}|(?<!\p{{L}})(?=[A-Z]{{3}}|{_WORD})(?:(?i:{CURRENCY})|{_WORD})(?!\p{{L}})"
+)
+_NAME = rf"(?P<name>{_SIGN}|(?<!\p{{L}})(?:(?i:{CURRENCY})|{_WORD}|[A-Z]{{3}})(?!\p{{L}}))"
+_SPACE = r"[ \xa0\u202f]"
+_SCALE = rf"(?:{_SPACE}?(?i:[km]|[mb]n|thousand|[mb]illion|mio\.?)\b|[.,][-–]+)"
+_BEFORE = regex.compile(rf"(?r){_NAME}{_SPACE}*[(−–+-]?{_SPACE}?")
+_AFTER = regex.compile(rf"{_SCALE}?[)-]?(?P<gap>{_SPACE}?){_NAME}(?P<more>{_SPACE}?[(-]?\d)?")
+_FIGURES = regex.compile(r"\d(?:[\d.,'’ \xa0\u202f]*\d)?")
+_AMOUNT_BESIDE = regex.compile(rf"(?<=\d{_SPACE}?)"), regex.compile(rf"{_SPACE}?[(-]?(?!000)\d")
+_STATED = regex.compile(
+    r"(?ir)\b(?:currency|währung|devise|moneda|valuta|(?:amounts|prices|figures)\b.{0,30}\bin)\W*"
+)
+_CELL = regex.compile(r"[^\s|]+(?: [^\s|]+)*")
+_FARTHEST_HEADER = 50_000
+"""Characters above a cell."""
+
+
+class Currencies:
+    """Each is an ISO 4217 code, or a sign such as `$` where the text does not say whose."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def of(self, span: Span | None) -> str | None:
+        """From beside the amount, its column's header, its line, or else the whole text."""
+        found = span and (self.beside(span) or self._above(span) or self._on_line(span))
+        return self._settled(found) if found else self._general
+
+    def beside(self, span: Span) -> str | None:
+        figures = _FIGURES.search(self._text, *span)
+        start, end = figures.span() if figures else span
+        before = _BEFORE.match(self._text, max(start - 40, 0), start)
+        after = _AFTER.match(self._text, end, end + 40)
+        first, second = (match and _code(match["name"]) for match in (before, after))
+        if not (before and first and after and second):
+            return first or second or None
+        if second in _SHARED.get(first, ()):  # $5 USD
+            return second
+        # In a row of amounts, a name between two of them may belong to either.
+        follows_one = _AMOUNT_BESIDE[0].match(self._text, before.start())
+        if follows_one and before[0][-1].isspace():
+            return None if after["more"] and after["gap"] else second
+        return first
+
+    def _above(self, span: Span) -> str | None:
+        start = self._text.rfind("\n", 0, span[0]) + 1
+        before = self._text[start : span[0]]
+        mark = "\t" if "\t" in before else "|" if "|" in before else None
+        top = max(start - _FARTHEST_HEADER, 0)
+        for mention in reversed(self._alone):
+            if not top <= mention.start() < start:
+                continue
+            if regex.search(r"\n\s*\n", self._text, pos=mention.end(), endpos=start):
+                return None
+            line_start = self._text.rfind("\n", 0, mention.start()) + 1
+            if mark:
+                if self._text.count(mark, line_start, mention.start()) == before.count(mark):
+                    return _code(mention[0])
+                continue
+            cells = _CELL.finditer(self._text, line_start)
+            cell = next(cell for cell in cells if cell.end() > mention.start())
+            left, right = cell.start() - line_start, cell.end() - line_start
+            if left and left < span[1] - start and span[0] - start < right:
+                return _code(mention[0])
+        return None
+
+    def _on_line(self, span: Span) -> str | None:
+        """As in "Total (EUR): 100", or a row with a column of currencies."""
+        start, end = self._text.rfind("\n", 0, span[0]), self._text.find("\n", span[1])
+        end = len(self._text) if end < 0 else end
+        return self._only(_code(each[0]) for each in self._alone if start < each.start() < end)
+
+    @cached_property
+    def _mentions(self) -> list[regex.Match[str]]:
+        return list(_MENTION.finditer(self._text))
+
+    @cached_property
+    def _alone(self) -> list[regex.Match[str]]:
+        """Those that belong to no one amount."""
+        before, after = _AMOUNT_BESIDE
+        return [
+            each
+            for each in self._mentions
+            if not before.match(self._text, each.start())
+            and not after.match(self._text, each.end())
+        ]
+
+    @cached_property
+    def _named(self) -> set[str | None]:
+        return {_code(each[0]) for each in self._mentions}
+
+    @cached_property
+    def _general(self) -> str | None:
+        """The text's only currency, or else the one that it says its amounts are in."""
+        stated = (
+            _code(each[0])
+            for each in self._mentions
+            if _STATED.match(self._text, max(each.start() - 60, 0), each.start())
+        )
+        return self._only(iter(self._named)) or self._only(stated)
+
+    def _only(self, found: Iterator[str | None]) -> str | None:
+        distinct = {self._settled(each) for each in found if each}
+        return distinct.pop() if len(distinct) == 1 else None
+
+    def _settled(self, name: str) -> str:
+        """A shared sign stands for the one of its currencies that the text names by its code."""
+        codes = _SHARED.get(name, set()) & self._written_codes
+        return codes.pop() if len(codes) == 1 else name
+
+    @cached_property
+    def _written_codes(self) -> set[str]:
+        """Not those of amounts such as US$5, whose prefix sets them apart from the plain sign."""
+        return {each[0].upper() for each in self._alone}
+
+
+@lru_cache(maxsize=16)
+def currencies_in(text: str) -> Currencies:
+    return Currencies(text)
+
+
+def _code(name: str) -> str | None:
+    """None for three capitals that are no currency, such as VAT."""
+    from babel.numbers import is_currency  # It is slow to import.
+
+    if known := _CODES.get(name.lower().rstrip(".")):
+        return known
+    if name.isalpha():
+        return name.upper() if is_currency(name.upper()) and name not in _WORDS_TOO else None
+    return name
