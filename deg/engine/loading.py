@@ -24,6 +24,7 @@ from deg.engine.encoder.scorer import EncoderScorer
 from deg.engine.pipeline import LoadedModel
 from deg.engine.ranking.ranker import Ranker
 from deg.layout.mail import quoted_history, without
+from deg.layout.structure import Structure
 from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
 from deg.model.devices import choose_device, fallback_notice, is_out_of_memory
 from deg.model.generate import GenerateMode, check_mode
@@ -193,15 +194,19 @@ class ModelLoader:
 
     def _encoded(self, request: FillRequest, models: Models) -> EncodedDocument:
         key = self._reader_digest, request.context_text, request.conventions
-        if key not in self._documents:
-            self._documents[key] = EncodedDocument(*key[1:], models)
-        return self._documents[key]
+        structure = request.document.structure if request.document else None
+        if (key, structure) not in self._documents:
+            self._documents[key, structure] = EncodedDocument(*key[1:], models, structure)
+        return self._documents[key, structure]
 
 
 def _scorers(open_scorer: _OpenScorer, request: FillRequest) -> tuple[Scorer, Scorer | None]:
     text, newest = request.context_text, None
     if history := quoted_history(text):
-        newest = open_scorer(replace(request, context_text=without(text, history)))
+        document = request.document and replace(request.document, structure=Structure())
+        newest = open_scorer(
+            replace(request, context_text=without(text, history), document=document)
+        )
     return open_scorer(request), newest
 
 

@@ -34,6 +34,11 @@ def form_answers(layout: TextLayout, records: Records) -> list[FormAnswer]:
     pairs += [Pair(cell.header.span, cell.span) for cell in layout.cells if cell.header]
     pairs += _questions(layout)
     found = {FormAnswer(p.label, p.value) for p in pairs if _is_written(layout[p.value])}
+    choices = layout.structure.choices
+    # A box in a grid is no answer by itself: its column says what it means.
+    asked = {layout.line_number(choice.question[0]) for choice in choices if choice.question[1]}
+    found = {each for each in found if not _is_in_grid(layout, each, asked)}
+    found |= {FormAnswer(choice.question, choice.option, choice.is_ticked) for choice in choices}
     heading = (0, 0)
     for line in layout.lines:
         boxes = [
@@ -43,6 +48,12 @@ def form_answers(layout: TextLayout, records: Records) -> list[FormAnswer]:
         if line.cells and not boxes:
             heading = trim(layout.text, line.span, _PADDING + "#")
     return sorted(found, key=lambda answer: (answer.words, answer.label, answer.is_ticked is None))
+
+
+def _is_in_grid(layout: TextLayout, answer: FormAnswer, lines: set[int]) -> bool:
+    return layout.line_number(answer.words[0]) in lines and bool(
+        BOX.fullmatch(layout[answer.words])
+    )
 
 
 def _is_written(words: str) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from deg.layout.headers import cell_above
 from deg.layout.lines import Cell, Cut, Line
-from deg.layout.tables import cell_above
 from deg.spans import Span
 
 _MOST_LINES = 120

@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from deg.layout.detection import complete
 from deg.layout.grids import Grid, find_grids
+from deg.layout.headers import cell_above, mark_headers
 from deg.layout.lines import Cell, Line, split_lines, trim
-from deg.layout.tables import cell_above, mark_headers
+from deg.layout.structure import Structure, Table
 from deg.spans import Span
 
 _SENTENCE_END = re.compile(
@@ -38,13 +40,32 @@ _LONGEST_SENTENCE = 600
 class TextLayout:
     """Lines, cells and sentences of one text. All lookups take a code point offset."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, known: Structure | None = None) -> None:
         self.text = text
         self.lines = split_lines(text)
         mark_headers(text, self.lines)
         self.cells = [cell for line in self.lines for cell in line.cells]
         self._line_starts = [line.span[0] for line in self.lines]
         self._cell_starts = [cell.span[0] for cell in self.cells]
+        self.structure = complete(text, self.lines, known or Structure())
+        given = {table.span for table in known.tables if table.cells} if known else set()
+        for table in self.structure.tables:
+            self._mark_headers(table, is_known=table.span in given)
+
+    def _mark_headers(self, table: Table, is_known: bool) -> None:
+        """Of the rows that the lines alone did not show to be under the table's header."""
+        if not table.header_rows:
+            return
+        tops = [top and self.cell_at(top.span[0]) for top in table.grid[table.header_rows - 1]]
+        line = self.lines[next((top.line for top in tops if top), 0)]
+        if not (is_known or line.is_header or len(line.cells) == 1):
+            return
+        line.is_header = True
+        for row in table.body:
+            for top, cell in zip(tops, row, strict=True):
+                if cell and top and len({*row}) > 2 - all(row):
+                    own = self.cell_at(cell.span[0])
+                    own.header, self.lines[own.line].is_header = top, False
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

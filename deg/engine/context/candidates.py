@@ -9,13 +9,14 @@ import regex
 
 from deg.engine.context.document import EncodedDocument
 from deg.layout.lines import trim
+from deg.layout.structure import TableCell
 from deg.layout.text_layout import TextLayout
 from deg.model.embedder import Floats
 from deg.parsers.hints import Hints, field_hints
 from deg.parsers.parsed_value import Form, ParsedValue
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Leaf
-from deg.spans import Span
+from deg.spans import Span, overlap
 
 _LONGEST = 70  # tokens
 _LEADING = ' \t\r\n"“”‘’*`|:,;=>'
@@ -138,3 +139,16 @@ def is_valid(leaf: Leaf, reading: ParsedValue) -> bool:
     if isinstance(reading.value, str) and not leaf.choices and _BLANK.fullmatch(reading.value):
         return False
     return reading.value is None or leaf.constraints.rejects(reading.value) is None
+
+
+def cell_reading(document: Scanned, leaf: Leaf, cell: TableCell) -> ParsedValue | None:
+    """The whole cell as the leaf's value. Its further lines, if it has any, are its support."""
+    if cell.wrapped and leaf.forms[0] is Form.STRING:
+        words = cell.words(document.layout.text)
+        joined = ParsedValue(cell.span, words, "text", support=cell.wrapped)
+        return joined if is_valid(leaf, joined) else None
+    found = valid_readings(document, leaf, cell.span, [cell.span])
+    longest = max(found, key=lambda each: each.span[1] - each.span[0], default=None)
+    if longest is None or any(not overlap(each.span, longest.span) for each in found):
+        return None
+    return longest if longest.span == cell.span or not longest.fragment else None

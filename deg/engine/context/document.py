@@ -11,6 +11,7 @@ from deg.engine.context.window_selection import READ_WHOLE, WindowSchedule, is_s
 from deg.engine.core.timing import stage
 from deg.layout.form_answers import FormAnswer, form_answers
 from deg.layout.records import Records
+from deg.layout.structure import Structure
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
 from deg.model.models import Models
@@ -31,9 +32,15 @@ _KEPT_ANSWERS = 2_000
 
 
 class EncodedDocument:
-    def __init__(self, text: str, conventions: Conventions, models: Models) -> None:
+    def __init__(
+        self,
+        text: str,
+        conventions: Conventions,
+        models: Models,
+        structure: Structure | None = None,
+    ) -> None:
         self.models = models
-        self.layout = TextLayout(text)
+        self.layout = TextLayout(text, structure)
         self.scanner = Scanner(text, conventions)
         self.tokens = Tokens(self.layout, models.vocabulary)
         self.passages = Passages(self.tokens)

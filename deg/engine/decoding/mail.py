@@ -8,6 +8,7 @@ import numpy as np
 from deg.engine.context.candidates import hints_of, valid_readings
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.core.scorer import Scorer
+from deg.engine.ranking.ranker import Ranker
 from deg.layout.mail import sender_of
 from deg.layout.words import stems
 from deg.parsers.hints import Hint
@@ -52,7 +53,7 @@ def prefer_header(candidate_set: CandidateSet, readings: Sequence[ParsedValue]) 
 
 
 def newest_first(
-    newest: CandidateSet, whole: CandidateSet, history: Sequence[Span]
+    ranker: Ranker, newest: CandidateSet, whole: CandidateSet, history: Sequence[Span]
 ) -> CandidateSet:
     """Joins two ranked sets. The history's probability passes to the new text's answers, if any."""
     *new, silent, unlisted = newest.probabilities.tolist()
@@ -69,9 +70,5 @@ def newest_first(
     for candidate, probability in zip(newest.candidates, new, strict=True):
         known = same.get(key(candidate), candidate)
         probabilities[known] = probabilities.get(known, 0.0) + mass * probability
-    logits = np.log(
-        np.maximum([*probabilities.values(), null, old_unlisted + mass * unlisted], 1e-30)
-    )
-    return replace(
-        whole, candidates=[*probabilities], logits=logits, asked=newest.asked + whole.asked
-    )
+    joined = replace(whole, candidates=[*probabilities], asked=newest.asked + whole.asked)
+    return ranker.overrule(joined, [*probabilities.values(), null, old_unlisted + mass * unlisted])

@@ -17,9 +17,10 @@ from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slots_of
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
+from deg.engine.decoding.blocks import Blocks
 from deg.engine.decoding.mail import newest_first, prefer_header, sender_readings
+from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.mail import quoted_history
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
 
@@ -39,6 +40,7 @@ class _Scope:
     rows: tuple[Row, ...] = ()
     place: RowRegion | None = None
     prior: float = 1.0
+    tables: TableItems | None = None
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -60,7 +62,8 @@ class PlanWalker:
         newest: Scorer | None = None,
     ) -> None:
         """`newest` is over a mail's own text, without its quoted history."""
-        self._newest, self._history = newest, quoted_history(scorer.layout.text)
+        self._newest, self._history = newest, scorer.layout.structure.superseded
+        self._blocks = Blocks(scorer, ranker)
         self._scorer, self._ranker, self._options = scorer, ranker, options
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
@@ -118,22 +121,24 @@ class PlanWalker:
             writing = self._scorer.write(slot, self._options, scope.place)
             slot.fixed = yield from timed("Language model", writing, {})
         elif not scope.is_nowhere:
-            slot.candidate_set = self._candidate_set(leaf, scope.place)
+            slot.candidate_set = self._candidate_set(leaf, scope)
         self.slots.append(slot)
         return slot
 
-    def _candidate_set(self, leaf: Leaf, place: RowRegion | None) -> CandidateSet:
-        sender = [] if place or leaf.kind is Kind.DECIDE else sender_readings(self._scorer, leaf)
-        candidate_set = self._ranker.rank(self._scorer.leaf(leaf, place, sender))
-        if sender:
+    def _candidate_set(self, leaf: Leaf, scope: _Scope) -> CandidateSet:
+        scorer, rank = self._scorer, self._ranker.rank
+        if scope.place:
+            in_table = scope.tables and scope.tables.value(leaf, scope.place)
+            return in_table or rank(scorer.leaf(leaf, scope.place))
+        if sender := leaf.kind is Kind.EXTRACT and sender_readings(scorer, leaf):
+            candidate_set = rank(scorer.leaf(leaf, None, sender))
             prefer_header(candidate_set, sender)
-        elif self._newest and not place:
-            newest = self._ranker.rank(self._newest.leaf(leaf, None))
-            candidate_set = newest_first(newest, candidate_set, self._history)
-            wanted = candidate_set.logits
-            candidate_set.offsets = wanted - self._ranker.rank(candidate_set).logits
-            candidate_set.logits = wanted
-        return candidate_set
+            return candidate_set
+        candidate_set = self._blocks.value(leaf) or rank(scorer.leaf(leaf, None))
+        if self._newest is None:
+            return candidate_set
+        newest = rank(self._newest.leaf(leaf, None))
+        return newest_first(self._ranker, newest, candidate_set, self._history)
 
     def _array(
         self, array: Array, scope: _Scope, region: Span, first: int = 0
@@ -143,8 +148,12 @@ class PlanWalker:
         is_empty = scope.is_nowhere or region[0] >= region[1]
         candidate_sets = [] if is_empty else self._scorer.items(array, region, scope.place)
         candidate_sets = [
-            self._ranker.rank(b) for b in candidate_sets if b.candidates[0].value not in struck
+            self._ranker.rank(replace(each, offsets=0.0))
+            for each in candidate_sets
+            if each.candidates[0].value not in struck
         ]
+        tables = TableItems(self._scorer, self._ranker, array, region)
+        candidate_sets = tables.anchors(candidate_sets)
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
         chosen = selection.items
         if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:
@@ -160,7 +169,12 @@ class PlanWalker:
             pointer = pointers.child(scope.pointer, first + len(items))
             place = next(places) if each.row.anchor else None
             inner = _Scope(
-                pointer, pointer, (*scope.rows, each.row), place, scope.prior * each.probability
+                pointer,
+                pointer,
+                (*scope.rows, each.row),
+                place,
+                scope.prior * each.probability,
+                tables,
             )
             before = len(self.slots)
             branch: Branch

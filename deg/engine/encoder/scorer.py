@@ -17,6 +17,7 @@ from deg.engine.encoder.list_items import ListItems
 from deg.engine.encoder.rerank import is_doubtful, rerank
 from deg.engine.encoder.rows import row_candidates
 from deg.engine.encoder.spans import Extractor
+from deg.layout.words import in_english
 from deg.model.query import Query, Role
 from deg.model.writer import Writer
 from deg.parsers.parsed_value import ParsedValue
@@ -40,6 +41,11 @@ class EncoderScorer:
 
     def warnings(self) -> Iterable[Problem]:
         return ()
+
+    def closeness(self, query: Query, labels: Sequence[str]) -> list[float]:
+        asked = [in_english(query.name), query.description, *map(in_english, labels)]
+        vectors = self.models.embedder.phrases(asked)
+        return [float(each) for each in (vectors[2:] @ vectors[:2].T).max(1)]
 
     def read(self) -> Iterator[float]:
         return self._document.read(list(self._whole_document_queries()))

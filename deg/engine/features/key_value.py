@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from deg.engine.core.candidate_set import Features
+from deg.layout.headers import cell_above
 from deg.layout.lines import Cell, trim
-from deg.layout.tables import cell_above
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import located_stems
 from deg.model.query import Query

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.tables import cell_above
+from deg.layout.headers import cell_above
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import located_stems, stems
 from deg.model.query import Query, Role

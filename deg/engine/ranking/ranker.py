@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -111,6 +112,12 @@ class Ranker:
             self.adapter, self.salt, candidate_set
         )
         return candidate_set
+
+    def overrule(self, candidate_set: CandidateSet, probabilities: Sequence[float]) -> CandidateSet:
+        """A ranked copy with these probabilities, which ranking it again will give too."""
+        copy = self.rank(replace(candidate_set, offsets=0.0))
+        logits = np.log(np.maximum(probabilities, 1e-30))
+        return replace(copy, logits=logits, offsets=logits - copy.logits)
 
     def save(self, path: Path) -> None:
         tensors = {
