@@ -13,7 +13,7 @@ from deg.documents.geometry import Box, Page, Word
 from deg.layout.structure import Structure
 from deg.spans import Span
 
-_APART = re.compile(r"\n|\s\s")
+_APART = re.compile(r"[\n\t]|\s\s")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Document:
         return self.words_in(self.pages[page - 1].span) if 0 < page <= len(self.pages) else ()
 
     def boxes(self, span: Span) -> tuple[Box, ...]:
-        """A box for each line or table cell that the span covers."""
+        """A box for each printed line or table cell that the span covers."""
         boxes: list[Box] = []
         before: Word | None = None
         for word in self.words_in(span):
@@ -82,6 +82,10 @@ class Document:
         return tuple(boxes)
 
     def _are_apart(self, before: Word, word: Word) -> bool:
+        a, b = before.box, word.box
+        is_level = a.left < b.right and b.left < a.right if word.turn % 2 else _is_level(a, b)
+        if not is_level:  # as in a wrapped cell, which is one line of the text
+            return True
         if before.span[1] < word.span[0]:
             return bool(_APART.search(self.text, before.span[1], word.span[0]))
         return self.text[word.span[0]] != ","  # the two halves of a word that a line's end broke
@@ -118,6 +122,11 @@ class Document:
         from deg.documents.storage import decode
 
         return decode(data, source)
+
+
+def _is_level(a: Box, b: Box) -> bool:
+    shared = min(a.bottom, b.bottom) - max(a.top, b.top)
+    return shared >= 0.4 * min(a.bottom - a.top, b.bottom - b.top)
 
 
 def _takes(dragged: Box, word: Box) -> bool:

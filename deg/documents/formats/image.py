@@ -13,6 +13,7 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Document
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
+from deg.documents.layout.arrangement import PrintedPage
 from deg.documents.layout.pages import PagedText
 from deg.documents.library_warnings import ignoring_warnings
 
@@ -30,12 +31,23 @@ def read(data: bytes, context: ReadContext) -> Document:
             picture = _upright(image, frame)
         if not ocr.is_installed():
             raise context.refusal(f"is an image, and {ocr.ABSENT}")
-        paged.add(*picture.size, ocr.read_picture(picture, number, len(frames), context))
+        paged.add(
+            PrintedPage(*picture.size, ocr.read_picture(picture, number, len(frames), context))
+        )
         context.check_length(paged.length)
     if not paged.words:
         raise context.refusal("is an image in which no text was found")
     pages, words = tuple(paged.pages), tuple(paged.words)
-    return Document(context.name, paged.text, (), FileKind.IMAGE, pages, words, source=data)
+    return Document(
+        context.name,
+        paged.text,
+        (),
+        FileKind.IMAGE,
+        pages,
+        words,
+        source=data,
+        structure=paged.structure,
+    )
 
 
 def draw_page(data: bytes, number: int, width: int, context: ReadContext) -> Image.Image:

@@ -49,12 +49,12 @@ def read(data: bytes, context: ReadContext) -> Document:
                     page = read_page(pdf, number, form_data, context)
             except pdfium.PdfiumError:
                 damaged.append(number)
-                page = PageContent(612.0, 792.0, [], set(), None)
+                page = PageContent(612.0, 792.0)
             if page.picture is not None and ocr.is_installed():
                 page.add_recognised(ocr.read_picture(page.picture, number, count, context))
             elif page.picture is not None:
                 unread.append(number)
-            paged.add(page.width, page.height, page.pieces)
+            paged.add(page)
             omissions |= page.omissions
             context.check_length(paged.length)
         attachments = _attachments(pdf)
@@ -80,6 +80,7 @@ def read(data: bytes, context: ReadContext) -> Document:
         attachments,
         data,
         context.password,
+        structure=paged.structure,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from deg.documents.layout.phrases import Phrase, Row, is_wordy
+from deg.documents.layout.phrases import Phrase, Piece, Row, is_wordy
 
 _BROKEN = re.compile(r".*[^\W_]{2}[-‐]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -49,6 +49,19 @@ class Dehyphenator:
             if below:
                 mended.append(below)
         return mended
+
+    def run_on(self, phrases: list[Phrase]) -> list[Piece]:
+        """The words of a cell, from its lines."""
+        pieces = list(phrases[0].pieces)
+        for phrase in phrases[1:]:
+            head, (tail, *rest) = pieces[-1], phrase.pieces
+            is_broken = _BROKEN.fullmatch(head.text) and tail.middle > head.middle + head.size / 2
+            if is_broken and tail.text[0].isalnum() and not _CONJUNCTIONS.fullmatch(tail.text):
+                if not self._keeps_hyphen(head.text[:-1], tail.text):
+                    pieces[-1] = replace(head, text=head.text[:-1])
+                tail = replace(tail, is_continuation=True)
+            pieces += [tail, *rest]
+        return pieces
 
     def _keeps_hyphen(self, head: str, tail: str) -> bool:
         firsts, second = _WORD.findall(head), _WORD.match(tail)

@@ -14,9 +14,10 @@ from deg.documents.geometry import Box
 
 _LEADS = re.compile(r"[$£€¥₹•·▪◦■□☐☑☒✓✔*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
 _CURRENCY = "$£€¥₹"
+TICKS = frozenset("☐□❏❐❑❒☒☑✓✔✗✘")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Piece:
     """A word before it has a place in the text."""
 
@@ -42,6 +43,7 @@ class Phrase:
         self.right = max(piece.right for piece in pieces)
         widest = max(pieces, key=lambda piece: piece.right - piece.left)
         self.middle, self.size = widest.middle, widest.size
+        self.is_field = False
         self.text = self.pieces[0].text + "".join(map(spaced, self.pieces[1:]))
 
 
@@ -54,7 +56,7 @@ def spaced(piece: Piece) -> str:
 
 
 def rows_of(pieces: Iterable[Piece]) -> list[Row]:
-    return [_cut(line) for line in _lines(pieces)]
+    return [_cut(line) for line in lines_of(pieces)]
 
 
 def merge_offset_rows(rows: list[Row]) -> list[Row]:
@@ -79,7 +81,7 @@ def is_wordy(words: list[str]) -> bool:
     return len(words) >= 4 and small * 2 >= len(words)
 
 
-def _lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
+def lines_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
     lines: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda piece: piece.middle):
         if lines and _is_level(piece, lines[-1]):

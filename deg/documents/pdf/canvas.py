@@ -22,7 +22,7 @@ Pixels = NDArray[np.uint8]
 WHITE = (255, 255, 255, 255)
 FAINT = 12
 """Of 255 levels: a smaller difference in colour is not noticed."""
-_THICKEST_RULE = 3.5
+THICKEST_RULE = 3.5
 """Points."""
 _PIXELS = 2_000_000
 
@@ -39,7 +39,7 @@ class Canvas:
         types = np.array([each.type for each in objects])
         self.texts = np.flatnonzero(types == raw.FPDF_PAGEOBJ_TEXT)
         self.images = np.flatnonzero(types == raw.FPDF_PAGEOBJ_IMAGE)
-        is_thin = (self.bounds[:, 2:] - self.bounds[:, :2]).min(axis=1) <= _THICKEST_RULE
+        is_thin = (self.bounds[:, 2:] - self.bounds[:, :2]).min(axis=1) <= THICKEST_RULE
         is_path = types == raw.FPDF_PAGEOBJ_PATH
         self.rules = np.flatnonzero(is_path & is_thin)
         areas = np.flatnonzero(is_path & ~is_thin)

@@ -27,6 +27,8 @@ class PageObject:
     """On the page as shown."""
     is_optional: bool
     """Whether it is in a layer, which may be switched off."""
+    matrices: list[Any]
+    """Those of the forms that hold it, from the innermost."""
 
     def colour(self, of_stroke: bool = False) -> Colour:
         red, green, blue, alpha = parts = [ctypes.c_uint(each) for each in (0, 0, 0, 255)]
@@ -41,9 +43,15 @@ class PageObject:
         return is_clear or bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def is_filled(self) -> bool:
+        return self._draw_mode()[0]
+
+    def is_stroked(self) -> bool:
+        return self._draw_mode()[1]
+
+    def _draw_mode(self) -> tuple[bool, bool]:
         fill, stroke = ctypes.c_int(), ctypes.c_int()
         raw.FPDFPath_GetDrawMode(self.handle, fill, stroke)
-        return bool(fill.value)
+        return bool(fill.value), bool(stroke.value)
 
 
 def draw(page: pdfium.PdfPage, scale: float) -> Image.Image:
@@ -80,7 +88,7 @@ def page_objects(page: pdfium.PdfPage, frame: Frame) -> list[PageObject]:
                 bounds = edges[0].value, edges[1].value, edges[2].value, edges[3].value
                 for matrix in matrices:
                     bounds = matrix.on_rect(*bounds)
-                yield PageObject(handle, kind, frame.rectangle(bounds), is_optional)
+                yield PageObject(handle, kind, frame.rectangle(bounds), is_optional, matrices)
 
     count = raw.FPDFPage_CountObjects(page)
     return list(walk([raw.FPDFPage_GetObject(page, at) for at in range(count)], [], False))

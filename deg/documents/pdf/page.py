@@ -10,6 +10,7 @@ from PIL import Image
 
 from deg.documents.context import ReadContext
 from deg.documents.geometry import Box
+from deg.documents.layout.arrangement import PrintedPage
 from deg.documents.layout.phrases import Piece
 from deg.documents.omissions import Omission
 from deg.documents.pdf.annotations import PdfAnnotation, read_annotations
@@ -18,6 +19,7 @@ from deg.documents.pdf.drawing import PageObject, draw, left_out, page_objects
 from deg.documents.pdf.frame import Frame, area
 from deg.documents.pdf.hidden_text import hidden_characters, overprinted_texts
 from deg.documents.pdf.marks import EMPTY_BOXES, struck_characters, ticked_boxes
+from deg.documents.pdf.strokes import strokes_of
 from deg.documents.pdf.text_layer import UNKNOWN, TextLayer
 from deg.documents.pdf.xfa import FormData
 
@@ -28,12 +30,9 @@ _PRINTED_BOXES = EMPTY_BOXES + "☒○◯"
 
 
 @dataclass
-class PageContent:
-    width: float
-    height: float
-    pieces: list[Piece]
-    omissions: set[Omission]
-    picture: Image.Image | None
+class PageContent(PrintedPage):
+    omissions: set[Omission] = field(default_factory=set)
+    picture: Image.Image | None = None
     """For OCR, where the text layer is not all there is to read."""
     struck: list[Box] = field(default_factory=list)
 
@@ -73,6 +72,7 @@ def _printed(
     objects = page_objects(page, frame)
     content = _text_seen(page, frame, objects, annotations, context)
     content.pieces = pieces = _legible(content.pieces)
+    content.strokes = strokes_of(objects, frame)
     page_area = frame.width * frame.height
     # A scanner's stamp or a page number is often the only real text on a scan.
     pictured = sum(area(each.bounds) for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE)
@@ -97,7 +97,7 @@ def _text_seen(
     hidden = hidden_characters(canvas, [each.bounds for each in annotations])
     struck = struck_characters(canvas, [part for each in annotations for part in each.struck])
     replaced = ticked_boxes(canvas) | dict.fromkeys(struck, "") | hidden
-    content = PageContent(frame.width, frame.height, [], set(), None)
+    content = PageContent(frame.width, frame.height)
     # PDFium drops a character that repeats another at the same place, as part of a correction
     # may repeat what it covers. So the rest of the page is read again without the covered texts.
     if covered := overprinted_texts(canvas, hidden):
