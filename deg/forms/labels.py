@@ -46,7 +46,7 @@ PART_HINT = re.compile(
 )
 """Says which part of a number goes in a box."""
 _FILLERS = frozenset(
-    {"a", "an", "the", "your", "you", "this", "their", "its", "s", "any", "please", "there"}
+    {"a", "an", "the", "your", "you", "this", "their", "its", "s", "any", "please", "there", "i"}
 )
 _QUESTION_WORDS = frozenset(
     {"is", "are", "was", "were", "do", "does", "did", "has", "have", "what", "which", "just"}
@@ -126,7 +126,8 @@ def spelled_out(name: str) -> str:
 def name_of(title: str) -> str:
     words = [word for word in words_of(title) if word not in _FILLERS] or words_of(title)
     if "?" in title:
-        words = [word for word in words if word not in _QUESTION_WORDS] or words
+        asked = [word for word in words if word not in _QUESTION_WORDS]
+        words = asked if len(asked) > 1 else words
     if len(words) > _NAME_WORDS:
         words = [word for word in words if word not in _LINKS] or words
         words = [*words[:_NAME_WORDS], *words[_NAME_WORDS:][-1:]]  # the last tells siblings apart

@@ -70,33 +70,28 @@ class _Finder:
 
     def _spaces_over(self, floor: Rule) -> Iterator[tuple[Rect, bool]]:
         """Each stretch between two walls, and whether it is a cell rather than an open line."""
-        crossing = [
-            wall
+        crossings = [
+            (wall, x, floor.at(x))
             for wall in self._down
-            if floor.start - _NEAR < wall.at < floor.end + _NEAR
-            and wall.start - _NEAR < floor.at < wall.end + _NEAR
+            if floor.start - _NEAR < (x := wall.at(floor.middle)) < floor.end + _NEAR
+            and wall.start - _NEAR < floor.at(x) < wall.end + _NEAR
         ]
-        rising = [wall for wall in crossing if wall.start < floor.at - _NEAR]
-        if crossing and not rising:  # the top of a box
+        rising = [(x, wall.start) for wall, x, y in crossings if wall.start < y - _NEAR]
+        if crossings and not rising:  # the top of a box
             return
-        cuts = sorted([floor.start, floor.end, *(wall.at for wall in rising)])
-        for left, right in pairwise(cuts):
+        for left, right in pairwise(sorted([floor.start, floor.end, *(x for x, _ in rising)])):
             if right - left < 5:
                 continue
+            bottom = floor.at(middle := (left + right) / 2)
             over = [
-                rule.at
+                rule.at(middle)
                 for rule in self._across
-                if rule.at < floor.at - _NEAR
-                and min(rule.end, right) - max(rule.start, left) > 0.6 * (right - left)
+                if min(rule.end, right) - max(rule.start, left) > 0.6 * (right - left)
             ]
-            ceiling = max(over, default=0.0)
-            is_walled = any(
-                min(abs(wall.at - left), abs(wall.at - right)) < _NEAR
-                and wall.start < ceiling + _NEAR
-                for wall in rising
-            )
-            top = ceiling if is_walled else max(ceiling, floor.at - _LINE_HEIGHT)
-            yield Rect(self._page, left, top, right, floor.at), is_walled
+            ceiling = max((y for y in over if y < bottom - _NEAR), default=0.0)
+            is_walled = any(x in (left, right) and top < ceiling + _NEAR for x, top in rising)
+            top = ceiling if is_walled else max(ceiling, bottom - _LINE_HEIGHT)
+            yield Rect(self._page, left, top, right, bottom), is_walled
 
     def _comb_length(self, spaces: list[tuple[Rect, bool]]) -> int:
         """How many equal cells, each for one character, the list starts with."""

@@ -32,7 +32,7 @@ class Phrase:
     @property
     def is_label(self) -> bool:
         bare = NUMBERING.sub("", without_format_hints(self.text), count=1)
-        is_hint = _UNITS.fullmatch(self.text) or _PREFIX.fullmatch(self.text)
+        is_hint = _UNITS.fullmatch(self.text) or _PREFIX.fullmatch(self.text) or bare in ("or", "and")
         return sum(map(str.isalpha, bare)) > 1 and not is_hint
 
 
@@ -141,20 +141,21 @@ class PrintedPage:
         level = (each.rect for each in self._labels if each.rect.is_level_with(own))
         if any(own.right < other.x < rect.left for other in level):
             return _FURTHEST
-        is_prose = len(phrase.text.split()) > 8 and self._line_under(phrase) is not None
+        is_prose = len(phrase.text.split()) > 6 and self._line_under(phrase) is not None
         leaders = [x.right for x in self._leaders if x.is_level_with(own) and x.x < rect.left]
         gap = max(rect.left - max([own.right, *leaders]), 0)
         return (
             gap * (0.06 if phrase.text.endswith(":") else 0.2)
             + 5 * (rect.height > 30)
-            + 8 * is_prose
+           
         )
 
     def _vertical_cost(self, rect: Rect, phrase: Phrase) -> float:
         """For a label above a blank, inside its top, or in small print under it."""
         own = phrase.rect
         if rect.shared_width(own) < 0.5 * min(own.width, rect.width):
-            return _FURTHEST
+            is_wrapped = own.left > rect.right and -_SLACK < rect.top - own.bottom < 6
+            return _FURTHEST - 10 if is_wrapped and phrase.text.endswith(":") else _FURTHEST
         offset = min(abs(own.left - rect.left), abs(own.x - rect.x), 60) * 0.15
         if own.y < rect.top + min(rect.height / 2, 12):
             gap = max(rect.top - own.bottom, 0)

@@ -43,7 +43,7 @@ def _goes_on(above: Question, below: Question) -> bool:
     if not (_is_text(above) and _is_text(below) and above.label.title):
         return False
     a, b = above.controls[-1].rect, below.rect
-    is_under = a.page == b.page and -2 < b.top - a.bottom < 12 and abs(a.right - b.right) < 8
+    is_under = a.page == b.page and -2 < b.top - a.bottom < 12 and abs(a.right - b.right) < 40 and a.shared_width(b) > 0.6 * b.width
     is_unnamed = not below.label.title or (
         below.label == above.label and not below.controls[0].caption
     )

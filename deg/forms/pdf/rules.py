@@ -14,14 +14,23 @@ _THICKEST = 2.5
 _WIDEST_GAP = 2.5
 """Between the dots of a dotted line, or where another line crosses. Lengths are in points."""
 _SHORTEST = 5.0
+_STEEPEST = 0.035
+"""Two degrees."""
+_SURELY_A_LINE = 18.0
+"""No letter has an unbroken stroke so long."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    at: float
-    """Its y if it is horizontal, else its x."""
+    """For a horizontal one, `start` and `end` are its x and `middle` is its y."""
+
     start: float
     end: float
+    middle: float
+    slope: float
+
+    def at(self, along: float) -> float:
+        return self.middle + self.slope * (along - (self.start + self.end) / 2)
 
 
 def find_rules(
@@ -31,9 +40,7 @@ def find_rules(
     grey = np.asarray(picture.convert("L"), dtype=np.int16)
     is_clear = np.ones(grey.shape, dtype=bool)
     for word in words:
-        # A label may touch the line under it, so the depth of its descenders is kept.
-        top, bottom = word.top + 0.1 * word.height, word.bottom - 0.15 * word.height
-        rows = slice(max(round(top * scale), 0), round(bottom * scale))
+        rows = slice(max(round(word.top * scale), 0), round(word.bottom * scale))
         is_clear[rows, max(round(word.left * scale), 0) : round(word.right * scale)] = False
     return _horizontal(grey, is_clear, scale), _horizontal(grey.T, is_clear.T, scale)
 
@@ -41,32 +48,50 @@ def find_rules(
 def _horizontal(grey: NDArray[np.int16], is_clear: NDArray[np.bool_], scale: float) -> list[Rule]:
     reach = max(round(_THICKEST * scale), 1)
     padded = np.pad(grey, ((reach, reach), (0, 0)), constant_values=255)
-    is_line = is_clear & (np.minimum(padded[: -2 * reach], padded[2 * reach :]) - grey > _CONTRAST)
-    rows, columns = np.nonzero(np.diff(is_line, axis=1, prepend=False, append=False))
+    is_thin = np.minimum(padded[: -2 * reach], padded[2 * reach :]) - grey > _CONTRAST
+    is_line = is_thin & is_clear
+    # A line goes on where a word's box reaches over it, and where letters stand close to it.
+    is_dark = np.maximum(padded[: -2 * reach], padded[2 * reach :]) - grey > _CONTRAST
+    for row, start, end in _runs(is_dark, 0, _SURELY_A_LINE * scale):
+        if is_thin[row, start:end].mean() > 0.4:
+            is_line[row, start:end] = True
+    rules = []
+    for stroke in _strokes(_runs(is_line, _WIDEST_GAP * scale, _SHORTEST * scale)):
+        rows, starts, ends = np.array(stroke).T
+        length = ends.max() - starts.min()
+        if rows[-1] - rows[0] <= reach + _STEEPEST * length:
+            drift = (starts[-1] + ends[-1] - starts[0] - ends[0]) / 2
+            slope = (rows[-1] - rows[0] - 1) / drift if abs(drift) > max(length / 2, 50) else 0.0
+            edges = starts.min(), ends.max(), (rows[0] + rows[-1] + 1) / 2
+            start_x, end_x, middle = (float(each) / scale for each in edges)
+            rules.append(Rule(start_x, end_x, middle, float(slope)))
+    return rules
+
+
+def _runs(is_set: NDArray[np.bool_], gap: float, shortest: float) -> list[list[int]]:
+    """The row, start and end of each stretch of pixels, bridging gaps up to `gap`."""
+    rows, columns = np.nonzero(np.diff(is_set, axis=1, prepend=False, append=False))
     rows, starts, ends = rows[::2], columns[::2], columns[1::2]
     if not len(rows):
         return []
-    is_break = (np.diff(rows) != 0) | (starts[1:] - ends[:-1] > _WIDEST_GAP * scale)
+    is_break = (np.diff(rows) != 0) | (starts[1:] - ends[:-1] > gap)
     is_first, is_last = np.append(True, is_break), np.append(is_break, True)
     runs = np.stack([rows[is_first], starts[is_first], ends[is_last]], axis=1)
-    strokes = _joined(runs[runs[:, 2] - runs[:, 1] >= _SHORTEST * scale].tolist())
-    return [
-        Rule((top + bottom + 1) / 2 / scale, start / scale, end / scale)
-        for top, bottom, start, end in strokes
-        if bottom - top <= reach + 0.03 * (end - start)
-    ]
+    found: list[list[int]] = runs[runs[:, 2] - runs[:, 1] >= shortest].tolist()
+    return found
 
 
-def _joined(runs: list[list[int]]) -> list[list[int]]:
-    """Runs in neighbouring rows are one stroke, which may be thick or slightly tilted."""
-    strokes: list[list[int]] = []
-    growing: list[list[int]] = []
-    for row, start, end in runs:
-        growing = [each for each in growing if each[1] >= row - 1]
-        touched = next((each for each in growing if each[2] <= end and start <= each[3]), None)
-        if touched is None:
-            strokes.append([row, row, start, end])
-            growing.append(strokes[-1])
-        else:
-            touched[1:] = row, min(touched[2], start), max(touched[3], end)
+def _strokes(runs: list[list[int]]) -> list[list[list[int]]]:
+    """Runs that touch in neighbouring rows are one stroke, which may be thick or tilted."""
+    strokes: list[list[list[int]]] = []
+    recent: list[tuple[list[int], list[list[int]]]] = []
+    for run in runs:
+        row, start, end = run
+        recent = [each for each in recent if each[0][0] >= row - 1]
+        touched = [stroke for (_, a, b), stroke in recent if a <= end and start <= b]
+        if not touched:
+            strokes.append([])
+        stroke = max(touched, key=len, default=strokes[-1])
+        stroke.append(run)
+        recent.append((run, stroke))
     return strokes
