@@ -34,7 +34,6 @@ _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "rt"}
 _EQUATION_SCRIPTS = {"sup": Script.SUPER, "sub": Script.SUB}
 _PARAGRAPH = re.compile(rb"<(?:\w+:)?p[\s/>]")
-_MOST_PARAGRAPHS = 1_000_000
 
 
 def read(data: bytes, context: ReadContext) -> Document:
@@ -48,8 +47,8 @@ def read(data: bytes, context: ReadContext) -> Document:
 
 def _document(package: OpcPackage, context: ReadContext) -> Document:
     main = package.main_document_part
-    if any(islice(_PARAGRAPH.finditer(main.blob), _MOST_PARAGRAPHS, None)):
-        raise context.refusal(f"has more paragraphs than the limit of {_MOST_PARAGRAPHS:,}")
+    if any(islice(_PARAGRAPH.finditer(main.blob), limits.MAX_PARAGRAPHS, None)):
+        raise context.refusal(f"has more paragraphs than the limit of {limits.MAX_PARAGRAPHS:,}")
     related = [(rel.reltype.rsplit("/", 1)[-1], rel) for rel in main.rels.values()]
 
     def parts(*roles: str) -> list[_Element]:

@@ -47,7 +47,7 @@ class Numbering:
         def written(place: re.Match[str]) -> str:
             level = int(place[1]) - 1
             form = setting(levels.get(str(level)), "numFmt")
-            return _written(counts.get(level, start(level)), form)
+            return list_number(counts.get(level, start(level)), form)
 
         return re.sub(
             r"%([1-9])", written, setting(levels.get(str(depth)), "lvlText")[:100]
@@ -62,7 +62,7 @@ def _whole(digits: str, default: int) -> int:
     return int(digits) if digits.isdecimal() and len(digits) < 6 else default
 
 
-def _written(count: int, form: str) -> str:
+def list_number(count: int, form: str) -> str:
     if form.endswith("Letter") and count > 0:
         text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
     elif form.endswith("Roman"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from deg.documents.office.numbering import _written as list_number
+from deg.documents.office.numbering import list_number
 
 BULLET = "-"
 

@@ -15,7 +15,7 @@ import uharfbuzz as hb
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, IndirectObject
 
-from deg.documents.formats.pdf import _LOCK
+from deg.documents.pdf.opening import PDFIUM_LOCK
 from deg.forms.pdf import objects
 from deg.forms.pdf.bidi import in_visual_order, levels_of
 from deg.forms.pdf.system_fonts import SystemFont, fonts_for
@@ -197,7 +197,7 @@ class _Subset:
 def _standard_widths(base_font: str) -> dict[str, float]:
     """In ems."""
     widths, width = {}, ctypes.c_float()
-    with _LOCK, pdfium.PdfDocument.new() as pdf:
+    with PDFIUM_LOCK, pdfium.PdfDocument.new() as pdf:
         font = raw.FPDFText_LoadStandardFont(pdf, base_font.encode())
         for char in _WIN_ANSI:
             raw.FPDFFont_GetGlyphWidth(font, ord(char), 1.0, width)

@@ -10,10 +10,10 @@ from PIL import Image
 
 from deg.documents import ocr
 from deg.documents.context import ReadContext
-from deg.documents.formats.pdf import _LOCK, _opened
 from deg.documents.layout.phrases import Piece
 from deg.documents.pdf.drawing import draw
 from deg.documents.pdf.frame import Frame
+from deg.documents.pdf.opening import PDFIUM_LOCK, opened
 from deg.documents.pdf.text_layer import TextLayer
 from deg.forms.pdf.geometry import Rect, Size
 
@@ -41,9 +41,9 @@ def page_words(pdf: bytes, numbers: list[int], name: str, recognise: bool) -> di
     """The upright words of each page. With `recognise`, a page without any is read by OCR."""
     context = ReadContext(name)
     words: dict[int, list[Word]] = {}
-    with _opened(pdf, context) as document:
+    with opened(pdf, context) as document:
         for number in numbers:
-            with _LOCK, closing(document[number - 1]) as page:
+            with PDFIUM_LOCK, closing(document[number - 1]) as page:
                 frame = Frame(page, number)
                 pieces = TextLayer(page, frame).pieces()
             size = frame.width, frame.height
@@ -57,7 +57,11 @@ def page_words(pdf: bytes, numbers: list[int], name: str, recognise: bool) -> di
 
 def page_picture(pdf: bytes, number: int, scale: float, name: str) -> Image.Image:
     """`scale` is in pixels a point, and is lowered for a huge page."""
-    with _LOCK, _opened(pdf, ReadContext(name)) as document, closing(document[number - 1]) as page:
+    with (
+        PDFIUM_LOCK,
+        opened(pdf, ReadContext(name)) as document,
+        closing(document[number - 1]) as page,
+    ):
         return draw(page, min(scale, math.sqrt(_MOST_PIXELS / math.prod(page.get_size()))))
 
 
