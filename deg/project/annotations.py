@@ -53,6 +53,8 @@ class Annotation:
     """For an array: the model's rows that the user removed."""
     checked_with: tuple[int, ...] = ()
     """For an array that was checked in a group: the documents whose lists were joined."""
+    joined_rows: int = 0
+    """How many rows they gave together."""
     corrects: bool = False
     """The value differs from the model's, or the model had none."""
     confidence: float | None = None
@@ -80,7 +82,7 @@ class Annotation:
             own = {"value": self.value, "span": self.span, "quote": self.quote}
             return shared | own | {"others": self.others, "support": self.support}
         rows = {"items": rows_to(self.items), "struck": rows_to(self.struck)}
-        return shared | rows | {"checked_with": self.checked_with}
+        return shared | rows | {"checked_with": self.checked_with, "joined_rows": self.joined_rows}
 
     @classmethod
     def from_body(cls, field: str, revision: int, schema: int, made: str, body: Any) -> Annotation:
@@ -94,6 +96,7 @@ class Annotation:
             items=rows_from(body["items"]) if "items" in body else None,
             struck=rows_from(body.get("struck", ())),
             checked_with=tuple(body.get("checked_with", ())),
+            joined_rows=body.get("joined_rows", 0),
             corrects=body["corrects"],
             confidence=body["confidence"],
             doubt=body.get("doubt"),

@@ -23,6 +23,8 @@ from deg.project.review import (
 )
 from deg.schema.values import identity
 
+_REJOINED = "The documents' rows join differently than when this list was checked."
+
 
 def group_review(group: DocumentRecord, members: Sequence[Review], config: Config) -> Review:
     sources = _by_name(members)
@@ -113,6 +115,8 @@ def _array(
     # Lists that were checked one by one say nothing about whether they join rightly.
     if not all(parts.keys() <= set(each.checked_with) for each in annotations):
         flag = flag or joined.doubt
+    elif any(each.joined_rows != length for each in annotations):
+        flag = flag or _REJOINED
     annotation = max(annotations, key=lambda each: each.corrects)
     state = State.checked(annotation)
     return ReviewedArray(first.array, parents, rows, first.first, state, own, annotation, flag)

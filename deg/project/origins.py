@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,6 +87,15 @@ def find_bytes(connection: sqlite3.Connection, origin: Origin, source: bytes) ->
     )
     document: int | None = found.fetchone()[0]
     return document
+
+
+def containers(connection: sqlite3.Connection, document: int) -> Iterator[tuple[int, int]]:
+    """Each document that this one is attached to, at any depth, and which attachment holds it."""
+    for known in find(connection, "id", document):
+        place, *steps = known.origin.file, *known.origin.part.split("#")[1:]
+        for step in () if known.origin.is_row else steps:
+            yield from ((outer.id, int(step)) for outer in find(connection, "origin", place))
+            place += f"#{step}"
 
 
 def files(connection: sqlite3.Connection) -> list[Path]:

@@ -16,12 +16,22 @@ from deg.api.response import Response
 from deg.documents import Document
 from deg.layout.structure import Structure
 from deg.parsers.parsed_value import Conventions
-from deg.project import config, forms, grid, membership, pages, recent, records, taught_models
+from deg.project import (
+    config,
+    forms,
+    grid,
+    membership,
+    origins,
+    pages,
+    recent,
+    records,
+    taught_models,
+)
 from deg.project.changes import SetTaughtModel
 from deg.project.config import SchemaRevision, Settings
 from deg.project.database import Database, decoding, journal_of, reporting_errors
 from deg.project.encoding import digest, now, pack
-from deg.project.errors import DiskFull, NoSuchDocument, ProjectError
+from deg.project.errors import DiskFull, NoSuchDocument, ProjectDamaged, ProjectError
 from deg.project.measurements import Measurements
 from deg.project.queries import Queries
 from deg.project.results import FillTask, Provenance, Result
@@ -307,6 +317,9 @@ class Project:
             inside = (membership.members_of(connection, d, with_removed=True) for d in documents)
             documents = (*chain.from_iterable(inside), *documents)
             for document in documents:
+                for outer, index in list(origins.containers(connection, document)):
+                    with suppress(ProjectDamaged), decoding(self.path):
+                        records.erase_attachment(connection, self.store.record(outer), index)
                 group = membership.group_of(connection, document)
                 self.store.touch(document)
                 self.store.forget_original(document)

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from deg.documents import Document
+from deg.documents import Attachment, Document
 from deg.project.annotations import Annotation, Key
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.project.errors import NoSuchDocument, Refused
@@ -116,6 +116,17 @@ def save_original(
         (digest(pack(document.text)), revision, record.id),
     )
     return replace(record, read_revision=revision)
+
+
+def erase_attachment(connection: sqlite3.Connection, record: DocumentRecord, index: int) -> None:
+    """An empty one takes its place, since the others are known by their position."""
+    original = load_original(connection, record, with_source=True)
+    kept = (
+        Attachment("erased", b"") if n == index else a for n, a in enumerate(original.attachments)
+    )
+    save_original(
+        connection, record, replace(original, attachments=tuple(kept)), record.read_revision
+    )
 
 
 def expire_result(connection: sqlite3.Connection, record: DocumentRecord) -> DocumentRecord:

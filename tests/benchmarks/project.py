@@ -7,11 +7,13 @@ in the window.
 """
 
 import argparse
+import re
 import statistics
 import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "project"))
@@ -20,6 +22,7 @@ from scripted import INVOICE, ScriptedEngine, schema
 
 from deg.documents import Document
 from deg.exchange import export
+from deg.layout.structure import Table, TableCell
 from deg.project import Project, SortOrder
 from deg.project import operations as ops
 
@@ -83,7 +86,32 @@ def measure(path, out):
         timed("list after that", lambda _: queries.documents())
         ops.joined("All", undo).apply()
         timed("export CSV", lambda _: export(project, out))
+        measure_groups(project, ids[:3_000])
+        table, columns = table_of(LONG), {0: "/items/*/what", 1: "/items/*/price"}
+        repair = partial(ops.repair_table, project, long, "/items", table, columns)
+        timed("repair a table of 1,000 rows, and undo it", lambda _: repair().apply())
     print(f"\n{len(ids):,} documents, {path.stat().st_size / 1e6:.0f} MB")
+
+
+def measure_groups(project, ids):
+    undo = []
+
+    def grouping(_):
+        with project.transaction():
+            undo.extend(ops.group_documents(project, ids[n : n + 3]) for n in range(0, len(ids), 3))
+
+    timed(f"make {len(ids) // 3:,} groups of three", grouping)
+    groups = [each.document for each in undo]
+    timed("list the records", lambda _: project.queries.records(), 3)
+    timed("queue with groups", lambda _: project.queries.queue(), 3)
+    timed("change group", lambda n: project.review(groups[n * 97 % len(groups)]).result, 20)
+    timed("confirm in a group", lambda n: undo.append(ops.confirm(project, groups[n], "/date")), 5)
+    ops.joined("All", undo).apply()
+
+
+def table_of(text):
+    rows = enumerate(re.finditer(r"^- (.+) \| (.+)$", text, re.MULTILINE))
+    return Table(tuple(TableCell(row.span(c + 1), n, c) for n, row in rows for c in (0, 1)), 0)
 
 
 def main():

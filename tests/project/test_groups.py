@@ -1,6 +1,8 @@
+from base64 import b64encode
+
 import pytest
 
-from deg.documents import Document
+from deg.documents import Attachment, Document
 from deg.parsers.parsed_value import DateOrder
 from deg.project import DocumentStatus, NoSuchDocument, Project, Refused, State
 from deg.project import operations as ops
@@ -133,6 +135,16 @@ def test_lists_that_were_checked_apart_are_checked_again_if_they_may_double(proj
     check_index(project)
 
 
+def test_a_checked_list_is_flagged_if_an_edit_joins_two_of_its_rows(project):
+    documents = populate(project, "- Bolts | 40.00", "- Nuts | 30.00")
+    group = ops.group_documents(project, documents).document
+    ops.confirm(project, group, "/items")
+    ops.correct_to_typed(project, group, "/items/1/what", "Bolts")
+    ops.correct_to_typed(project, group, "/items/1/price", "40")
+    assert items(project, group) == [("Bolts", 40)]
+    assert project.review(group).pending == ("/items",)
+
+
 def test_a_group_follows_its_documents_and_the_settings(project):
     documents = populate(project, "date: 03/04/2025", "date: 2025-04-03", filled=False)
     group = ops.group_documents(project, documents).document
@@ -176,6 +188,18 @@ def test_removing_ungrouping_and_erasing(project, ids):
     check_index(project)
     project.close()
     assert not any(word in project.path.read_bytes() for word in (b"Zanzibar", b"Ada", b"00417"))
+
+
+def test_erasing_an_attachment_takes_it_out_of_its_mail(project, tmp_path):
+    attachments = Attachment("a.txt", b"Keep this"), Attachment("Zanzibar.txt", b"A secret")
+    files, path = ops.FileImport(project), tmp_path / "m.eml"
+    (mail,), *_ = files.add_file(Document("m.eml", "See these.", attachments=attachments), path)
+    (inner,), *_ = files.add_file(Document("m.eml > Zanzibar.txt", "A secret"), path, "#1")
+    project.erase(inner)
+    assert project.original(mail).attachments[0] == attachments[0]
+    project.close()
+    traces = b"Zanzibar", b"A secret", b64encode(b"A secret")
+    assert not any(trace in project.path.read_bytes() for trace in traces)
 
 
 def test_grouping_by_folder_and_by_mail(project, tmp_path):

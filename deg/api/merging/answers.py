@@ -101,10 +101,11 @@ def _disputed(answer: Answer, rivals: Sequence[Answer]) -> Answer:
 def _silent(answers: Sequence[Answer]) -> Answer:
     if forced := [answer for answer in answers if answer.value is not None]:
         return _with_alternatives(max(forced, key=lambda answer: answer.confidence), answers)
-    least = min(answers, key=lambda answer: (not answer.doubt, answer.pinned, answer.confidence))
+    least = min(answers, key=lambda a: (not a.text, not a.doubt, a.pinned, a.confidence))
     confidence = round(math.prod(answer.confidence for answer in answers), 4)
-    merged = _with_alternatives(least, answers)
-    return replace(merged, confidence=confidence, span=None, text=None, support=(), source=None)
+    merged = replace(_with_alternatives(least, answers), confidence=confidence)
+    # Only text that a person must look at gives an absence a source.
+    return merged if least.text else replace(merged, span=None, support=(), source=None)
 
 
 def _with_alternatives(best: Answer, answers: Sequence[Answer]) -> Answer:

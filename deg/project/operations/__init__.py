@@ -38,6 +38,7 @@ from deg.project.operations.schemas import (
     orphans,
     reassign,
 )
+from deg.project.operations.tables import column_fields, propose_columns, repair_table
 
 __all__ = [
     "FileImport",
@@ -49,6 +50,7 @@ __all__ = [
     "change_settings",
     "choose_date_order",
     "clear",
+    "column_fields",
     "confirm",
     "confirm_all",
     "correct_to_alternative",
@@ -69,12 +71,14 @@ __all__ = [
     "move_row",
     "move_span",
     "orphans",
+    "propose_columns",
     "reassign",
     "remove_documents",
     "remove_form",
     "remove_row",
     "remove_rows",
     "rename_document",
+    "repair_table",
     "restore_documents",
     "set_form",
     "ungroup",

@@ -45,8 +45,10 @@ def add_row(
         rows.insert(place, new := {holder.document: new_row(at)})
         changes = fix_rows(project, review, pointer, rows, at)
         inverse = annotate(project.store, "Add Row", document, changes)
-        place = listed_rows(project.review(document), pointer).index(new)
-        return replace(inverse, pointer=f"{pointer}/{place + entry.first}")
+        # In a group it may have joined another document's row, or have come to stand elsewhere.
+        after = enumerate(listed_rows(project.review(document), pointer), entry.first)
+        added = (f"{pointer}/{place}" for place, row in after if new.items() <= row.items())
+        return replace(inverse, pointer=next(added, pointer))
 
 
 def remove_row(project: Project, document: int, pointer: str) -> Change:
@@ -130,7 +132,9 @@ def fix_rows(
         struck = [row for row in entry.rows if row.id in gone]
         added = at if any(row.anchor == at for row in own) else None
         annotation = _list_annotation(project, holder, entry, own, struck, added)
-        changes[document, entry.key] = replace(annotation, checked_with=together)
+        changes[document, entry.key] = replace(
+            annotation, checked_with=together, joined_rows=len(rows)
+        )
     return changes
 
 
