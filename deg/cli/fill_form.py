@@ -7,21 +7,20 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from deg.api import FillFailed
-from deg.api.response import Response, Usage
+from deg.api.response import Response
 from deg.cli import inputs
 from deg.cli.batch import Answered
 from deg.cli.console import UsageError, check_output, say
 from deg.cli.outputs import JsonLines
 from deg.files import is_protected_from_root, write_atomically
 from deg.forms import FilledForm, Form, FormError, Remark, holds_many_records, write_form
+from deg.forms.entries import NOTHING_FOUND
 from deg.forms.file_names import DEFAULT_PATTERN, FileNames
 from deg.forms.keywords import linked_fields
 from deg.schema.keywords import Keywords
 
 FLAGS = ("out", "name", "flatten", "include_doubtful")
 """The flags that mean nothing without `--form`."""
-
-_NOTHING_FOUND = Response("", "", {}, {}, {}, (), (), Usage(0, 0.0, ""))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +66,7 @@ class FormFiles:
         self._waiting: list[Answered] = []
         self._is_whole = True
         self._takes_all = holds_many_records(schema)
-        suffix = self._filled([_NOTHING_FOUND]).suffix
+        suffix = self._filled([NOTHING_FOUND]).suffix
         self._names: FileNames | None = None
         if self._is_one_file(suffix):
             self._check_file(suffix, read)

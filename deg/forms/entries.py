@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deg import pointers
-from deg.api.response import Answer, ArrayAnswer, Response, Status
+from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
 from deg.api.review import needs_review
 from deg.forms.form import Remark
 from deg.forms.formatting import as_text
 from deg.forms.keywords import CONSTANT, LINK, OFF, fields_in, linked_fields
 from deg.schema.keywords import Keywords
+
+NOTHING_FOUND = Response("", "", {}, {}, {}, (), (), Usage(0, 0.0, ""))
+"""Fills a form with its constants alone."""
 
 
 @dataclass(frozen=True)
