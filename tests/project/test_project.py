@@ -84,6 +84,24 @@ def test_version_3_opens(tmp_path):
         assert moved[0] == (1,)
 
 
+def test_version_4_opens(tmp_path):
+    """The fixture is never made again: every release must open this very file."""
+    path = shutil.copyfile(VERSION_1.with_name("version-4.deg"), tmp_path / "old.deg")
+    with Project.open(path) as project:
+        records = [(each.name, each.members) for each in project.queries.records()]
+        assert records == [("Claim 7", (1, 2, 3)), ("alone.txt", ())]
+        form = project.form
+        assert (form.name, form.kind, form.data) == ("claim.pdf", "pdf", b"%PDF-1.7 blank")
+        assert project.output.file_pattern == "{form} {n}"
+        assert project.schema["properties"]["sender"]["x-deg-constant"] == "Acme"
+        assert len(project.structure(3).tables[0].cells) == 6
+        review = project.review(5)
+        assert (review.result["total"], review.answers["/total"].source) == (108, "bill.txt")
+        assert review.result["items"] == [{"what": "Bolts", "price": 40}, {"what": "Nuts"}]
+        assert review.pending == ("/number", "/items/1/price")
+        assert review.answers["/items/1/price"].text == "on request"
+
+
 def test_a_migration_is_all_or_nothing(saved, monkeypatch):
     def add(connection):
         connection.execute("CREATE TABLE lessons (body BLOB)")

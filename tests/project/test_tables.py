@@ -72,6 +72,17 @@ def test_headers_name_the_columns_before_any_fill(project):
     assert ops.propose_columns(project, add(project), "/items", TABLE) == COLUMNS
 
 
+def test_a_first_row_that_names_the_fields_is_no_data(project):
+    text = "What,Price\nNuts,free\n"
+    document, cells = (
+        add(project, text),
+        table_of(text, [["What", "Price"], ["Nuts", "free"]]).cells,
+    )
+    columns = ops.propose_columns(project, document, "/items", Table(cells))
+    ops.repair_table(project, document, "/items", Table(cells), columns)
+    assert project.review(document).result["items"] == [{"what": "Nuts", "price": None}]
+
+
 def test_dates_of_an_open_order_are_flagged_or_asked_about(project):
     text = "Item | Due\nNuts | 03/04/2025\n"
     document, table = add(project, text), table_of(text, [["Item", "Due"], ["Nuts", "03/04/2025"]])

@@ -1,6 +1,5 @@
 """One leaf's answer, from the answers that several documents give for it."""
 
-import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -102,7 +101,8 @@ def _silent(answers: Sequence[Answer]) -> Answer:
     if forced := [answer for answer in answers if answer.value is not None]:
         return _with_alternatives(max(forced, key=lambda answer: answer.confidence), answers)
     least = min(answers, key=lambda a: (not a.text, not a.doubt, a.pinned, a.confidence))
-    confidence = round(math.prod(answer.confidence for answer in answers), 4)
+    # Not their product: most documents of a record are silent on most of its fields.
+    confidence = min(answer.confidence for answer in answers)
     merged = replace(_with_alternatives(least, answers), confidence=confidence)
     # Only text that a person must look at gives an absence a source.
     return merged if least.text else replace(merged, span=None, support=(), source=None)

@@ -1,7 +1,7 @@
 """Filling an array's rows again from a table, once the user has said which column is which."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from deg.api.pins import Row
@@ -44,6 +44,7 @@ def propose_columns(
     review, pointer = _place(project, document, pointer, source)
     text, conventions = review.text, project.conventions(review.document)
     leaves = column_fields(project, review.arrays[pointer])
+    table = _headed(table, text, leaves.values())
     rows = data_rows(table, text)[:_SAMPLED_ROWS]
     found = [answer for answer in review.answers.values() if answer.span and answer.field in leaves]
     scores = []
@@ -51,8 +52,7 @@ def propose_columns(
         cells, header = [cell for row in rows if (cell := row[column])], table.header(column, text)
         votes = Counter(a.field for a in found for c in cells if a.span and overlap(a.span, c.span))
         for order, leaf in enumerate(leaves.values()):
-            names = (split_name(leaf.name), leaf.title, leaf.description)
-            named = max(agreement(header, name) for name in names)
+            named = _likeness(header, leaf)
             read = [_read(leaf, [cell], text, conventions) for cell in cells]
             fit = sum(each.value is not None for each in read) / max(len(cells), 1)
             # The type alone is enough only without a header, or where no other field has it.
@@ -93,6 +93,7 @@ def repair_table(
             raise Refused("Say which of the table's columns is which field.")
         if unknown := set(columns.values()) - leaves.keys():
             raise Refused(f"{min(unknown)} is not a field of this list's rows.")
+        table = _headed(table, text, leaves.values())
         cells = [(row, _by_field(row, columns)) for row in data_rows(table, text)]
         cells = [(row, found) for row, found in cells if any(found.values())]
         if not cells:
@@ -118,6 +119,19 @@ def repair_table(
 def _place(project: Project, document: int, pointer: str, source: int | None) -> tuple[Review, str]:
     array_at(review := project.review(document), pointer)
     return place_in(review, pointer, source)
+
+
+def _likeness(header: str, leaf: Leaf) -> float:
+    names = split_name(leaf.name), leaf.title, leaf.description
+    return max(agreement(header, name) for name in names)
+
+
+def _headed(table: Table, text: str, leaves: Collection[Leaf]) -> Table:
+    """A first row that mostly names the fields is a header, though its looks did not say so."""
+    first = [cell.words(text) for cell in table.grid[0] if cell]
+    naming = sum(any(_likeness(words, leaf) > 0.5 for leaf in leaves) for words in first)
+    is_header = not table.header_rows and 2 * naming > len(first)
+    return replace(table, header_rows=1) if is_header else table
 
 
 def _by_field(row: TableRow, columns: Mapping[int, str]) -> dict[str, list[TableCell]]:
