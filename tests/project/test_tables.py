@@ -83,6 +83,15 @@ def test_a_first_row_that_names_the_fields_is_no_data(project):
     assert project.review(document).result["items"] == [{"what": "Nuts", "price": None}]
 
 
+@pytest.mark.parametrize(("cell", "is_flagged"), [("see note 3", True), ("USD 3", False)])
+def test_a_number_among_other_words_is_flagged(project, cell, is_flagged):
+    text = f"Item | Price\nNuts | {cell}\n"
+    document, table = add(project, text), table_of(text, [["Item", "Price"], ["Nuts", cell]])
+    ops.repair_table(project, document, "/items", table, {1: "/items/*/price"})
+    field = project.review(document).fields["/items/0/price"]
+    assert (field.answer.value, field.needs_review) == (3, is_flagged)
+
+
 def test_dates_of_an_open_order_are_flagged_or_asked_about(project):
     text = "Item | Due\nNuts | 03/04/2025\n"
     document, table = add(project, text), table_of(text, [["Item", "Due"], ["Nuts", "03/04/2025"]])

@@ -1,5 +1,6 @@
 """Filling an array's rows again from a table, once the user has said which column is which."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -22,6 +23,8 @@ from deg.schema.plan import Kind, Leaf
 from deg.spans import Span, overlap
 
 _SAMPLED_ROWS = 20
+_WORD = re.compile(r"[^\W\d_][a-zà-ÿ]{2}")
+"""Not a currency, such as USD or kr."""
 
 
 def column_fields(project: Project, entry: ReviewedArray) -> dict[str, Leaf]:
@@ -182,7 +185,10 @@ def _read(
         if _is_text(leaf):
             return Selected(values.checked(leaf, words), span, support=tuple(rest))
         if not rest:
-            return values.read_span(leaf, text, span, conventions)
+            read = values.read_span(leaf, text, span, conventions)
+            if read.span and _WORD.search(text, span[0], read.span[0]):  # as in "see note 3"
+                return read._replace(doubt=read.doubt or f"The whole cell says “{words}”.")
+            return read
         alone = values.read_span(
             leaf, words, (0, len(words)), replace(conventions, typed_values=())
         )
