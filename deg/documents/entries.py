@@ -14,6 +14,7 @@ from deg.documents.errors import DocumentError
 from deg.documents.formats import FOLDER_KINDS, SUFFIXES
 from deg.documents.kinds import folder_reader_of, format_of
 from deg.documents.members import Member
+from deg.documents.office.package import damage_reported
 
 _CLUTTER = re.compile(r"\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
 _FOLDER_START = re.compile(rb"PK|(?:\xef\xbb\xbf)?\s*From ")
@@ -65,8 +66,10 @@ class Entry:
         context = ReadContext(self.label)
         if not _FOLDER_START.match(data) or (kind := format_of(data, context)) not in FOLDER_KINDS:
             return None
+        with damage_reported(context):
+            members = list(folder_reader_of(kind).members(data, context))
         entries, others = [], []
-        for number, member in enumerate(folder_reader_of(kind).members(data, context)):
+        for number, member in enumerate(members):
             if any(map(is_clutter, member.name.split("/"))):
                 continue
             if not is_document_name(member.name):

@@ -31,7 +31,7 @@ def read_plain_text(name: str, data: bytes, encoding: str | None = None) -> Docu
     try:
         text = data.decode(given or found or "utf-8", "replace" if found else "strict")
     except UnicodeError:
-        what = f"{given} text" if given else "text, a PDF, an image, DOCX or XLSX"
+        what = f"{given} text" if given else "text or any other readable kind of file"
         raise DocumentError(f"{name} is damaged, or is not {what}.") from None
     is_guess = found and not found.startswith("utf") and not text.isascii()
     note = f"{name} is not UTF-8 and was read as {found}, which is a guess."

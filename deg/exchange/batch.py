@@ -22,13 +22,14 @@ class ExportBatch:
         project: Project,
         documents: Sequence[int],
         layout: SheetLayout,
+        folder: Path,
         on_progress: Callable[[int, int], None] | None,
         cancelled: Event | None,
     ) -> None:
         if project.plan is None:
             raise ExchangeError("The project has no schema yet, so there is nothing to export.")
         self.project, self.plan, self.summary = project, project.plan, Summary()
-        self.layout = layout
+        self.layout, self._folder = layout, folder
         self._documents, self._on_progress, self._cancelled = documents, on_progress, cancelled
 
     def __iter__(self) -> Iterator[Review]:
@@ -51,12 +52,19 @@ class ExportBatch:
         return not groups.isdisjoint(self._documents)
 
     def source_files(self, review: Review) -> dict[int, Path]:
-        """By document, if the layout has links. Pasted text has none."""
+        """By document, if the layout has links. Pasted text has none.
+
+        One in the export's folder is relative, so that the two can be handed on together.
+        """
         if not self.layout.links:
             return {}
         with self.project.store.reading() as connection:
             found = [origins.find(connection, "id", each.document) for each in review.documents]
-        return {known.id: Path(known.origin.file) for each in found for known in each}
+        paths = {known.id: Path(known.origin.file) for each in found for known in each}
+        return {
+            document: path.relative_to(self._folder) if path.is_relative_to(self._folder) else path
+            for document, path in paths.items()
+        }
 
     def group_keys(self, review: Review) -> dict[str, str]:
         """For the formats that give a group's documents one by one."""

@@ -100,7 +100,8 @@ def export(
         documents = (entry.id for entry in project.queries.records())
     if format.is_annotated_text:
         documents = dict.fromkeys(each for record in documents for each in project.members(record))
-    batch = ExportBatch(project, list(documents), layout or SheetLayout(), on_progress, cancelled)
+    layout, folder = layout or SheetLayout(), Path(path).absolute().parent.resolve()
+    batch = ExportBatch(project, list(documents), layout, folder, on_progress, cancelled)
     with OutputFiles(project, Path(path)) as output:
         write(batch, output)
         batch.summary.files = output.publish()

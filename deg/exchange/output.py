@@ -10,7 +10,7 @@ from typing import BinaryIO, TextIO
 from deg.exchange.errors import ExchangeError
 from deg.exchange.overwriting import holds_other_work
 from deg.files import is_protected_from_root, replacing
-from deg.project import SUFFIX, Project
+from deg.project import SUFFIX, Project, origins
 
 _LOOKED_AT = 1_000_000
 """Bytes at the start of a file that tell whether an export wrote it."""
@@ -21,12 +21,12 @@ class OutputFiles(ExitStack):
 
     def __init__(self, project: Project, path: Path) -> None:
         super().__init__()
-        self._project, self.path = project, path
+        self._project, self._path = project, path
         self._replacements: dict[Path, ExitStack] = {}
 
     def beside(self, ending: str, own: re.Pattern[bytes]) -> Path:
         """A file that the user did not name. One that is there must start as `own` says."""
-        path = self.path.with_name(f"{self.path.stem}.{ending}")
+        path = self._path.with_name(f"{self._path.stem}.{ending}")
         with _reporting_errors(path):
             self._check(path)
             if path.exists():
@@ -41,7 +41,7 @@ class OutputFiles(ExitStack):
 
     @contextmanager
     def binary(self, path: Path | None = None) -> Iterator[BinaryIO]:
-        path = path or self.path
+        path = path or self._path
         with _reporting_errors(path):
             self._check(path)
             self._replacements[path] = self.enter_context(ExitStack())
@@ -64,6 +64,10 @@ class OutputFiles(ExitStack):
         target = path.resolve()
         if self._project.is_at(target) or target.suffix.lower() == SUFFIX:
             raise ExchangeError(f"{path.name} names a project; export to another file.")
+        with self._project.store.reading() as connection:
+            if target.exists() and origins.find(connection, "file", str(target), 1):
+                why = "is where some of the project's documents came from"
+                raise ExchangeError(f"{path.name} {why}; export to another file.")
         if not target.parent.is_dir():
             raise ExchangeError(f"The folder {path.parent} does not exist.")
         if target.exists() and not target.is_file():

@@ -96,10 +96,14 @@ class SheetRow:
             return CellValue()
         entry = self.record.array(level, self.ids[: len(level.above) - 1])
         words = (
-            " ".join(filter(None, [as_text(each.value), is_money(leaf) and each.currency]))
+            f"{as_text(each.value)} {each.currency}"
+            if each.currency and is_money(leaf)
+            else as_text(each.value)
             for each in cells
         )
-        needs_review = any(each.needs_review for each in (*cells, *filter(None, [entry])))
+        needs_review = any(each.needs_review for each in cells) or bool(
+            entry and entry.needs_review
+        )
         return CellValue("; ".join(filter(None, words)) or None, needs_review)
 
 

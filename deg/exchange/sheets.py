@@ -160,7 +160,8 @@ def _field_columns(each: _Field, name: str, taken: list[str], is_flat: bool) -> 
     cell = partial(SheetRow.cell, leaf=each.leaf, level=each.level)
     yield Column(name, cell, each.leaf)
     if is_money(each.leaf) and not (is_flat and each.level.fits_one_cell):
-        yield Column(*distinct([f"{name} currency"], taken), lambda row: _currency(cell(row)))
+        (beside,) = distinct([f"{name} currency"], taken)
+        yield Column(beside, lambda row: _currency(cell(row)))
 
 
 def _currency(amount: CellValue) -> CellValue:

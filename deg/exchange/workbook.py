@@ -2,7 +2,9 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
@@ -24,10 +26,9 @@ from deg.exchange.output import OutputFiles
 from deg.exchange.overwriting import EXPORT_MARK
 from deg.exchange.rows import CellValue
 from deg.exchange.sheets import Column, ResultSheet, tabulate
-from deg.exchange.wording import as_text, distinct, encodable
+from deg.exchange.wording import as_text, distinct, encodable, some_of
 from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
-from deg.wording import counted
 
 # Excel's own limits.
 _MOST_ROWS = 1_048_575
@@ -50,16 +51,14 @@ def write_xlsx(batch: ExportBatch, output: OutputFiles) -> None:
         if len(sheet.rows) > _MOST_ROWS:
             raise ExchangeError(f"“{sheet.name}” has more rows than Excel holds; export as CSV.")
         _add_offsets(sheet)
-    cells = (cell.value for sheet in sheets for row in sheet.rows for cell in row)
-    if cut := sum(isinstance(value, str) and _fitted(value) != value for value in cells):
-        batch.summary.notes.append(f"Cut to the length of an Excel cell: {counted(cut, 'value')}.")
+        batch.summary.notes += _spread_long_texts(sheet)
     if any(_count_links(sheet) > _MOST_LINKS for sheet in sheets):
         batch.summary.notes.append(f"Only a sheet's first {_MOST_LINKS:,} links can be clicked.")
     with output.binary() as out:
         book = Workbook(write_only=True)
         book.properties.creator = "DEG Desk"
         for sheet in sheets:
-            _write_sheet(book.create_sheet(sheet.name), sheet, output.path.resolve().parent)
+            _write_sheet(book.create_sheet(sheet.name), sheet)
         if batch.layout.bookkeeping or batch.summary.notes or not batch.summary.is_complete:
             about = book.create_sheet("review")
             about.column_dimensions["A"].width = 70
@@ -86,7 +85,38 @@ def _add_offsets(sheet: ResultSheet) -> None:
                 row.insert(index + 1, CellValue(moment and moment[2]))
 
 
-def _write_sheet(page: Any, sheet: ResultSheet, folder: Path) -> None:
+def _spread_long_texts(sheet: ResultSheet) -> Iterator[str]:
+    """A text that is too long for a cell goes on in further columns. Yields a note on each."""
+    for index, column in reversed(list(enumerate(sheet.columns))):
+        values = (row[index].value for row in sheet.rows)
+        pieces = [_pieces(value) if isinstance(value, str) else [] for value in values]
+        if (count := max(map(len, pieces), default=0)) < 2:
+            continue
+        names = distinct([column.name] * (count - 1), sheet.header)
+        sheet.columns[index + 1 : index + 1] = (Column(name, column.cell) for name in names)
+        for row, own in zip(sheet.rows, pieces, strict=True):
+            cells = [replace(row[index], value=piece) for piece in own] or [row[index]]
+            row[index : index + 1] = cells + [CellValue()] * (count - len(cells))
+        yield f"“{column.name}” is too long for one cell, and goes on in {some_of(names)}."
+
+
+def _pieces(text: str) -> list[str]:
+    """Excel counts UTF-16 units, and openpyxl counts the characters of escapes too."""
+    pieces = []
+    while text:
+        size = _LONGEST_CELL
+        while (over := len(_escaped(text[:size]).encode("utf-16-le")) // 2 - _LONGEST_CELL) > 0:
+            size -= over // len("_x0000_") + 1
+        pieces.append(text[:size])
+        text = text[size:]
+    return pieces
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", encodable(text))
+
+
+def _write_sheet(page: Any, sheet: ResultSheet) -> None:
     for index, name in enumerate(sheet.header):
         widest = max([len(name) + 2, *(_width(row[index]) for row in sheet.rows[:200])])
         page.column_dimensions[get_column_letter(index + 1)].width = min(widest + 2, 50)
@@ -105,7 +135,7 @@ def _write_sheet(page: Any, sheet: ResultSheet, folder: Path) -> None:
         ]
         for cell, given in zip(cells, row, strict=True):
             if given.link and (links := links + 1) <= _MOST_LINKS:
-                cell.hyperlink, cell.font = _address(given.link, folder), _LINK
+                cell.hyperlink, cell.font = _address(given.link), _LINK
         page.append(cells)
 
 
@@ -116,12 +146,8 @@ def _width(cell: CellValue) -> int:
     return len(as_text(cell.value))
 
 
-def _address(file: Path, folder: Path) -> str:
-    """Relative for a file in the workbook's folder, so that the two can be handed on together."""
-    if file.is_absolute() and not file.is_relative_to(folder):
-        return file.as_uri()
-    path = file.relative_to(folder) if file.is_absolute() else file  # or from another system
-    return quote(path.as_posix(), errors="replace")
+def _address(file: Path) -> str:
+    return file.as_uri() if file.is_absolute() else quote(file.as_posix(), errors="replace")
 
 
 def _money_format(amount: float, currency: str | None) -> str:
@@ -142,7 +168,7 @@ def _currency_style(currency: str | None) -> tuple[str, int]:
 def _cell(page: Any, given: CellValue, leaf: Leaf | None) -> Any:
     value, cell = _typed(given.value, leaf), WriteOnlyCell(page)
     if isinstance(value, str):
-        cell.value = _NEEDS_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", encodable(_fitted(value)))
+        cell.value = _escaped(value)
         cell.data_type = "s"  # never a formula or an error code, whatever it starts with
         if len(value) <= 255:  # stays text when edited; Excel shows longer such cells as ####
             cell.number_format = "@"
@@ -170,10 +196,3 @@ def _typed(value: Any, leaf: Leaf | None) -> Any:
                 moment = datetime.fromisoformat(parts[1])
                 return moment if moment.date() >= _FIRST_DAY else value
     return value
-
-
-def _fitted(text: str) -> str:
-    if len(text) * 2 <= _LONGEST_CELL:
-        return text
-    units = text.encode("utf-16-le", "surrogatepass")
-    return units[: 2 * _LONGEST_CELL].decode("utf-16-le", "surrogatepass")

@@ -19,6 +19,10 @@ _LICENCE_FILE = re.compile(r"(.*/)?(licen[cs]e|copying|notice|thirdpartynotices)
 _QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3, whose text
 is below. They are unchanged, and are separate files in the PySide6 folder, which you may replace.
 Their source is at https://download.qt.io/official_releases/."""
+_HEIF = """libheif and libde265, which decode HEIC photographs, are used under the GNU Lesser
+General Public License, version 3, whose text is below. They are unchanged, and are separate files
+that come with pi-heif, which you may replace. Their source is at
+https://github.com/strukturag/libheif and https://github.com/strukturag/libde265."""
 
 
 def notices(libraries: Iterable[metadata.Distribution], from_system: Iterable[Path]) -> str:
@@ -26,6 +30,7 @@ def notices(libraries: Iterable[metadata.Distribution], from_system: Iterable[Pa
     sections = [
         ("Models", _models()),
         ("Qt", _QT),
+        ("libheif and libde265", _HEIF),
         (f"Python {sys.version.split()[0]}", _python_licence()),
         *(_library(library) for library in libraries if library.name != "deg-desk"),
         *_system_packages(from_system),

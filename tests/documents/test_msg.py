@@ -61,7 +61,16 @@ def test_a_message_reads_like_any_mail():
     ],
 )
 def test_the_formatted_body_tells_what_was_struck_out(body):
-    assert read({PLAIN: "Total: £9£5"} | body).text.endswith("\n\nTotal: £5\n")
+    document = read({PLAIN: "Total: £9£5"} | body)
+    assert document.text.endswith("\n\nTotal: £5\n")
+    assert document.notes == ("a.msg was read without its struck-out text.",)
+
+
+def test_an_old_message_is_read_in_its_code_page():
+    tree = message({0x3FFD: 1251, 0x3FDE: 65001}) | {
+        "__substg1.0_1000001E": b"\xc8\xf2\xee\xe3\xee 5\0"
+    }
+    assert read_document(compound_file(tree)).text.endswith("Итого 5\n")
 
 
 def test_files_and_forwarded_messages_are_attachments_but_a_logo_is_not():

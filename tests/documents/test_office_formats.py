@@ -164,6 +164,15 @@ def test_a_locked_opendocument_file_is_told():
         read_document(repacked("letter.odt", "META-INF/manifest.xml", locked))
 
 
+def test_an_ods_number_keeps_the_text_between_its_digits():
+    def dashed(content):
+        dash = '<number:embedded-text number:position="1">-</number:embedded-text>'
+        start = content.index("<number:number ", content.index("<number:percentage-style"))
+        return content[:start] + content[start:].replace("/>", f">{dash}</number:number>", 1)
+
+    assert "\t2-0%\t" in read_document(repacked("orders.ods", "content.xml", dashed)).text
+
+
 def test_rows_that_repeat_without_end_are_refused():
     def repeated(content):
         return content.replace("<table:table-row ", f"<table:table-row {repeats} ", 1)

@@ -93,10 +93,11 @@ def test_xlsx_keeps_what_excel_would_spoil(project, out):
     given = {"/at": "2025-03-14T09:30:00+01:00", "/date": "1850-01-01", "/a:b/0/0": 10**17 + 1}
     for pointer, value in (given | {"/file": "x" * 40_000}).items():
         ops.correct_to_value(project, 1, pointer, value)
-    assert "Cut to the length" in str(export(project, out / "a.xlsx"))
+    assert "goes on in file_2" in str(export(project, out / "a.xlsx"))
     book = openpyxl.load_workbook(out / "a.xlsx")
     first = dict(zip(*list(book["documents"].values)[:2], strict=True))
     assert (first["at"], first["at offset"]) == (datetime(2025, 3, 14, 9, 30), "+01:00")
+    assert first["file"] + first["file_2"] == "x" * 40_000
     assert (first["date"], first["_file"]) == ("1850-01-01", "invoice-1.txt")
     assert list(book["a_b_2"].values)[1][2:5] == (1, 1, "100000000000000001")
 

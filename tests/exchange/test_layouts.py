@@ -106,6 +106,7 @@ def test_links_are_relative_where_they_can_be(project, fill, tmp_path):
         sheet = openpyxl.load_workbook(path)["documents"]
         targets.append(sheet["B2"].hyperlink.target)
         assert (sheet["B1"].value, sheet["B3"].value) == ("link", None)
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx")["documents"]["B2"].value == "a #1.txt"
     assert targets == ["a%20%231.txt", (tmp_path / "a #1.txt").as_uri()]
 
 
@@ -156,6 +157,13 @@ def test_somebodys_workbook_is_never_replaced(project, document, tmp_path, forma
         with pytest.raises(ExchangeError, match="would be lost"):
             export(project, path, format)
         assert path.read_bytes() == before
+
+
+def test_a_source_file_is_never_replaced(project, fill, tmp_path):
+    fill({"a.csv": "number: 7\n"})
+    with pytest.raises(ExchangeError, match="documents came from"):
+        export(project, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == "number: 7\n"
 
 
 def test_an_export_of_the_first_release_is_replaced(project, document, tmp_path):

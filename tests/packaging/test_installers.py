@@ -163,6 +163,6 @@ def test_only_libraries_that_can_be_loaded_are_kept(monkeypatch):
 def test_the_notices_credit_libraries_qt_models_and_data():
     text = notices(libraries.needed_by("jsonschema"), [])
     assert "Julian Berman" in text
-    assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in text and "libde265" in text
     assert "deepset/roberta-base-squad2  CC-BY-4.0" in text
     assert "| ContractNLI | CC BY 4.0 |" in text

@@ -42,9 +42,10 @@ def read(data: bytes, context: ReadContext) -> Document:
 
 
 def _document(file: WordFile, stories: Stories) -> Document:
-    body, footnotes, margins, _, _comments, endnotes, boxes, margin_boxes = pairwise(
-        accumulate(unpack_from("<8I", file.main, 0x4C), initial=0)
-    )
+    lengths = unpack_from("<8I", file.main, 0x4C)
+    stories.context.check_length(sum(lengths))
+    places = pairwise(accumulate(lengths, initial=0))
+    body, footnotes, margins, _, _comments, endnotes, boxes, margin_boxes = places
     # After six separators of notes, each section has two headers, two footers and one more of each.
     bounds = list(plex(file.part(Part.HEADERS), 0))[6:-1]
     spans = [(margins[0] + start, margins[0] + end) for start, end, _ in bounds]

@@ -6,7 +6,7 @@ The standard library's `mailbox` opens only paths, and a mailbox may be an attac
 import re
 from collections.abc import Iterator
 from email import policy
-from email.parser import BytesHeaderParser
+from email.parser import HeaderParser
 
 from deg.documents.context import ReadContext
 from deg.documents.document import Attachment
@@ -27,12 +27,13 @@ def recognises(start: str, suffix: str) -> bool:
 
 def members(data: bytes, context: ReadContext) -> Iterator[Member]:
     """Without the messages that were deleted, which stay in the file until it is compacted."""
+    data = data.lstrip()
     separators = list(_SEPARATOR.finditer(data))
     ends = [*(each.start() for each in separators[1:]), len(data)]
     for separator, end in zip(separators, ends, strict=True):
         message = _ESCAPED.sub(rb"\1", data[separator.end() : end])
         head = re.split(rb"\n\r?\n", message, maxsplit=1)[0]
-        headers = BytesHeaderParser(policy=policy.default).parsebytes(head)
+        headers = HeaderParser(policy=policy.default).parsestr(head.decode(errors="replace"))
         is_deleted = "D" in headers.get("X-Status", "")
         if not is_deleted and not _EXPUNGED.match(headers.get("X-Mozilla-Status", "")):
             subject = re.sub(r"[/\\\s]+", " ", headers.get("Subject", ""))[:120].strip(" .~")

@@ -10,8 +10,6 @@ from email.parser import HeaderParser
 from email.utils import format_datetime
 
 from compressed_rtf import decompress
-from oxmsg.properties import Properties
-from oxmsg.storage import Storage
 
 from deg.documents.compound import open_compound
 from deg.documents.context import ReadContext
@@ -19,104 +17,105 @@ from deg.documents.document import Document
 from deg.documents.formats import FileKind, mail, rtf
 from deg.documents.layout.tables import single_spaced
 from deg.documents.office.package import damage_reported
+from deg.documents.outlook import MessagePart
 from deg.documents.plaintext import decode_declared
 
 # The ids of properties, from Microsoft's MS-OXPROPS.
 _CLASS, _SUBJECT, _SENT, _HEADERS = 0x001A, 0x0037, 0x0039, 0x007D
-_PLAIN, _RTF, _HTML = 0x1000, 0x1009, 0x1013
+_PLAIN, _RTF, _HTML, _HTML_CODE_PAGE = 0x1000, 0x1009, 0x1013, 0x3FDE
 _SENDER_NAME, _SENDER_ADDRESSES = 0x0C1A, (0x5D01, 0x0C1F)
 _RECIPIENT_TYPE, _NAME, _ADDRESSES = 0x0C15, 0x3001, (0x39FE, 0x3003)
 _DATA, _FILE_NAMES, _MEDIA_TYPE, _CONTENT_ID = 0x3701, (0x3707, 0x3704, _NAME), 0x370E, 0x3712
-_INNER_MESSAGE = "__substg1.0_3701000D"
-# Bytes before the first property.
-_OF_FILE, _OF_INNER_MESSAGE, _OF_PART = 32, 24, 8
-_AS_TEXT = policy.default.clone(utf8=True, refold_source="none")
+_TO, _CC = 1, 2
+_CHARSETS = {
+    **{28590 + number: f"iso-8859-{number}" for number in range(1, 16)},
+    **{20866: "koi8-r", 50220: "iso-2022-jp", 51932: "euc-jp", 54936: "gb18030"},
+}
+"""The code pages that Python does not know by their numbers."""
+_UNFOLDED = policy.default.clone(utf8=True, refold_source="none")
 
 
 def read(data: bytes, context: ReadContext) -> Document:
     with damage_reported(context):
-        message = _message(Storage.from_ole(open_compound(data)), _OF_FILE, context)
-    return replace(mail.read(message, replace(context, encoding=None)), kind=FileKind.MSG)
+        message, notes = _rewritten(MessagePart(open_compound(data)), context)
+    document = mail.read(message, replace(context, encoding=None))
+    return replace(document, kind=FileKind.MSG, notes=document.notes + notes)
 
 
-def _message(storage: Storage, offset: int, context: ReadContext) -> bytes:
-    found = Properties(storage, offset)
-    head = "".join(f"{name}: {value}\n" for name, value in _headers(storage, found) if value)
-    files = list(storage.iter_attachment_storages())
-    if ".smime" in _text(found, _CLASS).lower() and len(files) == 1:
+def _rewritten(source: MessagePart, context: ReadContext) -> tuple[bytes, tuple[str, ...]]:
+    """The message, and notes on what its body was read without."""
+    head = "".join(f"{name}: {value}\n" for name, value in _headers(source) if value).encode()
+    files = source.parts("attach")
+    if ".smime" in source.text(_CLASS).lower() and len(files) == 1:
         # The one attachment of a signed message is its body, in the usual form.
-        signed = Properties(files[0], _OF_PART).binary_prop_value(_DATA) or b""
-        sealed = b"Content-Type: multipart/encrypted\n\n"
-        return head.encode() + (signed if re.match(rb"[!-9;-~]+: ", signed) else sealed)
+        body, sealed = files[0].data(_DATA), b"Content-Type: multipart/encrypted\n\n"
+        return head + (body if re.match(rb"[!-9;-~]+: ", body) else sealed), ()
     message = EmailMessage()
-    text, subtype = _body(found, context)
+    text, subtype, notes = _body(source, context)
     message.set_content(text, subtype, cte="base64")
     for file in files:
         _attach(message, file, context)
-    return head.encode() + message.as_bytes(policy=_AS_TEXT)
+    return head + message.as_bytes(policy=_UNFOLDED), notes
 
 
-def _headers(storage: Storage, found: Properties) -> Iterator[tuple[str, str]]:
+def _headers(source: MessagePart) -> Iterator[tuple[str, str]]:
     """As they were received, since only those have the sender's own time zone."""
-    received = HeaderParser().parsestr(found.str_prop_value(_HEADERS) or "")
-    people = [Properties(each, _OF_PART) for each in storage.iter_recipient_storages()]
+    received = HeaderParser().parsestr(source.text(_HEADERS))
 
     def recipients(kind: int) -> str:
-        chosen = (each for each in people if (each.int_prop_value(_RECIPIENT_TYPE) or 1) == kind)
-        return ", ".join(_person(each, _NAME, _ADDRESSES) for each in chosen)
+        people = (p for p in source.parts("recip") if (p.number(_RECIPIENT_TYPE) or _TO) == kind)
+        return ", ".join(_person(each, _NAME, _ADDRESSES) for each in people)
 
-    sent = found.date_prop_value(_SENT)
+    sent = source.time(_SENT)
     stored = {
-        "From": _person(found, _SENDER_NAME, _SENDER_ADDRESSES),
-        "To": recipients(1),
-        "Cc": recipients(2),
+        "From": _person(source, _SENDER_NAME, _SENDER_ADDRESSES),
+        "To": recipients(_TO),
+        "Cc": recipients(_CC),
         "Reply-To": "",
         "Date": format_datetime(sent) if sent else "",
     }
     for name, value in stored.items():
         yield name, single_spaced(str(received.get(name, value)))
-    yield "Subject", _text(found, _SUBJECT)
+    yield "Subject", _line(source, _SUBJECT)
 
 
-def _text(found: Properties, *ids: int) -> str:
-    return single_spaced(next(filter(None, map(found.str_prop_value, ids)), ""))
+def _line(part: MessagePart, *keys: int) -> str:
+    return single_spaced(next(filter(None, map(part.text, keys)), ""))
 
 
-def _person(found: Properties, name_id: int, address_ids: tuple[int, ...]) -> str:
-    name, address = _text(found, name_id), _text(found, *address_ids)
-    if "@" not in address or name.strip("'") == address:  # Exchange has addresses of its own kind
-        return address if "@" in address else name
-    return f"{name} <{address}>" if name else address
+def _person(part: MessagePart, name_key: int, address_keys: tuple[int, ...]) -> str:
+    name, address = _line(part, name_key), _line(part, *address_keys)
+    if "@" not in address:  # Exchange has addresses of its own kind
+        return name
+    return address if name.strip("'") in ("", address) else f"{name} <{address}>"
 
 
-def _body(found: Properties, context: ReadContext) -> tuple[str, str]:
+def _body(source: MessagePart, context: ReadContext) -> tuple[str, str, tuple[str, ...]]:
     """The plain text comes last, since Outlook leaves struck and hidden words in it."""
-    if page := found.binary_prop_value(_HTML):
-        return decode_declared(page, found.body_encoding), "html"
-    if markup := found.str_prop_value(_HTML):
-        return markup, "html"
-    if compressed := found.binary_prop_value(_RTF):
+    if page := source.data(_HTML):
+        code_page = source.number(_HTML_CODE_PAGE)
+        return decode_declared(page, _CHARSETS.get(code_page, f"cp{code_page}")), "html", ()
+    if markup := source.text(_HTML):
+        return markup, "html", ()
+    if compressed := source.data(_RTF):
         rich = decompress(compressed)
-        if (markup := rtf.enclosed_html(rich, context)) is not None:
-            return markup, "html"
-        if text := rtf.read(rich, context).text:
-            return text, "plain"
-    return (found.str_prop_value(_PLAIN) or "").rstrip("\0"), "plain"
+        if enclosed := rtf.enclosed_html(rich, context):
+            return enclosed, "html", ()
+        if (document := rtf.read(rich, context)).text or document.notes:
+            return document.text, "plain", document.notes
+    return source.text(_PLAIN), "plain", ()
 
 
-def _attach(message: EmailMessage, storage: Storage, context: ReadContext) -> None:
+def _attach(message: EmailMessage, file: MessagePart, context: ReadContext) -> None:
     context.check()
-    found = Properties(storage, _OF_PART)
-    name, data = _text(found, *_FILE_NAMES), found.binary_prop_value(_DATA)
-    for inner in storage.storages:
-        is_message = any(each.name.startswith("__properties") for each in inner.streams)
-        if inner.name == _INNER_MESSAGE and is_message:
-            name = (name or "message").replace("/", " ").removesuffix(".msg") + ".eml"
-            data = _message(inner, _OF_INNER_MESSAGE, context)
+    name, data = _line(file, *_FILE_NAMES), file.data(_DATA)
+    if inner := file.message(_DATA):
+        name = (name or "message").replace("/", " ").removesuffix(".msg") + ".eml"
+        data, _ = _rewritten(inner, context)
     if not data:
         return
-    kind = _text(found, _MEDIA_TYPE) or mimetypes.guess_type(name)[0] or ""
-    is_inline = kind.startswith("image/") and bool(_text(found, _CONTENT_ID))
+    kind = _line(file, _MEDIA_TYPE) or mimetypes.guess_type(name)[0] or ""
+    is_inline = kind.startswith("image/") and bool(file.text(_CONTENT_ID))
     message.add_attachment(
         data,
         "image" if is_inline else "application",

@@ -142,7 +142,7 @@ def _section(data: Element) -> str:
         match local_name(child):
             case "number" if "decimal-places" in own:
                 places = min(count_of(own, "decimal-places"), 15)
-                digits = "0" * min(count_of(own, "min-integer-digits"), 30) or "#"
+                digits = _whole_digits(child, min(count_of(own, "min-integer-digits"), 30))
                 scale = "," * own.get("display-factor", "").count("000")
                 parts.append(digits + ("." + "0" * places if places else "") + scale)
             case "number" | "fraction" | "scientific-number":
@@ -160,6 +160,16 @@ def _section(data: Element) -> str:
             case "currency-symbol":
                 parts.append(f'"{text or _OWN_CURRENCY}"')
     return "".join(parts)
+
+
+def _whole_digits(number: Element, least: int) -> str:
+    """With any text between them, as in a telephone number. Its place counts from the point."""
+    between = {count_of(attributes(each), "position"): each.text or "" for each in number}
+    parts = []
+    for place in range(min(max(least, 1, *(at + 1 for at in between)), 30)):
+        text = between.get(place, "").replace('"', "")
+        parts.append(("0" if place < least else "#") + (f'"{text}"' if text else ""))
+    return "".join(reversed(parts))
 
 
 def _value(own: dict[str, str], is_clock: bool) -> object:

@@ -103,11 +103,13 @@ class _Reader:
             elif word == "}" and len(self._groups) > 1:
                 if on_close := self._groups.pop().on_close:
                     on_close()
+                if len(self._groups) == 1:
+                    return True
             elif not group.is_skipped and word != "*":
                 self._control(group, word, value, is_optional)
             is_optional, to_skip = word == "*", group.fallback_length if word == "u" else 0
         self._flush()
-        return len(self._groups) == 1
+        return False
 
     def _open(self, outer: _Group) -> None:
         self.stories.context.check()

@@ -4,7 +4,7 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Document
 from deg.documents.errors import LOCKED
 from deg.documents.formats import FileKind
-from deg.documents.kinds import markers_of
+from deg.documents.kinds import kind_of, markers_of
 
 _BY_MARKER = {
     "EncryptedPackage": LOCKED,
@@ -20,6 +20,6 @@ def read(data: bytes, context: ReadContext) -> Document:
     for start, why in _BY_MARKER.items():
         if any(marker.startswith(start) for marker in markers):
             raise context.refusal(why)
-    if markers:
-        raise context.refusal("is in a format that cannot be read; save it as PDF and open that")
+    if markers or kind_of(data) is FileKind.OFFICE:
+        raise context.refusal("is damaged, or in a format that cannot be read; save it as PDF")
     raise context.refusal(f"is {FileKind.ARCHIVE}; unpack it and open the files in it")

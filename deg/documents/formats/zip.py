@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 
@@ -50,7 +49,7 @@ def _unpack(
     try:
         with archive.open(info, pwd=password.encode() if password else None) as stream:
             return stream.read(info.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except Exception:  # zipfile and zlib raise half a dozen kinds
         if is_locked:
             raise PasswordNeeded(
                 f"{context.name} does not open with that password.", True

@@ -63,7 +63,8 @@ class FontTable:
             self.codecs[self._font] = codec_of(value if word == "cpg" else _CODE_PAGES[value])
 
     def append(self, text: str) -> None:
-        self.names.setdefault(self._font, text.strip(" ;"))
+        if name := text.strip(" ;"):
+            self.names.setdefault(self._font, name)
 
 
 class ColourTable:
