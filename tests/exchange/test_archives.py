@@ -68,11 +68,12 @@ def test_an_archive_opens_like_a_folder_and_a_bad_file_stops_nothing(project, ad
     assert [step.documents for step in add("a.zip", data)] == [step.documents for step in steps]
 
 
-def test_a_mailbox_gives_its_messages_but_not_the_deleted_ones(project, add):
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_mailbox_gives_its_messages_but_not_the_deleted_ones(project, add, line_end):
     first = mail("Bill 1/2", "Paid.\n\nFrom now on, by 9:30\n>From Ada\n")
     deleted = mail("Gone", "Deleted", **{"X-Mozilla-Status": "0009"})
     data = mailbox(first, deleted, mail("Größe", "Enclosed", {"b.txt": b"Total 12"}))
-    steps = add("Inbox", data.replace(b"\n", b"\r\n"), with_attachments=True)
+    steps = add("Inbox", data.replace(b"\n", line_end), with_attachments=True)
     assert [(step.name, step.part) for step in steps] == [
         ("Inbox > Bill 1 2.eml", "#0"),
         ("Inbox > Größe.eml", "#1"),

@@ -21,13 +21,13 @@ _EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]", re.IGNORECASE)
 
 def recognises(start: str, suffix: str) -> bool:
     is_one_message = suffix in FileKind.MAIL.suffixes
-    has_separator = _SEPARATOR.match(start.lstrip().encode(errors="replace")) is not None
+    has_separator = _SEPARATOR.match(_with_line_feeds(start.encode(errors="replace"))) is not None
     return has_separator and not is_one_message and mail.recognises(start, ".eml")
 
 
 def members(data: bytes, context: ReadContext) -> Iterator[Member]:
     """Without the messages that were deleted, which stay in the file until it is compacted."""
-    data = data.lstrip()
+    data = _with_line_feeds(data)
     separators = list(_SEPARATOR.finditer(data))
     ends = [*(each.start() for each in separators[1:]), len(data)]
     for separator, end in zip(separators, ends, strict=True):
@@ -38,3 +38,8 @@ def members(data: bytes, context: ReadContext) -> Iterator[Member]:
         if not is_deleted and not _EXPUNGED.match(headers.get("X-Mozilla-Status", "")):
             subject = re.sub(r"[/\\\s]+", " ", headers.get("Subject", ""))[:120].strip(" .~")
             yield Member.of(Attachment.named(f"{subject or 'message'}.eml", b"").name, message)
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    """Old Mac programs end their lines with a carriage return alone."""
+    return (data if b"\n" in data else data.replace(b"\r", b"\n")).lstrip()

@@ -13,8 +13,8 @@ from deg.documents.document import Document
 from deg.documents.formats import FileKind
 from deg.documents.layout.scripts import Script
 from deg.documents.richtext.lists import BULLET
+from deg.documents.richtext.row_tables import RowFormat
 from deg.documents.richtext.rtf_tokens import ColourTable, FontTable, codec_of, tokens
-from deg.documents.richtext.ruled_tables import RowFormat
 from deg.documents.richtext.story import WHITE, ParagraphStyle, Stories, Story, TextStyle
 from deg.documents.symbol_fonts import symbol_text
 

@@ -14,7 +14,7 @@ from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.layout.tables import paragraph_lines
 from deg.documents.layout.writing import write
 from deg.documents.omissions import Omission, omission_notes
-from deg.documents.richtext.ruled_tables import RowFormat, RuledTable
+from deg.documents.richtext.row_tables import RowFormat, RowTable
 from deg.documents.symbol_fonts import symbol_text
 
 BLACK, WHITE = "000000", "FFFFFF"
@@ -70,7 +70,7 @@ class Story:
         """`background` is the colour behind it, or None where a picture or a shape may be."""
         self._stories, self._background = stories, background
         self._blocks: list[Block] = []
-        self._tables: list[RuledTable] = []
+        self._tables: list[RowTable] = []
         self._runs: list[tuple[str, TextStyle]] = []
         self._boxes: list[Block] = []
 
@@ -131,5 +131,5 @@ class Story:
             grid = self._tables.pop().grid()
             (self._tables[-1].open_cell if self._tables else self._blocks).append(grid)
         while len(self._tables) < min(depth, _DEEPEST_TABLE):
-            self._tables.append(RuledTable())
+            self._tables.append(RowTable())
         return self._tables[-1].open_cell if self._tables else self._blocks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deg.documents.layout.scripts import Script
 from deg.documents.richtext.lists import BULLET, ListCounter, ListLevel
-from deg.documents.richtext.ruled_tables import RowFormat
+from deg.documents.richtext.row_tables import RowFormat
 from deg.documents.richtext.story import BLACK, WHITE, ParagraphStyle, TextStyle
 from deg.documents.richtext.word_binary import (
     Part,

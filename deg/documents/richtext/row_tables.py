@@ -19,7 +19,7 @@ class RowFormat:
     is_header: bool = False
 
 
-class RuledTable:
+class RowTable:
     def __init__(self) -> None:
         self.open_cell: list[Block] = []
         self._open_row: list[list[Block]] = []
