@@ -58,7 +58,7 @@ def emit_text(line: str) -> None:
 
 def check_output(flag: str, path: Path, read: Iterable[str | Path | None]) -> None:
     """Finds out now, not after the whole batch, that a file cannot or must not be written."""
-    if path.resolve() in (Path(each).resolve() for each in read if each):
+    if any(_is_same_file(path, Path(each)) for each in read if each):
         raise UsageError(f"{flag} would overwrite {path}, which is an input")
     is_new = not os.path.lexists(path)
     try:
@@ -67,6 +67,14 @@ def check_output(flag: str, path: Path, read: Iterable[str | Path | None]) -> No
             path.unlink()
     except OSError as error:
         raise UsageError(f"{path} cannot be written ({error.strerror}).") from None
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    """Two names can be one file: a hard link, or another letter case on macOS and Windows."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return one.resolve() == other.resolve()
 
 
 def _is_terminal() -> bool:
