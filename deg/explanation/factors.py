@@ -14,6 +14,7 @@ from deg.explanation.facts import Factor
 from deg.explanation.wording import NULL, quoted
 
 SETTLED = "what the other fields have taken"
+STRUCTURE = "the document's structure"
 TAUGHT = "what was learned from corrections about the words in and around it"
 
 _MOST = 6
@@ -39,6 +40,7 @@ def factors(
 
     own = lead(candidate_set.logits)
     weights: list[tuple[str, float, tuple[str, ...]]] = [(SETTLED, lead(settled) - own, ())]
+    weights.append((STRUCTURE, lead(np.zeros_like(settled) + candidate_set.offsets), ()))
     for name, columns in _differences(candidate_set, ahead, behind):
         if ahead is None or behind is None:
             changed = _without(candidate_set, columns)

@@ -11,6 +11,7 @@ from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, slots_of
 from deg.engine.pipeline import FillState
+from deg.model.query import Query
 from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Array, Kind, Leaf
 from deg.spans import Span
@@ -29,6 +30,9 @@ class Replay:
         self._items: dict[tuple[Array, Span], list[CandidateSet]] = {}
         self._written: dict[tuple[Leaf, RowRegion | None], Answer] = {}
         self._remember(state.root, (0, len(scorer.layout.text)))
+
+    def closeness(self, query: Query, labels: Sequence[str]) -> list[float]:
+        return self._scorer.closeness(query, labels)
 
     def read(self) -> Iterator[float]:
         return iter(())

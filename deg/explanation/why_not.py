@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deg.api.response import Answer
 from deg.engine.context.candidates import hints_of, is_valid
@@ -120,11 +121,11 @@ def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) 
     if selected is None:
         # The answer that stands is put in the new candidate set too, for comparison.
         also = [reading, *([chosen.reading] if chosen and chosen.reading else [])]
-        candidate_set = state.ranker.rank(scorer.leaf(leaf, slot.place, also))
-        moves = logits[:-2] - slot.candidate_set.logits[:-2]
-        moved = dict(zip((c.span for c in slot.candidate_set.candidates), moves, strict=True))
-        offsets = [moved.get(c.span, 0.0) for c in candidate_set.candidates]
-        logits = candidate_set.logits + np.array([*offsets, 0, 0])
+        old, fresh = candidate_set, scorer.leaf(leaf, slot.place, also)
+        offsets = _carried(np.zeros_like(logits) + old.offsets, old, fresh)
+        candidate_set = state.ranker.rank(replace(fresh, offsets=offsets))
+        rescoring = np.nan_to_num(logits) - np.nan_to_num(old.logits)  # an unranked set has -inf
+        logits = candidate_set.logits + _carried(rescoring, old, fresh)
         selected = _candidate(candidate_set, leaf, reading)
         chosen = chosen and _candidate(candidate_set, leaf, chosen)
     if selected is None:
@@ -151,6 +152,14 @@ def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) 
     if standing is Standing.CHOSEN or answer.pinned:
         return found
     return replace(found, factors=factors(candidate_set, logits, state.ranker, chosen, selected))
+
+
+def _carried(
+    offsets: NDArray[np.float64], old: CandidateSet, new: CandidateSet
+) -> NDArray[np.float64]:
+    """Offsets to one set's logits, for another set. A candidate that is new gets null's."""
+    by_span = dict(zip((each.span for each in old.candidates), offsets[:-2], strict=True))
+    return np.array([*(by_span.get(c.span, offsets[-2]) for c in new.candidates), *offsets[-2:]])
 
 
 def _is_same_value(one: Candidate, other: Candidate | Answer) -> bool:

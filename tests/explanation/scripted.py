@@ -19,6 +19,7 @@ from deg.engine.core.candidate_set import Candidate, CandidateSet, ModelCall, Ta
 from deg.engine.pipeline import LoadedModel, run_fill
 from deg.explanation.explainer import explain
 from deg.layout.text_layout import TextLayout
+from deg.layout.words import share, stems
 from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Kind
@@ -33,7 +34,7 @@ class LinearRanker:
     def rank(self, candidate_set):
         rows = [*(candidate.features for candidate in candidate_set.candidates), candidate_set.null]
         scores = [sum(WEIGHTS[name] * x for name, x in row.items()) for row in rows]
-        candidate_set.logits = np.array([*scores, -9.0])
+        candidate_set.logits = np.array([*scores, -9.0]) + candidate_set.offsets
         return candidate_set
 
 
@@ -46,6 +47,9 @@ class ScriptedScorer:
         self.layout, self.queries = TextLayout(request.context_text), queries_of(request.plan)
         self.scanner = Scanner(request.context_text, request.options.conventions)
         self.calls = calls
+
+    def closeness(self, query, labels):
+        return [share(stems(label), stems(query.text)) for label in labels]
 
     def read(self):
         yield 1.0

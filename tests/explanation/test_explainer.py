@@ -2,17 +2,18 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from deg.api import RequestError, parse_fill_request
 from deg.api.events import finish
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.explanation.explainer import explain
-from deg.explanation.factors import TAUGHT, factors
+from deg.explanation.factors import STRUCTURE, TAUGHT, factors
 from deg.explanation.facts import Standing
 
 from ..project.scripted import span_of
-from .scripted import LinearRanker, ScriptedEngine, explained
+from .scripted import LinearRanker, ScriptedEngine, ScriptedScorer, explained
 
 TEXT = """Sent by Ada, who has paid.
 subtotal: 90.00
@@ -87,6 +88,26 @@ def test_what_was_taught_about_words_is_a_factor():
     candidate_set = TaughtRanker().rank(CandidateSet(Task.SPAN, [one, other]))
     (taught,) = factors(candidate_set, candidate_set.logits, TaughtRanker(), one, other)
     assert (taught.name, taught.weight) == (TAUGHT, 2)
+
+
+def test_what_the_structure_decided_is_a_factor_and_holds_against_other_text(monkeypatch):
+    plain = ScriptedScorer.leaf
+
+    def overruled(self, leaf, place, also=()):
+        found = plain(self, leaf, place, also)
+        if not also:  # the 20 is common to all, so it favours none
+            found.offsets = np.array(
+                [20 + 8 * (c.value == 90) for c in found.candidates] + [20, 20]
+            )
+        return found
+
+    monkeypatch.setattr(ScriptedScorer, "leaf", overruled)
+    text = "Ref 7\nnet: 90\ntotal: 108"
+    explainer = explained(text, {"total": {"type": "number"}})
+    told = explainer.field("/total")
+    assert (told.value, told.factors[0].name, told.factors[0].weight) == (90, STRUCTURE, 8)
+    other = explainer.why_not("/total", span_of(text, "7"))
+    assert [(each.name, each.weight) for each in other.factors] == [(STRUCTURE, 8)]
 
 
 def test_rejected_text_names_its_keyword(explainer):

@@ -23,7 +23,9 @@ class LoadedBackbone:
         text, conventions = request.context_text, request.conventions
         document = request.document if self._backbone.chat.takes_images else None
         document = document if document and document.pages and document.source else None
-        key = text, conventions, document and document.source
+        structure = request.document.structure if request.document else None
+        key = text, conventions, structure, document and document.source
         if key not in self._prefix_caches:
-            self._prefix_caches[key] = PrefixCache(text, conventions, self._backbone, document)
+            cache = PrefixCache(text, conventions, self._backbone, document, structure)
+            self._prefix_caches[key] = cache
         return self._prefix_caches[key]

@@ -12,6 +12,7 @@ from deg.documents import Document, DocumentError, Raster, render_page
 from deg.engine.causal_lm import prompts
 from deg.engine.causal_lm.prompts import Prompt
 from deg.engine.causal_lm.quotable import Quotable
+from deg.layout.structure import Structure
 from deg.layout.text_layout import TextLayout
 from deg.model.causal.backbone import Backbone
 from deg.model.causal.branches import Branch, CausalNetwork
@@ -39,10 +40,15 @@ class TextWindow:
 
 class PrefixCache:
     def __init__(
-        self, text: str, conventions: Conventions, backbone: Backbone, document: Document | None
+        self,
+        text: str,
+        conventions: Conventions,
+        backbone: Backbone,
+        document: Document | None,
+        structure: Structure | None = None,
     ) -> None:
         self.backbone, self.lexicon = backbone, backbone.reader.lexicon
-        self.layout, self.scanner = TextLayout(text), Scanner(text, conventions)
+        self.layout, self.scanner = TextLayout(text, structure), Scanner(text, conventions)
         self._source = document
         limit = backbone.reader.limit
         self._reserved = min(limit // 2, _MOST_RESERVED)

@@ -18,6 +18,7 @@ from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.slots import Slot, is_open
 from deg.layout.words import share, stems
 from deg.model.causal.composing import compose
+from deg.model.query import Query
 from deg.parsers.parsed_value import ParsedValue
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, children, walk
 from deg.spans import Span
@@ -48,6 +49,9 @@ class CausalLMScorer:
         for reason, numbers in by_reason.items():
             pages = f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
             yield Problem(("context",), f"the model saw no picture of {pages}: {reason}")
+
+    def closeness(self, query: Query, labels: Sequence[str]) -> list[float]:
+        return [share(stems(label), stems(query.text)) for label in labels]
 
     def read(self) -> Iterator[float]:
         """Where there are several windows, each is asked every field while it is cached."""
