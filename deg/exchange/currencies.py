@@ -1,5 +1,6 @@
 """The currency of an amount, as the text around it tells."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -39,15 +40,18 @@ _NAME = rf"(?P<name>{_SIGN}|(?<!\p{{L}})(?:(?i:{CURRENCY})|{_WORD}|[A-Z]{{3}})(?
 _SPACE = r"[ \xa0\u202f]"
 _SCALE = rf"(?:{_SPACE}?(?i:[km]|[mb]n|thousand|[mb]illion|mio\.?)\b|[.,][-–]+)"
 _BEFORE = regex.compile(rf"(?r){_NAME}{_SPACE}*[(−–+-]?{_SPACE}?")
-_AFTER = regex.compile(rf"{_SCALE}?[)-]?(?P<gap>{_SPACE}?){_NAME}(?P<more>{_SPACE}?[(-]?\d)?")
+_AFTER = regex.compile(
+    rf"{_SCALE}?[)-]?(?P<gap>{_SPACE}?){_NAME}(?:(?P<joined>\d)|(?P<more>{_SPACE}[(-]?\d))?"
+)
 _FIGURES = regex.compile(r"\d(?:[\d.,'’ \xa0\u202f]*\d)?")
-_AMOUNT_BESIDE = regex.compile(rf"(?<=\d{_SPACE}?)"), regex.compile(rf"{_SPACE}?[(-]?(?!000)\d")
+_AMOUNT_BEFORE = regex.compile(rf"(?<=\d{_SPACE}?)")
+_AMOUNT_AFTER = regex.compile(rf"{_SPACE}?[(-]?(?!000)\d")
 _STATED = regex.compile(
     r"(?ir)\b(?:currency|währung|devise|moneda|valuta|(?:amounts|prices|figures)\b.{0,30}\bin)\W*"
 )
 _CELL = regex.compile(r"[^\s|]+(?: [^\s|]+)*")
-_FARTHEST_HEADER = 50_000
-"""Characters above a cell."""
+_MOST_NAMES = 50
+"""Of currencies, that are looked at in a line or at the top of a table."""
 
 
 class Currencies:
@@ -57,53 +61,73 @@ class Currencies:
         self._text = text
 
     def of(self, span: Span | None) -> str | None:
-        """From beside the amount, its column's header, its line, or else the whole text."""
-        found = span and (self.beside(span) or self._above(span) or self._on_line(span))
+        """From beside the amount, its label, its column's header, its row, or the whole text."""
+        found = span and (
+            self.beside(span)
+            or self._on_line(span, in_own_cell=False)
+            or self._above(span)
+            or self._on_line(span, in_own_cell=True)
+        )
         return self._settled(found) if found else self._general
 
     def beside(self, span: Span) -> str | None:
+        """In a row of amounts, a name between two of them belongs to the nearer."""
         figures = _FIGURES.search(self._text, *span)
         start, end = figures.span() if figures else span
         before = _BEFORE.match(self._text, max(start - 40, 0), start)
         after = _AFTER.match(self._text, end, end + 40)
-        first, second = (match and _code(match["name"]) for match in (before, after))
-        if not (before and first and after and second):
+        follows_one = before and before[0][-1].isspace() and self._follows_amount(before.start())
+        first = before and not (follows_one and "  " in before[0]) and _code(before["name"])
+        second = after and not (after["gap"] and after["joined"]) and _code(after["name"])
+        if not (first and second):
             return first or second or None
-        if second in _SHARED.get(first, ()):  # $5 USD
+        if first == second or second in _SHARED.get(first, ()):  # $5 USD
             return second
-        # In a row of amounts, a name between two of them may belong to either.
-        follows_one = _AMOUNT_BESIDE[0].match(self._text, before.start())
-        if follows_one and before[0][-1].isspace():
-            return None if after["more"] and after["gap"] else second
+        if follows_one:
+            return None if after and after["gap"] and after["more"] else second
         return first
 
     def _above(self, span: Span) -> str | None:
-        start = self._text.rfind("\n", 0, span[0]) + 1
-        before = self._text[start : span[0]]
+        text, start = self._text, self._text.rfind("\n", 0, span[0]) + 1
+        before = text[start : span[0]]
         mark = "\t" if "\t" in before else "|" if "|" in before else None
-        top = max(start - _FARTHEST_HEADER, 0)
-        for mention in reversed(self._alone):
-            if not top <= mention.start() < start:
-                continue
-            if regex.search(r"\n\s*\n", self._text, pos=mention.end(), endpos=start):
-                return None
-            line_start = self._text.rfind("\n", 0, mention.start()) + 1
+        top = self._block_starts[bisect_right(self._block_starts, start) - 1]
+        for mention in reversed(self._alone_in(top, start)):
+            line_start = text.rfind("\n", 0, mention.start()) + 1
             if mark:
-                if self._text.count(mark, line_start, mention.start()) == before.count(mark):
+                if text.count(mark, line_start, mention.start()) == before.count(mark):
                     return _code(mention[0])
                 continue
-            cells = _CELL.finditer(self._text, line_start)
-            cell = next(cell for cell in cells if cell.end() > mention.start())
-            left, right = cell.start() - line_start, cell.end() - line_start
+            left, right = (at - line_start for at in self._cell_of(mention))
             if left and left < span[1] - start and span[0] - start < right:
                 return _code(mention[0])
         return None
 
-    def _on_line(self, span: Span) -> str | None:
-        """As in "Total (EUR): 100", or a row with a column of currencies."""
-        start, end = self._text.rfind("\n", 0, span[0]), self._text.find("\n", span[1])
-        end = len(self._text) if end < 0 else end
-        return self._only(_code(each[0]) for each in self._alone if start < each.start() < end)
+    def _on_line(self, span: Span, in_own_cell: bool) -> str | None:
+        """In its own cell in a column of currencies, and else in a label, as in "Total (EUR)"."""
+        start, end = self._text.rfind("\n", 0, span[0]) + 1, self._text.find("\n", span[1])
+        return self._only(
+            _code(each[0])
+            for each in self._alone_in(start, len(self._text) if end < 0 else end)
+            if (self._cell_of(each) == each.span()) == in_own_cell
+            and (in_own_cell or each.start() < span[0])
+        )
+
+    def _cell_of(self, mention: regex.Match[str]) -> Span:
+        cells = _CELL.finditer(self._text, self._text.rfind("\n", 0, mention.start()) + 1)
+        return next(cell.span() for cell in cells if cell.end() > mention.start())
+
+    def _follows_amount(self, at: int) -> bool:
+        return _AMOUNT_BEFORE.match(self._text, at) is not None
+
+    def _alone_in(self, start: int, end: int) -> list[regex.Match[str]]:
+        first, last = (bisect_left(self._alone, at, key=lambda m: m.start()) for at in (start, end))
+        return self._alone[first : min(last, first + _MOST_NAMES)]
+
+    @cached_property
+    def _block_starts(self) -> list[int]:
+        """A header is never beyond a blank line."""
+        return [0, *(gap.end() for gap in regex.finditer(r"\n[ \t\r]*\n", self._text))]
 
     @cached_property
     def _mentions(self) -> list[regex.Match[str]]:
@@ -112,12 +136,11 @@ class Currencies:
     @cached_property
     def _alone(self) -> list[regex.Match[str]]:
         """Those that belong to no one amount."""
-        before, after = _AMOUNT_BESIDE
         return [
             each
             for each in self._mentions
-            if not before.match(self._text, each.start())
-            and not after.match(self._text, each.end())
+            if not self._follows_amount(each.start())
+            and not _AMOUNT_AFTER.match(self._text, each.end())
         ]
 
     @cached_property

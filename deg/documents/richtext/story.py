@@ -57,6 +57,10 @@ class Stories:
     omissions: set[Omission] = field(default_factory=set)
     length: int = 0
 
+    def count(self, characters: int) -> None:
+        self.length += characters
+        self.context.check_length(self.length)
+
     def document(self, stories: list[list[Block]], kind: FileKind, *notes: str) -> Document:
         """A story that repeats another, as most sections' headers do, is given once."""
         distinct = {repr(blocks): blocks for blocks in stories}.values()
@@ -69,6 +73,7 @@ class Story:
     def __init__(self, stories: Stories, background: str | None = None) -> None:
         """`background` is the colour behind it, or None where a picture or a shape may be."""
         self._stories, self._background = stories, background
+        stories.count(1)  # so that empty cells, which a file can repeat, count towards the limit
         self._blocks: list[Block] = []
         self._tables: list[RowTable] = []
         self._runs: list[tuple[str, TextStyle]] = []
@@ -76,8 +81,7 @@ class Story:
 
     def add(self, text: str, style: TextStyle) -> None:
         self._runs.append((text, style))
-        self._stories.length += len(text)
-        self._stories.context.check_length(self._stories.length)
+        self._stories.count(len(text))
 
     def add_box(self, blocks: list[Block]) -> None:
         """A text box, which follows the paragraph that it is anchored in."""
