@@ -54,9 +54,20 @@ def group_review(group: DocumentRecord, members: Sequence[Review], config: Confi
     stale = next(filter(None, changes), None) if stored else None
     failed = (f"{n}: {r.failure}" for n, r in sources.items() if r.status is DocumentStatus.FAILED)
     return Review(
-        *(group.id, group.name or next((each.name for each in members), ""), "", "", 0),
-        *(config.plan, entries, arrays, stale),
-        *(next(failed, None), stored, threshold, sources, alignment),
+        document=group.id,
+        name=group.name or next((each.name for each in members), ""),
+        origin="",
+        text="",
+        revision=0,
+        plan=config.plan,
+        entries=entries,
+        array_answers=arrays,
+        stale=stale,
+        failure=next(failed, None),
+        stored=stored,
+        threshold=threshold,
+        sources=sources,
+        alignment=alignment,
     )
 
 

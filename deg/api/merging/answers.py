@@ -11,6 +11,7 @@ from deg.schema.values import identity, shown
 LIKELY = 0.5
 """From this confidence a source says a value. Below it, the value is a near miss."""
 
+_MOST_NAMED = 4
 _SPACING = re.compile(r"(?:[.,;](?!\S)|\s)+")
 
 
@@ -62,7 +63,7 @@ def merge_answers(answers: Mapping[str, Answer]) -> Answer:
     # Documents copy each other and one model reads them all, so together they at most halve the
     # chance of an error.
     error = (1 - best.confidence) * (1 - seconds[0].confidence / 2)
-    note = f"Also in {', '.join(str(each.source) for each in seconds)}."
+    note = f"Also in {_first_few([str(each.source) for each in seconds])}."
     return replace(merged, confidence=round(1 - error, 4), notes=(*best.notes, note))
 
 
@@ -93,8 +94,13 @@ def _agree(first: Answer, second: Answer) -> bool:
 def _disputed(answer: Answer, rivals: Sequence[Answer]) -> Answer:
     if not rivals:
         return answer
-    claims = "; ".join(f"{each.source} has {shown(_said(each))}" for each in (answer, *rivals))
-    return answer.doubted(f"The documents disagree: {claims}.")
+    claims = [f"{each.source} has {shown(_said(each))}" for each in (answer, *rivals)]
+    return answer.doubted(f"The documents disagree: {_first_few(claims)}.")
+
+
+def _first_few(phrases: Sequence[str]) -> str:
+    more = len(phrases) - _MOST_NAMED
+    return "; ".join(phrases[:_MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
 
 
 def _silent(answers: Sequence[Answer]) -> Answer:
