@@ -28,9 +28,8 @@ def match_file(
     """`taken` are the documents that other files of the same import have turned out to be."""
 
     def is_namesake(old: KnownDocument) -> bool:
-        # An attachment's name is "mail.eml > invoice.pdf".
-        inner = old.name.partition(" > ")[2] == document.name.partition(" > ")[2]
-        is_alike = inner if origin.part else not old.origin.part
+        is_attached = bool(old.origin.part) and _inner_name(old.name) == _inner_name(document.name)
+        is_alike = is_attached if origin.part else not old.origin.part
         return is_alike and old.origin.file_name == origin.file_name
 
     def is_free(old: KnownDocument) -> bool:
@@ -146,6 +145,11 @@ def _is_revision(review: Review, text: str, *, strict: bool = False) -> bool:
         return bool(references) and all(dates + references)
     is_all_new = bool(others) and not any(dates + references + others)
     return all(dates) or (all(references) and not is_all_new)
+
+
+def _inner_name(name: str) -> str:
+    """An attachment is named "mail.eml > invoice.pdf", or in older projects "invoice.pdf"."""
+    return name.partition(" > ")[2] or name
 
 
 def _digest(document: Document) -> bytes:

@@ -274,7 +274,10 @@ class Project:
             }
         )
         if request.may_use_pages and (original := self.original(document)).pages:
-            request = replace(request, document=original)
+            paged = replace(
+                original, typed_values=context.typed_values, structure=context.structure
+            )
+            request = replace(request, document=paged)
         assert asked.schema is not None
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}

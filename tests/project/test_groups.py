@@ -202,6 +202,13 @@ def test_erasing_an_attachment_takes_it_out_of_its_mail(project, tmp_path):
     assert not any(trace in project.path.read_bytes() for trace in traces)
 
 
+def test_an_attachment_is_never_taken_for_its_mail_or_its_neighbour(project, tmp_path):
+    for part, name in (("", "m.eml"), ("#0", "bill.txt"), ("#1", "note.txt")):
+        ops.FileImport(project).add_file(Document(name, f"See {name}"), tmp_path / "m.eml", part)
+    texts = [project.review(each.id).text for each in project.queries.documents()]
+    assert texts == ["See m.eml", "See bill.txt", "See note.txt"]
+
+
 def test_grouping_by_folder_and_by_mail(project, tmp_path):
     files = ops.FileImport(project)
     for number, (file, part, name) in enumerate(

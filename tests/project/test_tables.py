@@ -141,4 +141,4 @@ def test_an_edit_shifts_blocks_or_drops_them(project, before, typed, tables, pai
     assert (len(found.tables), len(found.pairs)) == (tables, pairs)
     assert all(table.header(1, text) == "Unit price" for table in found.tables)
     undo.apply()
-    assert project.structure(document) == structure
+    assert project.fill_task(document).request.document.structure == structure
