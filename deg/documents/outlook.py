@@ -1,6 +1,6 @@
 """The properties of an Outlook message's parts, as Microsoft's MS-OXMSG lays them out.
 
-python-oxmsg refuses a message whose text does not fit its stated code page, which is common.
+python-oxmsg is not used, as it refuses a message whose text does not fit its stated code page.
 """
 
 from __future__ import annotations
