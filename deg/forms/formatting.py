@@ -62,4 +62,6 @@ def _number(value: float, pattern: str | None, locale: Locale, printed: str | No
     number = Decimal(str(value))
     if not pattern:
         pattern = "0.00" if re.search(r"\d[.,]\d\d(?![.,]?\d)", printed or "") else "0"
+    if "%" in pattern:  # the value is a number of hundredths already, as the source writes it
+        number /= 100
     return str(numbers.format_decimal(number, pattern, locale, decimal_quantization=False))

@@ -21,6 +21,9 @@ NUMBERING = re.compile(
 )
 """As in `3a.`, `(b)` or `Part II.`"""
 _ASIDE = re.compile(r"\s*\([^()]*\)|\s*\[[^\[\]]*\]")
+_ADVICE = re.compile(
+    r"(?i)\s*\((?:optional|required|if|as|see|select|check|tick|please|complete|do not|no)\b[^)]*\)"
+)
 _ABBREVIATION = re.compile(r"(?i)(?:\b(?:e\.g|i\.e|u\.s|p\.o|mrs?|ms|dr|st|apt|ste|tel|vs))\.$")
 _INSTRUCTION = re.compile(
     r"(?i)(?:please )?(?:see|note|caution|attention|do not|don.t|for (?:more|help|details|example)"
@@ -46,10 +49,24 @@ PART_HINT = re.compile(
 )
 """Says which part of a number goes in a box."""
 _FILLERS = frozenset(
-    {"a", "an", "the", "your", "you", "this", "their", "its", "s", "any", "please", "there", "i"}
+    {"a", "an", "the", "your", "you", "their", "its", "s", "any", "please", "there", "i"}
 )
 _QUESTION_WORDS = frozenset(
-    {"is", "are", "was", "were", "do", "does", "did", "has", "have", "what", "which", "just"}
+    {
+        "is",
+        "are",
+        "was",
+        "were",
+        "do",
+        "does",
+        "did",
+        "has",
+        "have",
+        "what",
+        "which",
+        "just",
+        "this",
+    }
 )
 _LINKS = frozenset(
     {"of", "for", "in", "on", "to", "at", "by", "with", "and", "or", "as", "from", "within"}
@@ -127,7 +144,9 @@ def name_of(title: str) -> str:
     words = [word for word in words_of(title) if word not in _FILLERS] or words_of(title)
     if "?" in title:
         asked = [word for word in words if word not in _QUESTION_WORDS]
-        words = asked if len(asked) > 1 else words
+        words = asked if len(asked) > 1 or words[0] != "what" else words
+    elif len(words) > 3 and words[-2] == "or":  # the first alternative stands for both
+        words = words[:-2]
     if len(words) > _NAME_WORDS:
         words = [word for word in words if word not in _LINKS] or words
         words = [*words[:_NAME_WORDS], *words[_NAME_WORDS:][-1:]]  # the last tells siblings apart
@@ -157,10 +176,10 @@ def sentences_of(text: str) -> list[str]:
             sentences[-1] += f" {piece}"
         else:
             sentences.append(piece)
-    return [bare for sentence in sentences if words_of(bare := _unnumbered(sentence))]
+    return [bare for sentence in sentences if words_of(bare := unnumbered(sentence))]
 
 
-def _unnumbered(sentence: str) -> str:
+def unnumbered(sentence: str) -> str:
     while found := NUMBERING.match(sentence):
         sentence = sentence[found.end() :]
     return sentence
@@ -213,10 +232,10 @@ def _title(sentence: str) -> str:
 
 
 def _description(sentence: str) -> str:
-    advice = (
-        r"(?i)\s*\((?:optional|required|if a\w+|(?:see|select|check|tick|please|if no) [^)]*)\)"
-    )
-    text = re.sub(advice, "", _without_command(sentence)).strip(" .:")
+    """Without advice and conditions, whose words lead the model to the wrong place."""
+    text = _ADVICE.sub("", _without_command(sentence)).strip(" .:")
     if len(text) > _DESCRIPTION_LENGTH:
         text = _ASIDE.sub("", text)
+    if "(" not in text and not text.endswith("?") and not re.search(" (?:that|which) ", text):
+        return _title(text)
     return text[:1].upper() + text[1:]

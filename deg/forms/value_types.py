@@ -22,8 +22,6 @@ _NUMBER = re.compile(
     r"(?i)^(?:total )?(?:number|no\.) of\b|^how many\b|^amount\b(?! in words)"
     r"|\b(?:amount|total|subtotal|price|cost|salary|quantity|qty)$"
 )
-_ZIP_CODE = re.compile(r"(?i)^(?!.*(?:city|state|postal|,| and )).*\bzip(?: ?code)?$")
-_PHONE = re.compile(r"(?i)^(?!.* (?:and|or) ).*\b(?:(?:tele)?phone|fax)(?: number| no)?$")
 
 
 def type_from_label(title: str, hints: str = "") -> Keywords:
@@ -38,13 +36,6 @@ def type_from_label(title: str, hints: str = "") -> Keywords:
         return {"type": "string", "format": "email"}
     if _NUMBER.search(title):
         return {"type": "number"}
-    if _ZIP_CODE.search(title):
-        return {"type": "string", "pattern": r"^[0-9A-Z][0-9A-Z -]{1,8}[0-9A-Z]$"}
-    if _PHONE.search(title):
-        return {
-            "type": "string",
-            "pattern": r"^[+(0-9][0-9 ()./-]{5,}[0-9](?: ?(?:x|ext\.?) ?\d+)?$",
-        }
     return {"type": "string"}
 
 

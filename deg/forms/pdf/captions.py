@@ -7,7 +7,7 @@ from statistics import median
 
 from deg.documents.geometry import Box
 from deg.documents.layout.phrases import Piece, rows_of
-from deg.forms.labels import NUMBERING, words_of
+from deg.forms.labels import NUMBERING, unnumbered, words_of
 from deg.forms.pdf.controls import Control, ControlKind
 from deg.forms.pdf.geometry import Rect
 from deg.forms.pdf.pages import TICK_BOXES, Word
@@ -31,8 +31,10 @@ class Phrase:
 
     @property
     def is_label(self) -> bool:
-        bare = NUMBERING.sub("", without_format_hints(self.text), count=1)
-        is_hint = _UNITS.fullmatch(self.text) or _PREFIX.fullmatch(self.text) or bare in ("or", "and")
+        bare = unnumbered(without_format_hints(self.text))
+        is_hint = (
+            _UNITS.fullmatch(self.text) or _PREFIX.fullmatch(self.text) or bare in ("or", "and")
+        )
         return sum(map(str.isalpha, bare)) > 1 and not is_hint
 
 
@@ -144,11 +146,9 @@ class PrintedPage:
         is_prose = len(phrase.text.split()) > 6 and self._line_under(phrase) is not None
         leaders = [x.right for x in self._leaders if x.is_level_with(own) and x.x < rect.left]
         gap = max(rect.left - max([own.right, *leaders]), 0)
-        return (
-            gap * (0.06 if phrase.text.endswith(":") else 0.2)
-            + 5 * (rect.height > 30)
-           
-        )
+        if is_prose and gap > 10:  # a paragraph in the next column
+            return _FURTHEST
+        return gap * (0.06 if phrase.text.endswith(":") else 0.2) + 5 * (rect.height > 30)
 
     def _vertical_cost(self, rect: Rect, phrase: Phrase) -> float:
         """For a label above a blank, inside its top, or in small print under it."""

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from pypdf import PdfWriter
@@ -52,10 +53,11 @@ class Filler:
         self.clear(link)
 
     def clear(self, link: _Link) -> None:
-        for widget in (each for place in places(link) for each in self._at(place)):
+        widgets = [each for place in places(link) for each in self._at(place)]
+        for widget in [each for each in widgets if each.value or each.is_tick]:
             if widget.is_tick:
                 self._set_state(widget, OFF_STATE)
-            elif widget.value:
+            else:
                 self._set_value(widget, None, "")
 
     def is_ticked(self, place: _Link) -> bool:
@@ -256,16 +258,17 @@ def _without_separators(text: str, limit: int, prefix: str, value: object) -> st
 
 
 def _split(text: str, limits: list[int | None]) -> list[str]:
-    """At its own separators if they match the boxes, else by each box's length."""
+    """At its own separators, or by each box's length. It is never grouped anew against them."""
     pieces = [piece for piece in _SEPARATORS.split(text) if piece]
     if len(pieces) == len(limits) and all(
         len(piece) <= (limit or len(piece)) for piece, limit in zip(pieces, limits, strict=True)
     ):
         return pieces
-    sizes = [limit or 0 for limit in limits]
-    is_comb = set(sizes) == {1}
-    rest = text if is_comb and len(text) <= len(sizes) else "".join(pieces)
-    if not all(sizes) or len(rest) > sum(sizes) or (len(rest) < sum(sizes) and not is_comb):
+    bare, sizes = "".join(pieces), [limit or 0 for limit in limits]
+    if set(sizes) == {1} and len(bare) <= len(sizes):
+        return list((text if len(text) <= len(sizes) else bare).ljust(len(sizes)))
+    ends, own_ends = list(accumulate(sizes)), set(accumulate(map(len, pieces)))
+    is_grouped_alike = own_ends <= set(ends) or own_ends >= set(ends)
+    if not all(sizes) or len(bare) != ends[-1] or not is_grouped_alike:
         raise DoesNotFit(f"It cannot be divided among the form's {len(limits)} boxes.")
-    ends = [sum(sizes[: at + 1]) for at in range(len(sizes))]
-    return [rest[end - size : end] for size, end in zip(sizes, ends, strict=True)]
+    return [bare[end - size : end] for size, end in zip(sizes, ends, strict=True)]

@@ -70,7 +70,9 @@ class Fonts:
         drawn = frozenset(char for char in chars if unicodedata.category(char) != "Cf")
         fonts = fonts_for(drawn | {" "})
         if missing := sorted(char for char in drawn if not any(f.has(char) for f in fonts)):
-            raise MissingFont("".join(missing).strip()[:10])
+            raise MissingFont(
+                "".join(char for char in missing if char not in _WIN_ANSI)[:10] or text[:10]
+            )
         return lambda line: self._shaped(line, fonts)
 
     def standard(self, base_font: str) -> str:

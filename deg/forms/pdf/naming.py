@@ -17,9 +17,9 @@ _WHOSE = re.compile(
 """Names that leave open whose value is meant."""
 
 
-def properties_of(questions: list[Question]) -> Keywords:
+def properties_of(questions: list[Question], is_nested: bool = False) -> Keywords:
     names = {question: question.label.name for question in questions}
-    for group in _namesakes(names):
+    for group in () if is_nested else _namesakes(names):
         subjects = [_subject(question) for question in group]
         if len(set(subjects)) > 1 or _WHOSE.fullmatch(names[group[0]]):
             names |= {q: _qualify(q, subject) for q, subject in zip(group, subjects, strict=True)}
@@ -33,8 +33,9 @@ def properties_of(questions: list[Question]) -> Keywords:
 
 def _field(question: Question) -> Keywords:
     field = described(question.label) | question.keywords
-    if question.columns:
-        return field | {"items": {"type": "object", "properties": properties_of(question.columns)}}
+    if question.members:
+        members = {"type": "object", "properties": properties_of(question.members, is_nested=True)}
+        return field | (members if field["type"] == "object" else {"items": members})
     if not question.label.title:  # to look for a field without a name could only go wrong
         field = {"title": f"Unlabelled field on page {question.rect.page}", OFF: True} | field
     return field | {LINK: question.link}

@@ -3,18 +3,21 @@
 import math
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+import pypdfium2 as pdfium
 from PIL import Image
 
 from deg.documents import ocr
 from deg.documents.context import ReadContext
+from deg.documents.errors import DocumentError
 from deg.documents.layout.phrases import Piece
 from deg.documents.pdf.drawing import draw
 from deg.documents.pdf.frame import Frame
 from deg.documents.pdf.opening import PDFIUM_LOCK, opened
 from deg.documents.pdf.text_layer import TextLayer
+from deg.forms.form import FormError
 from deg.forms.pdf.geometry import Rect, Size
 
 _MOST_PIXELS = 16_000_000
@@ -39,30 +42,48 @@ class Word:
 
 def page_words(pdf: bytes, numbers: list[int], name: str, recognise: bool) -> dict[int, list[Word]]:
     """The upright words of each page. With `recognise`, a page without any is read by OCR."""
-    context = ReadContext(name)
     words: dict[int, list[Word]] = {}
-    with opened(pdf, context) as document:
-        for number in numbers:
-            with PDFIUM_LOCK, closing(document[number - 1]) as page:
-                frame = Frame(page, number)
-                pieces = TextLayer(page, frame).pieces()
-            size = frame.width, frame.height
-            if len(pieces) < _FEW_WORDS and recognise and ocr.is_installed():
-                picture = page_picture(pdf, number, _OCR_SCALE, name)
-                pieces = ocr.read_picture(picture, number, len(numbers), context) or pieces
-            upright = (piece for piece in pieces if min(piece.angle, 360 - piece.angle) < 10)
-            words[number] = [word for piece in upright for word in _split(_word(piece, size))]
+    for number in numbers:
+        with _page(pdf, number, name) as page:
+            frame = Frame(page, number)
+            pieces = TextLayer(page, frame).pieces()
+        if len(pieces) < _FEW_WORDS and recognise and ocr.is_installed():
+            picture = page_picture(pdf, number, _OCR_SCALE, name)
+            with _as_form_error(name):
+                pieces = (
+                    ocr.read_picture(picture, number, len(numbers), ReadContext(name)) or pieces
+                )
+        size = frame.width, frame.height
+        upright = (piece for piece in pieces if min(piece.angle, 360 - piece.angle) < 10)
+        words[number] = [word for piece in upright for word in _split(_word(piece, size))]
     return words
 
 
 def page_picture(pdf: bytes, number: int, scale: float, name: str) -> Image.Image:
     """`scale` is in pixels a point, and is lowered for a huge page."""
+    with _page(pdf, number, name) as page:
+        return draw(page, min(scale, math.sqrt(_MOST_PIXELS / math.prod(page.get_size()))))
+
+
+@contextmanager
+def _page(pdf: bytes, number: int, name: str) -> Iterator[pdfium.PdfPage]:
     with (
+        _as_form_error(name),
         PDFIUM_LOCK,
         opened(pdf, ReadContext(name)) as document,
         closing(document[number - 1]) as page,
     ):
-        return draw(page, min(scale, math.sqrt(_MOST_PIXELS / math.prod(page.get_size()))))
+        yield page
+
+
+@contextmanager
+def _as_form_error(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DocumentError as error:
+        raise FormError(str(error)) from None
+    except pdfium.PdfiumError:
+        raise FormError(f"{name} has a damaged page.") from None
 
 
 def _word(piece: Piece, page_size: Size) -> Word:

@@ -12,6 +12,7 @@ from deg.forms.value_types import date_pattern, type_from_label
 
 _WIDEST_GAP = 24.0
 _WIDEST_PART = 110.0
+_LONGEST_PART = 8
 _UNITS = {"day": "dd", "dd": "dd", "month": "MM", "mm": "MM", "mo": "MM"}
 _UNITS |= {"year": "yyyy", "yyyy": "yyyy", "yr": "yyyy", "yy": "yy"}
 
@@ -43,7 +44,12 @@ def _goes_on(above: Question, below: Question) -> bool:
     if not (_is_text(above) and _is_text(below) and above.label.title):
         return False
     a, b = above.controls[-1].rect, below.rect
-    is_under = a.page == b.page and -2 < b.top - a.bottom < 12 and abs(a.right - b.right) < 40 and a.shared_width(b) > 0.6 * b.width
+    is_under = (
+        a.page == b.page
+        and -2 < b.top - a.bottom < 12
+        and abs(a.right - b.right) < 40
+        and a.shared_width(b) > 0.6 * b.width
+    )
     is_unnamed = not below.label.title or (
         below.label == above.label and not below.controls[0].caption
     )
@@ -77,9 +83,11 @@ def _is_next_part(run: list[Question], question: Question) -> bool:
     if _unit(control) and _unit(last.controls[0]):
         return gap < 2 * _WIDEST_GAP and _unit(control) not in [_unit(x.controls[0]) for x in run]
     is_hinted = any(PART_HINT.match(each.rstrip(".")) for each in sentences_of(control.tool_tip))
-    is_unnamed = _bare_title(question) in ("", _bare_title(first))
-    # Cells of a table touch, and have no limit.
-    return gap < _WIDEST_GAP and (is_hinted or (is_unnamed and bool(control.limit or gap > 3)))
+    is_unnamed = bool(first.label.title) and _bare_title(question) in ("", _bare_title(first))
+    # The cells of a table are unnamed too, but have no sign between them and no small limit.
+    is_divided = re.search(r"[-–/().]", f"{last.controls[0].hint} {control.hint}")
+    is_short = (control.limit or _LONGEST_PART + 1) <= _LONGEST_PART
+    return gap < _WIDEST_GAP and (is_hinted or (is_unnamed and bool(is_divided or is_short)))
 
 
 def _bare_title(question: Question) -> str:
@@ -135,11 +143,6 @@ def _number(run: list[Question]) -> Question | None:
     keywords = type_from_label(label.title)
     if keywords["type"] == "number" or "format" in keywords or any(map(_unit, controls)):
         return None
-    if all(control.limit for control in controls):
-        sizes = [control.limit for control in controls]
-        groups = [f"[0-9A-Za-z]{{{size}}}" for size in sizes]
-        if set(sizes) == {1}:  # a box for each character, of which not all need be used
-            keywords = {"type": "string", "maxLength": len(sizes)}
-        else:
-            keywords = {"type": "string", "pattern": rf"^(?=.*\d)\(?{'[-./) ]*'.join(groups)}$"}
+    if all(control.limit == 1 for control in controls):
+        keywords["maxLength"] = len(controls)
     return Question(controls, label, keywords, {"parts": [each.link for each in run]})

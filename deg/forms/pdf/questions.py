@@ -20,8 +20,8 @@ class Question:
     label: Label
     keywords: Keywords
     link: Link
-    columns: list["Question"] = field(default_factory=list)
-    """Of a table with repeated rows."""
+    members: list["Question"] = field(default_factory=list)
+    """An object's properties, or the columns of an array's rows."""
 
     @property
     def start(self) -> Rect:

@@ -7,7 +7,7 @@ from copy import deepcopy
 from deg import pointers
 from deg.documents.geometry import Box
 from deg.forms.form import Form, FormError, FormKind
-from deg.forms.keywords import FORMAT, OFF
+from deg.forms.keywords import OFF
 from deg.forms.labels import Label, unique_name
 from deg.forms.pdf import blanks
 from deg.forms.pdf.captions import PrintedPage
@@ -15,12 +15,11 @@ from deg.forms.pdf.choices import tick_questions
 from deg.forms.pdf.controls import Control, ControlKind, controls_of
 from deg.forms.pdf.file import as_pdf, opened
 from deg.forms.pdf.geometry import Rect, Size
+from deg.forms.pdf.grouping import questions_of
 from deg.forms.pdf.links import drawn_link
 from deg.forms.pdf.naming import properties_of
 from deg.forms.pdf.pages import Word, page_picture, page_words
-from deg.forms.pdf.parts import join_lines, join_parts
-from deg.forms.pdf.questions import Question, blank_question, columns_of, rows_of
-from deg.forms.pdf.tables import join_tables
+from deg.forms.pdf.questions import Question, blank_question
 from deg.forms.pdf.view import field_boxes, page_sizes
 from deg.forms.pdf.widgets import widgets_of
 from deg.schema.keywords import Keywords
@@ -30,16 +29,12 @@ MAX_FLAT_PAGES = 50
 """Pages of a flat form that are searched for blanks."""
 
 _SIGNATURE = re.compile(r"(?i)^(?!.*\b(?:date|name|title)\b).*\b(?:signature|sign here|signed$)")
-_OF_THE_US = re.compile(r"\b(?:ZIP|Zip [Cc]ode|OMB|U\.S\.)")
 _FIGURES = re.compile(r"\d[.,]\d\d$|\d[-/.]\d\d?[-/.]\d")
 
 
 def read(data: bytes, name: str) -> Form:
     sizes = page_sizes(data, name)
-    with opened(data, name) as reader:
-        controls, left_alone = controls_of(reader)
-        own = {control.field_name for control in controls}
-        filled = {each.name for each in widgets_of(reader) if each.value and each.name in own}
+    controls, left_alone, filled = _own_controls(data, name)
     pdf, notes = as_pdf(data, name), []
     if controls:
         numbers = sorted({control.rect.page for control in controls})
@@ -53,7 +48,7 @@ def read(data: bytes, name: str) -> Form:
         )
         if len(sizes) > MAX_FLAT_PAGES:
             notes.append(f"Only the first {MAX_FLAT_PAGES} pages were searched for blanks.")
-    questions = _questions(controls, words)
+    questions = questions_of(controls, words)
     signatures = [each for each in questions if _is_signature(each)]
     left_alone += Counter(signature=len(signatures))
     properties = properties_of([each for each in questions if each not in signatures])
@@ -64,17 +59,18 @@ def read(data: bytes, name: str) -> Form:
 
 def is_blank(data: bytes, name: str) -> bool:
     """A flat PDF needs several labelled blanks at its start, and hardly any amounts or dates."""
-    with opened(data, name) as reader:
-        own = {control.field_name for control in controls_of(reader)[0]}
-        filled = {each.name for each in widgets_of(reader) if each.value and each.name in own}
-    if own:
-        return len(filled) < min(0.15 * len(own), 4)
+    controls, _, filled = _own_controls(data, name)
+    if controls:
+        return len(filled) < min(0.15 * len({each.field_name for each in controls}), 4)
     pdf = as_pdf(data, name)
     words = page_words(pdf, [1], name, recognise=False)
     if not words[1] or sum(bool(_FIGURES.search(word.text)) for word in words[1]) > 2:
         return False
-    questions = _questions(_proposed(pdf, name, words, page_sizes(data, name)), words)
-    return sum(not _is_signature(each) and each.label.title != "Date" for each in questions) >= 5
+    questions = questions_of(_proposed(pdf, name, words, page_sizes(data, name)), words)
+    return (
+        sum(not _is_signature(each) and each.label.title != "Date signed" for each in questions)
+        >= 5
+    )
 
 
 def add_blank(
@@ -107,6 +103,14 @@ def add_blank(
     return changed, pointers.child("", name)
 
 
+def _own_controls(data: bytes, name: str) -> tuple[list[Control], Counter[str], set[str]]:
+    """With the kinds of field that are left alone, and the names of those that hold a value."""
+    with opened(data, name) as reader:
+        controls, left_alone = controls_of(reader)
+        filled = {widget.name for widget in widgets_of(reader) if widget.value}
+    return controls, left_alone, filled & {control.field_name for control in controls}
+
+
 def _proposed(
     pdf: bytes, name: str, words: dict[int, list[Word]], sizes: list[Size]
 ) -> list[Control]:
@@ -117,35 +121,6 @@ def _proposed(
             page_picture(pdf, page, blanks.SCALE, name), on_page, page, sizes[page - 1]
         )
     ]
-
-
-def _questions(controls: list[Control], words: dict[int, list[Word]]) -> list[Question]:
-    pages = {
-        number: PrintedPage(on_page, [each for each in controls if each.rect.page == number])
-        for number, on_page in words.items()
-    }
-    for page in pages.values():
-        page.label_controls()
-    ticks = [each for each in controls if each.kind is ControlKind.TICK]
-    questions = [blank_question(each) for each in controls if each.kind is not ControlKind.TICK]
-    questions += tick_questions(ticks, pages)
-    columns = [join_lines(join_tables(join_parts(each), pages)) for each in columns_of(questions)]
-    questions = [question for column in columns for row in rows_of(column) for question in row]
-    _share_date_format(questions, words)
-    # A line that no label leads to is more likely an ornament than a blank.
-    return [each for each in questions if each.label.title or each.controls[0].field_name]
-
-
-def _share_date_format(questions: list[Question], words: dict[int, list[Word]]) -> None:
-    """A date without a hint is written like the form's others, or as is usual where it is from."""
-    every = [each for question in questions for each in (question, *question.columns)]
-    dates = [each.keywords for each in every if each.keywords.get("format") == "date"]
-    patterns = Counter(each[FORMAT] for each in dates if FORMAT in each)
-    if not patterns and any(_OF_THE_US.match(w.text) for page in words.values() for w in page):
-        patterns["MM/dd/yyyy"] = 1
-    for pattern, _ in patterns.most_common(1):
-        for keywords in dates:
-            keywords.setdefault(FORMAT, pattern)
 
 
 def _is_signature(question: Question) -> bool:

@@ -3,7 +3,6 @@
 import re
 
 from deg.forms.keywords import FORMAT, LOCALE
-from deg.forms.value_types import type_from_label
 from deg.schema.keywords import Keywords
 
 _CALL = re.compile(r"AF(Date|Time|Number|Percent|Special)_Format(?:Ex)?\s*\((.*)\)")
@@ -11,13 +10,12 @@ _DATES = "m/d|m/d/yy|mm/dd/yy|mm/yy|d-mmm|d-mmm-yy|dd-mmm-yy|yy-mm-dd|mmm-yy|mmm
 _DATES += "|mmm d, yyyy|mmmm d, yyyy|m/d/yy h:MM tt|m/d/yy HH:MM"
 _TIMES = "HH:MM|h:MM tt|HH:MM:ss|h:MM:ss tt"
 _SEPARATOR_STYLES = {"0": "en", "1": "en", "2": "de", "3": "de", "4": "de_CH"}
-_SPECIAL = {"0": "ZIP code", "1": "ZIP code", "2": "Phone"}
 
 
 def type_from_script(script: str) -> Keywords:
     if not (call := _CALL.search(script)):
         return {}
-    arguments = [each.strip("\"' ") for each in re.findall(r'"[^"]*"|[^,\s][^,]*', call[2])]
+    arguments = [each.strip().strip("\"'") for each in re.findall(r'"[^"]*"|[^,\s][^,]*', call[2])]
     first = arguments[0] if arguments else "0"
     match call[1]:
         case "Date" | "Time":
@@ -25,7 +23,7 @@ def type_from_script(script: str) -> Keywords:
             return _moment({str(at): each for at, each in enumerate(listed)}.get(first, first))
         case "Number" | "Percent":
             return _number(arguments, is_percent=call[1] == "Percent")
-    return type_from_label(_SPECIAL[first]) if first in _SPECIAL else {}
+    return {"type": "string"}  # a ZIP code or a telephone number, which may start with a zero
 
 
 def stored_number(script: str, number: float) -> str | None:
@@ -52,7 +50,7 @@ def _number(arguments: list[str], is_percent: bool) -> Keywords:
         pattern += "." + "0" * min(int(decimals), 10)
     symbol = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), symbol)
     if is_percent:
-        pattern += "'%'"
+        pattern += "%"
     elif symbol and not re.search(r"[#0-9%;,.'@]", symbol):
         pattern = pattern + symbol if leads == "false" else symbol + pattern
     locale = _SEPARATOR_STYLES.get(style, "en")

@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import uharfbuzz as hb
@@ -27,11 +27,15 @@ class SystemFont:
     def is_truetype(self) -> bool:
         return "glyf" in self.face.table_tags
 
+    @cached_property
+    def _code_points(self) -> hb.Set:
+        return self.face.unicodes
+
     def has(self, char: str) -> bool:
-        return ord(char) in self.face.unicodes
+        return ord(char) in self._code_points
 
 
-@cache
+@lru_cache(maxsize=256)
 def fonts_for(chars: frozenset[str]) -> tuple[SystemFont, ...]:
     """As few as cover the characters, or as many of them as can be covered."""
     chosen = []

@@ -4,8 +4,7 @@ import io
 import secrets
 from collections.abc import Sequence
 
-from pypdf import PdfWriter
-from pypdf.generic import StreamObject
+from pypdf import PdfReader, PdfWriter
 
 from deg.forms.entries import Record
 from deg.forms.form import FilledForm, Remark
@@ -16,39 +15,49 @@ from deg.forms.pdf.filler import Filler
 from deg.forms.pdf.flattening import flatten_fields
 from deg.forms.pdf.links import Link, links_by_pointer
 from deg.forms.pdf.objects import get, items_of, put, text_of
+from deg.forms.pdf.widgets import widgets_of
 from deg.schema.keywords import Keywords
 
 
 def write(data: bytes, schema: Keywords, records: Sequence[Record], flatten: bool) -> FilledForm:
     (record,) = records
     with opened(data, "The form") as reader:
-        writer = PdfWriter(clone_from=reader, keep_initial_header=True)
-        _remove_xfa(writer)
-        links = links_by_pointer(switched_on(schema), len(writer.pages))
+        links = links_by_pointer(switched_on(schema), len(reader.pages))
+        writer = _copy(reader)
+        had_xfa = _remove_xfa(writer)
         left_blank, misfits = _fill(writer, links, record)
         if flatten:
             flatten_fields(writer)
+        if had_xfa or any(widget.value for widget in widgets_of(reader)):
+            # pypdf writes even what nothing refers to any more, and old values must not stay.
+            writer = _copy(PdfReader(io.BytesIO(_saved(writer))))
         if (allowed := reader.user_access_permissions) is not None:
             # The author's restrictions are kept. As before, it opens without a password.
             writer.encrypt("", secrets.token_hex(), permissions_flag=allowed, algorithm="AES-128")
-        writer.write(saved := io.BytesIO())
-    return FilledForm(saved.getvalue(), ".pdf", left_blank, misfits)
+        return FilledForm(_saved(writer), ".pdf", left_blank, misfits)
 
 
-def _remove_xfa(writer: PdfWriter) -> None:
+def _copy(reader: PdfReader) -> PdfWriter:
+    return PdfWriter(clone_from=reader, keep_initial_header=True)
+
+
+def _saved(writer: PdfWriter) -> bytes:
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def _remove_xfa(writer: PdfWriter) -> bool:
     """Adobe's viewers would show its old values, and warn that their usage rights are broken."""
     root = writer.root_object
     put(root, {"/Perms": None})
-    if (xfa := get(root, "/AcroForm", "/XFA")) is None:
-        return
-    for packet in items_of(xfa) or [xfa]:
-        if isinstance(packet, StreamObject):  # pypdf writes even objects that nothing refers to
-            StreamObject.set_data(put(packet, {"/Filter": None, "/DecodeParms": None}), b"")
+    if get(root, "/AcroForm", "/XFA") is None:
+        return False
     put(get(root, "/AcroForm"), {"/XFA": None, "/SigFlags": None})
     # LiveCycle's version checks would tell the user to get a newer viewer, now that XFA is gone.
     scripts = items_of(get(root, "/Names", "/JavaScript", "/Names"))[::2]
     if scripts and all(text_of(name).startswith("!ADBE::") for name in scripts):
         put(get(root, "/Names"), {"/JavaScript": None})
+    return True
 
 
 def _fill(
