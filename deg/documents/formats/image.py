@@ -13,7 +13,6 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Document
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
-from deg.documents.layout.arrangement import PrintedPage
 from deg.documents.layout.pages import PagedText
 from deg.documents.library_warnings import ignoring_warnings
 
@@ -31,9 +30,7 @@ def read(data: bytes, context: ReadContext) -> Document:
             picture = _upright(image, frame)
         if not ocr.is_installed():
             raise context.refusal(f"is an image, and {ocr.ABSENT}")
-        paged.add(
-            PrintedPage(*picture.size, ocr.read_picture(picture, number, len(frames), context))
-        )
+        paged.add(ocr.read_scan(picture, number, len(frames), context))
         context.check_length(paged.length)
     if not paged.words:
         raise context.refusal("is an image in which no text was found")

@@ -1,6 +1,7 @@
 """PDF files, through PDFium."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -12,9 +13,11 @@ from deg.documents.context import ReadContext
 from deg.documents.document import Attachment, Document
 from deg.documents.formats import FileKind
 from deg.documents.layout.pages import PagedText
+from deg.documents.layout.writing import write
 from deg.documents.omissions import Omission, omission_notes
 from deg.documents.pdf import xfa
 from deg.documents.pdf.drawing import draw
+from deg.documents.pdf.invoice_data import invoice_blocks
 from deg.documents.pdf.opening import PDFIUM_LOCK, opened
 from deg.documents.pdf.page import PageContent, read_page
 
@@ -46,14 +49,19 @@ def read(data: bytes, context: ReadContext) -> Document:
                 damaged.append(number)
                 page = PageContent(612.0, 792.0)
             if page.picture is not None and ocr.is_installed():
-                page.add_recognised(ocr.read_picture(page.picture, number, count, context))
+                page.add_recognised(ocr.read_scan(page.picture, number, count, context))
             elif page.picture is not None:
                 unread.append(number)
             paged.add(page)
             omissions |= page.omissions
             context.check_length(paged.length)
-        attachments = _attachments(pdf)
-    if not paged.words and not attachments:
+        files = _embedded_files(pdf)
+    # An electronic invoice's XML is part of the document, and not a document of its own.
+    attachments = tuple(each for each in files if not each.name.lower().endswith(".xml"))
+    xml = (each.data for each in files if each not in attachments)
+    text = paged.text
+    invoice = write(next(filter(None, map(invoice_blocks, xml)), ()), start=len(text) + 1)
+    if not paged.words and not attachments and not invoice.text:
         if unread:
             raise context.refusal(f"is a scan, and {ocr.ABSENT}")
         raise context.refusal("is a damaged PDF" if damaged else "has no text on any page")
@@ -65,9 +73,10 @@ def read(data: bytes, context: ReadContext) -> Document:
         )
         if numbers
     ]
+    structure = paged.structure
     return Document(
         context.name,
-        paged.text,
+        f"{text}\n{invoice.text}" if invoice.text else text,
         (*notes, *omission_notes(context.name, omissions)),
         FileKind.PDF,
         tuple(paged.pages),
@@ -75,7 +84,13 @@ def read(data: bytes, context: ReadContext) -> Document:
         attachments,
         data,
         context.password,
-        structure=paged.structure,
+        invoice.typed_values,
+        replace(
+            structure,
+            tables=structure.tables + invoice.structure.tables,
+            pairs=structure.pairs + invoice.structure.pairs,
+            headings=invoice.structure.headings,
+        ),
     )
 
 
@@ -89,8 +104,7 @@ def draw_page(data: bytes, number: int, width: int, context: ReadContext) -> Ima
             raise context.refusal(f"has a damaged page {number}") from None
 
 
-def _attachments(pdf: pdfium.PdfDocument) -> tuple[Attachment, ...]:
-    """A portfolio's files. The XML inside an electronic invoice only repeats its pages."""
+def _embedded_files(pdf: pdfium.PdfDocument) -> tuple[Attachment, ...]:
     found: list[Attachment] = []
     size = 0
     with PDFIUM_LOCK:
@@ -98,9 +112,7 @@ def _attachments(pdf: pdfium.PdfDocument) -> tuple[Attachment, ...]:
             try:
                 inner = pdf.get_attachment(index)
                 name = inner.get_name()
-                if size <= limits.MAX_FILE_BYTES and not name.lower().endswith(
-                    (".xml", ".joboptions")
-                ):
+                if size <= limits.MAX_FILE_BYTES and not name.lower().endswith(".joboptions"):
                     found.append(Attachment.named(name, bytes(inner.get_data())))
                     size += len(found[-1].data)
             except pdfium.PdfiumError:  # a link to a file that was not embedded

@@ -7,10 +7,15 @@ from statistics import median
 
 from deg.documents.layout.aligned_tables import with_aligned_tables
 from deg.documents.layout.columns import in_reading_order
+from deg.documents.layout.entries import Entry, Field, Tick
+from deg.documents.layout.forms import read_form
 from deg.documents.layout.phrases import Phrase, Piece, Row, rows_of
 from deg.documents.layout.printed_table import PrintedTable
 from deg.documents.layout.ruled_tables import contents_of, ruled_tables
 from deg.documents.layout.ruling import Ruling, Stroke
+
+_SMALL_PRINT = 8.6 / 595
+"""Of the page's shorter side."""
 
 
 @dataclass
@@ -22,9 +27,18 @@ class PrintedPage:
     pieces: list[Piece] = field(default_factory=list)
     strokes: list[Stroke] = field(default_factory=list)
     """In the unit of the pieces."""
+    fields: list[Field] = field(default_factory=list)
+    """Their pieces are among the page's."""
 
 
-def arranged(page: PrintedPage, before: PrintedTable | None) -> Iterator[list[Row] | PrintedTable]:
+@dataclass
+class Arrangement:
+    parts: list[list[Row] | PrintedTable] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    ticks: list[Tick] = field(default_factory=list)
+
+
+def arranged(page: PrintedPage, before: PrintedTable | None) -> Arrangement:
     """The main direction first, then stamps, watermarks and text up the margin.
 
     `before` is the last table on the page before.
@@ -33,22 +47,39 @@ def arranged(page: PrintedPage, before: PrintedTable | None) -> Iterator[list[Ro
     for piece in page.pieces:
         by_angle[piece.angle].append(piece)
     main, *others = sorted(by_angle.values(), key=len, reverse=True) or [[]]
-    if main:
-        yield from _main_text(main, page, before)
+    arrangement = _main_text(main, page, before) if main else Arrangement()
     for pieces in others:
-        yield from in_reading_order(rows_of(pieces))
+        arrangement.parts += in_reading_order(rows_of(pieces))
+    return arrangement
 
 
-def _main_text(
-    pieces: list[Piece], page: PrintedPage, before: PrintedTable | None
-) -> Iterator[list[Row] | PrintedTable]:
-    ruling = Ruling(page.strokes, pieces[0].angle, median(piece.size for piece in pieces))
+def _main_text(pieces: list[Piece], page: PrintedPage, before: PrintedTable | None) -> Arrangement:
+    angle = pieces[0].angle
+    ruling = Ruling(page.strokes, angle, median(piece.size for piece in pieces))
+    boxes = [(lattice, contents_of(lattice)) for lattice in ruling.lattices(pieces)]
+    fields = [
+        each.turned(angle) for each in page.fields if all(p.angle == angle for p in each.pieces)
+    ]
+    form = read_form(pieces, fields, ruling, boxes, _SMALL_PRINT * min(page.width, page.height))
     tables: list[PrintedTable] = []
-    taken: set[Piece] = set()
-    for lattice in ruling.lattices(pieces):
-        tables += ruled_tables(lattice, contents_of(lattice))
-    taken.update(piece for table in tables for phrase in table.phrases for piece in phrase.pieces)
-    rows = rows_of(piece for piece in pieces if piece not in taken)
+    left = set(form.pieces)
+    for lattice, contents in boxes:
+        # A box that has given words to an entry is no cell.
+        cells = {box: rows for box, rows in contents.items() if left.issuperset(box.pieces)}
+        if len(cells) > 0.7 * len(contents):
+            tables += ruled_tables(lattice, cells)
+    left -= {piece for table in tables for phrase in table.phrases for piece in phrase.pieces}
+    rest = [piece for piece in form.pieces if piece in left]
+    rows = rows_of([*rest, *(entry.as_piece() for entry in form.entries)])
+    # In a table, the row and the column say what a tick means.
+    in_tables = set(form.pieces) - left
+    ticks = [tick for tick in form.ticks if in_tables.isdisjoint(tick.option)]
+    return Arrangement(list(_in_order(rows, tables, ruling, before)), form.entries, ticks)
+
+
+def _in_order(
+    rows: list[Row], tables: list[PrintedTable], ruling: Ruling, before: PrintedTable | None
+) -> Iterator[list[Row] | PrintedTable]:
     # Each table has a stand-in among the rows, so that it is read with its column of text.
     stand_ins = {_stand_in(table, rows): table for table in tables}
     for stretch in in_reading_order(rows):

@@ -17,6 +17,15 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
+class LabelledValue:
+    """Written as `label: text`."""
+
+    label: str
+    text: str
+    typed: float | str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
     blocks: Sequence[Block]
     row: int
@@ -39,7 +48,7 @@ class Grid:
     """Whether it may only place blocks side by side. A sheet does not, but may have blank rows."""
 
 
-Block = str | Heading | Grid
+Block = str | Heading | LabelledValue | Grid
 """A string is one line."""
 
 

@@ -79,12 +79,12 @@ class Dehyphenator:
 def _continuation(phrase: Phrase, row: Row, below: Row) -> Phrase | None:
     """The phrase of the next row that starts with the rest of this one's last word."""
     head = phrase.pieces[-1].text
-    if not _BROKEN.fullmatch(head):
+    if phrase.is_field or not _BROKEN.fullmatch(head):
         return None
     under = next((p for p in below if p.right > phrase.left and p.left < phrase.right), None)
     if under is None and len(row) == len(below) == 1:
         under = below[0]
-    if under is None or under.middle - phrase.middle > 2.5 * phrase.size:
+    if under is None or under.is_field or under.middle - phrase.middle > 2.5 * phrase.size:
         return None
     tail = under.pieces[0].text
     if not tail[0].isalnum() or tail.endswith(":") or _CONJUNCTIONS.fullmatch(tail):

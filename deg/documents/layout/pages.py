@@ -1,14 +1,14 @@
 """From the words found on each page to one text, and the blocks over it."""
 
 from deg.documents.geometry import Page, Word
-from deg.documents.layout.arrangement import PrintedPage, arranged
+from deg.documents.layout.arrangement import Arrangement, PrintedPage, arranged
 from deg.documents.layout.continuation import TablePart, whole_tables
 from deg.documents.layout.furniture import TextLine, furniture
 from deg.documents.layout.grid import Line, place_on_grid
 from deg.documents.layout.hyphens import Dehyphenator
 from deg.documents.layout.phrases import Piece, merge_offset_rows, spaced
 from deg.documents.layout.printed_table import PrintedTable
-from deg.layout.structure import Structure, Table, TableCell
+from deg.layout.structure import Choice, Pair, Structure, Table, TableCell
 from deg.spans import Span
 
 
@@ -23,6 +23,8 @@ class PagedText:
         self._dehyphenator = Dehyphenator()
         self._lines: list[TextLine] = []
         self._tables: list[TablePart] = []
+        self._pairs: list[Pair] = []
+        self._choices: list[Choice] = []
         self._last_table: PrintedTable | None = None
 
     @property
@@ -34,16 +36,19 @@ class PagedText:
         fixed = furniture(self._lines)
         return Structure(
             tuple(whole_tables(self._tables, self._lines, fixed)),
+            tuple(sorted(self._pairs, key=lambda pair: pair.label)),
+            tuple(sorted(self._choices, key=lambda choice: choice.option)),
             furniture=tuple(line.span for line in fixed),
         )
 
     def add(self, page: PrintedPage) -> None:
         if page.pieces and self.length:
             self._write("\n")
-        start = self.length
+        start, first_part = self.length, len(self._parts)
         self._dehyphenator.learn(piece.text for piece in page.pieces)
         before, self._last_table = self._last_table, None
-        for part in filter(None, arranged(page, before)):
+        arrangement, first_word = arranged(page, before), len(self.words)
+        for part in filter(None, arrangement.parts):
             if self.length > start:
                 self._write("\n")
             if isinstance(part, PrintedTable):
@@ -52,6 +57,10 @@ class PagedText:
             else:
                 for line in place_on_grid(self._dehyphenator.rejoin(merge_offset_rows(part))):
                     self._add_line(line)
+        if arrangement.entries or arrangement.ticks:
+            self._add_form(
+                arrangement, self.words[first_word:], "".join(self._parts[first_part:]), start
+            )
         scanned = any(piece.confidence is not None for piece in page.pieces)
         span = (start, self.length)
         self.pages.append(Page(len(self.pages) + 1, page.width, page.height, span, scanned))
@@ -84,9 +93,30 @@ class PagedText:
             TablePart(Table(tuple(cells), table.header_rows), may_continue, repeated)
         )
 
+    def _add_form(self, page: Arrangement, words: list[Word], text: str, start: int) -> None:
+        """`text` is the page's, which begins at `start`."""
+        spans = {word.box: word.span for word in words}
+
+        def span_of(pieces: list[Piece], otherwise: int = 0) -> Span:
+            """Of as many of them as are written one after the other, without a closing colon."""
+            found = [spans[piece.box] for piece in pieces if piece.box in spans]
+            first, end = found[0] if found else (otherwise, otherwise)
+            for following, after in found[1:]:
+                if following < end or text[end - start : following - start].strip():
+                    break
+                end = after
+            return first, end - (end - first > 1 and text[end - start - 1] == ":")
+
+        for entry in page.entries:
+            label = span_of(entry.label)
+            self._pairs.append(Pair(label, span_of(entry.value, spans[entry.label[-1].box][1])))
+        for tick in page.ticks:
+            option = span_of(tick.option)
+            self._choices.append(Choice(span_of(tick.question, option[0]), option, tick.is_ticked))
+
     def _add_words(self, pieces: list[Piece]) -> Span:
         start = self.length
-        for index, piece in enumerate(pieces):
+        for index, piece in enumerate(word for each in pieces for word in each.words or (each,)):
             self._write(spaced(piece) if index else piece.text)
             span = (self.length - len(piece.text), self.length)
             self.words.append(Word(span, piece.box, piece.confidence, round(piece.angle / 90) % 4))

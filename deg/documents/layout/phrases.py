@@ -3,6 +3,7 @@
 Lengths are in any one unit, with the text upright and y growing downwards. An em is a `size`.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,8 +14,10 @@ from statistics import median
 from deg.documents.geometry import Box
 
 _LEADS = re.compile(r"[$£€¥₹•·▪◦■□☐☑☒✓✔*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
+_MARK = re.compile(r"[xXvV口区凶図]|[\W_]+")
 _CURRENCY = "$£€¥₹"
-TICKS = frozenset("☐□❏❐❑❒☒☑✓✔✗✘")
+EMPTY_BOXES = "☐□❏❐❑❒"
+TICKS = frozenset(EMPTY_BOXES + "☒☑✓✔✗✘")
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +35,8 @@ class Piece:
     """Degrees clockwise on the page as shown. Each direction is set out by itself."""
     is_continuation: bool = False
     """Whether it is the rest of the word before it, brought up from the next line."""
+    words: tuple["Piece", ...] = ()
+    """Where it stands for a form's label and value, which are a phrase of their own."""
 
 
 class Phrase:
@@ -43,11 +48,26 @@ class Phrase:
         self.right = max(piece.right for piece in pieces)
         widest = max(pieces, key=lambda piece: piece.right - piece.left)
         self.middle, self.size = widest.middle, widest.size
-        self.is_field = False
+        self.is_field = bool(pieces[0].words)
         self.text = self.pieces[0].text + "".join(map(spaced, self.pieces[1:]))
 
 
 Row = list[Phrase]
+
+
+def upright(x: float, y: float, degrees: float) -> tuple[float, float]:
+    """A point of the page as shown, once text that runs in that direction is level."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return x * cos + y * sin, y * cos - x * sin
+
+
+def with_tick(pieces: list[Piece], tick: Piece) -> list[Piece]:
+    """A drawn box takes the place of the mark in it. With other text in it, it is no check box."""
+    inside = [piece for piece in pieces if tick.box.holds_centre_of(piece.box)]
+    around = [p for p in pieces if p.box.holds_centre_of(tick.box)]
+    if not all(_MARK.fullmatch(piece.text) for piece in inside + around):
+        return pieces
+    return [*(piece for piece in pieces if piece not in inside), tick]
 
 
 def spaced(piece: Piece) -> str:
@@ -123,7 +143,7 @@ def _cut(line: list[Piece]) -> Row:
             is_item = len(groups) == 1 and gap < 3 and piece.text[0].isalpha()
             # Accountants set the sign at its cell's far left; a bullet belongs to its item.
             is_wide = is_wide and not is_item and not (is_amount and gap < 8)
-        if is_wide and piece.text != ":":
+        if (is_wide and piece.text != ":") or piece.words or before.words:
             groups.append([piece])
         else:
             groups[-1].append(piece)

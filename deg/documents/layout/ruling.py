@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deg.documents.layout.phrases import Piece
+from deg.documents.layout.phrases import Piece, upright
 
 _MOST_RULES = 3000
 _MOST_PLACES = 50_000
@@ -55,16 +55,17 @@ class Ruling:
     def __init__(self, strokes: Iterable[Stroke], angle: int, em: float) -> None:
         """`angle` is the direction of the text, which is made upright."""
         self._slack = 0.35 * em
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         across: list[Rule] = []
         down: list[Rule] = []
         shades: list[Rule] = []
-        for x0, y0, x1, y1, is_shade in strokes:
-            left, right = sorted((x0 * cos + y0 * sin, x1 * cos + y1 * sin))
-            top, bottom = sorted((y0 * cos - x0 * sin, y1 * cos - x1 * sin))
+        for stroke in strokes:
+            (x0, y0), (x1, y1) = upright(*stroke[:2], angle), upright(*stroke[2:4], angle)
+            left, top, right, bottom = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
             if bottom - top < 0.03 * (right - left):
-                (shades if is_shade else across).append(Rule((top + bottom) / 2, left, right))
-            elif right - left < 0.03 * (bottom - top) and not is_shade:
+                (shades if stroke.is_shade else across).append(
+                    Rule((top + bottom) / 2, left, right)
+                )
+            elif right - left < 0.03 * (bottom - top) and not stroke.is_shade:
                 down.append(Rule((left + right) / 2, top, bottom))
         self.across, self.down = self._joined(across), self._joined(down)
         self._dividers = self._joined(across + shades)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from deg.documents.document import Attachment, Document
 from deg.documents.formats import FileKind
-from deg.documents.layout.blocks import Block, Grid, Heading
+from deg.documents.layout.blocks import Block, Grid, Heading, LabelledValue
 from deg.documents.layout.regions import Region, regions
-from deg.layout.structure import Structure, Table, TableCell
+from deg.layout.structure import Pair, Structure, Table, TableCell
 from deg.spans import Span
 
 
@@ -39,7 +39,9 @@ def write(blocks: Iterable[Block], start: int = 0) -> WrittenText:
     """With no blank line at either end, nor two together. Spans count from `start`."""
     writer = _Writer(start)
     writer.add(blocks)
-    structure = Structure(tuple(writer.tables), headings=tuple(writer.headings))
+    structure = Structure(
+        tuple(writer.tables), tuple(writer.pairs), headings=tuple(writer.headings)
+    )
     return WrittenText("".join(writer.parts), structure, tuple(writer.typed_values))
 
 
@@ -47,6 +49,7 @@ class _Writer:
     def __init__(self, start: int) -> None:
         self.parts: list[str] = []
         self.tables: list[Table] = []
+        self.pairs: list[Pair] = []
         self.headings: list[Span] = []
         self.typed_values: list[tuple[Span, float | str]] = []
         self._length = start
@@ -61,6 +64,12 @@ class _Writer:
             elif isinstance(block, Heading):
                 if block.text:
                     self.headings.append(self._line(block.text))
+            elif isinstance(block, LabelledValue):
+                start, end = self._line(f"{block.label}: {block.text}")
+                value = (end - len(block.text), end)
+                self.pairs.append(Pair((start, start + len(block.label)), value))
+                if block.typed is not None:
+                    self.typed_values.append((value, block.typed))
             elif block:
                 self._line(block)
             else:

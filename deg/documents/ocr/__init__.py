@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from PIL import Image
 
 from deg.documents.context import ReadContext
+from deg.documents.layout.arrangement import PrintedPage
 from deg.documents.layout.phrases import Piece
 
 _INSTALL = f'run "{sys.executable}" -m pip install ".[ocr]" in the DEG Desk folder'
@@ -19,7 +20,12 @@ def is_installed() -> bool:
 def read_picture(
     picture: Image.Image, number: int, count: int, context: ReadContext
 ) -> list[Piece]:
-    """The words on page `number` of `count`, however it is turned or tilted."""
+    """Only the words."""
+    return read_scan(picture, number, count, context).pieces
+
+
+def read_scan(picture: Image.Image, number: int, count: int, context: ReadContext) -> PrintedPage:
+    """The words and lines on page `number` of `count`, however it is turned or tilted."""
 
     def report(share: float) -> None:
         context.report(
@@ -29,11 +35,11 @@ def read_picture(
     report(0)
     darkest, lightest = picture.convert("L").getextrema()
     if darkest == lightest:
-        return []
+        return PrintedPage(*picture.size)
     try:
         from deg.documents.ocr import recognition, words
 
         recogniser = recognition.load()
     except (ImportError, OSError) as error:
         raise context.refusal(f"needs OCR, which fails to load ({error}); {_INSTALL}") from None
-    return words.pieces_of(recogniser.lines(picture, report), number, *picture.size)
+    return words.page_of(picture, recogniser.lines(picture, report), number)

@@ -2,27 +2,34 @@
 
 import math
 from collections.abc import Iterator
-from statistics import fmean, median
+from statistics import fmean, median, mode
 
 import numpy as np
+from PIL import Image
 
 from deg.documents.geometry import Box
-from deg.documents.layout.phrases import Piece
-from deg.documents.ocr.recognition import ScannedLine, extent
+from deg.documents.layout.arrangement import PrintedPage
+from deg.documents.layout.phrases import TICKS, Piece, upright, with_tick
+from deg.documents.layout.ruling import Stroke
+from deg.documents.ocr.drawn import Drawing
+from deg.documents.ocr.recognition import Quad, ScannedLine, extent
 
 _EM = 0.75
 """Of the height of a line's outline, which has a margin."""
+_BOXES = TICKS | {"■"}
 _SPECK = 0.5
 """A line read with a lower mean score is a logo or dirt."""
 
 
-def pieces_of(lines: list[ScannedLine], number: int, width: int, height: int) -> list[Piece]:
+def page_of(picture: Image.Image, lines: list[ScannedLine], number: int) -> PrintedPage:
     lines = [line for line in lines if fmean(line.scores) >= _SPECK]
+    page = PrintedPage(*picture.size)
     if not lines:
-        return []
+        return page
     tilt = _tilt(lines)
     usual = median(extent(line.quad)[1] for line in lines)
-    pieces = []
+    drawing = Drawing(picture, tilt, _EM * usual)
+    page.strokes, squares = list(drawing.strokes()), list(drawing.squares())
     for line in lines:
         quad = line.quad
         angle = round((_direction(line) - tilt) / 90) % 4 * 90
@@ -32,15 +39,46 @@ def pieces_of(lines: list[ScannedLine], number: int, width: int, height: int) ->
         # Outlines of one type size differ by a quarter, with their letters' heads and tails.
         tall = extent(quad)[1]
         size = _EM * (usual if 0.7 < tall / usual < 1.3 else tall)
-        for text, start, end, score in _words(line):
+        for text, start, end, score in _words(line, _crossings(line, page.strokes, tilt)):
             top = [quad[0] + (quad[1] - quad[0]) * share for share in (start, end)]
             bottom = [quad[3] + (quad[2] - quad[3]) * share for share in (start, end)]
-            corners = np.array(top + bottom) / (width, height)
-            edges = (*corners.min(axis=0), *corners.max(axis=0))
-            box = Box(number, *(round(float(edge), 5) for edge in edges))
+            box = _box(np.array(top + bottom) / picture.size, number)
             left, right = (float((a + b) @ along) / 2 for a, b in zip(top, bottom, strict=True))
-            pieces.append(Piece(text, left, right, middle, size, box, round(score, 3), angle))
-    return pieces
+            page.pieces.append(Piece(text, left, right, middle, size, box, round(score, 3), angle))
+    angle = mode(piece.angle for piece in page.pieces) if page.pieces else 0
+    for square in squares:
+        corners = [(x, y) for x in (square.left, square.right) for y in (square.top, square.bottom)]
+        box = _box(np.array([upright(*each, -tilt) for each in corners]) / picture.size, number)
+        xs, ys = zip(*(upright(*each, angle) for each in corners), strict=True)
+        tick = Piece(
+            "☒" if square.is_ticked else "☐",
+            min(xs),
+            max(xs),
+            fmean(ys),
+            _EM * usual,
+            box,
+            1.0,
+            angle,
+        )
+        page.pieces = with_tick(page.pieces, tick)
+    return page
+
+
+def _box(corners: Quad, number: int) -> Box:
+    edges = (*corners.min(axis=0), *corners.max(axis=0))
+    return Box(number, *(round(float(edge), 5) for edge in edges))
+
+
+def _crossings(line: ScannedLine, walls: list[Stroke], tilt: float) -> list[float]:
+    """Where walls cross it, as fractions of its length."""
+    start, end = (upright(*(line.quad[a] + line.quad[b]) / 2, tilt) for a, b in ((0, 3), (1, 2)))
+    along = int(abs(end[1] - start[1]) > abs(end[0] - start[0]))  # the axis that it runs on
+    level = (start[1 - along] + end[1 - along]) / 2
+    return [
+        (wall[along] - start[along]) / (end[along] - start[along])
+        for wall in walls
+        if wall[1 - along] < level < wall[3 - along] and wall[along] == wall[2 + along]
+    ]
 
 
 def _direction(line: ScannedLine) -> float:
@@ -54,7 +92,7 @@ def _tilt(lines: list[ScannedLine]) -> float:
     return median((_direction(line) + 45) % 90 - 45 for line in longest)
 
 
-def _words(line: ScannedLine) -> Iterator[tuple[str, float, float, float]]:
+def _words(line: ScannedLine, walls: list[float]) -> Iterator[tuple[str, float, float, float]]:
     """Each word, its ends as fractions of the line, and its least certain letter's score."""
     count = len(line.ink)
     length, height = extent(line.quad)
@@ -70,9 +108,12 @@ def _words(line: ScannedLine) -> Iterator[tuple[str, float, float, float]]:
         else:
             end, following = _widest_blank(line, places[index - 1], places[index])
             # The model may run two cells together, with no space.
-            if index not in ends and following - end < 0.9 * em:
+            is_walled = any(line.places[index - 1] < at < line.places[index] for at in walls)
+            is_apart = is_walled or not _BOXES.isdisjoint(letters[index - 1 : index + 1])
+            if index not in ends and following - end < 0.9 * em and not is_apart:
                 continue
-        yield letters[first:index], start / count, end / count, min(line.scores[first:index])
+        if letters[first:index] != "|" or not walls:
+            yield letters[first:index], start / count, end / count, min(line.scores[first:index])
         first, start = index, following
 
 

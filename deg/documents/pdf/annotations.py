@@ -29,6 +29,8 @@ class PdfAnnotation:
     """What it says, whether or not it has an appearance that draws that."""
     size: float = _USUAL_SIZE
     is_tick: bool = False
+    is_field: bool = False
+    tip: str = ""
     struck: list[Rectangle] = field(default_factory=list)
 
     def pieces(self, frame: Frame) -> Iterator[Piece]:
@@ -74,7 +76,12 @@ def read_annotations(page: pdfium.PdfPage, frame: Frame, data: xfa.FormData) -> 
             elif kind == raw.FPDF_ANNOT_STRIKEOUT:
                 annotation.struck = list(_quadrilaterals(handle, frame)) or [bounds]
             elif kind == raw.FPDF_ANNOT_WIDGET and page.formenv:
-                annotation.text, annotation.is_tick = _field(page.formenv.raw, handle, data)
+                form = page.formenv.raw
+                annotation.text, annotation.is_tick = _field(form, handle, data)
+                annotation.is_field = (
+                    raw.FPDFAnnot_GetFormFieldType(form, handle) in _TICKED + _TYPED
+                )
+                annotation.tip = _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, handle)
         finally:
             raw.FPDFPage_CloseAnnot(handle)
     return found

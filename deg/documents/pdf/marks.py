@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from deg.documents.pdf.canvas import WHITE, Canvas, Rectangles, alike
+from deg.documents.layout.phrases import EMPTY_BOXES
+from deg.documents.pdf.canvas import WHITE, Canvas, Pixels, Rectangles, alike, as_array, meet
 from deg.documents.pdf.frame import Rectangle
 
-EMPTY_BOXES = "☐□❏❐❑❒"
+_BOX_SIDES = (6, 17)
+"""Points."""
+_MOST_BOXES = 500
 _PEN = 90
 """Of 255 levels: how much darker than the paper a tick is."""
 
@@ -41,13 +45,38 @@ def ticked_boxes(canvas: Canvas) -> dict[int, str]:
         return {}
     marks, ticked = canvas.picture_without(holders), dict[int, str]()
     for index in boxes.intersection(at for each in holders for at in canvas.characters_of(each)):
-        x0, y0, x1, y1 = canvas.box(index)
-        dx, dy = 0.2 * (x1 - x0), 0.2 * (y1 - y0)
-        inside = canvas.crop(marks, (x0 + dx, y0 + dy, x1 - dx, y1 - dy))
-        around = canvas.crop(marks, (x0 - 2 * dx, y0 - 2 * dy, x1 + 2 * dx, y1 + 2 * dy))
-        if inside.size and inside.min() < np.median(around.min(axis=2)) - _PEN:
+        if _is_marked(canvas, marks, canvas.box(index)):
             ticked[index] = "☒"
     return ticked
+
+
+def drawn_boxes(canvas: Canvas) -> dict[Rectangle, bool]:
+    """Small square outlines that stand alone, and whether each has a mark inside."""
+    sides = canvas.bounds[:, 2:] - canvas.bounds[:, :2]
+    is_small = ((sides > _BOX_SIDES[0]) & (sides < _BOX_SIDES[1])).all(axis=1)
+    squares = [
+        each.bounds
+        for each in map(
+            canvas.objects.__getitem__, np.flatnonzero(is_small & (np.ptp(sides, axis=1) < 1.5))
+        )
+        if each.type == raw.FPDF_PAGEOBJ_PATH and each.is_stroked()
+        if raw.FPDFPath_CountSegments(each.handle) == 5
+        if not each.is_filled() or alike(each.colour(), WHITE)
+    ][:_MOST_BOXES]
+    many = as_array(squares)
+    # Squares that touch are the cells of a table, or hold one character each.
+    alone = (
+        s for s in squares if np.ptp(many[meet(many, (s[0] - 2, s[1], s[2] + 2, s[3]))].T[0]) < 2
+    )
+    return {square: _is_marked(canvas, canvas.picture, square, inset=1) for square in alone}
+
+
+def _is_marked(canvas: Canvas, picture: Pixels, box: Rectangle, inset: int = 0) -> bool:
+    x0, y0, x1, y1 = box
+    dx, dy = 0.2 * (x1 - x0), 0.2 * (y1 - y0)
+    inside = canvas.crop(picture, (x0 + dx, y0 + dy, x1 - dx, y1 - dy), inset)
+    around = canvas.crop(picture, (x0 - 2 * dx, y0 - 2 * dy, x1 + 2 * dx, y1 + 2 * dy))
+    return bool(inside.size and inside.min() < np.median(around.min(axis=2)) - _PEN)
 
 
 def _struck_by(canvas: Canvas, line: NDArray[np.float64], axes: list[int]) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -11,14 +11,17 @@ from PIL import Image
 from deg.documents.context import ReadContext
 from deg.documents.geometry import Box
 from deg.documents.layout.arrangement import PrintedPage
-from deg.documents.layout.phrases import Piece
+from deg.documents.layout.entries import Field
+from deg.documents.layout.phrases import EMPTY_BOXES, Piece, with_tick
+from deg.documents.layout.ruling import Stroke
+from deg.documents.layout.tables import single_spaced
 from deg.documents.omissions import Omission
 from deg.documents.pdf.annotations import PdfAnnotation, read_annotations
 from deg.documents.pdf.canvas import Canvas
 from deg.documents.pdf.drawing import PageObject, draw, left_out, page_objects
 from deg.documents.pdf.frame import Frame, area
 from deg.documents.pdf.hidden_text import hidden_characters, overprinted_texts
-from deg.documents.pdf.marks import EMPTY_BOXES, struck_characters, ticked_boxes
+from deg.documents.pdf.marks import drawn_boxes, struck_characters, ticked_boxes
 from deg.documents.pdf.strokes import strokes_of
 from deg.documents.pdf.text_layer import UNKNOWN, TextLayer
 from deg.documents.pdf.xfa import FormData
@@ -26,6 +29,7 @@ from deg.documents.pdf.xfa import FormData
 _OCR_DPI = 200
 _OCR_PIXELS = 16_000_000
 _FEW_WORDS = 40
+_LONGEST_TIP = 200
 _PRINTED_BOXES = EMPTY_BOXES + "☒○◯"
 
 
@@ -36,10 +40,22 @@ class PageContent(PrintedPage):
     """For OCR, where the text layer is not all there is to read."""
     struck: list[Box] = field(default_factory=list)
 
-    def add_recognised(self, pieces: list[Piece]) -> None:
+    def add_recognised(self, scan: PrintedPage) -> None:
         """OCR also sees the words that are known already, and those that are struck out."""
         known = [*(piece.box for piece in self.pieces), *self.struck]
-        self.pieces += [p for p in pieces if not any(box.holds_centre_of(p.box) for box in known)]
+        scale = self.width / scan.width
+        self.pieces += [
+            replace(
+                p,
+                left=p.left * scale,
+                right=p.right * scale,
+                middle=p.middle * scale,
+                size=p.size * scale,
+            )
+            for p in scan.pieces
+            if not any(box.holds_centre_of(p.box) for box in known)
+        ]
+        self.strokes = [Stroke(*(at * scale for at in stroke[:4])) for stroke in scan.strokes]
 
 
 def read_page(
@@ -72,7 +88,6 @@ def _printed(
     objects = page_objects(page, frame)
     content = _text_seen(page, frame, objects, annotations, context)
     content.pieces = pieces = _legible(content.pieces)
-    content.strokes = strokes_of(objects, frame)
     page_area = frame.width * frame.height
     # A scanner's stamp or a page number is often the only real text on a scan.
     pictured = sum(area(each.bounds) for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE)
@@ -97,7 +112,7 @@ def _text_seen(
     hidden = hidden_characters(canvas, [each.bounds for each in annotations])
     struck = struck_characters(canvas, [part for each in annotations for part in each.struck])
     replaced = ticked_boxes(canvas) | dict.fromkeys(struck, "") | hidden
-    content = PageContent(frame.width, frame.height)
+    content = PageContent(frame.width, frame.height, strokes=strokes_of(objects, frame))
     # PDFium drops a character that repeats another at the same place, as part of a correction
     # may repeat what it covers. So the rest of the page is read again without the covered texts.
     if covered := overprinted_texts(canvas, hidden):
@@ -107,7 +122,14 @@ def _text_seen(
             content = _text_seen(page, frame, others, annotations, context)
         own = {index for each in covered for index in canvas.characters_of(each)}
         replaced |= {index: "" for index in range(len(layer)) if index not in own}
-    content.pieces += layer.pieces(replaced)
+    content.pieces += layer.pieces(replaced, content.strokes)
+    for (x0, y0, x1, y1), is_ticked in ({} if covered else drawn_boxes(canvas)).items():
+        box = frame.box((x0, y0, x1, y1))
+        if not any(
+            frame.box(each.bounds).holds_centre_of(box) for each in annotations if each.is_field
+        ):
+            tick = Piece("☒" if is_ticked else "☐", x0, x1, (y0 + y1) / 2, min(y1 - y0, 10), box)
+            content.pieces = with_tick(content.pieces, tick)
     for why, indexes in (
         (Omission.HIDDEN, hidden.keys()),
         (Omission.STRUCK, struck - hidden.keys()),
@@ -147,7 +169,29 @@ def _add(content: PageContent, annotation: PdfAnnotation, drawn: list[Piece], fr
                 content.pieces.remove(piece)
         drawn = []
     elif annotation.text and annotation.text.split() == [piece.text for piece in under]:
-        return  # the page prints the same words
+        drawn = under  # the page prints the same words
     if annotation.text and (not drawn or any(UNKNOWN in piece.text for piece in drawn)):
         drawn = list(annotation.pieces(frame))
-    content.pieces += drawn
+    elif (
+        drawn is not under
+        and len(drawn) > 1
+        and annotation.text == "".join(piece.text for piece in drawn)
+    ):
+        # A comb field draws each character in a box of its own.
+        first, last = drawn[0], drawn[-1]
+        drawn = [
+            replace(first, text=annotation.text, right=last.right, box=first.box.union(last.box))
+        ]
+    if drawn is not under:
+        content.pieces += drawn
+    if annotation.is_field:
+        tip = _tip(annotation, frame)
+        content.fields.append(Field(*annotation.bounds, drawn, tip, annotation.is_tick))
+
+
+def _tip(annotation: PdfAnnotation, frame: Frame) -> Piece | None:
+    """Its box has no width, since it is printed nowhere."""
+    text = single_spaced(annotation.tip)[:_LONGEST_TIP].rstrip()
+    left, top, _, bottom = annotation.bounds
+    box = frame.box((left, top, left, bottom))
+    return Piece(text, left, left, (top + bottom) / 2, annotation.size, box) if text else None

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from deg.documents.layout.phrases import Piece
+from deg.documents.layout.ruling import Rule, Stroke, between
 from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.pdf.frame import Frame, Rectangle
 from deg.documents.symbol_fonts import symbol_text
@@ -24,6 +25,8 @@ _SYMBOL_BULLETS = "\uf0b7\uf0a7\uf0d8\uf076"
 _BEFORE_SCRIPT = re.compile(r"[^\W_]|[.,;)\]%€”’\"'/]")
 # Dingbat fonts often give their boxes and ticks as the letters that have those codes.
 _DINGBAT_LETTERS = "opqxOPQRST£¨ûüýþ"
+_KERNING = 0.3
+"""Points. Text that runs over a rule has no wider gap between its letters."""
 COVERED = "█"
 """Stands for each covered character of a word that is partly seen."""
 
@@ -55,14 +58,27 @@ class TextLayer:
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
         self._frame = frame
         self._font_name = ctypes.create_string_buffer(256)
+        self._walls: tuple[list[Rule], list[Rule]] = [], []
+        """The rules that run down the page as shown, and across it."""
         self._textpage = page.get_textpage()
         self.handle = self._textpage.raw
 
     def __len__(self) -> int:
         return max(0, int(raw.FPDFText_CountChars(self.handle)))
 
-    def pieces(self, replaced: Mapping[int, str] | None = None) -> list[Piece]:
+    def pieces(
+        self, replaced: Mapping[int, str] | None = None, strokes: Iterable[Stroke] = ()
+    ) -> list[Piece]:
         """`replaced` has, by index, what stands for the characters that are not seen."""
+        drawn = [stroke for stroke in strokes if not stroke.is_shade]
+        self._walls = (
+            sorted(
+                Rule(x0, *sorted((y0, y1))) for x0, y0, x1, y1, _ in drawn if abs(x1 - x0) < 0.5
+            ),
+            sorted(
+                Rule(y0, *sorted((x0, x1))) for x0, y0, x1, y1, _ in drawn if abs(y1 - y0) < 0.5
+            ),
+        )
         pieces = (self._piece(word) for word in self._words(replaced or {}))
         return [piece for piece in pieces if piece is not None]
 
@@ -114,6 +130,8 @@ class TextLayer:
 
         It often takes the step up to a superscript, and down again, for one of them.
         """
+        if any(self._walls) and abs(new[0] - last[2]) > _KERNING and self._is_walled_off(last, new):
+            return False
         if not gap:
             return _touches(last, new, 0.4)
         if not gap.strip(" ") and _touches(last, new, 0.06):
@@ -123,6 +141,17 @@ class TextLayer:
         pair = self._setting(word.stretches[-1].first), self._setting(index)
         small, large = sorted(pair, key=lambda setting: setting.size)
         return small.size < 0.9 * large.size and _script(small, large) is not Script.BASELINE
+
+    def _is_walled_off(self, last: Rectangle, new: Rectangle) -> bool:
+        """Whether a table's rule runs between two characters."""
+        a, b = self._frame.rectangle(last), self._frame.rectangle(new)
+        for axis, walls in enumerate(self._walls):
+            start, end = min(a[axis + 2], b[axis + 2]), max(a[axis], b[axis])
+            level = (a[1 - axis] + a[3 - axis]) / 2
+            near = between(walls, start - 0.5, end + 0.5) if end - start > _KERNING else ()
+            if any(wall.start < level < wall.end for wall in near):
+                return True
+        return False
 
     def _font(self, index: int) -> str:
         name = self._font_name

@@ -86,3 +86,29 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(limits, "MAX_PIXELS", 1000)
     with pytest.raises(DocumentError, match="more pixels than the limit"):
         read_document(data)
+
+
+@pytest.mark.parametrize("turn", [0, 2, 90])
+def test_ruled_lines_and_drawn_ticks_are_read(turn, tables_of, choices_of):
+    image = Image.new("L", (620, 330), "white")
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(20)
+    rows = [["Item", "Code", "Qty"], ["Ridge tiles\nand mortar", "310", "150"], ["Nails", "", "25"]]
+    xs, ys = (30, 230, 330, 430), (30, 66, 128, 164)
+    for y, row in zip(ys, rows, strict=False):
+        for x, text, anchor in zip((36, 325, 336), row, ("la", "ra", "la"), strict=True):
+            draw.text((x, y + 5), text, "black", font, anchor)
+    for x, y in zip(xs, ys, strict=True):
+        draw.line((x, ys[0], x, ys[-1]), "black", 2)
+        draw.line((xs[0], y, xs[-1], y), "black", 2)
+    for x, text in ((30, "Is the roof insured?"), (300, "Yes"), (420, "No")):
+        draw.text((x, 240), text, "black", font)
+    for x in (268, 388):
+        draw.rectangle((x, 241, x + 21, 262), outline="black", width=2)
+    draw.line((392, 251, 398, 258, 414, 235), "black", 2)
+    turned = image.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    document = read_document(saved(turned))
+    assert tables_of(document) == [
+        [rows[0], ["Ridge tiles and mortar", "310", "150"], ["Nails", None, "25"]]
+    ]
+    question = "Is the roof insured?"
+    assert choices_of(document) == [(question, "Yes", False), (question, "No", True)]

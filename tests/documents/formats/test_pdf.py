@@ -121,7 +121,7 @@ def test_what_was_typed_into_a_form_is_read(make_pdf):
         )
 
     data = rewritten(make_pdf([[(50, 100, "Name:")]]), add_field)
-    assert read_document(data).text == "Name:  Ada Byron\n"
+    assert read_document(data).text == "Name: Ada Byron\n"
 
 
 def test_a_password(pdf):

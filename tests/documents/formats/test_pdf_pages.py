@@ -169,7 +169,8 @@ APPEARANCE = stream(text(2, "Drawn", y=4), f"/Subtype /Form /BBox [0 0 100 14] {
 )
 def test_annotations_are_read_and_the_page_keeps_its_own_text(annotation, shown):
     document = read(text(50, "Name"), [annotation], extra=[APPEARANCE])
-    assert document.text == f"Name  {shown}".strip() + "\n"
+    gap = ": " if "/Tx" in annotation and shown else "  "
+    assert document.text == f"Name{gap}{shown}".strip() + "\n"
     assert (document.pages[0].width, document.pages[0].height) == (595, 842)
 
 
@@ -190,7 +191,7 @@ DATASETS = stream(
 def test_a_static_xfa_forms_values_are_read_from_its_data(caplog):
     widget = f"{WIDGET} /FT /Tx /T (form1[0].Page1[0].Seller[0].Name[0])"
     document = read(text(50, "Name"), [widget], form="/XFA [(datasets) 9 0 R]", extra=[DATASETS])
-    assert (document.text, caplog.text) == ("Name  Ada Byron\n", "")
+    assert (document.text, caplog.text) == ("Name: Ada Byron\n", "")
 
 
 def test_a_dynamic_xfa_form_is_named_as_unreadable():
