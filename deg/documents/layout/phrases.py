@@ -14,7 +14,7 @@ from statistics import median
 from deg.documents.geometry import Box
 
 _LEADS = re.compile(r"[$£€¥₹•·▪◦■□☐☑☒✓✔*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
-_MARK = re.compile(r"[xXvV口区凶図]|[\W_]+")
+MARK = re.compile(r"[xXvV口区凶図]|[\W_]+")
 _CURRENCY = "$£€¥₹"
 EMPTY_BOXES = "☐□❏❐❑❒"
 TICKS = frozenset(EMPTY_BOXES + "☒☑✓✔✗✘")
@@ -43,13 +43,16 @@ class Phrase:
     """Words that read on: a cell, or a line of one column of text."""
 
     def __init__(self, pieces: list[Piece]) -> None:
-        self.pieces = _reading_order(pieces)
-        self.left = pieces[0].left
-        self.right = max(piece.right for piece in pieces)
-        widest = max(pieces, key=lambda piece: piece.right - piece.left)
+        widest = last = pieces[0]
+        self.pieces, self.text = pieces, widest.text
+        if len(pieces) > 1:
+            widest = max(pieces, key=lambda piece: piece.right - piece.left)
+            last = max(pieces, key=lambda piece: piece.right)
+            self.pieces = _reading_order(pieces)
+            self.text = self.pieces[0].text + "".join(map(spaced, self.pieces[1:]))
+        self.left, self.right = pieces[0].left, last.right
         self.middle, self.size = widest.middle, widest.size
         self.is_field = bool(pieces[0].words)
-        self.text = self.pieces[0].text + "".join(map(spaced, self.pieces[1:]))
 
 
 Row = list[Phrase]
@@ -64,8 +67,7 @@ def upright(x: float, y: float, degrees: float) -> tuple[float, float]:
 def with_tick(pieces: list[Piece], tick: Piece) -> list[Piece]:
     """A drawn box takes the place of the mark in it. With other text in it, it is no check box."""
     inside = [piece for piece in pieces if tick.box.holds_centre_of(piece.box)]
-    around = [p for p in pieces if p.box.holds_centre_of(tick.box)]
-    if not all(_MARK.fullmatch(piece.text) for piece in inside + around):
+    if not all(MARK.fullmatch(piece.text) for piece in inside):
         return pieces
     return [*(piece for piece in pieces if piece not in inside), tick]
 
@@ -130,6 +132,8 @@ def _without_overprints(line: list[Piece]) -> list[Piece]:
 
 
 def _cut(line: list[Piece]) -> Row:
+    if len(line) == 1:
+        return [Phrase(line)]
     gaps = [(b.left - a.right) / min(a.size, b.size) for a, b in pairwise(line)]
     space = _widest_space(line, is_tabular=sum(gap > 1.5 for gap in gaps) >= 2)
     groups = [[line[0]]]
@@ -177,7 +181,8 @@ def _reading_order(pieces: list[Piece]) -> list[Piece]:
     """Hebrew and Arabic words follow one another leftwards."""
 
     def leftwards(piece: Piece) -> bool:
-        return unicodedata.bidirectional(piece.text[len(piece.text) // 2]) in ("R", "AL")
+        letter = piece.text[len(piece.text) // 2]
+        return letter >= "\u0590" and unicodedata.bidirectional(letter) in ("R", "AL")
 
     count = sum(map(leftwards, pieces))
     if not count:

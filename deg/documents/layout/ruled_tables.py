@@ -1,5 +1,6 @@
 """Tables whose columns are parted by rules."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -15,7 +16,7 @@ Contents = dict[Compartment, list[Row]]
 
 def contents_of(lattice: Lattice) -> Contents:
     boxes = dict.fromkeys(box for band in lattice for box in band if box.pieces)
-    return {box: rows_of(box.pieces) for box in boxes}
+    return {box: rows_of(box.pieces) if box.pieces[1:] else [[Phrase(box.pieces)]] for box in boxes}
 
 
 def ruled_tables(lattice: Lattice, contents: Contents) -> Iterator[PrintedTable]:
@@ -79,18 +80,17 @@ def _table(rows: list[_Band], contents: Contents) -> PrintedTable:
     right = max(box.right for row in rows for box in row)
     columns = list(pairwise([*lefts, right]))
     numbers = [row[0].row for row in rows]
+    index = {left: at for at, left in enumerate(lefts)}
     table: list[list[PrintedCell]] = []
     for at, row in enumerate(rows):
-        places = [
-            (lefts.index(box.left), sum(box.left <= x < box.right for x in lefts)) for box in row
-        ]
+        places = [(index[box.left], bisect_left(lefts, box.right) - index[box.left]) for box in row]
         if _holds_records(row, contents, is_only=len(rows) <= 2):
             for record in records(_lines(row, places), columns):
                 table.append(joined_cells(record, len(table)))
             continue
         cells = []
         for box, (column, width) in zip(row, places, strict=True):
-            height = sum(number < box.row + box.rows for number in numbers[at : at + box.rows])
+            height = bisect_left(numbers, box.row + box.rows) - at
             phrases = [phrase for line in contents[box] for phrase in line]
             cells.append(PrintedCell(phrases, len(table), column, height, width))
         table.append(cells)
@@ -99,11 +99,12 @@ def _table(rows: list[_Band], contents: Contents) -> PrintedTable:
 
 def _holds_records(row: _Band, contents: Contents, is_only: bool) -> bool:
     """Many invoices rule their columns, but draw no line between their items."""
+    if sum(len(contents[box]) > 1 for box in row) < 2:
+        return False
     counts = [sum(is_value(line[-1].text) for line in contents[box]) for box in row]
-    has_lines = sum(len(contents[box]) > 1 for box in row) > 1
     last = next((count for count in reversed(counts) if count), 0)
     fewest = min(len(contents[box]) for box in row)
-    return has_lines and (last > 1 or fewest > (2 if is_only and len(row) > 2 else 5))
+    return last > 1 or fewest > (2 if is_only and len(row) > 2 else 5)
 
 
 def _lines(row: _Band, places: list[tuple[int, int]]) -> list[PrintedLine]:

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import fmean, median, mode
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from deg.documents.geometry import Box
 from deg.documents.layout.arrangement import PrintedPage
-from deg.documents.layout.phrases import TICKS, Piece, upright, with_tick
+from deg.documents.layout.phrases import MARK, TICKS, Piece, upright, with_tick
 from deg.documents.layout.ruling import Stroke
-from deg.documents.ocr.drawn import Drawing
+from deg.documents.ocr.drawn import Drawing, Square
 from deg.documents.ocr.recognition import Quad, ScannedLine, extent
 
 _EM = 0.75
@@ -29,7 +31,9 @@ def page_of(picture: Image.Image, lines: list[ScannedLine], number: int) -> Prin
     tilt = _tilt(lines)
     usual = median(extent(line.quad)[1] for line in lines)
     drawing = Drawing(picture, tilt, _EM * usual)
-    page.strokes, squares = list(drawing.strokes()), list(drawing.squares())
+    page.strokes = list(drawing.strokes())
+    squares = _without_letters(list(drawing.squares()), lines, tilt)
+    lines = [_without_ink_of(squares, line, tilt) for line in lines]
     for line in lines:
         quad = line.quad
         angle = round((_direction(line) - tilt) / 90) % 4 * 90
@@ -69,9 +73,42 @@ def _box(corners: Quad, number: int) -> Box:
     return Box(number, *(round(float(edge), 5) for edge in edges))
 
 
+def _are_in(
+    square: Square, line: ScannedLine, shares: NDArray[np.float64], tilt: float
+) -> NDArray[np.bool_]:
+    """For points at fractions of the line's length."""
+    start, end = _ends(line, tilt)
+    xs, ys = (start[axis] + shares * (end[axis] - start[axis]) for axis in (0, 1))
+    return (square.left < xs) & (xs < square.right) & (square.top < ys) & (ys < square.bottom)
+
+
+def _without_letters(squares: list[Square], lines: list[ScannedLine], tilt: float) -> list[Square]:
+    """In small print, an "o" looks like a box."""
+    for line in lines if squares else ():
+        letters = zip("".join(line.text.split()), line.places, strict=False)
+        shares = np.array([place for letter, place in letters if not MARK.fullmatch(letter)])
+        squares = [each for each in squares if not _are_in(each, line, shares, tilt).any()]
+    return squares
+
+
+def _without_ink_of(squares: list[Square], line: ScannedLine, tilt: float) -> ScannedLine:
+    """So that a word does not seem to start at the box before it."""
+    ink, shares = line.ink, np.linspace(0, 1, len(line.ink))
+    for left, top, right, bottom, _ in squares:
+        reach = 0.3 * (right - left)
+        wider = Square(left - reach, top - reach, right + reach, bottom + reach, False)
+        ink = ink & ~_are_in(wider, line, shares, tilt)
+    return replace(line, ink=ink)
+
+
+def _ends(line: ScannedLine, tilt: float) -> list[tuple[float, float]]:
+    middles = ((line.quad[a] + line.quad[b]) / 2 for a, b in ((0, 3), (1, 2)))
+    return [upright(x, y, tilt) for x, y in middles]
+
+
 def _crossings(line: ScannedLine, walls: list[Stroke], tilt: float) -> list[float]:
     """Where walls cross it, as fractions of its length."""
-    start, end = (upright(*(line.quad[a] + line.quad[b]) / 2, tilt) for a, b in ((0, 3), (1, 2)))
+    start, end = _ends(line, tilt)
     along = int(abs(end[1] - start[1]) > abs(end[0] - start[0]))  # the axis that it runs on
     level = (start[1 - along] + end[1 - along]) / 2
     return [

@@ -31,8 +31,12 @@ class Frame:
         return self.direction(x - self._origin[0], y - self._origin[1])
 
     def rectangle(self, bounds: Rectangle) -> Rectangle:
-        (x0, y0), (x1, y1) = self.point(*bounds[:2]), self.point(*bounds[2:])
-        return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+        x, y = self._origin
+        x0, y0 = self.direction(bounds[0] - x, bounds[1] - y)
+        x1, y1 = self.direction(bounds[2] - x, bounds[3] - y)
+        if x1 < x0:
+            x0, x1 = x1, x0
+        return (x0, y0, x1, y1) if y0 < y1 else (x0, y1, x1, y0)
 
     def shows(self, shown: Rectangle) -> bool:
         x0, y0, x1, y1 = shown
@@ -40,10 +44,20 @@ class Frame:
         return is_on_page and math.isfinite(sum(shown))
 
     def box(self, shown: Rectangle) -> Box:
-        edges = (
-            edge / side for edge, side in zip(shown, (self.width, self.height) * 2, strict=True)
+        x0, y0, x1, y1 = shown
+        width, height = self.width, self.height
+        return Box(
+            self.number,
+            _share(x0, width),
+            _share(y0, height),
+            _share(x1, width),
+            _share(y1, height),
         )
-        return Box(self.number, *(round(min(max(edge, 0.0), 1.0), 5) for edge in edges))
+
+
+def _share(length: float, side: float) -> float:
+    """To five places."""
+    return 0.0 if length <= 0 else 1.0 if length >= side else int(length / side * 1e5 + 0.5) / 1e5
 
 
 def area(rectangle: Rectangle) -> float:

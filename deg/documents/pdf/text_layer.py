@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from deg.documents.layout.phrases import Piece
+from deg.documents.layout.phrases import Piece, upright
 from deg.documents.layout.ruling import Rule, Stroke, between
 from deg.documents.layout.scripts import Script, TextRun, join_runs
 from deg.documents.pdf.frame import Frame, Rectangle
@@ -25,6 +25,7 @@ _SYMBOL_BULLETS = "\uf0b7\uf0a7\uf0d8\uf076"
 _BEFORE_SCRIPT = re.compile(r"[^\W_]|[.,;)\]%€”’\"'/]")
 # Dingbat fonts often give their boxes and ticks as the letters that have those codes.
 _DINGBAT_LETTERS = "opqxOPQRST£¨ûüýþ"
+_PLAIN = {code: chr(code) for code in range(0x20, 0x7F) if chr(code) not in _DINGBAT_LETTERS}
 _KERNING = 0.3
 """Points. Text that runs over a rule has no wider gap between its letters."""
 COVERED = "█"
@@ -60,6 +61,7 @@ class TextLayer:
         self._font_name = ctypes.create_string_buffer(256)
         self._walls: tuple[list[Rule], list[Rule]] = [], []
         """The rules that run down the page as shown, and across it."""
+        self._answers = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         self._textpage = page.get_textpage()
         self.handle = self._textpage.raw
 
@@ -84,10 +86,11 @@ class TextLayer:
 
     @cached_property
     def chars(self) -> list[str]:
-        return [self._char(index) for index in range(len(self))]
+        get, handle = raw.FPDFText_GetUnicode, self.handle
+        codes = [get(handle, index) for index in range(len(self))]
+        return [_PLAIN.get(code) or self._char(code, index) for index, code in enumerate(codes)]
 
-    def _char(self, index: int) -> str:
-        code = raw.FPDFText_GetUnicode(self.handle, index)
+    def _char(self, code: int, index: int) -> str:
         char = "-" if code in _HYPHENS else chr(code) if code < 0x110000 else UNKNOWN
         if 0xF020 < code <= 0xF0FF or (char in _DINGBAT_LETTERS and "ding" in self._font(index)):
             return symbol_text(char, self._font(index)) or char
@@ -106,7 +109,18 @@ class TextLayer:
                 continue
             raw.FPDFText_GetLooseCharBox(self.handle, index, rect)
             new = (rect.left, rect.bottom, rect.right, rect.top)
-            if word is not None and "|" not in gap and self._follows(word, index, last, new, gap):
+            is_level = abs(new[1] - last[1]) + abs(new[3] - last[3]) < 0.01
+            if word is not None and is_level and not gap and -1 < new[0] - last[2] <= _KERNING:
+                # The next letter of a level word, as nearly all are.
+                old = word.bounds
+                word.stretches[-1].text += char
+                word.bounds = (old[0], old[1], new[2] if new[2] > old[2] else old[2], old[3])
+            elif (
+                word is not None
+                and "|" not in gap
+                and self._follows(word, index, last, new, gap)
+                and not self._is_walled_off(last, new)
+            ):
                 old = word.bounds
                 if not _is_level(last, new):
                     word.stretches.append(_Stretch(index, ""))
@@ -130,8 +144,6 @@ class TextLayer:
 
         It often takes the step up to a superscript, and down again, for one of them.
         """
-        if any(self._walls) and abs(new[0] - last[2]) > _KERNING and self._is_walled_off(last, new):
-            return False
         if not gap:
             return _touches(last, new, 0.4)
         if not gap.strip(" ") and _touches(last, new, 0.06):
@@ -144,6 +156,8 @@ class TextLayer:
 
     def _is_walled_off(self, last: Rectangle, new: Rectangle) -> bool:
         """Whether a table's rule runs between two characters."""
+        if not any(self._walls):
+            return False
         a, b = self._frame.rectangle(last), self._frame.rectangle(new)
         for axis, walls in enumerate(self._walls):
             start, end = min(a[axis + 2], b[axis + 2]), max(a[axis], b[axis])
@@ -159,7 +173,7 @@ class TextLayer:
         return name.value.decode("latin-1")
 
     def _setting(self, index: int) -> _Setting:
-        matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+        matrix, x, y = self._answers
         raw.FPDFText_GetMatrix(self.handle, index, matrix)
         raw.FPDFText_GetCharOrigin(self.handle, index, x, y)
         size = raw.FPDFText_GetFontSize(self.handle, index)
@@ -168,12 +182,14 @@ class TextLayer:
         square = round(degrees / 90) * 90
         angle = (square if abs(degrees - square) < 10 else round(degrees / 5) * 5) % 360
         ox, oy = self._frame.point(x.value, y.value)
-        baseline = oy * math.cos(math.radians(angle)) - ox * math.sin(math.radians(angle))
+        baseline = upright(ox, oy, angle)[1] if angle else oy
         return _Setting(angle, abs(size) * math.hypot(matrix.c, matrix.d), baseline)
 
     def _text(self, word: _RawWord) -> tuple[str, _Setting]:
         """With the setting of its largest type, against which the rest may be raised or lowered."""
         settings = [self._setting(stretch.first) for stretch in word.stretches]
+        if len(settings) == 1:
+            return _legible(word.stretches[0].text), settings[0]
         main = max(settings, key=lambda setting: round(setting.size, 1))
         runs: list[TextRun] = []
         for stretch, setting in zip(word.stretches, settings, strict=True):
@@ -181,25 +197,25 @@ class TextLayer:
             is_value = runs and not _BEFORE_SCRIPT.match(runs[-1][0][-1])
             is_value = is_value and runs[-1][1] is Script.BASELINE
             runs.append((stretch.text, Script.BASELINE if is_value else _script(setting, main)))
-        text = join_runs(runs) if len(runs) > 1 else runs[0][0]
-        return _legible(text), main
+        return _legible(join_runs(runs)), main
 
     def _piece(self, word: _RawWord) -> Piece | None:
         text, (angle, size, baseline) = self._text(word)
         x0, y0, x1, y1 = shown = self._frame.rectangle(word.bounds)
         if not text.strip(COVERED) or not self._frame.shows(shown):
             return None
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        along = [px * cos + py * sin for px in (x0, x1) for py in (y0, y1)]
-        across = [py * cos - px * sin for px in (x0, x1) for py in (y0, y1)]
-        tall = max(across) - min(across)
+        along, across = (x0, x1), (y0, y1)
+        if angle:
+            xs, ys = zip(*(upright(x, y, angle) for x in along for y in across), strict=True)
+            along, across = (min(xs), max(xs)), (min(ys), max(ys))
+        tall = across[1] - across[0]
         if size < 0.3 * tall and not angle % 90:  # bitmap fonts state no real size
             size = tall
         size = max(size, 0.5)
         if angle == 0:  # some fonts claim to reach far into the next lines
             y0, y1 = max(y0, baseline - 0.95 * size), min(y1, baseline + 0.3 * size)
         box = self._frame.box((x0, y0, x1, y1))
-        return Piece(text, min(along), max(along), baseline - 0.3 * size, size, box, None, angle)
+        return Piece(text, *along, baseline - 0.3 * size, size, box, None, angle)
 
 
 def _script(setting: _Setting, main: _Setting) -> Script:
