@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deg.layout.grids import Pair
 from deg.layout.lines import Line, between, trim
 from deg.layout.records import Records
+from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.parsers.booleans import BOX
 from deg.spans import Span

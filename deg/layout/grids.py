@@ -7,16 +7,11 @@ from itertools import groupby
 
 from deg.layout.headers import cell_above
 from deg.layout.lines import Cell, Cut, Line
+from deg.layout.structure import Pair
 from deg.spans import Span
 
 _MOST_LINES = 120
 _LABEL = re.compile(r"(?=.*[^\W\d])[^:=]{1,80}:?")
-
-
-@dataclass(frozen=True)
-class Pair:
-    label: Span
-    value: Span
 
 
 Column = tuple[Pair, ...]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deg.layout.grids import Pair
 from deg.layout.lines import Line, trim
+from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.spans import Span
 
@@ -23,12 +23,12 @@ _PADDING = ' \t",;|{}[]'
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class LabelledRecord:
     span: Span
     pairs: list[Pair]
     labels: frozenset[str]
 
-    def is_like(self, other: "Record") -> bool:
+    def is_like(self, other: "LabelledRecord") -> bool:
         shared = len(self.labels & other.labels)
         return shared > 0 and 2 * shared >= max(len(self.labels), len(other.labels))
 
@@ -39,7 +39,7 @@ class Records:
     def __init__(self, layout: TextLayout) -> None:
         self._layout = layout
         self._ways = [list(self._labelled()), list(self._under_tops())]
-        self.series: dict[Record, list[Record]] = {}
+        self.series: dict[LabelledRecord, list[LabelledRecord]] = {}
         """By record, the unbroken run of like records that it is in."""
         for records in self._ways:
             for before, record in zip([None, *records], records, strict=False):
@@ -47,7 +47,7 @@ class Records:
                 series.append(record)
                 self.series[record] = series
 
-    def at(self, offset: int) -> list[Record]:
+    def at(self, offset: int) -> list[LabelledRecord]:
         """Those around the offset. A longer run of labels is a form, and not one record."""
         found = []
         for records in self._ways:
@@ -55,16 +55,16 @@ class Records:
             found += [r for r in records[max(place - 1, 0) : place] if _holds(r.span, offset)]
         return [record for record in found if len(record.pairs) <= _MOST_PAIRS]
 
-    def _record(self, start: int, pairs: list[Pair]) -> Record:
+    def _record(self, start: int, pairs: list[Pair]) -> LabelledRecord:
         labels = frozenset(self._layout[pair.label] for pair in pairs)
-        return Record((start, pairs[-1].value[1]), pairs, labels)
+        return LabelledRecord((start, pairs[-1].value[1]), pairs, labels)
 
-    def _under_tops(self) -> Iterator[Record]:
+    def _under_tops(self) -> Iterator[LabelledRecord]:
         for line in self._layout.lines:
             if pairs := [Pair(cell.top.span, cell.span) for cell in line.cells if cell.top]:
                 yield self._record(line.span[0], pairs)
 
-    def _labelled(self) -> Iterator[Record]:
+    def _labelled(self) -> Iterator[LabelledRecord]:
         """A record ends where a label comes again, or at a blank line, a brace or an outdent."""
         layout, start = self._layout, 0
         held: dict[str, Pair] = {}

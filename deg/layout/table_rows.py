@@ -12,6 +12,7 @@ _PERIOD = re.compile(
 _FIGURE = re.compile(
     r"(?i)(?:[^\w\s]|[a-z]{1,3}\b|\s){0,6}\d[\d\s.,:/'’-]*(?:\W|[a-z]{1,4}\b){0,6}"
 )
+_NUMERIC_DATE = re.compile(r"\d[-/.]\d{1,2}[-/.]\d")
 _TOTAL = re.compile(
     r"(?i)\W*(?:(?:sub|grand|net|page|order|invoice)[ -]?)?(?:totals?|totaal|totale|sum|summe"
     r"|gesamt\w*|zwischensumme|average|mean|(?:balance )?(?:carried|brought) (?:forward|over))\b"
@@ -30,7 +31,11 @@ def is_figure(words: str) -> bool:
 def _has_figures(cells: Sequence[TableCell], text: str) -> bool:
     """A year or a quarter does not count, since it may head a column."""
     written = [cell.words(text) for cell in cells]
-    return any(is_figure(words) and not _PERIOD.search(words) for words in written)
+    return any(is_figure(words) and not _is_period(words) for words in written)
+
+
+def _is_period(words: str) -> bool:
+    return bool(_PERIOD.search(words)) and not _NUMERIC_DATE.search(words)
 
 
 def _own(row: TableRow, number: int) -> list[TableCell]:
@@ -41,13 +46,18 @@ def _own(row: TableRow, number: int) -> list[TableCell]:
 def with_header(table: Table, text: str, is_marked: bool) -> Table:
     """With its `header_rows` told from the cells. `is_marked` says that its first line is one."""
     rows = [_own(row, number) for number, row in enumerate(table.grid)]
-    periods = [any(_PERIOD.search(c.words(text)) for c in row if c.column) for row in rows]
+    over_columns = [[_is_period(c.words(text)) for c in row if c.column] for row in rows]
+    periods = [2 * sum(row) > len(row) for row in over_columns]
     figures = next((n for n, row in enumerate(rows) if _has_figures(row, text)), None)
     is_wide = len(table.grid[0]) > 2
-    if figures == 0 or len(rows) < 2 or not (is_marked or (is_wide and figures) or periods[0]):
+    if (
+        figures == 0
+        or len(rows) < 2
+        or not (is_marked or (is_wide and figures) or (periods[0] and figures))
+    ):
         return replace(table, header_rows=int(is_marked and len(rows) > 1))
     count = 1
-    for number in range(1, min(figures or 2, _MOST_HEADER_ROWS, len(rows) - 1)):
+    for number in range(1, min(figures or 1, _MOST_HEADER_ROWS, len(rows) - 1)):
         has_gaps = len(rows[number - 1]) < len(table.grid[0]) - 1 or any(
             cell.columns > 1 for cell in rows[number - 1]
         )

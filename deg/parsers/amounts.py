@@ -8,7 +8,7 @@ import regex
 
 from deg.parsers.numerals import CURRENCY, to_number
 from deg.parsers.parsed_value import ParsedValue, Scalar
-from deg.parsers.source import GAP, LETTER, Source
+from deg.parsers.source import LETTER, Source
 from deg.spans import Span
 
 _MAGNITUDES = {
@@ -30,7 +30,8 @@ _MAGNITUDES = {
 }
 _MAY_BE_UNITS = {"k", "m", "mm", "mil", "b", "t", "grand", "lac", "mille", "mill", "mia", "md"}
 _MAGNITUDE = regex.compile(
-    rf"(?P<gap>-|{GAP})(?P<word>\L<words>)(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
+    r"(?P<gap>[- ]?| ?\r?\n(?=[a-z]{4}))(?P<word>\L<words>)"
+    rf"(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
     words=list(_MAGNITUDES),
 )
 _EXTENT_AFTER = regex.compile(r" ?[x×] ?[0-9]| (?:wide|long|high|tall|deep|away|by [0-9])")
@@ -52,6 +53,7 @@ _OPEN = regex.compile(rf"(?r)\( ?(?:{CURRENCY} ?)?")
 _CLOSE = regex.compile(rf" ?(?:%|{CURRENCY})?\)")
 _SENTENCE_GOES_ON = regex.compile(r"[.,;:]| \p{Ll}")
 _SPELLED_OUT = regex.compile(r"(?r)(?:dollars|pounds|euros|cents?|/100)\s{1,3}")
+_CENTS = regex.compile(r"[.,][0-9]{2}")
 _DECIMALS = regex.compile(r"[0-9][.,][0-9]")
 
 
@@ -94,6 +96,13 @@ def may_mean(source: Source, reading: ParsedValue) -> tuple[Span, Scalar, int | 
 def _is_magnitude(source: Source, start: int, match: regex.Match[str]) -> bool | None:
     """Of the word after a number; None where it may as well be a unit."""
     word = match["word"]
+    if (
+        len(word) == 1
+        and word.isascii()
+        and match["gap"]
+        and _CENTS.match(source.plain, match.start() - 3)
+    ):
+        return False  # the tax code after a price on a receipt
     if word not in _MAY_BE_UNITS or source.before(_PRICED, start):
         return True
     if source.after(_MONEY, match.end()):

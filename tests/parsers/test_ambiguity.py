@@ -45,6 +45,8 @@ SETTLED = {
         ("Umsatz: ‸4,8 Mio. €", "", 4_800_000),
         ("Revenue: $‸24 million", "revenue_in_millions", 24),
         ("Total ‸1250K", "thousands", 1_250_000),
+        ("Milk\t£‸12.50\tB", "", 12.5),
+        ("Milk £‸12.50 B", "", 12.5),
         ("Length: ‸5m", "", 5),
         ("Revenue: ‸5m", "", 5_000_000),
         ("Each ‸85p", "price in pounds", 0.85),

@@ -41,6 +41,10 @@ class Scorer(Protocol):
 
     def warnings(self) -> Iterable[Problem]: ...
 
+    def closeness(self, query: Query, labels: Sequence[str]) -> list[float]:
+        """How near each label is to the field in meaning, from 0 to 1."""
+        ...
+
     def read(self) -> Iterator[float]:
         """Go over the document, before any candidate set; yields the share that is done."""
         ...

@@ -13,13 +13,15 @@ from deg.engine.core.scorer import Scorer
 from deg.layout.structure import Table, TableCell, TableRow
 from deg.layout.table_rows import is_figure
 from deg.layout.words import agreement, share, stems
-from deg.model.query import Query
 from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
 from deg.spans import contains
 
-WEIGHTS = np.array([-3.0, 4.0, 1.0, 6.0, 0.7, 2.0, -2.0])
-"""Of the features of a field and a column, which give the log odds that the field is in it."""
+WEIGHTS = np.array([0.5, 4.0, 0.7, 8.0, 1.1, 1.9, -1.7])
+"""Of the features of a field and a column, which give the log odds that the field is in it.
+
+They are rounded from a fit to 68 tables of the training corpus.
+"""
 OF_HEADERS = 4
 """How many of the features need only the header."""
 
@@ -29,12 +31,6 @@ def mass_in(candidate_set: CandidateSet, cell: TableCell) -> float:
     pairs = zip(candidate_set.candidates, candidate_set.probabilities.tolist(), strict=False)
     parts = (cell.span, *cell.wrapped)
     return sum(p for c, p in pairs if c.span and any(contains(part, c.span) for part in parts))
-
-
-def _closeness(scorer: Scorer, query: Query, labels: Sequence[str]) -> list[float]:
-    if closeness := getattr(scorer, "closeness", None):
-        return list(closeness(query, labels))
-    return [share(stems(label), stems(query.text)) for label in labels]
 
 
 def header_features(scorer: Scorer, table: Table, leaves: Sequence[Leaf]) -> NDArray[np.float64]:
@@ -48,7 +44,7 @@ def header_features(scorer: Scorer, table: Table, leaves: Sequence[Leaf]) -> NDA
                 share(stems(header), stems(q.text)),
                 closeness,
             )
-            for header, closeness in zip(headers, _closeness(scorer, q, headers), strict=True)
+            for header, closeness in zip(headers, scorer.closeness(q, headers), strict=True)
         ]
         for q in (scorer.queries[leaf] for leaf in leaves)
     ])  # fmt: skip

@@ -28,8 +28,9 @@ from deg.schema.plan import Array, Kind, Leaf, Node, Record
 from deg.spans import Span, contains
 
 _SAMPLES = 6
+_UNREAD = -4.0  # nats against a column whose cells the model has not weighed
 _WHOLE_CELL = 4.0  # nats by which a cell is likelier than a part of it
-_IN_THE_TABLE, _NO_DATA = 2.0, -3.0  # nats, for a row's anchor
+_IN_THE_TABLE, _NO_DATA = 1.5, -3.0  # nats, for a row's anchor
 
 
 def _leaves(node: Node) -> Iterator[Leaf]:
@@ -65,7 +66,7 @@ class _MappedTable:
     @property
     def naming(self) -> float:
         """How many of the fields the headers name."""
-        return float(assignment(self._headers @ WEIGHTS[:OF_HEADERS]).sum())
+        return float(assignment(self._headers @ WEIGHTS[:OF_HEADERS] + _UNREAD).sum())
 
     def number_at(self, offset: int) -> int | None:
         number = bisect_right(self._extents, offset, key=lambda span: span[0]) - 1
@@ -112,8 +113,8 @@ class _MappedTable:
                 parts = [_part_of(ranked, cell) for row, ranked in samples if (cell := row[column])]
                 masses[index, column] = statistics.fmean(parts or [0])
         self._shared = set(np.flatnonzero((masses > 0.5).sum(0) > 1).tolist())
-        self.features = np.concatenate([self._headers, cells], -1)
-        for leaf, row in zip(self._leaves, assignment(self.features @ WEIGHTS), strict=True):
+        features = np.concatenate([self._headers, cells], -1)
+        for leaf, row in zip(self._leaves, assignment(features @ WEIGHTS), strict=True):
             if row.max() > 0.5:
                 self._columns[leaf] = int(row.argmax()), float(row.max())
 

@@ -18,6 +18,7 @@ from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slot
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
 from deg.engine.decoding.blocks import Blocks
+from deg.engine.decoding.compounds import align_parts
 from deg.engine.decoding.mail import newest_first, prefer_header, sender_readings
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
@@ -91,6 +92,8 @@ class PlanWalker:
             key = below.name if isinstance(node, Record) else index
             inner = replace(scope, pointer=pointers.child(scope.pointer, key), block=scope.pointer)
             parts.append((yield from self._visit(below, inner)))
+        if not self._history:  # it would undo the preference for a mail's newest text
+            align_parts([x for x in parts if isinstance(x, Slot)], self._scorer, self._ranker)
         group = Group(node, parts, pointer=scope.pointer)
         if isinstance(node, Positions) and node.rest:
             start, end = self._region(scope)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.grids import Pair
-from deg.layout.records import Record, Records
+from deg.layout.records import LabelledRecord, Records
+from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
 from deg.model.query import Query
@@ -21,17 +21,17 @@ class RecordFeatures:
         self._layout, self._records = layout, records
         self._names = [column.name for column in columns]
 
-    def naming(self, record: Record) -> float:
+    def naming(self, record: LabelledRecord) -> float:
         """How much of the columns its labels name."""
         best = (max(agreement(label, name) for label in record.labels) for name in self._names)
         return sum(best) / max(len(self._names), 1)
 
-    def at(self, offset: int) -> Record | None:
+    def at(self, offset: int) -> LabelledRecord | None:
         found = self._records.at(offset)
         series = self._records.series
         return max(found, key=lambda r: (self.naming(r), len(series[r])), default=None)
 
-    def lead(self, record: Record) -> int:
+    def lead(self, record: LabelledRecord) -> int:
         """Where its first wanted value starts."""
         filled = [pair for pair in record.pairs if pair.value[0] < pair.value[1]] or record.pairs
         return next(filter(self._is_named, filled), filled[0]).value[0]
@@ -44,14 +44,14 @@ class RecordFeatures:
     def features(self, offsets: Sequence[int], probabilities: Sequence[float]) -> list[Features]:
         """For the places that might start a row, given the reader's chance of each."""
         records = [self.at(offset) for offset in offsets]
-        best: dict[Record, float] = {}
-        nearest: dict[Record, tuple[tuple[bool, int], int]] = {}
+        best: dict[LabelledRecord, float] = {}
+        nearest: dict[LabelledRecord, tuple[tuple[bool, int], int]] = {}
         for offset, probability, record in zip(offsets, probabilities, records, strict=True):
             if record:
                 best[record] = max(best.get(record, 0.0), probability)
                 entry = self._distance(offset, self.lead(record)), offset
                 nearest[record] = min(nearest.get(record, entry), entry)
-        sums: dict[Record, float] = {}
+        sums: dict[LabelledRecord, float] = {}
         for record, probability in best.items():
             first = self._records.series[record][0]
             sums[first] = sums.get(first, 0.0) + probability
