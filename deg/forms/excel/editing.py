@@ -8,14 +8,13 @@ from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from deg.forms.excel.grid import Area, Position
-from deg.forms.excel.template import address, sheet_parts
-from deg.forms.office.package import XML_SPACE, Element, Package, remove, xml_text
+from deg.forms.excel.template import address
+from deg.forms.office.package import XML_SPACE, Element, Package, xml_text
 
 X = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 
 _FIRST_CUSTOM_FORMAT = 164
 _DEFAULT_WIDTH = 8.43
-_BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 
 
 class Styles:
@@ -164,18 +163,3 @@ def set_value(cell: Element, value: str | float | None) -> None:
 def set_formula(cell: Element, formula: str) -> None:
     set_value(cell, None)
     etree.SubElement(cell, X + "f").text = formula.removeprefix("=")
-
-
-def recalculate_on_opening(package: Package) -> None:
-    """The stored results are dropped too, since some programs would show the outdated ones."""
-    for part in sheet_parts(package).values():
-        for formula in package.read(part).findall(f"{X}sheetData/{X}row/{X}c/{X}f"):
-            for result in list(formula.itersiblings(X + "v")):
-                package.edit(part)
-                remove(result)
-    package.drop(package.main, "calcChain")
-    book = package.edit(package.main)
-    if (settings := book.find(X + "calcPr")) is None:
-        *_, last = book.iterchildren(*(X + tag for tag in _BEFORE_CALCULATION))
-        last.addnext(settings := etree.Element(X + "calcPr"))
-    settings.set("fullCalcOnLoad", "1")

@@ -13,11 +13,12 @@ from deg.forms.excel.duplicates import KnownRows, Row, comparable
 from deg.forms.excel.editing import (
     SheetEditor,
     Styles,
+    X,
     number_cells,
-    recalculate_on_opening,
     set_formula,
     set_value,
 )
+from deg.forms.excel.formulas import drop_outdated_results, recalculate_on_opening
 from deg.forms.excel.grid import LAST_ROW, Grid, Position
 from deg.forms.excel.growth import Growth
 from deg.forms.excel.labelled import LabelledCell
@@ -66,6 +67,7 @@ class Filling:
                 if growth is not None and cell.grid is growth.rows.grid:
                     row = growth.moved(row)
                 self._put(cell.grid, (row, column), cell.type, entry, self._value(entry, cell.type))
+        drop_outdated_results(self.package, {(title, row) for title, (row, _) in self.places})
         recalculate_on_opening(self.package)
 
     def _check_links(self, schema: Keywords) -> None:
@@ -88,7 +90,7 @@ class Filling:
             return CellValue()
 
     def _rows_of(self, record: Record) -> list[_NewRow]:
-        """In a list of items, a value from outside the array is repeated in each row."""
+        """A value from outside the array, or a record with no array, is in each row."""
         rows: defaultdict[tuple[int, ...], _NewRow] = defaultdict(dict)
         for entry in record.entries:
             if (column := self.template.columns.get(str(entry.link.get("column")))) is not None:
@@ -166,8 +168,10 @@ class Filling:
                 cell.set("s", self._styles.variant(cell.get("s", "0"), number_format))
             if len(grid.area_at((min(position[0], grid.last_row), position[1])).columns) == 1:
                 editor.widen(position[1], len(shown_text(value, number_format)))
-        is_moment = isinstance(value, date | time)
-        set_value(cell, to_excel(value, self.template.epoch) if is_moment else value)
+        if isinstance(value, date | time):
+            value = to_excel(value, self.template.epoch)
+        if value is not None or cell.find(X + "f") is None:
+            set_value(cell, value)
 
 
 def _comparable_row(record: Record, cells: _NewRow) -> Row:

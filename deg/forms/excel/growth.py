@@ -4,21 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from openpyxl.formula.translate import Translator
-
+from deg.forms.excel.formulas import CELL, TOKEN, sheet_of, unshare_formulas
 from deg.forms.excel.grid import LAST_ROW, Area
 from deg.forms.excel.lists import SheetList
 from deg.forms.excel.template import sheet_parts
 from deg.forms.office.package import Element, Package
 
-_CELL = r"\$?[A-Z]{1,3}\$?\d+"
-_TOKEN = re.compile(
-    r'"(?:[^"]|"")*"'
-    r"|(?<![\w.$])(?P<sheet>'(?:[^']|'')+'!|(?:\[\d+\])?[\w.]+!)?"
-    rf"(?P<area>{_CELL}(?::{_CELL})?|\$?\d+:\$?\d+)(?![\w.(\[!])"
-    r"|'(?:[^']|'')+'!|\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
-)
-"""A reference to cells or rows. The other branches pass over what only looks like one."""
 _FORMULAS = ("{*}f", "{*}formula", "{*}formula1", "{*}formula2", "{*}definedName")
 _APPLIED_TO_ROWS = ("conditionalFormatting", "dataValidation", "autoFilter", "table", "sqref")
 
@@ -43,7 +34,7 @@ class Growth:
         for part in (package.main, *sheet_parts(package).values(), *package.parts("xl/charts/")):
             root = package.read(part)
             if part == own or any(map(self._may_refer, root.iter(*_FORMULAS))):
-                _unshare_formulas(root)
+                unshare_formulas(root)
                 self._update_formulas(package.edit(part), is_own=part == own)
         for part in (own, *package.related(own, "table", "comments", "threadedComment").values()):
             self._update_places(package.edit(part))
@@ -65,8 +56,8 @@ class Growth:
         """In the list itself, a range that ends at a relative row is a running total, and stays."""
 
         def updated(token: re.Match[str]) -> str:
-            title = (token["sheet"] or "").removesuffix("!").strip("'").replace("''", "'")
-            is_ours = title.casefold() == self.rows.grid.title.casefold() if title else is_own
+            title = sheet_of(token)
+            is_ours = title == self.rows.grid.title.casefold() if title else is_own
             if not token["area"] or not is_ours:
                 return token[0]
             area, first = Area.of(token["area"]), self.rows.header_row + 1
@@ -75,7 +66,7 @@ class Growth:
             is_fixed = not is_in_list or re.search(r"\$\d+$", token["area"]) is not None
             return (token["sheet"] or "") + self._area(token["area"], is_whole and is_fixed)
 
-        return _TOKEN.sub(updated, text)
+        return TOKEN.sub(updated, text)
 
     def _may_refer(self, formula: Element) -> bool:
         return self.rows.grid.title.replace("'", "''").casefold() in (formula.text or "").casefold()
@@ -93,7 +84,7 @@ class Growth:
         for formula in root.iter(*_FORMULAS):
             cell = formula.getparent()
             place = cell.get("r", "") if cell is not None and is_own else ""
-            area = Area.of(place) if re.fullmatch(_CELL, place) else None
+            area = Area.of(place) if re.fullmatch(CELL, place) else None
             is_in_list = area is not None and (area.rows[0], area.columns[0]) in self.rows.area
             if formula.text:
                 formula.text = self.formula(formula.text, is_own=is_own, is_in_list=is_in_list)
@@ -123,17 +114,3 @@ class Growth:
                 element.set("r", re.sub(r"\d+", lambda row: str(self.moved(int(row[0]))), place))
         for page_break in sheet.iterfind("{*}rowBreaks/{*}brk"):
             page_break.set("id", str(self.moved(int(page_break.get("id", "0")))))
-
-
-def _unshare_formulas(root: Element) -> None:
-    """Excel stores a formula that was filled down only once, and each must now change by itself."""
-    sources: dict[str, Translator] = {}
-    for cell in root.iter("{*}c"):
-        formula = cell.find("{*}f")
-        if formula is not None and formula.get("t") == "shared":
-            if formula.text:
-                sources[formula.get("si", "")] = Translator(f"={formula.text}", cell.get("r", ""))
-            else:
-                formula.text = sources[formula.get("si", "")].translate_formula(cell.get("r"))[1:]
-            for key in ("t", "si", "ref"):
-                formula.attrib.pop(key, "")

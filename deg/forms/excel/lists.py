@@ -1,7 +1,7 @@
 """Finding a sheet's header row, the rows that are used under it, and the room for more."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -72,7 +72,8 @@ def find_list(grid: Grid) -> SheetList | None:
     counter = numbers[0] if _counts_rows(grid, header_row, numbers[0]) else None
     inputs = [number for number in numbers if number != counter]
     totals_row = area.rows[-1] if table is not None and table.totalsRowCount else None
-    last_used, limit = _extent(grid, header_row, inputs, totals_row)
+    table_end = area.rows[-1] if table is not None else None
+    last_used, limit = _extent(grid, header_row, inputs, table_end, totals_row)
     found = SheetList(grid, header_row, span, last_used, limit, counter=counter)
     for number in numbers:
         calculated = table and table.tableColumns[number - span[0]].calculatedColumnFormula
@@ -82,15 +83,16 @@ def find_list(grid: Grid) -> SheetList | None:
 
 def header_runs(grid: Grid) -> Iterator[tuple[int, list[int]]]:
     """Each row and its columns, where two or more different short texts stand side by side."""
+    last = max((column for _, column in grid.values), default=0) + 1
     for row in sorted({row for row, _ in grid.values})[:_ROWS_SEARCHED]:
         run: list[int] = []
-        column, last = 1, grid.worksheet.max_column + 1
+        column = 1
         while column <= last:
             text, area = grid.text((row, column)), grid.area_at((row, column))
             is_header = 0 < len(text) <= _LONGEST_HEADER and not text.endswith(":")
             if is_header and "{{" not in text and row == area.rows[-1]:
                 run.append(column)
-            elif not grid.is_gap(column):
+            elif column == last or not grid.is_gap(column):
                 if len(run) > 1:
                     yield row, run
                 run = []
@@ -120,49 +122,56 @@ def _counts_rows(grid: Grid, header_row: int, column: int) -> bool:
 
 
 def _extent(
-    grid: Grid, header_row: int, columns: Sequence[int], totals_row: int | None
+    grid: Grid, header_row: int, columns: Sequence[int], table_end: int | None, totals: int | None
 ) -> tuple[int, int | None]:
     """The last row that is used, and the first that cannot be."""
-    filled: defaultdict[int, int] = defaultdict(int)
-    for row, column in grid.values:
-        filled[row] += column in columns
+    filled = Counter(row for row, column in grid.values if column in columns)
+    # A lone text in a gap may be a month's heading, with more records under it.
+    last_full = max(
+        (row for row, n in filled.items() if n >= max(3, len(columns) * 0.6)), default=0
+    )
     last_used = header_row
-    for row in range(header_row + 1, max(grid.last_row, totals_row or 0) + 1):
-        texts = [grid.text((row, column)) for column in range(1, columns[-1] + 1)]
-        if row == totals_row or _is_totals(grid, row, header_row, columns):
+    for row in range(header_row + 1, max(grid.last_row, totals or 0) + 1):
+        if row == totals or _is_totals(grid, row, header_row, columns, filled[row]):
             return last_used, row
-        if filled[row] <= 1 and any(map(TOTAL.match, texts)):
-            return last_used, row
-        is_after_gap = row > last_used + 1
-        is_note = any(text.endswith(":") or SIGNATURE.search(text) for text in texts)
-        is_sparse = any(texts) and 2 * filled[row] < max(len(columns), 3)
-        may_end = totals_row is None and is_after_gap and (is_note or is_sparse)
-        if may_end and not _has_records_below(filled, row, len(columns)):
-            return last_used, max(last_used + 1, row - 1)
+        if row > last_used + 1 and row > (table_end or 0):
+            is_outside_table = table_end is not None and filled[row] > 0
+            is_note = row >= last_full and _is_note(grid, row, columns, filled[row])
+            if is_outside_table or is_note or _is_another_header(grid, row, columns):
+                return last_used, max(row - 1, (table_end or 0) + 1)
         if filled[row]:
             last_used = row
     return last_used, None
 
 
-def _has_records_below(filled: dict[int, int], row: int, width: int) -> bool:
-    """A lone text in a gap may be a month's heading, with more rows under it."""
-    return any(at > row and count >= max(3, width * 0.6) for at, count in filled.items())
+def _is_note(grid: Grid, row: int, columns: Sequence[int], filled: int) -> bool:
+    texts = [grid.text((row, column)) for column in columns]
+    is_label = any(text.endswith(":") or SIGNATURE.search(text) for text in texts)
+    return is_label or (any(texts) and 2 * filled < max(len(columns), 3))
 
 
-def _is_totals(grid: Grid, row: int, header_row: int, columns: Sequence[int]) -> bool:
-    """Whether it adds up the rows above, from the first. A running total includes its own row."""
-    formulas = (grid.formulas.get((row, column), "") for column in columns)
-    ranges = (found for formula in formulas for found in _COLUMN_RANGE.finditer(formula))
-    adds_up = any(header_row <= int(r[1]) <= header_row + 1 and int(r[2]) < row for r in ranges)
-    if not adds_up or sum((row, column) in grid.values for column in columns) > 1:
-        return False
-    # An empty row that is ready for a record has the same formulas as the next, or the last.
-    calculated = [column for column in columns if (row, column) in grid.formulas]
-    return (
-        any((row - 1, column) not in grid.formulas for column in calculated)
-        or not any((row + 1, column) in grid.formulas for column in calculated)
-        or any(TOTAL.match(grid.text((row, column))) for column in columns)
+def _is_another_header(grid: Grid, row: int, columns: Sequence[int]) -> bool:
+    cells = [(row, column) for column in columns if (row, column) in grid.values]
+    return len(cells) > 1 and all(grid.text(at) and grid.style(at).font.b for at in cells)
+
+
+def _is_totals(grid: Grid, row: int, header_row: int, columns: Sequence[int], filled: int) -> bool:
+    """Whether it says so, or adds up the rows above. A running total includes its own row."""
+    texts = [grid.text((row, column)) for column in range(1, columns[-1] + 1)]
+    # Among other values, “Total Gas” is a name.
+    says_so = any(
+        map(TOTAL.match if filled <= 1 else TOTAL.fullmatch, (t.strip(":") for t in texts))
     )
+    if says_so and sum(map(bool, texts)) == 1:
+        return True
+    for column in columns if filled <= 1 else ():
+        ranges = _COLUMN_RANGE.finditer(grid.formulas.get((row, column), ""))
+        adds_up = any(int(r[1]) - header_row in (0, 1) and int(r[2]) < row for r in ranges)
+        # An empty row that is ready for a record has its formula between two like it.
+        is_ready = all((row + step, column) in grid.formulas for step in (-1, 1))
+        if adds_up and (says_so or not is_ready):
+            return True
+    return False
 
 
 def _add_column(found: SheetList, number: int, calculated: str | None) -> None:

@@ -88,7 +88,7 @@ class Template:
         for grid in grids:
             rows = _unlocked(find_list(grid))
             cells = labelled_cells(grid, rows.area if rows else None)
-            if rows and cells and _is_row_of_labels(rows):
+            if rows and _is_row_of_labels(rows, cells):
                 rows, cells = None, labelled_cells(grid, None)
             if rows and not found:
                 has_items = lists_items(column.label for column in rows.columns)
@@ -137,9 +137,15 @@ def _unlocked(rows: SheetList | None) -> SheetList | None:
     return rows if rows and rows.columns else None
 
 
-def _is_row_of_labels(rows: SheetList) -> bool:
-    """Among labelled cells, a header with room for only one row under it labels that row."""
-    is_cramped = rows.limit is not None and rows.limit <= rows.header_row + 2
-    has_totals = any((rows.limit, column) in rows.grid.formulas for column in rows.span)
-    is_item_list = has_totals or lists_items(column.label for column in rows.columns)
-    return not is_item_list and (len(rows.span) < 3 or (is_cramped and not rows.has_rows))
+def _is_row_of_labels(rows: SheetList, cells: list[LabelledCell]) -> bool:
+    """Among labels, texts side by side may label the next row, or be a label and its value."""
+    grid, first = rows.grid, (rows.header_row, rows.span[0])
+    has_totals = any((rows.limit, column) in grid.formulas for column in rows.span)
+    if has_totals or lists_items(column.label for column in rows.columns):
+        return False
+    is_cramped = rows.limit is not None and rows.limit <= rows.header_row + 2 and not rows.has_rows
+    if cells:
+        return len(rows.span) < 3 or is_cramped
+    is_under_labels = all(grid.text((first[0] - step, first[1])) for step in (1, 2))
+    is_pair = len(rows.span) == 2 and not grid.style((first[0], first[1] + 1)).font.b
+    return is_pair and is_under_labels and not rows.has_rows

@@ -12,7 +12,7 @@ from deg.forms.labels import spelled_out, words_of
 from deg.forms.office.fields import choice_keywords
 from deg.forms.office.package import Element, remove
 from deg.forms.word.blank import Blank, Content, date_keywords
-from deg.forms.word.runs import new_run, tag_of, text_of, within
+from deg.forms.word.runs import new_run, run_text, tag_of, text_of, within
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _TYPES = {"text", "date", "dropDownList", "comboBox", "checkbox"}
@@ -34,7 +34,9 @@ def is_value_control(control: Element) -> bool:
         return False
     if setting(control, "sdtPr", "lock") in ("contentLocked", "sdtContentLocked"):
         return False
-    inner = (W + tag for tag in ("sdt", "tr", "drawing", "pict", "fldChar", "fldSimple"))
+    # LibreOffice saves a second, bare control inside a check box.
+    inner = [W + tag for tag in ("tr", "drawing", "pict", "fldChar", "fldSimple")]
+    inner += [] if tags & _TYPES else [W + "sdt"]
     if next(content.iter(*inner), None) is not None:
         return False
     is_short = len(text_of(content)) <= 80 and len(list(within(content, "p"))) <= 1
@@ -129,7 +131,7 @@ def _store_value(control: Element, content: Content) -> None:
 def _show(control: Element, text: str) -> Element:
     """The text takes the control's own look, and not its grey prompt's."""
     (holder,) = control.findall(W + "sdtContent")
-    model = next(within(holder, "r"), None)
+    model = max(within(holder, "r"), key=lambda each: len(run_text(each)), default=None)
     if _is_placeholder(control) and control.find(f"{W}sdtPr/{W}rPr") is not None:
         model = control.find(W + "sdtPr")
     run = new_run(model, text)
@@ -139,7 +141,7 @@ def _show(control: Element, text: str) -> Element:
     for flag in control.findall(f"{W}sdtPr/{W}showingPlcHdr"):
         remove(flag)
     paragraphs = list(within(holder, "p"))
-    for old in [*paragraphs[1:], *within(holder, "r")]:
+    for old in [*paragraphs[1:], *within(holder, "r", "sdt")]:
         remove(old)
     (paragraphs[0] if paragraphs else holder).append(run)
     return run

@@ -77,7 +77,8 @@ class Filling:
         for number in range(len(items) + 1, count + 1):
             last.addnext(last := deepcopy(repeat.items[-1]))
             items.append(list(_copied(repeat, last)))
-            _make_distinct(last, number)
+            _drop_ids(last)
+            _renumber(last, number)
         for row, fields in enumerate(items):
             for column, each in enumerate(fields):
                 if (entry := cells.get((row, column))) is not None:
@@ -131,8 +132,8 @@ def _copied(repeat: Repeat, copy: Element) -> Iterator[WordField]:
         yield replace(each, blanks=blanks)
 
 
-def _make_distinct(item: Element, number: int) -> None:
-    """Gives a copied row its own number, and drops the ids that must be unique in a document."""
+def _drop_ids(item: Element) -> None:
+    """They must be unique in a document, and a copy needs none."""
     for each in [
         *item.iter(W + "bookmarkStart", W + "bookmarkEnd"),
         *item.iterfind(f".//{W}sdtPr/{W}id"),
@@ -141,6 +142,9 @@ def _make_distinct(item: Element, number: int) -> None:
     for each in item.iter(W + "p", W + "tr"):
         for key in [key for key in each.attrib if str(key).endswith(("}paraId", "}textId"))]:
             del each.attrib[key]
+
+
+def _renumber(item: Element, number: int) -> None:
     first = next(within(item, "tc"), None)
     if first is not None and COUNTER.match(text := text_of(first)):
         runs = [run for run in within(first, "r") if run_text(run)]

@@ -24,9 +24,11 @@ def has_words(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def own_title(blank: Blank) -> str:
+def own_title(blank: Blank, is_repeated: bool = False) -> str:
     """The name that the template gives it, in plain words; nothing for one such as `Text1`."""
-    name = blank.title.rpartition(".")[2] if blank.key else blank.title
+    name = blank.title
+    if blank.key:  # In a row that repeats, `items.price` names the list too.
+        name = name.rpartition(".")[2] if is_repeated else name.replace(".", "_")
     if not spelled_out(name) and name.isascii() and not re.fullmatch(r"(?i)id|to|po|cc", name):
         return ""
     return name if " " in name or not name.isascii() else split_name(name)
@@ -37,7 +39,7 @@ def printed_label(blank: Blank) -> str:
     line = re.split(r"[\n\t]\s*(?=\S*[^\W\d_])|^\W*,| {3,}(?=\w)", blank.before)[-1].strip()
     line = re.split(r"(?<=[a-z]{4}[.!])\s+(?=[A-Z])", line)[-1].lstrip(",;.) ")
     is_label = line.rstrip(" $£€").endswith((":", "：", "?"))
-    ends_the_phrase = not blank.after.strip(" .%")[:1].islower() or line[:1].isupper()
+    ends_the_phrase = not blank.after.strip(" .%")[:1].islower() or len(line.split()) == 1
     is_short = len(line.split()) <= _WORDS_OF_A_PHRASE and line[:1].isupper() and line != "I,"
     return line if has_words(line) and (is_label or (is_short and ends_the_phrase)) else ""
 

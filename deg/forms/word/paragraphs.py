@@ -26,11 +26,11 @@ from deg.forms.word.runs import (
 _OBJECT = "\ufffc"
 """Stands for a control or a field in a paragraph's text."""
 _MARKER = re.compile(
-    r"\{\{\s*(?P<name>[^\W\d][\w .'/-]{0,80}?)\s*\}\}"
+    r"\{\{\s*(?P<name>[^\W\d][\w .'/-]{0,80}?)\s*(?:\|[^{}]{1,80})?\}\}"
     r"|\[(?i:insert|enter) (?P<prompt>[^\[\]\n]{2,60})\]"
     r"|(?P<box>[☐□❑❒◻]|\[ {1,3}\])"
     r"|(?P<date>_{2,} ?[/.-] ?_{2,} ?[/.-] ?(?:20)?_{2,})"
-    r"|(?P<line>_{3,}(?: ?_+)*|[.…]*(?:\.{6}|…{3})[.…]*(?![.…]|\s*\d+$))"
+    r"|(?P<line>_{3,}(?: ?_+)*|(?<![.…])(?:[.…]{6,}+|…{3,}+)(?!\s*\d+$))"
     rf"|(?P<object>{_OBJECT})"
     r"|(?P<gap>(?<=[:：])[ \t]*(?=\n|$)|(?<=[:：]) *(?=\t+[^\t:：_\ufffc{]{1,40}[:：]))"
 )

@@ -162,7 +162,7 @@ class Story:
             printed = self._label_around(paragraph)
             if not printed and not blank.is_explicit and not self._is_more_room(paragraph):
                 printed = self._caption_below(paragraph, blank)
-        title = own_title(blank)
+        title = own_title(blank, self._item_of(paragraph) is not None)
         label = title or printed or blank.hint or label_in_sentence(blank)
         if not blank.key and self._is_for_signing(paragraph, label):
             self.signatures += bool(SIGNATURE.search(label))
@@ -170,8 +170,10 @@ class Story:
             keywords = dict(blank.keywords)
             if not keywords and blank.before.rstrip().endswith(tuple("$£€¥₹")):
                 keywords = {"type": "number"}
-            if _VAGUE_TITLE.fullmatch(title) and title.lower() in printed.lower():
-                label = printed
+            if _VAGUE_TITLE.fullmatch(title) and not blank.key:
+                label = printed or title
+            elif blank.title and not (blank.key or printed.endswith(":") or (is_alone and printed)):
+                blank.is_mention = True
             self._add(paragraph, WordField(label or blank.title, keywords, section, [blank]))
         elif is_alone and not self._is_more_room(paragraph):
             self.unlabelled += 1
@@ -203,7 +205,7 @@ class Story:
     def _box_fields(self, boxes: Sequence[tuple[Element, Blank]]) -> Iterator[WordField]:
         (paragraph, first), blanks = boxes[0], [blank for _, blank in boxes]
         cells = [nearest(each, "tc") for each, _ in boxes]
-        question = first.before.strip() if has_words(first.before) else ""
+        question = printed_label(first) or (first.before.strip() if has_words(first.before) else "")
         answers = [_answer(blank) for blank in blanks]
         if len(blanks) > 1 and question and not has_words(blanks[-1].after):  # Yes ☐ No ☐
             question, _, answer = question.rpartition(" ")
@@ -224,22 +226,20 @@ class Story:
             if label := own_title(blank) or label or blank.hint:
                 yield WordField(label, {"type": "boolean"}, blanks=[blank])
 
+    def _item_of(self, paragraph: Element) -> Element | None:
+        return next((each for each in paragraph.iterancestors() if each in self._repeats), None)
+
     def _add(self, paragraph: Element, new: WordField) -> None:
-        item = next((each for each in paragraph.iterancestors() if each in self._repeats), None)
-        if item is None:
+        if (item := self._item_of(paragraph)) is None:
             self.fields.append(new)
             return
         repeat = self._repeats[item]
         repeat.columns[repeat.items.index(item)].append(new)
         if repeat not in self.fields:
             prefix = new.blanks[0].title.rpartition(".")[0] if new.blanks[0].key else ""
-            heading = self._label_around(next(iter(_tables_of(item)), item))
+            heading = self._label_around(next(item.iterancestors(W + "tbl"), item))
             repeat.label = repeat.label or prefix or list_label(heading, self._headers[repeat])
             self.fields.append(repeat)
-
-
-def _tables_of(item: Element) -> Iterator[Element]:
-    return item.iterancestors(W + "tbl")
 
 
 def _raw_text(paragraph: Element) -> str:

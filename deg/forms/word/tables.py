@@ -14,6 +14,8 @@ from deg.forms.word.runs import nearest, text_of, within
 COUNTER = re.compile(r"\d{1,3}(?=[.)]?$)")
 """A cell that holds its row's number."""
 
+_ITEM_FIELD = re.compile(r"(?i)(?:\w*[^\Ws]s|\w*(?:item|row|line)|\w)\.")
+"""A placeholder such as `guests.name` or `item.price`, but not `client.name`."""
 _NARROWEST_CELL = 400
 """In twentieths of a point. A narrower empty cell is only a gap."""
 _LONGEST_LABEL = 120
@@ -95,7 +97,7 @@ class Table:
                 or header_row.find(f"{W}trPr/{W}tblHeader") is not None
                 or any(TOTAL.match(cell.text) for cell in after)
                 or nearest(rows[0], "sdt") is not nearest(header_row, "sdt")
-                or (len(titles[0]) > 1 and all("." in title for title in titles[0]))
+                or (len(titles[0]) > 1 and all(map(_ITEM_FIELD.match, titles[0])))
             )
             return rows if is_list else []
         return rows if len(rows) > 1 else []

@@ -1,6 +1,7 @@
 """A Word template: its fields by name, and their schema."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from deg.documents.office.word_styles import W
 from deg.forms.form import FormError
@@ -78,6 +79,9 @@ class Template:
             is_kept = self._keeps_text and any(blank.is_filled for blank in found.blanks)
             self._kept += is_kept
             return schema | {LINK: {"blank": key}} | ({OFF: True} if is_kept else {})
+        # A row with other fields than the first would take its values in the wrong places.
+        alike = len(list(takewhile(lambda row: len(row) == len(found.columns[0]), found.columns)))
+        del found.items[alike:], found.columns[alike:]
         columns = named(found.columns[0])
         self.columns[key] = {name: index for index, name in enumerate(columns)}
         linked = {
@@ -95,7 +99,11 @@ def _without_copies(fields: Sequence[WordField | Repeat]) -> Iterator[WordField 
             if each.columns[0] and _text_box_of(each.items[0], "Fallback") is None:
                 yield each
             continue
+        blank = each.blanks[0]
         first = firsts.setdefault(_sharing_key(each), each)
+        if blank.title and first is each:
+            namesake = firsts.setdefault(("title", blank.title), each)
+            first = namesake if blank.is_mention or namesake.blanks[0].is_mention else each
         if first is each:
             yield each
         else:
@@ -110,7 +118,7 @@ def _sharing_key(field: WordField) -> object:
     # A text box is stored twice, the second time for older programs.
     if (box := _text_box_of(blank.elements[0], "AlternateContent")) is not None:
         return box, field.label
-    return (blank.title, field.section) if blank.title and not field.answers else field
+    return field
 
 
 def _text_box_of(element: Element, tag: str) -> Element | None:
