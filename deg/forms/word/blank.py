@@ -43,7 +43,7 @@ class Blank:
     """False for one that is inferred from the layout, such as an empty cell."""
     is_filled: bool = False
     is_mention: bool = False
-    """Whether it has a title but no label, so that it repeats any blank with that title."""
+    """Whether it stands in a sentence, where it repeats any other blank with its title."""
     before: str = ""
     """Its paragraph's text, back to the blank before it."""
     after: str = ""

@@ -23,7 +23,7 @@ _NOT_FOR_VALUES = {
 PROMPT = re.compile(
     r"(?i)\W*(?:click|tap|choose|select|enter|type|insert|pick|please)\b.*|\[.*\]|<.*>|[\W_]*"
 )
-_STOCK_PROMPT = re.compile(r"(?i)click|choose an item|tap here|here to|^\W*enter (?:text|a date)")
+STOCK_PROMPT = re.compile(r"(?i)click|choose an item|tap here|here to|^\W*enter (?:text|a date)")
 
 
 def is_value_control(control: Element) -> bool:
@@ -51,7 +51,7 @@ def control_blank(control: Element) -> Blank:
     title = setting(control, "sdtPr", "alias").strip()
     is_own_name = words_of(text) in (words_of(title), words_of(tag))
     is_prompt = _is_placeholder(control) or is_own_name or bool(PROMPT.fullmatch(text))
-    prompt = text.strip("[]<> .") if is_prompt and not _STOCK_PROMPT.search(text) else ""
+    prompt = text.strip("[]<> .") if is_prompt and not STOCK_PROMPT.search(text) else ""
     title = title if " " in title else spelled_out(title)
     blank = Blank([control], _write, title, tag or prompt, is_filled=not is_prompt)
     if (binding := control.find(W + "sdtPr/{*}dataBinding")) is not None:
@@ -81,7 +81,7 @@ def _items(control: Element) -> list[Element]:
     return [
         each
         for each in items
-        if each.get(W + "value") != "" and not _STOCK_PROMPT.search(each.get(W + "displayText", ""))
+        if each.get(W + "value") != "" and not STOCK_PROMPT.search(each.get(W + "displayText", ""))
     ]
 
 

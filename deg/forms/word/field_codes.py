@@ -10,7 +10,7 @@ from deg.forms.labels import spelled_out
 from deg.forms.office.fields import choice_keywords
 from deg.forms.office.package import Element, remove
 from deg.forms.word.blank import Blank, Content, date_keywords, number_keywords
-from deg.forms.word.controls import PROMPT
+from deg.forms.word.controls import PROMPT, STOCK_PROMPT
 from deg.forms.word.runs import child, new_run, replace_with_text, run_text, within
 
 _ARGUMENT = r'\s*(?:"([^"]*)"|([^\s\\]+))'
@@ -34,6 +34,10 @@ def field_blank(elements: Sequence[Element]) -> Blank | None:
         return None
     name = found[2] or found[3] or ""
     blank = Blank(elements, _write_merge_field, name, key=name.casefold())
+    if found[1].upper() == "FILLIN":  # Each asks anew, even in the same words.
+        shown = "".join(map(run_text, _result(elements))).strip("[]<> ")
+        blank = Blank(elements, _write_merge_field, hint=shown)
+        blank.title = "" if STOCK_PROMPT.search(name) else name
     if picture := _switch(code, "@"):
         blank.keywords = date_keywords(picture)
     elif picture := _switch(code, "#"):
@@ -93,7 +97,9 @@ def _legacy_blank(runs: Sequence[Element], setup: Element) -> Blank | None:
     if setup.find(W + "ddList") is not None:
         options = [each.get(W + "val", "") for each in setup.iter(W + "listEntry")]
         keywords = choice_keywords(each for each in options if not PROMPT.fullmatch(each))
-        return Blank(runs, _write_list, hint=hint, keywords=keywords, options=options)
+        blank = Blank(runs, _write_list, hint=hint, keywords=keywords, options=options)
+        blank.is_filled = setting(setup, "ddList", "result") not in ("", "0")
+        return blank
     text = "".join(map(run_text, _result(runs))).strip()
     is_prompt = PROMPT.fullmatch(text) or text == setting(setup, "textInput", "default")
     blank = Blank(runs, _write_text, hint=hint, is_filled=not is_prompt)

@@ -172,7 +172,7 @@ class Story:
                 keywords = {"type": "number"}
             if _VAGUE_TITLE.fullmatch(title) and not blank.key:
                 label = printed or title
-            elif blank.title and not (blank.key or printed.endswith(":") or (is_alone and printed)):
+            elif blank.title and not (blank.key or is_alone or printed.endswith(":")):
                 blank.is_mention = True
             self._add(paragraph, WordField(label or blank.title, keywords, section, [blank]))
         elif is_alone and not self._is_more_room(paragraph):

@@ -155,6 +155,7 @@ def test_nothing_doubtful_is_written_or_seems_to_be_chosen():
             [table(row("Who", "From"), row("{{client.name}}", "{{client.town}}"))],
             "client_name client_town",
         ),
+        ([paragraph(control(title="Firm")), paragraph(control(title="Firm"))], "firm firm_2"),
         ([paragraph("Insured? Yes ☐ No ☐")], "insured"),
         (
             [
