@@ -169,7 +169,7 @@ class Filling:
             if len(grid.area_at((min(position[0], grid.last_row), position[1])).columns) == 1:
                 editor.widen(position[1], len(shown_text(value, number_format)))
         if isinstance(value, date | time):
-            value = to_excel(value, self.template.epoch)
+            value = to_excel(value, self.template.epoch)  # type: ignore[no-untyped-call]
         if value is not None or cell.find(X + "f") is None:
             set_value(cell, value)
 

@@ -104,7 +104,7 @@ class Grid:
 
     @cached_property
     def _plain(self) -> Any:
-        return Cell(self.worksheet)
+        return Cell(self.worksheet, 1, 1)
 
     def _column(self, column: int) -> Any:
         dimensions = self.worksheet.column_dimensions.values()

@@ -67,7 +67,7 @@ def labelled_cells(grid: Grid, outside: Area | None) -> list[LabelledCell]:
 
 def _column_headers(grid: Grid) -> dict[Position, list[tuple[int, str]]]:
     """For each label that starts a row under headers: the columns of its values, with theirs."""
-    headers = {}
+    headers: dict[Position, list[tuple[int, str]]] = {}
     for header_row, columns in header_runs(grid):
         if labels_rows(grid, header_row, columns):
             titles = [(column, grid.text((header_row, column))) for column in columns[1:]]

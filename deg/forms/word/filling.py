@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from deg.documents.office.word_styles import W
 from deg.forms.entries import Entry, Record
@@ -14,9 +15,10 @@ from deg.forms.office.fields import chosen, stale_link
 from deg.forms.office.package import Element, remove
 from deg.forms.word.blank import Blank, Content
 from deg.forms.word.field_codes import mark_outdated
+from deg.forms.word.paragraphs import empty_paragraph_blank
 from deg.forms.word.runs import run_text, set_text, text_of, within
 from deg.forms.word.story import Repeat, WordField
-from deg.forms.word.tables import COUNTER
+from deg.forms.word.tables import COUNTER, has_room
 from deg.forms.word.template import Template
 from deg.schema.keywords import Keywords
 
@@ -72,14 +74,15 @@ class Filling:
             for entry in entries
         }
         count = max((row + 1 for row, _ in cells), default=0)
-        items = list(repeat.columns)
-        last = repeat.items[-1]
-        for number in range(len(items) + 1, count + 1):
-            last.addnext(last := deepcopy(repeat.items[-1]))
-            items.append(list(_copied(repeat, last)))
-            _drop_ids(last)
-            _renumber(last, number)
-        for row, fields in enumerate(items):
+        items, columns = list(repeat.items), list(repeat.columns)
+        while len(items) < count:
+            items[-1].addnext(copy := deepcopy(repeat.items[-1]))
+            items.append(copy)
+            columns.append(list(_copied(repeat, copy)))
+            _drop_ids(copy)
+        for row, (item, fields) in enumerate(zip(items, columns, strict=True)):
+            if row < count:
+                _number(item, row + 1, repeat.is_numbered)
             for column, each in enumerate(fields):
                 if (entry := cells.get((row, column))) is not None:
                     self._write_field(each, entry)
@@ -144,9 +147,13 @@ def _drop_ids(item: Element) -> None:
             del each.attrib[key]
 
 
-def _renumber(item: Element, number: int) -> None:
-    first = next(within(item, "tc"), None)
-    if first is not None and COUNTER.match(text := text_of(first)):
-        runs = [run for run in within(first, "r") if run_text(run)]
-        for run in runs:
-            set_text(run, COUNTER.sub(str(number), text) if run is runs[0] else "")
+def _number(item: Element, number: int, is_numbered: bool) -> None:
+    """Puts the number in a first cell that has one, or that is empty under a header such as No."""
+    for cell in islice(within(item, "tc"), 1):
+        text, runs = text_of(cell), [run for run in within(cell, "r") if run_text(run)]
+        if COUNTER.match(text):
+            for run in runs:
+                set_text(run, COUNTER.sub(str(number), text) if run is runs[0] else "")
+        elif is_numbered and not text and has_room(cell):
+            blank = empty_paragraph_blank(next(within(cell, "p")))
+            blank.write(blank.elements, Content(str(number)))

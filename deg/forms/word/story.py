@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from deg.documents.office.word_styles import W
-from deg.forms.office.fields import SIGNATURE, Field, choice_keywords, list_label
+from deg.forms.office.fields import ROW_NUMBER, SIGNATURE, Field, choice_keywords, list_label
 from deg.forms.office.package import Element
 from deg.forms.word.blank import Blank
 from deg.forms.word.labelling import (
@@ -42,6 +42,8 @@ class Repeat(Field):
     items: list[Element] = field(default_factory=list)
     columns: list[list[WordField]] = field(default_factory=list)
     """The fields of each item."""
+    is_numbered: bool = False
+    """Whether its first column counts the rows."""
 
 
 class Story:
@@ -66,6 +68,7 @@ class Story:
 
     def _add_repeat(self, repeat: Repeat, headers: list[str]) -> None:
         repeat.columns = [[] for _ in repeat.items]
+        repeat.is_numbered = bool(headers and ROW_NUMBER.fullmatch(headers[0]))
         self._headers[repeat] = headers
         self._repeats |= dict.fromkeys(repeat.items, repeat)
 

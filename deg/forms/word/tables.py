@@ -159,13 +159,13 @@ def _cells(row: Element, blanks: Mapping[Element, list[Blank]]) -> list[Cell]:
     for element in within(row, "tc"):
         own = [blank for paragraph in within(element, "p") for blank in blanks[paragraph]]
         text = text_of(element)
-        is_empty = not text and not own and _has_room(element)
+        is_empty = not text and not own and has_room(element)
         cells.append(Cell(element, column, text, own, is_empty))
         column += int(setting(element, "tcPr", "gridSpan") or 1)
     return cells
 
 
-def _has_room(cell: Element) -> bool:
+def has_room(cell: Element) -> bool:
     merged, width = cell.find(f"{W}tcPr/{W}vMerge"), cell.find(f"{W}tcPr/{W}tcW")
     if merged is not None and merged.get(W + "val") != "restart":
         return False
@@ -173,7 +173,10 @@ def _has_room(cell: Element) -> bool:
         twips = width.get(W + "w", "")
         if twips.isdecimal() and 0 < int(twips) < _NARROWEST_CELL:
             return False
-    other = (W + tag for tag in ("tbl", "drawing", "pict", "object", "fldChar", "fldSimple", "sdt"))
+    other = (
+        W + tag
+        for tag in ("numPr", "tbl", "drawing", "pict", "object", "fldChar", "fldSimple", "sdt")
+    )
     return next(cell.iter(*other), None) is None and cell.find(W + "p") is not None
 
 

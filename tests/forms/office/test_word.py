@@ -181,6 +181,12 @@ def test_blanks_are_named_by_their_labels_and_each_takes_its_value(blocks, expec
     assert text.count("☒") == len(values) - len(texts)
 
 
+def test_an_empty_column_of_row_numbers_is_counted():
+    blank = document(table(row("#", "Item"), row("", "")))
+    result = filled(blank, {"line_items": [{"item": "Nail"}, {"item": "Glue"}]}).data
+    assert text_in(result) == "# Item 1 Nail 2 Glue"
+
+
 def test_both_copies_of_a_text_box_are_filled():
     blank = document(paragraph(text_box(paragraph("Reference: _____"), paragraph("{{town}}"))))
     assert list(types_in(blank)) == ["reference", "town"]
