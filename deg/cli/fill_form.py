@@ -76,16 +76,13 @@ class FormFiles:
             _make_folder(args.out)
 
     def add(self, answered: Answered) -> None:
-        if not isinstance(answered.outcome, Response):
-            self._lines.add(answered)
-        elif self._takes_all:
+        if self._takes_all:
             self._waiting.append(answered)
         else:
-            self._save([answered])
+            self._deliver([answered])
 
     def finish(self) -> bool:
-        if self._waiting:
-            self._save(self._waiting)
+        self._deliver(self._waiting)
         return self._lines.finish() and self._is_whole
 
     def _is_one_file(self, suffix: str) -> bool:
@@ -119,7 +116,15 @@ class FormFiles:
             flatten=self._args.flatten,
         )
 
-    def _save(self, records: Sequence[Answered]) -> None:
+    def _deliver(self, answers: Sequence[Answered]) -> None:
+        """Saves one file from those that were filled, and prints a line for each of them all."""
+        records = [each for each in answers if isinstance(each.outcome, Response)]
+        reports = iter(self._save(records) if records else ())
+        for each in answers:
+            self._lines.add(next(reports) if isinstance(each.outcome, Response) else each)
+
+    def _save(self, records: Sequence[Answered]) -> list[Answered]:
+        """Returns the records, each with what became of it."""
         responses = [each.outcome for each in records if isinstance(each.outcome, Response)]
         path: Path = self._args.out
         try:
@@ -132,21 +137,18 @@ class FormFiles:
         except (FormError, OSError) as error:
             self._is_whole = False
             say(f"{path} was not saved: {error}")
-            for each in records:
-                self._lines.add(replace(each, outcome=FillFailed(f"not saved: {error}")))
-            return
+            return [replace(each, outcome=FillFailed(f"not saved: {error}")) for each in records]
         say(f"Saved {path}")
-        for index, each in enumerate(records):
-            self._report(each, index, filled, path)
+        return [self._reported(each, index, filled, path) for index, each in enumerate(records)]
 
-    def _report(self, answered: Answered, index: int, filled: FilledForm, path: Path) -> None:
+    def _reported(self, answered: Answered, index: int, filled: FilledForm, path: Path) -> Answered:
         left_blank = [remark for remark in filled.left_blank if remark.record == index]
         misfits = [remark for remark in filled.misfits if remark.record == index]
         source = f" ({answered.label})" if self._takes_all else ""
         _list(f"Left blank for review{source}:", left_blank)
-        _list(f"Not written as it was found{source}:", misfits)
+        _list(f"Does not fit the form{source}:", misfits)
         saved = {"saved": str(path), "left_blank": _json(left_blank), "misfits": _json(misfits)}
-        self._lines.add(replace(answered, extras={**answered.extras, **saved}))
+        return replace(answered, extras={**answered.extras, **saved})
 
 
 def _make_folder(folder: Path) -> None:

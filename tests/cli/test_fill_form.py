@@ -122,6 +122,21 @@ def test_a_header_row_takes_every_record(deg, out, path):
     assert (status, [len(line["left_blank"]) for line in lines]) == (0, [1, 0])
 
 
+def test_a_workbooks_lines_keep_the_order_of_the_inputs(deg):
+    status, lines, _ = deg("--form list.xlsx --out all.xlsx a.txt gone.txt b.txt")
+    assert (status, ["saved" in line for line in lines]) == (1, [True, False, True])
+
+
+def test_a_full_disk_is_told_and_the_batch_goes_on(deg, monkeypatch):
+    def full(path, content):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("deg.cli.fill_form.write_atomically", full)
+    status, lines, err = deg("--form form.docx --out out a.txt b.txt")
+    assert (status, [line["error"]["status"] for line in lines]) == (1, [500, 500])
+    assert "a.docx was not saved" in err
+
+
 def test_a_printed_schema_can_be_edited_and_given_back(deg, capsys):
     assert main(["schema", "form.docx"]) == 0
     schema = json.loads(capsys.readouterr().out)
