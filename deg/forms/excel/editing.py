@@ -160,6 +160,11 @@ def set_value(cell: Element, value: str | float | None) -> None:
         etree.SubElement(cell, X + "v").text = repr(value * 1)
 
 
-def set_formula(cell: Element, formula: str) -> None:
+def set_formula(cell: Element, formula: str, model: Element) -> None:
+    """It is an array formula if the `model` cell has one, as Excel stores many ordinary lookups."""
+    is_array = model.find(f"{X}f[@t='array']") is not None
     set_value(cell, None)
-    etree.SubElement(cell, X + "f").text = formula.removeprefix("=")
+    kind = {"t": "array", "ref": cell.get("r", "")} if is_array else {}
+    etree.SubElement(cell, X + "f", kind).text = formula.removeprefix("=")
+    if is_array and (metadata := model.get("cm")):  # It marks the array as dynamic.
+        cell.set("cm", metadata)

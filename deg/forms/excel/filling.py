@@ -142,7 +142,8 @@ class Filling:
             if formula and not len(cell := editor.cell((number, column))):
                 grown = growth.formula(formula, is_in_list=True)
                 translator = Translator(grown, address((row, column)))
-                set_formula(cell, translator.translate_formula(address((number, column))))
+                copied = translator.translate_formula(address((number, column)))
+                set_formula(cell, copied, editor.cell((row, column)))
         if rows.counter is not None and not len(cell := editor.cell((number, rows.counter))):
             last = rows.grid.values.get((rows.last_used, rows.counter))
             start = last if isinstance(last, int) else rows.last_used - rows.header_row

@@ -7,7 +7,7 @@ from typing import Any
 
 from openpyxl.cell import Cell
 from openpyxl.utils.cell import range_boundaries
-from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
+from openpyxl.worksheet.formula import ArrayFormula
 
 from deg.forms.office.package import Element
 
@@ -52,11 +52,10 @@ class Grid:
         self.title: str = worksheet.title
         self.values: dict[Position, Any] = {}
         self.formulas: dict[Position, str] = {}
-        """An array formula has an empty text."""
+        """One that fills several cells has an empty text, since it cannot be copied down."""
         for position, cell in sorted(worksheet._cells.items()):
             if cell.data_type == "f":
-                is_special = isinstance(cell.value, ArrayFormula | DataTableFormula)
-                self.formulas[position] = "" if is_special else cell.value
+                self.formulas[position] = _formula_text(cell.value)
             elif cell.value is not None and str(cell.value).strip():
                 self.values[position] = cell.value
         areas = [Area.of(each.coord) for each in worksheet.merged_cells.ranges]
@@ -139,3 +138,9 @@ class Grid:
         if any(cell.data_type == "f" for cell in cells):
             return ()
         return tuple(cell.value for cell in cells if cell.value is not None)
+
+
+def _formula_text(formula: object) -> str:
+    if isinstance(formula, ArrayFormula) and ":" not in formula.ref:
+        return formula.text or ""
+    return formula if isinstance(formula, str) else ""

@@ -1,14 +1,18 @@
 import io
+from collections import Counter
 from datetime import date, datetime, time
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl import load_workbook
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Border, Font, Protection, Side
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.defined_name import DefinedName
-from openpyxl.worksheet.table import Table
+from openpyxl.worksheet.formula import ArrayFormula
+from openpyxl.worksheet.table import Table, TableColumn, TableFormula
 
 from deg.forms import FormError, holds_many_records, is_blank_form, read_form, write_form
 
@@ -189,6 +193,22 @@ def test_a_tables_totals_row_and_all_below_it_move():
     assert (str(rule.sqref), rule.rules[0].formula) == ("B2:B4", ["$B$5"])
 
 
+def test_an_array_formula_is_continued():
+    blank = saved(workbook(["Name", "Fee", "Twice"], ["Ann", 1, ArrayFormula("C2", "=B2*{2}")]))
+    formula = rows_in(filled(blank, {"name": "Bo"}).data)[2][2]
+    assert (formula.ref, formula.text) == ("C3", "=B3*{2}")
+
+
+def test_an_empty_table_gives_its_rows_the_calculated_column():
+    book, twice = workbook(["Name", "Fee", "Twice"]), "Fees[[#This Row],[Fee]]*2"
+    columns = [TableColumn(n, name=name) for n, name in enumerate(["Name", "Fee", "Twice"], 1)]
+    columns[2].calculatedColumnFormula = TableFormula(attr_text=twice)
+    book.active.add_table(Table(displayName="Fees", ref="A1:C2", tableColumns=columns))
+    result = filled(saved(book), {"name": "Ann", "fee": 1}, {"name": "Bo", "fee": 2}).data
+    assert rows_in(result)[1:] == [["Ann", 1, f"={twice}"], ["Bo", 2, f"={twice}"]]
+    assert opened(result).active.tables["Fees"].ref == "A1:C3"
+
+
 def test_formulas_that_excel_filled_down_are_continued():
     blank = saved(workbook(["Name", "Fee", "Twice"], ["Ann", 1, "=B2*2"], ["Bo", 2, "=B3*2"]))
     blank = with_replaced(blank, SHEET, "<f>B2*2", '<f t="shared" si="0" ref="C2:C3">B2*2')
@@ -243,6 +263,29 @@ def test_labelled_cells(rows, places):
     assert list(types_in(blank)) == list(places)
     sheet = opened(filled(blank, places).data).active
     assert [sheet[place].value for place in places.values()] == list(places.values())
+
+
+CELLS = st.sampled_from([None, None, None, "Name", "Town", "Job:", "Total", "No.", 1, 2.5, "=A1"])
+
+
+@given(st.lists(st.lists(CELLS, max_size=4), max_size=7))
+def test_whatever_the_layout_no_cell_is_lost(rows):
+    blank = saved(workbook(*rows))
+    try:
+        types = types_in(blank)
+    except FormError as error:
+        assert "neither a header row" in str(error)
+        return
+    values = {
+        name: [dict.fromkeys(kind[0], "new")] * 3 if isinstance(kind, list) else "new"
+        for name, kind in types.items()
+    }
+    before, after = (
+        Counter(value for row in rows_in(data) for value in row if value and str(value)[0] != "=")
+        for data in (blank, filled(blank, values).data)
+    )
+    assert not before - after
+    assert after["new"] >= len(values)
 
 
 def test_a_boxed_cell_under_a_label_is_its_own():
