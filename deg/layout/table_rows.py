@@ -95,6 +95,7 @@ def data_rows(table: Table, text: str) -> list[TableRow]:
         total = _TOTAL.match(label)
         is_total = total and (len(own) < usual or len(label[total.end() :].split()) < 1)
         is_summary = len(own) <= 2 < usual and _BELOW_THE_ROWS.match(label)
-        if own and not (is_heading or is_total or is_summary):
+        is_sum = row is rows[-1][0] and not label and len(own) < usual and row[0] is None
+        if own and not (is_sum or is_heading or is_total or is_summary):
             found.append(row)
     return found

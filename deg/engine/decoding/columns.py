@@ -1,6 +1,7 @@
 """Which column of a table holds each of an item's fields. It is decided once, for all rows."""
 
 import math
+import re
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -13,6 +14,7 @@ from deg.engine.core.scorer import Scorer
 from deg.layout.structure import Table, TableCell, TableRow
 from deg.layout.table_rows import is_figure
 from deg.layout.words import agreement, share, stems
+from deg.model.query import Query
 from deg.parsers.parsed_value import Form
 from deg.schema.plan import Leaf
 from deg.spans import contains
@@ -33,6 +35,14 @@ def mass_in(candidate_set: CandidateSet, cell: TableCell) -> float:
     return sum(p for c, p in pairs if c.span and any(contains(part, c.span) for part in parts))
 
 
+def _likeness(query: Query, header: str) -> float:
+    """A header may be the field's words, or be shortened from them, as `qty` and `GD` are."""
+    same = max(agreement(name, header) for name in (query.name, query.subject, query.description))
+    letters, name = re.findall(r"[^\W\d_]", header.lower()), iter(query.name)
+    is_short = letters[:1] == [query.name[:1]] and all(letter in name for letter in letters)
+    return max(same, 0.5 * is_short)
+
+
 def header_features(scorer: Scorer, table: Table, leaves: Sequence[Leaf]) -> NDArray[np.float64]:
     """[leaves, columns, features]: a constant, the same words, shared words, and like meaning."""
     headers = [table.header(column, scorer.layout.text) for column in range(len(table.grid[0]))]
@@ -40,7 +50,7 @@ def header_features(scorer: Scorer, table: Table, leaves: Sequence[Leaf]) -> NDA
         [
             (
                 1.0,
-                max(agreement(name, header) for name in (q.name, q.subject, q.description)),
+                _likeness(q, header),
                 share(stems(header), stems(q.text)),
                 closeness,
             )

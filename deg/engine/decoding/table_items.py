@@ -5,8 +5,10 @@ import statistics
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deg.engine.context.candidates import cell_reading, whole_words
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task, sigmoid
@@ -29,6 +31,8 @@ from deg.spans import Span, contains
 
 _SAMPLES = 6
 _UNREAD = -4.0  # nats against a column whose cells the model has not weighed
+_UNNAMED = 0.85
+"""The most certainty that a column gets where its header does not name the field."""
 _WHOLE_CELL = 4.0  # nats by which a cell is likelier than a part of it
 _IN_THE_TABLE, _NO_DATA = 1.5, -3.0  # nats, for a row's anchor
 
@@ -58,15 +62,19 @@ class _MappedTable:
         self._scorer, self._ranker, self._table, self._leaves = scorer, ranker, table, leaves
         self.rows = data_rows(table, scorer.layout.text)
         self._extents = [_extent(row) for row in self.rows]
-        self._headers = header_features(scorer, table, leaves)
         self._columns: dict[Leaf, tuple[int, float]] = {}
         self._shared: set[int] = set()
         """The columns whose cells hold more than one field's value."""
 
+    @cached_property
+    def _headers(self) -> NDArray[np.float64]:
+        return header_features(self._scorer, self._table, self._leaves)
+
     @property
-    def naming(self) -> float:
-        """How many of the fields the headers name."""
-        return float(assignment(self._headers @ WEIGHTS[:OF_HEADERS] + _UNREAD).sum())
+    def _is_named(self) -> bool:
+        """Whether the headers alone name the fields, or at least two of them."""
+        named = assignment(self._headers @ WEIGHTS[:OF_HEADERS] + _UNREAD).sum()
+        return bool(named >= 0.6 * min(len(self._leaves), 2))
 
     def number_at(self, offset: int) -> int | None:
         number = bisect_right(self._extents, offset, key=lambda span: span[0]) - 1
@@ -89,10 +97,11 @@ class _MappedTable:
         if usual < 0:
             return found
         self._map([number for number, odds in enumerate(own) if odds >= 0])
+        lift = _IN_THE_TABLE * self._is_named
         for number, (start, _) in enumerate(self._extents):
             span = whole_words(self._scorer.layout, (start, start + 1))
             anchor = best.get(number) or CandidateSet(Task.ANCHOR, [Candidate(True, span)])
-            odds = (2 * own[number] + usual) / 3 + _IN_THE_TABLE
+            odds = (2 * own[number] + usual) / 3 + lift
             kept.append(self._with_odds(anchor, odds))
         return sorted(kept, key=lambda each: each.candidates[0].span or (0, 0))
 
@@ -114,9 +123,12 @@ class _MappedTable:
                 masses[index, column] = statistics.fmean(parts or [0])
         self._shared = set(np.flatnonzero((masses > 0.5).sum(0) > 1).tolist())
         features = np.concatenate([self._headers, cells], -1)
-        for leaf, row in zip(self._leaves, assignment(features @ WEIGHTS), strict=True):
-            if row.max() > 0.5:
-                self._columns[leaf] = int(row.argmax()), float(row.max())
+        rows = zip(self._leaves, assignment(features @ WEIGHTS), self._headers, strict=True)
+        for leaf, row, headers in rows:
+            column = int(row.argmax())
+            is_named = headers[column] @ WEIGHTS[:OF_HEADERS] + _UNREAD > 0
+            if row[column] > 0.5:
+                self._columns[leaf] = column, min(float(row[column]), 1 if is_named else _UNNAMED)
 
     def _ranked(self, leaf: Leaf, number: int) -> CandidateSet:
         extent = self._extents[number]
@@ -154,7 +166,10 @@ class _MappedTable:
             in_cell[-2] = 1.0
         elif Form.STRING in leaf.forms and whole and _is_placeholder(candidates, whole.span):
             in_cell[-2] = in_cell.sum()
-        mixed = certainty * in_cell / in_cell.sum() + (1 - certainty) * model
+        # The model's belief in this cell is already in the certainty, and must not count twice.
+        elsewhere = np.where(in_cell > 0, 0.0, model)
+        elsewhere[-1] += 1 - elsewhere.sum()
+        mixed = certainty * in_cell / in_cell.sum() + (1 - certainty) * elsewhere
         return self._ranker.overrule(ranked, mixed.tolist())
 
 
@@ -168,7 +183,7 @@ def _is_placeholder(candidates: Sequence[Candidate], span: Span) -> bool:
 
 
 class TableItems:
-    """The tables whose headers name an array's fields."""
+    """The tables in which the model finds an array's rows."""
 
     def __init__(self, scorer: Scorer, ranker: Ranker, array: Array, region: Span) -> None:
         leaves = [] if isinstance(array.item, Leaf) else list(_leaves(array.item))
@@ -177,8 +192,7 @@ class TableItems:
             for table in scorer.layout.structure.tables
             if leaves and table.header_rows and contains(region, table.span)
         )
-        fewest = min(len(leaves), 2) * 0.6
-        self._tables = [table for table in tables if table.rows and table.naming >= fewest]
+        self._tables = [table for table in tables if table.rows]
 
     def anchors(self, found: list[CandidateSet]) -> list[CandidateSet]:
         for table in self._tables:
