@@ -27,25 +27,28 @@ _ADVICE = re.compile(
 _ABBREVIATION = re.compile(r"(?i)(?:\b(?:e\.g|i\.e|u\.s|p\.o|mrs?|ms|dr|st|apt|ste|tel|vs))\.$")
 _INSTRUCTION = re.compile(
     r"(?i)(?:please )?(?:see|note|caution|attention|do not|don.t|for (?:more|help|details|example)"
-    r"|read|go to|skip|attach|refer|use|leave|be|otherwise|however|also|press|you|this (?!is your)"
-    r"|add lines?|subtract|multiply|(?:type or print|print or type)|print (?:clearly|legibly)"
-    r"|(?:check|select|tick|mark|choose) (?:only |just )?(?:one|all)|required$|optional$)\b"
+    r"|examples?|read|go to|skip|attach|refer|use|leave|be|otherwise|however|also|press|you"
+    r"|this (?!is your)|add lines?|subtract|multiply|type or print|print or type"
+    r"|print (?:clearly|legibly)|(?:check|select|tick|mark|choose) (?:only |just )?(?:one|all)"
+    r"|(?:required|optional)(?: field)?(?=\.?$))\b"
 )
 _STATEMENT = re.compile(r"\b(?:is|are|must|can|cannot|will|may|should|does|do|has|have)\b")
 _CLAUSE = re.compile(
-    r"(?i),? (?:if|whose|who|that|which|where|when|unless|as shown|as it|from the|such as"
-    r"|including|or other)\b.*|\s[-–—]\s.*|;.*"
+    r"(?i),? (?:if|whose|who|that|(?:on |in |for )?which|where|when|unless|as shown|as it|as an?$"
+    r"|from the|such as|including|or other)\b.*|\s[-–—]\s.*|;.*"
 )
 _COMMAND = re.compile(
-    r"(?i)(?:if [^,]+, )?(?:please )?(?:(?=(?:where|what|when|who|how|which) )|this is (?=your)"
+    r"(?i)(?:if [^,]+, )?(?:please )?(?:(?=(?:where|what|when|who|how|which|the) )|this is (?=your)"
     r"|(?:check|tick|mark|select) (?:the |this )?(?:appropriate |applicable )?(?:box(?:es)?|here)"
-    r" (?:for|if|to indicate) "
+    r" (?:for|if|to indicate) |indicates (?:that |if )?"
     r"|(?:enter|provide|list|select|choose|indicate|specify|describe|give|write|insert|tell us)"
-    r" (?!(?:of|price)\b)|(?:state|print|type) (?=(?:the|your) ))(?:(?:the|your|their|an?) )?"
+    r" (?!(?:of|price)\b)|(?:state|print|type) (?=(?:the|your) |.* here\b))"
+    r"(?:(?:the|your|their|an?|any) )?"
 )
+"""What comes before the thing that is asked for."""
 PART_HINT = re.compile(
     r"(?i)(?:enter )?(?:the )?(?:(?:first|middle|next|second|third|last) "
-    r"(?:\w+ )?(?:digits?|characters?|numbers)(?: of)?|area code$|prefix$)"
+    r"(?:\w+ )?(?:digits?|characters?|numbers)(?: of)?|(?:\w+ digit )?area code$|prefix$)"
 )
 """Says which part of a number goes in a box."""
 _FILLERS = frozenset(
@@ -70,6 +73,10 @@ _QUESTION_WORDS = frozenset(
 )
 _LINKS = frozenset(
     {"of", "for", "in", "on", "to", "at", "by", "with", "and", "or", "as", "from", "within"}
+)
+_NO_SUBJECT = frozenset(
+    {"information", "info", "detail", "details", "data", "particulars", "about", "the"}
+    | {"you", "your", "full", "legal", "name"}
 )
 _VAGUE = re.compile(r"(?i)(?:other|specify|please specify|details?|number|explain|yes|no)")
 
@@ -149,20 +156,21 @@ def name_of(title: str) -> str:
         words = words[:-2]
     if len(words) > _NAME_WORDS:
         words = [word for word in words if word not in _LINKS] or words
-        words = [*words[:_NAME_WORDS], *words[_NAME_WORDS:][-1:]]  # the last tells siblings apart
+        last = [] if title.endswith("?") else words[_NAME_WORDS:][-1:]  # it tells siblings apart
+        words = [*words[:_NAME_WORDS], *last]
     return "_".join(words)
 
 
 def subject_of(heading: str) -> str:
     """What a section is about: `Part 2. Information about the employee` gives `employee`."""
-    about = r"(?i)\b(?:information|info|details?|data|particulars|about|the|your?|enter)\b"
-    words = re.sub(about, " ", parse_label(heading).title).split()
+    words = [word for word in parse_label(heading).title.split() if word.lower() not in _NO_SUBJECT]
     return " ".join(words) if 0 < len(words) <= 3 and words[-1].lower() not in _LINKS else ""
 
 
 def tidy(text: str) -> str:
     """Without leaders, arrows and the spaces that make a screen reader spell out `Z I P`."""
     text = re.sub(r"_{2,}|(?:\s?[.…·]){3,}|[…▶►▸→*†☐□❑\ufffd]", " ", text[:2000])
+    text = re.sub(r"_\d+$", "", text).replace("_", " ")
     text = re.sub(r"\b[A-Z](?: [A-Z]\b)+", lambda letters: letters[0].replace(" ", ""), text)
     return " ".join(text.replace("(s)", "").split())
 
@@ -187,8 +195,12 @@ def unnumbered(sentence: str) -> str:
 
 def _naming_sentences(text: str) -> list[str]:
     text = re.sub(r"\b(?:Examples?|For example):.*", "", text)
+    text = re.sub(r"^(?:Enter [a-z]+|Check the box[^:.]*): ", "", text)  # it names only the type
     sentences = [each for each in sentences_of(without_format_hints(text)) if _title(each)]
     naming = [each for each in sentences if not _is_instruction(each)]
+    asking = [each for each in naming if _COMMAND.match(each) or each.endswith("?")]
+    if asking:  # a long sentence beside a request only explains it
+        naming = [each for each in naming if each in asking or len(_title(each).split()) <= 10]
     return naming or [each for each in sentences if not PART_HINT.match(each)][:1]
 
 
@@ -198,7 +210,7 @@ def _is_instruction(sentence: str) -> bool:
         return False
     if part := PART_HINT.match(bare.rstrip(".")):
         return not words_of(bare[part.end() :])
-    if _COMMAND.match(bare):
+    if _COMMAND.match(bare) and not bare.startswith("The "):
         return False
     is_statement = _STATEMENT.search(_CLAUSE.sub("", bare)) or bare.startswith("If ")
     return bool(_INSTRUCTION.match(bare) or (is_statement and bare.endswith(".")))

@@ -28,7 +28,8 @@ def type_from_label(title: str, hints: str = "") -> Keywords:
     """`hints` is all that is written by the field, which may show a format."""
     pattern = date_pattern(hints)
     is_whole_date = pattern is not None and all(unit in pattern for unit in "dMy")
-    if is_whole_date or (_DATE.search(title) and not _NOT_A_DATE.search(title)):
+    # A month or a year alone is no date, and is copied as the source has it.
+    if is_whole_date or (not pattern and _DATE.search(title) and not _NOT_A_DATE.search(title)):
         return {"type": "string", "format": "date"} | ({FORMAT: pattern} if pattern else {})
     if _TIME.search(title) or _TIME_PICTURE.search(hints):
         return {"type": "string", "format": "time"}

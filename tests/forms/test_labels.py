@@ -38,6 +38,13 @@ def test_a_label_gives_a_short_name(label, name):
             "",
         ),
         ("9. Add lines 1 and 8. This is your total income.", "Total income", ""),
+        (
+            "Enter text: The name of the insurer as it appears on the policy.",
+            "Name of the insurer",
+            "",
+        ),
+        ("Enter your surname. Examples of surnames include Berg and van Dam.", "Surname", ""),
+        ("Required. Type first name here", "First name", ""),
         ("Pets: Other (specify)", "Pets: Other", ""),
     ],
 )
@@ -50,6 +57,7 @@ def test_a_tool_tip_gives_its_subject(tip, title, section):
     ("label", "kind"),
     [
         ("Start date", "date"),
+        ("Expiry date (MM/YYYY)", "string"),
         ("Year to date", "string"),
         ("Date and place of birth", "string"),
         ("Time of arrival", "time"),

@@ -11,7 +11,7 @@ _PARTS = {
     "City, state and ZIP code": r"city(?: or town)? state(?: and)? zip(?: code)?",
     "City and state": r"city(?: and)? state",
     "Street": r"street(?: address| (?:number|no)(?: and)? name)?|number and street|address",
-    "City": r"city(?: or)?(?: town)?|town(?: or)?(?: city)?",
+    "City": r"city(?: or)?(?: town)?(?: or post office)?|town(?: or)?(?: city)?",
     "State": r"state(?: or)?(?: province| territory)?|province",
     "ZIP code": r"zip(?: ?code)?",
     "Postal code": r"(?:zip (?:or )?)?postal code|post ?code",
@@ -60,7 +60,8 @@ def _address(parts: dict[str, Question]) -> Question:
     subject = subject_of(street.label.section or street.controls[0].heading)
     owner = owner or re.sub(r"(?i)\s*\baddress\b", "", subject)
     # A source that gives a person's address calls it their home, whoever they are to the form.
-    title = f"{owner} home address" if _PEOPLE.fullmatch(owner) else f"{owner} address".strip()
+    is_home = _PEOPLE.fullmatch(re.sub(r"['’]s$", "", owner))
+    title = f"{owner} home address" if is_home else f"{owner} address".strip()
     members = [replace(question, label=Label(part)) for part, question in parts.items()]
     controls = [control for question in members for control in question.controls]
     label = Label(title[0].upper() + title[1:], section=street.label.section)

@@ -18,17 +18,60 @@ _NEAR = 3.5
 _LINE_HEIGHT = 14.0
 _LEAST_HEIGHT = 8.0
 _LEAST_WIDTH = 14.0
-_LARGEST_TICK = 17.0
+_SMALLEST_TICK, _LARGEST_TICK = 6.0, 17.0
+_LONGER_THAN_A_LETTER = 18.0
+_TALLEST_LABEL = 26.0
 _WIDEST_CELL = 26.0
 
 
 def find_blanks(picture: Image.Image, words: list[Word], page: int, size: Size) -> list[Control]:
-    text = [word for word in words if not word.is_leader]
-    finder = _Finder(
-        picture, [word for word in text if word.text not in TICK_BOXES], page, size, text
-    )
-    ticks = [_squared(word.rect) for word in text if word.text in TICK_BOXES]
-    return [*(_control(rect, size, is_tick=True) for rect in ticks), *finder.blanks()]
+    grey, scale = picture.convert("L"), picture.width / size[0]
+    masked = [word.rect for word in words if not word.is_leader]
+    text = [word for word in words if not word.is_leader and word.text not in TICK_BOXES]
+    rules = find_rules(grey, scale, masked, _LONGER_THAN_A_LETTER)
+    blanks = list(_Finder(grey, text, page, size, *rules).blanks())
+    ticks = [_squared(word.rect) for word in words if word.text in TICK_BOXES]
+    # OCR often takes a box for a part of the word after it, so short strokes count in words too.
+    for square in _squares(page, *find_rules(grey, scale, masked, _SMALLEST_TICK)):
+        letters = (x.rect for x in text if not x.is_recognised or square.left > x.rect.left + _NEAR)
+        known = (*ticks, *(each.rect for each in blanks), *letters)
+        if _is_paper(grey, square, scale) and not any(x.holds_centre_of(square) for x in known):
+            ticks.append(square)
+    return [*(_control(rect, size, is_tick=True) for rect in ticks), *blanks]
+
+
+def _squares(page: int, across: list[Rule], down: list[Rule]) -> Iterator[Rect]:
+    """Small ones, whose four sides are strokes of their own."""
+    longest = _LARGEST_TICK + _NEAR
+    flat, upright = ([x for x in rules if x.end - x.start < longest] for rules in (across, down))
+
+    def has(rules: list[Rule], at: float, start: float, end: float) -> bool:
+        return any(
+            abs(x.middle - at) < 1.5 and x.start < start + 1.5 and x.end > end - 1.5 for x in rules
+        )
+
+    for top in flat:
+        under = (
+            x
+            for x in flat
+            if abs(x.start - top.start) < _NEAR and 5 < x.middle - top.middle < longest
+        )
+        if bottom := next(under, None):
+            left, right = max(top.start, bottom.start), min(top.end, bottom.end)
+            rect = Rect(page, left, top.middle, right, bottom.middle)
+            if _is_tick(rect) and all(
+                has(upright, x, rect.top, rect.bottom) for x in (left, right)
+            ):
+                yield rect
+
+
+def _is_paper(grey: Image.Image, rect: Rect, scale: float) -> bool:
+    """Light, with no writing or picture on it."""
+    margin = min(2.5, rect.width / 3, rect.height / 3)
+    edges = rect.left + margin, rect.top + margin, rect.right - margin, rect.bottom - margin
+    left, top, right, bottom = (round(edge * scale) for edge in edges)
+    statistics = ImageStat.Stat(grey.crop((left, top, right + 1, bottom + 1)))
+    return statistics.mean[0] > 200 and statistics.stddev[0] < 22
 
 
 def _control(rect: Rect, size: Size, is_tick: bool = False, cells: int | None = None) -> Control:
@@ -42,12 +85,19 @@ def _squared(rect: Rect) -> Rect:
 
 
 class _Finder:
+    """Of the blanks for text."""
+
     def __init__(
-        self, picture: Image.Image, words: list[Word], page: int, size: Size, masked: list[Word]
+        self,
+        grey: Image.Image,
+        words: list[Word],
+        page: int,
+        size: Size,
+        across: list[Rule],
+        down: list[Rule],
     ) -> None:
-        self._grey, self._words, self._page, self._size = picture.convert("L"), words, page, size
-        self._scale = picture.width / size[0]
-        self._across, self._down = find_rules(self._grey, self._scale, [w.rect for w in masked])
+        self._grey, self._words, self._page, self._size = grey, words, page, size
+        self._across, self._down = across, down
 
     def blanks(self) -> Iterator[Control]:
         for floor in self._across:
@@ -59,10 +109,7 @@ class _Finder:
                 if cells > 1:
                     whole = Rect.around(each for each, _ in spaces[at : at + cells])
                     yield _control(whole, self._size, cells=cells)
-                elif is_walled and _is_tick(rect):
-                    if self._is_empty(rect):
-                        yield _control(rect, self._size, is_tick=True)
-                else:
+                elif not (is_walled and _is_tick(rect)):
                     beside = spaces[at + 1][0] if at + 1 < len(spaces) else None
                     if free := self._free_part(rect, is_walled, beside):
                         yield _control(free, self._size)
@@ -88,6 +135,8 @@ class _Finder:
                 for rule in self._across
                 if min(rule.end, right) - max(rule.start, left) > 0.6 * (right - left)
             ]
+            if any(bottom - _NEAR <= y < bottom for y in over):  # the lower of a double line
+                continue
             ceiling = max((y for y in over if y < bottom - _NEAR), default=0.0)
             is_walled = any(x in (left, right) and top < ceiling + _NEAR for x, top in rising)
             top = ceiling if is_walled else max(ceiling, bottom - _LINE_HEIGHT)
@@ -111,7 +160,8 @@ class _Finder:
             if is_walled and beside is not None and self._is_empty(beside):
                 return None  # this cell is the next one's label
             label = Rect.around(word.rect for word in inside)
-            parts = [replace(rect, top=label.bottom)] if label.top - rect.top < 6 else []
+            is_label = label.top - rect.top < 6 and label.height < _TALLEST_LABEL
+            parts = [replace(rect, top=label.bottom)] if is_label else []
             if any(word.text.endswith(":") and word.rect.right == label.right for word in inside):
                 parts.append(replace(rect, left=label.right + 2))
         for part in parts:
@@ -121,13 +171,8 @@ class _Finder:
         return None
 
     def _is_empty(self, rect: Rect) -> bool:
-        """Of light paper, with no writing or picture on it."""
-        margin = min(2.5, rect.width / 3, rect.height / 3)
-        edges = rect.left + margin, rect.top + margin, rect.right - margin, rect.bottom - margin
-        left, top, right, bottom = (round(edge * self._scale) for edge in edges)
-        statistics = ImageStat.Stat(self._grey.crop((left, top, right + 1, bottom + 1)))
         has_words = any(rect.holds_centre_of(word.rect) for word in self._words)
-        return not has_words and statistics.mean[0] > 200 and statistics.stddev[0] < 22
+        return not has_words and _is_paper(self._grey, rect, self._grey.width / self._size[0])
 
 
 def _is_tick(rect: Rect) -> bool:

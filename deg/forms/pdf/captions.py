@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from deg.documents.geometry import Box
@@ -44,11 +44,10 @@ class PrintedPage:
         self._leaders = [word.rect for word in words if word.is_leader]
         ticks = [each.rect for each in controls if each.kind is ControlKind.TICK]
         text = [
-            word
+            beside
             for word in words
-            if not word.is_leader
-            and word.text not in TICK_BOXES
-            and not (len(word.text) == 1 and any(x.holds_centre_of(word.rect) for x in ticks))
+            if not word.is_leader and word.text not in TICK_BOXES
+            if (beside := _beside_ticks(word, ticks))
         ]
         self._phrases = list(_phrases(text, controls))
         self._labels = [phrase for phrase in self._phrases if phrase.is_label]
@@ -92,7 +91,9 @@ class PrintedPage:
         lines: list[Phrase] = []
         for phrase in sorted(over, key=lambda each: -each.rect.y):
             gap = (lines[0].rect if lines else cell).top - phrase.rect.bottom
-            if gap < (0.3 * phrase.size if lines else 30):
+            if gap < (0.3 * phrase.size if lines else 30) and not (
+                lines and phrase.size > 1.15 * lines[0].size
+            ):
                 lines.insert(0, phrase)
         return " ".join(line.text for line in lines)
 
@@ -225,6 +226,16 @@ class PrintedPage:
             and not any(_runs_on(each, phrase) for each in self._labels)
             and not ((second := self._line_under(phrase)) and self._line_under(second))
         ]
+
+
+def _beside_ticks(word: Word, ticks: list[Rect]) -> Word | None:
+    """Without a box that is printed as a character, or that OCR took for a part of the word."""
+    for tick in ticks:
+        if len(word.text) == 1 and tick.holds_centre_of(word.rect):
+            return None
+        if word.rect.holds_centre_of(tick) and tick.right + 3 < word.rect.right:
+            return replace(word, rect=replace(word.rect, left=tick.right + 1))
+    return word
 
 
 def _add_hint(phrase: Phrase, blanks: list[Control]) -> None:

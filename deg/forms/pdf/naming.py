@@ -56,7 +56,9 @@ def _subject(question: Question) -> str:
 def _qualify(question: Question, subject: str) -> str:
     """Puts the section's subject before the title, and gives the new name."""
     label = question.label
-    new_words = [word for word in words_of(subject) if word not in words_of(label.title)]
+    new_words = [
+        word for word in name_of(subject).split("_") if word and word not in words_of(label.title)
+    ]
     if not new_words:
         return label.name
     title = f"{subject[0].upper()}{subject[1:]}: {label.title}"

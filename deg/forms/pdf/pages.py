@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 from PIL import Image
 
 from deg.documents import ocr
@@ -22,7 +23,8 @@ from deg.forms.pdf.geometry import Rect, Size
 
 _MOST_PIXELS = 16_000_000
 _OCR_SCALE = 200 / 72
-_FEW_WORDS = 5
+_FEW_WORDS = 15
+"""A scanner's stamp may be the only real text on a scan."""
 TICK_BOXES = "☐□❏❑❒▢◻○◯❍"
 _PARTS = re.compile(rf"(_+|[.…]{{3,}}|…|[{TICK_BOXES}])")
 
@@ -47,7 +49,10 @@ def page_words(pdf: bytes, numbers: list[int], name: str, recognise: bool) -> di
         with _page(pdf, number, name) as page:
             frame = Frame(page, number)
             pieces = TextLayer(page, frame).pieces()
-        if len(pieces) < _FEW_WORDS and recognise and ocr.is_installed():
+            is_scan = not pieces or (
+                len(pieces) < _FEW_WORDS and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+            )
+        if is_scan and recognise and ocr.is_installed():
             picture = page_picture(pdf, number, _OCR_SCALE, name)
             with _as_form_error(name):
                 pieces = (

@@ -85,9 +85,10 @@ def _is_next_part(run: list[Question], question: Question) -> bool:
     is_hinted = any(PART_HINT.match(each.rstrip(".")) for each in sentences_of(control.tool_tip))
     is_unnamed = bool(first.label.title) and _bare_title(question) in ("", _bare_title(first))
     # The cells of a table are unnamed too, but have no sign between them and no small limit.
-    is_divided = re.search(r"[-–/().]", f"{last.controls[0].hint} {control.hint}")
+    is_divided = bool(re.search(r"[-–/().]", f"{last.controls[0].hint} {control.hint}"))
+    is_divided = is_divided or (gap > 3 and first.keywords.get("format") == "date")
     is_short = (control.limit or _LONGEST_PART + 1) <= _LONGEST_PART
-    return gap < _WIDEST_GAP and (is_hinted or (is_unnamed and bool(is_divided or is_short)))
+    return gap < _WIDEST_GAP and (is_hinted or (is_unnamed and (is_divided or is_short)))
 
 
 def _bare_title(question: Question) -> str:
@@ -118,7 +119,8 @@ def _date(run: list[Question]) -> Question | None:
     if sorted(unit[0] for unit in units) != ["M", "d", "y"]:
         return None
     label = run[0].label
-    title = " ".join(word for word in label.title.split() if word.lower() not in _UNITS)
+    words = re.sub(r"(?i)\w+[- ]digit", "", label.title).split()
+    title = " ".join(word for word in words if word.lower() not in _UNITS)
     title = re.sub(r"^of ", "Date of ", title) or label.section or "Date"
     parts = [each.link | {"format": unit} for each, unit in zip(run, units, strict=True)]
     keywords = {"type": "string", "format": "date", FORMAT: "/".join(units)}

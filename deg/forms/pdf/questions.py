@@ -55,6 +55,10 @@ def label_of(tool_tip: str, caption: str, name_words: str) -> Label:
     """From the tool tip, else from the printed label or the field's name, whichever says more."""
     printed = parse_label(caption)
     if (tip := parse_tool_tip(tool_tip, caption)).title:
+        is_wordy = len(words_of(tip.title)) > _SHORT_TITLE + 2 and "?" not in tip.title
+        shared = set(words_of(printed.name)) & set(words_of(tip.title))
+        if is_wordy and shared and len(words_of(printed.title)) <= 4:
+            return replace(tip, title=printed.title)
         is_asked_on_page = printed.title.endswith("?") and not tip.title.endswith("?")
         is_bare = words_of(tip.description) == words_of(tip.title)
         return (

@@ -16,8 +16,6 @@ _WIDEST_GAP = 2.5
 _SHORTEST = 5.0
 _STEEPEST = 0.035
 """Two degrees."""
-_SURELY_A_LINE = 18.0
-"""No letter has an unbroken stroke so long."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,25 +32,32 @@ class Rule:
 
 
 def find_rules(
-    picture: Image.Image, scale: float, words: list[Rect]
+    picture: Image.Image, scale: float, words: list[Rect], unbroken: float
 ) -> tuple[list[Rule], list[Rule]]:
-    """The horizontal and the vertical ones. `scale` is the picture's pixels a point."""
+    """The horizontal and the vertical ones. `scale` is the picture's pixels a point.
+
+    Inside a word's box, only a stroke that is at least `unbroken` long counts.
+    """
     grey = np.asarray(picture.convert("L"), dtype=np.int16)
     is_clear = np.ones(grey.shape, dtype=bool)
     for word in words:
         rows = slice(max(round(word.top * scale), 0), round(word.bottom * scale))
         is_clear[rows, max(round(word.left * scale), 0) : round(word.right * scale)] = False
-    return _horizontal(grey, is_clear, scale), _horizontal(grey.T, is_clear.T, scale)
+    return _horizontal(grey, is_clear, scale, unbroken), _horizontal(
+        grey.T, is_clear.T, scale, unbroken
+    )
 
 
-def _horizontal(grey: NDArray[np.int16], is_clear: NDArray[np.bool_], scale: float) -> list[Rule]:
+def _horizontal(
+    grey: NDArray[np.int16], is_clear: NDArray[np.bool_], scale: float, unbroken: float
+) -> list[Rule]:
     reach = max(round(_THICKEST * scale), 1)
     padded = np.pad(grey, ((reach, reach), (0, 0)), constant_values=255)
     is_thin = np.minimum(padded[: -2 * reach], padded[2 * reach :]) - grey > _CONTRAST
     is_line = is_thin & is_clear
     # A line goes on where a word's box reaches over it, and where letters stand close to it.
     is_dark = np.maximum(padded[: -2 * reach], padded[2 * reach :]) - grey > _CONTRAST
-    for row, start, end in _runs(is_dark, 0, _SURELY_A_LINE * scale):
+    for row, start, end in _runs(is_dark, 0, unbroken * scale):
         if is_thin[row, start:end].mean() > 0.4:
             is_line[row, start:end] = True
     rules = []
