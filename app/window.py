@@ -73,10 +73,14 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self._focus_form)
         services.importer.several_imported.listen(self._begin_review)
+        services.forms.opened.listen(self._make_room_for_form)
+        services.forms.previewed.listen(self._share_width)
         self.setWindowIcon(icon("deg-desk"))
         self.setAcceptDrops(True)
         self._restore_layout()
         self.documents.refresh()
+        if services.workspace.project.form:
+            self.schema.show_tab(self.schema.fields)
         self.document.setFocus()
         services.workspace.viewer.switched.listen(self._retitle)
         services.workspace.viewer.text_edited.listen(self._retitle)
@@ -111,6 +115,7 @@ class MainWindow(QMainWindow):
             return
         self.services.stop()
         self.document.shut_down()
+        self.result.shut_down()
         super().closeEvent(event)
 
     def _restore_layout(self) -> None:
@@ -141,8 +146,21 @@ class MainWindow(QMainWindow):
     def _make_room(self) -> None:
         side = self._splitters["side"]
         above, below = side.sizes()
-        if below < above:
+        if below < above and not self.services.workspace.project.form:
             side.setSizes([(above + below) // 2] * 2)
+
+    def _make_room_for_form(self) -> None:
+        """A page needs more width than a list, and its fields are not meant to be seen as JSON."""
+        side = self._splitters["side"]
+        self.schema.show_tab(self.schema.fields)
+        height, width = sum(side.sizes()), sum(self._review_area.sizes())
+        side.setSizes([height * 3 // 4, height // 4])
+        self._review_area.setSizes([width * 45 // 100, width * 55 // 100])
+        self._focus_form()
+
+    def _share_width(self) -> None:
+        """A list keeps its width as the window changes. A form's page grows with the document."""
+        self._review_area.setStretchFactor(1, self.services.workspace.project.form is not None)
 
     def _focus_form(self) -> None:
         self._views.setCurrentWidget(self._review_area)

@@ -1,4 +1,4 @@
-"""Make the pictures in docs/images from a real fill of the first example.
+"""Make the pictures in docs/images from real fills: of the first example, and of a form.
 
     xvfb-run -s "-screen 0 2800x1800x24" .venv/bin/python packaging/screenshot.py
 
@@ -12,13 +12,17 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
+from sample_form import write_sample
 
+from deg.project import operations as ops
 from deg_app.services.app_services import AppServices
 from deg_app.services.backend import LocalBackend
+from deg_app.state.operations import group_documents, rename_document
 from deg_app.state.preferences import Appearance
 from deg_app.state.session import SessionStore
 from deg_app.window import MainWindow
@@ -49,10 +53,28 @@ def photograph(window: MainWindow, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for appearance, name in PICTURES.items():
         services.apply(replace(workspace.preferences, appearance=appearance))
-        wait_until(lambda: True)
-        if not window.grab().save(str(folder / name), quality=0):  # For PNG, 0 is smallest.
-            sys.exit(f"{folder / name} could not be written.")
-        print(folder / name)
+        save(window, folder / name)
+
+
+def photograph_form(window: MainWindow, files: list[Path], picture: Path) -> None:
+    services, workspace = window.services, window.services.workspace
+    services.apply(replace(workspace.preferences, appearance=Appearance.LIGHT))
+    services.forms.open(files[0], partial(services.importer.open, files[1:]))
+    wait_until(lambda: services.is_idle)
+    group_documents(workspace, ops.group_by_folder)
+    wait_until(lambda: services.is_idle)
+    rename_document(workspace, "Burst pipe")
+    workspace.selection.select("/phone")
+    wait_until(lambda: services.is_idle and window.result.own_form.pages.is_drawn)
+    window.status.flashed.clear()
+    save(window, picture)
+
+
+def save(window: MainWindow, path: Path) -> None:
+    wait_until(lambda: True)
+    if not window.grab().save(str(path), quality=0):  # For PNG, 0 is smallest.
+        sys.exit(f"{path} could not be written.")
+    print(path)
 
 
 def main() -> None:
@@ -69,6 +91,7 @@ def main() -> None:
         window.show()
         try:
             photograph(window, folder)
+            photograph_form(window, write_sample(Path(state)), folder / "form.png")
         finally:
             window.close()
             services.close()

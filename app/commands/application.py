@@ -17,7 +17,6 @@ from ..dialogs.models import ModelsDialog
 from ..dialogs.settings import SettingsDialog
 from ..presentation.wording import json_text
 from ..services.app_services import AppServices
-from ..services.import_jobs import InMemoryFile
 from ..state import operations
 from ..state.history import Location
 from ..state.notifier import listen_all
@@ -28,6 +27,7 @@ from ..widgets.file_dialogs import JSON_FILES, ask_for_file, ask_where_to_save
 from ..widgets.indenting import reindented
 from .actions import make_action
 from .files import FileCommands
+from .forms import FormCommands
 from .review import ReviewCommands
 from .schema import SchemaCommands
 from .teach import TeachCommands
@@ -44,6 +44,7 @@ class Commands(QObject):
         self._services, self._window = services, window
         self._workspace = workspace = services.workspace
         self.files = FileCommands(services, window, self)
+        self.forms = FormCommands(services, window, self)
         self.review = ReviewCommands(services, self)
         self.schema = SchemaCommands(services, window, self)
         self.teach = TeachCommands(services, window, self)
@@ -175,7 +176,7 @@ class Commands(QObject):
             self._services.importer.open(paths)
         elif picture := clipboard.picture(data):
             name = f"Screenshot {datetime.now().astimezone():%Y-%m-%d %H.%M.%S}.png"
-            self._services.importer.read([InMemoryFile(name, picture)])
+            self._services.importer.read_picture(name, picture)
         elif isinstance(focused, Editor | QLineEdit) and not focused.isReadOnly():
             focused.paste()
         elif text := clipboard.unpacked(data):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from deg.documents import SUFFIXES
 from deg.exchange import TABLE_SUFFIXES, Table
 from deg.project import SUFFIX
+from deg.project import operations as ops
 from deg.wording import counted
 
 from ..dialogs.export import ExportDialog
@@ -18,6 +19,7 @@ from ..dialogs.import_table import ImportTableDialog
 from ..presentation.wording import one_line
 from ..services.app_services import AppServices
 from ..state import operations, projects
+from ..state.notifier import listen_all
 from ..widgets.file_dialogs import (
     JSON_FILES,
     ask_for_file,
@@ -61,11 +63,22 @@ class FileCommands(QObject):
         self.rename = make("Re&name…", self._rename)
         self.remove = make("&Remove from Project", self._remove, "Ctrl+W")
         self.erase = make("&Erase for Good…", self._erase)
+        self.group = make("&Group as One Record", self._group, "Ctrl+Shift+G")
+        by_folder = partial(operations.group_documents, workspace, ops.group_by_folder)
+        self.group_folders = make("Group by &Folder", by_folder)
+        mails = partial(operations.group_documents, workspace, ops.group_mails)
+        self.group_mails = make("Group &Mails with Their Attachments", mails)
+        self.ungroup = make("&Ungroup", self._ungroup, "Ctrl+Shift+U")
+        self.leave_group = make("Take This Document &Out", self._leave_group)
+        self.next_source = make("Next in the Re&cord", partial(self._step_source, 1), "Alt+PgDown")
+        self.previous_source = make(
+            "&Previous in the Record", partial(self._step_source, -1), "Alt+PgUp"
+        )
         self.restore_removed = make("Res&tore Removed Documents", self._restore_removed)
         self.erase_removed = make("Erase Remo&ved Documents…", self._erase_removed)
         importer.table_read.listen(self._choose_column)
         importer.password_wanted.listen(self._ask_password)
-        workspace.documents.listed.listen(self._refresh)
+        listen_all(self._refresh, workspace.documents.listed, workspace.viewer.switched)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -74,6 +87,10 @@ class FileCommands(QObject):
             action.setEnabled(listing.total > 0 or self._workspace.current.id > 0)
         for action in (self.restore_removed, self.erase_removed):
             action.setEnabled(bool(listing.removed))
+        for action in (self.group, self.group_folders, self.group_mails):
+            action.setEnabled(listing.total > 1)
+        for action in (self.ungroup, self.leave_group, self.next_source, self.previous_source):
+            action.setEnabled(bool(self._workspace.current.sources))
 
     def _opener(self, title: str, kinds: str, act: Callable[[Path], None]) -> Callable[[], None]:
         return partial(ask_for_file, self._window, title, kinds, act)
@@ -105,6 +122,25 @@ class FileCommands(QObject):
         current, picked = self._workspace.current.id, self.picked()
         return picked if current in picked else [current] * bool(current)
 
+    def _group(self) -> None:
+        if len(documents := self._documents()) > 1:
+            operations.group_documents(self._workspace, lambda p: ops.group_documents(p, documents))
+        else:
+            text = "Select the documents in the list first: click them with Ctrl or Shift held."
+            self._workspace.notices.info("group", text)
+
+    def _ungroup(self) -> None:
+        operations.ungroup(self._workspace, self._documents())
+
+    def _leave_group(self) -> None:
+        operations.ungroup(self._workspace, [self._workspace.current.source])
+
+    def _step_source(self, step: int) -> None:
+        current = self._workspace.current
+        sources = list(current.sources)
+        number = (sources.index(current.source) + step) % len(sources)
+        self._workspace.viewer.show_source(sources[number])
+
     def _rename(self) -> None:
         named, old = partial(operations.rename_document, self._workspace), self._workspace.current
         ask_for_text(self._window, "Rename", "The document's name", "Rename", named, text=old.title)
@@ -127,7 +163,8 @@ class FileCommands(QObject):
 
     def _ask_to_erase(self, documents: list[int], named: str) -> None:
         taught, choices = self._workspace.project.taught, []
-        if taught and taught.sources.intersection(documents):
+        members = self._workspace.project.members
+        if taught and any(taught.sources.intersection(members(each)) for each in documents):
             choices.append(QCheckBox(_FORGET))
             choices[0].setChecked(True)
 

@@ -44,6 +44,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
     menus: dict[str, list[list[QAction]]] = {
         "&File": [
             [do.new_document, files.open, files.open_folder, do.examples],
+            [do.forms.open, do.forms.save, do.forms.remove],
             [files.import_table, files.import_label_studio, files.export, do.save_json],
             [files.new_project, files.open_project, recent.menuAction(), files.save_project],
             [do.open_schema, earlier.menuAction(), do.save_schema],
@@ -62,7 +63,9 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
             [_theme_menu(window, services).menuAction()],
         ],
         "&Document": [
-            [do.next_document, do.previous_document],
+            [do.next_document, do.previous_document, files.next_source, files.previous_source],
+            [files.group, files.group_folders, files.group_mails],
+            [files.leave_group, files.ungroup],
             [files.rename, files.remove, files.erase],
             [files.restore_removed, files.erase_removed],
         ],
@@ -79,6 +82,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
                 inner("Take a &Runner-up", review.runners_up),
                 inner("&Move the Span", review.span_moves),
                 inner("R&ows", rows),
+                review.repair_table,
             ],
             [do.set_threshold],
         ],

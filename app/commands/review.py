@@ -57,6 +57,7 @@ class ReviewCommands(QObject):
         for action in (self.confirm, self.confirm_all, self.absent, self.remove_row):
             action.setAutoRepeat(False)
         self.leave_text = make("Back to the Form", None)
+        self.repair_table = make("Re&pair Table…", None, "Ctrl+R")
         self.next = make("&Next to Review", reviewing.advance, "F8")
         self.previous = make("Pre&vious to Review", partial(reviewing.advance, -1), "Shift+F8")
         workspace.selection.changed.listen(self._refresh)
@@ -64,12 +65,15 @@ class ReviewCommands(QObject):
         self._refresh()
 
     def _refresh(self) -> None:
-        entry = self._services.workspace.selection.entry
+        workspace = self._services.workspace
+        entry = workspace.selection.entry
         is_in_row = self._services.reviewing.is_in_row
         for action in (self.edit, self.absent, *self.runners_up, *self.span_moves):
             action.setEnabled(isinstance(entry, ReviewedField))
         for action in (self.remove_row, self.row_up, self.row_down):
             action.setEnabled(is_in_row)
         self.add_row.setEnabled(is_in_row or isinstance(entry, ReviewedArray))
+        self.remove_row.setText("Re&move Rows" if workspace.selection.rows else "Re&move Row")
+        self.repair_table.setEnabled(bool(workspace.current.id and workspace.project.plan))
         self.use_selection.setEnabled(entry is not None)
         self.revert.setEnabled(bool(entry and entry.annotation))

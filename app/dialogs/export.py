@@ -1,12 +1,14 @@
 """Choosing what to export, and in which format."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
-from deg.exchange import ExchangeError, Format
+from deg.exchange import ExchangeError, Format, SheetLayout
 from deg.project import ProjectError
+from deg.project import operations as ops
 from deg.wording import counted
 
 from ..services.app_services import AppServices
@@ -14,6 +16,8 @@ from ..widgets.controls import Label, heading
 from ..widgets.file_dialogs import ask_where_to_save
 from ..widgets.layouts import column, row
 from ..widgets.prompts import PromptDialog
+from .scope import ScopeBox
+from .sheet_options import SheetOptions
 
 _LAST = "export-format"
 _ABOUT = {
@@ -40,7 +44,7 @@ def _format_for(chosen: Format, path: Path) -> Format:
 
 class ExportDialog(PromptDialog):
     def __init__(self, services: AppServices, parent: QWidget) -> None:
-        super().__init__(parent, "Export", "Export…", 580)
+        super().__init__(parent, "Export", "Export…", 660)
         self._services, self._window = services, parent
         workspace, listing = services.workspace, services.workspace.documents.listing
         self.formats = QListWidget()
@@ -49,16 +53,11 @@ class ExportDialog(PromptDialog):
         self.formats.ensurePolished()  # Or the rows are measured without their padding.
         self.formats.addItems([each.title for each in Format])
         self.formats.setFixedSize(190, self.formats.sizeHintForRow(0) * len(Format) + 14)
-        scopes: dict[str, list[int] | None] = {f"All {counted(listing.total, 'document')}": None}
-        if listing.total < 2:
-            scopes = {"This document": None}
-        else:
-            if 0 < len(listing.entries) < listing.total:
-                scopes[f"The {len(listing.entries):,} in the list"] = [*listing.rows]
-            scopes["Only the one on screen"] = [workspace.current.id]
-        self._scopes, self.scope = list(scopes.values()), QComboBox()
-        self.scope.setAccessibleName("Documents")
-        self.scope.addItems(list(scopes))
+        self.scope = ScopeBox(workspace)
+        plan = workspace.project.plan
+        self.sheet = SheetOptions(
+            plan, SheetLayout.from_dict(workspace.project.output.layout, plan)
+        )
         self._title, self._about = heading("", 2), Label(tone="muted", wrap=True)
         left = listing.statistics.to_review if listing.statistics else 0
         lines = [f"Still to review in this project: {counted(left, 'field')}."] * bool(left)
@@ -67,10 +66,12 @@ class ExportDialog(PromptDialog):
         )
         words = "\n".join(lines) or "Nothing is left to review."
         summary = Label(words, "warning" if lines else "good", wrap=True)
-        side = column(
-            self._title, self._about, None, summary, self.scope, spacing=8, margins=(0, 8, 0, 6)
-        )
-        self.arrange(row(self.formats, side, spacing=20))
+        room = self.sheet.sizePolicy()
+        room.setRetainSizeWhenHidden(True)
+        self.sheet.setSizePolicy(room)
+        parts = self._title, self._about, self.sheet, summary, self.scope
+        side = column(*parts, spacing=8, margins=(0, 8, 0, 6), stretch=self.sheet)
+        self.arrange(row(column(self.formats, None), side, spacing=20))
         self.formats.currentRowChanged.connect(self._show)
         self.formats.itemDoubleClicked.connect(self.accept)
         last = None
@@ -81,13 +82,18 @@ class ExportDialog(PromptDialog):
 
     def accept(self) -> None:
         services, chosen = self._services, list(Format)[self.formats.currentRow()]
-        documents, project = self._scopes[self.scope.currentIndex()], services.workspace.project
+        documents, layout, project = (
+            self.scope.records,
+            self.sheet.chosen,
+            services.workspace.project,
+        )
         super().accept()
         with suppress(ProjectError):
             project.remember(_LAST, chosen.value)
+            ops.change_output(project, replace(project.output, layout=layout.to_dict()))
 
         def write(path: Path) -> None:
-            services.exporter.export(path, _format_for(chosen, path), documents)
+            services.exporter.export(path, _format_for(chosen, path), documents, layout)
 
         name = f"{'results' if project.is_untitled else project.title}{chosen.suffix}"
         kinds = f"{chosen.title} (*{chosen.suffix});;All files (*)"
@@ -97,3 +103,4 @@ class ExportDialog(PromptDialog):
         chosen = list(Format)[number]
         self._title.setText(chosen.title)
         self._about.setText(_ABOUT[chosen])
+        self.sheet.setVisible(chosen.has_sheets)

@@ -44,7 +44,8 @@ class StatusBar(QStatusBar):
         workspace.viewer.outcome_changed.listen(recount)
         listen_all(self._refresh, workspace.viewer.switched, workspace.viewer.validated)
         listen_all(self._refresh, workspace.schema.checked, workspace.preferences_changed)
-        for service in (services.filling, services.importer, services.exporter, services.installed):
+        self._movers = services.exporter, services.importer, services.forms
+        for service in (services.filling, services.installed, *self._movers):
             service.changed.listen(self._refresh)
         workspace.notices.announced.listen(self.flash)
         services.installed.job_ended.listen(self._announce_model_job)
@@ -65,15 +66,13 @@ class StatusBar(QStatusBar):
             self.flash(outcome.words)
 
     def _cancel(self) -> None:
-        exporter = self._services.exporter
-        (exporter if exporter.running else self._services.importer).cancel()
+        for mover in [each for each in self._movers if each.running][:1]:
+            mover.cancel()
 
     def _refresh(self) -> None:
         document, busy = self._services.workspace.current, self._busy()
         self.progress.setVisible(busy is not None)
-        self.stop.setVisible(
-            bool(self._services.exporter.running or self._services.importer.running)
-        )
+        self.stop.setVisible(any(each.running for each in self._movers))
         self._validity.hide()
         job, moved = self._services.installed.job, self._services.installed.transferred
         share = f" {moved.done / max(1, moved.total):.0%}" if moved else ""
@@ -103,7 +102,7 @@ class StatusBar(QStatusBar):
     def _busy(self) -> tuple[str, float | None] | None:
         """What is being done, and how much of it. Fill All has its own place."""
         services, current = self._services, self._services.workspace.current.id
-        if transfers := services.exporter.running or services.importer.running:
+        if transfers := [transfer for each in self._movers for transfer in each.running]:
             return f"{transfers[0].progress.words}…", transfers[0].progress.fraction
         if (run := services.filling.run) and not run.is_rescoring:
             other = "" if run.document == current else f" ({run.title})"

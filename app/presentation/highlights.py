@@ -32,6 +32,11 @@ class Highlight(NamedTuple):
     state: State = State.ACCEPTED
 
     @property
+    def is_continuation(self) -> bool:
+        """A further line of a wrapped cell. Only the first line has a tag."""
+        return self.span != self.answer.span
+
+    @property
     def is_passage(self) -> bool:
         """It supports a decision, and is not the value itself."""
         return self.answer.kind is Kind.DECIDE
@@ -80,5 +85,15 @@ def highlights_of(outcome: FillOutcome | None) -> Highlights:
     return Highlights.of(
         Highlight(span, pointer, field.answer, entries[field.answer.field], field.state)
         for pointer, field in outcome.fields.items()
-        if (span := field.answer.span) and span[0] < span[1]
+        for span in _value_spans(field.answer, outcome.text)
     )
+
+
+def _value_spans(answer: Answer, text: str) -> list[Span]:
+    """The answer's span, and the support that is the rest of its value and not just context."""
+    if answer.span is None or answer.span[0] >= answer.span[1]:
+        return []
+    if not answer.support or answer.kind is not Kind.EXTRACT or not isinstance(answer.value, str):
+        return [answer.span]
+    later = (span for span in answer.support if span[0] >= answer.span[1])
+    return [answer.span, *(span for span in later if text[slice(*span)] in answer.value)]

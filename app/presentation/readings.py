@@ -21,6 +21,7 @@ _DURATION = re.compile(r"P((?:\d+[YMWD])*)(?:T((?:\d+[HMS])+))?")
 def is_reading(other: Alternative, answer: Answer) -> bool:
     """A decided field's alternatives may share its passage, but they are other choices."""
     is_same_text = answer.span is not None and other.span == answer.span
+    is_same_text = is_same_text and other.source == answer.source
     return is_same_text and answer.kind is Kind.EXTRACT and other.value is not None
 
 

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from deg import pointers
 from deg.api.response import Answer
-from deg.project import ReviewedArray, ReviewedField, State
+from deg.exchange import currency_of
+from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import Array, FillPlan, Leaf, Node, children, walk
 from deg.wording import counted
 
 from ..state.outcome import FillOutcome, is_answered
 from .legend import legend
-from .status import confidence_words
+from .status import answer_words, confidence_words
 from .wording import one_line
 
 
@@ -30,6 +31,11 @@ class FormCell(NamedTuple):
     pointer: str | None = None
     field: ReviewedField | None = None
     depth: int = 0
+    currency: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{answer_words(self.answer)} {self.currency}".rstrip() if self.answer else ""
 
     @property
     def answer(self) -> Answer | None:
@@ -64,9 +70,12 @@ class FormTable:
 Section = FormFields | FormTable
 
 
-def sections_of(plan: FillPlan, outcome: FillOutcome | None) -> list[Section]:
+def sections_of(
+    plan: FillPlan, outcome: FillOutcome | None, record: Review | None = None
+) -> list[Section]:
+    """`record` is what tells each amount's currency."""
     sections: list[Section] = []
-    for part in _SectionBuilder(plan, outcome).parts(plan.root, 0):
+    for part in _SectionBuilder(plan, outcome, record).parts(plan.root, 0):
         if isinstance(part, FormTable):
             sections.append(part)
         elif sections and isinstance(sections[-1], FormFields):
@@ -87,7 +96,8 @@ def lines_of(section: Section) -> list[list[str]]:
 
 
 class _SectionBuilder:
-    def __init__(self, plan: FillPlan, outcome: FillOutcome | None) -> None:
+    def __init__(self, plan: FillPlan, outcome: FillOutcome | None, record: Review | None) -> None:
+        self._record = record
         self._hues = {path: entry.hue for path, entry in legend(plan).items()}
         self._lists: dict[str, dict[str, ReviewedArray]] = defaultdict(dict)
         for pointer, listed in outcome.review.arrays.items() if outcome and outcome.review else ():
@@ -105,7 +115,7 @@ class _SectionBuilder:
         if isinstance(node, Leaf):
             found = self._by_field.get(node.path)
             pointer, answer = found[0] if found else (None, None)
-            yield FormCell(_label(node), self._hues[node.path], node, pointer, answer, depth)
+            yield self._cell(_label(node), node, pointer, answer, depth)
         elif isinstance(node, Array):
             yield from self._array(node, _label(node), depth, ())
         else:
@@ -132,15 +142,12 @@ class _SectionBuilder:
         if isinstance(array.item, Leaf):
             for key, number in labels.items():
                 name = "✓" if array.is_multi_select and not outer else number
-                path = array.item.path
-                yield FormCell(name, self._hues[path], array.item, *rows[key][path], depth + 1)
+                yield self._cell(name, array.item, *rows[key][array.item.path], depth + 1)
         elif leaves:
             columns = [FormCell(_within(array.item, e), self._hues[e.path], e) for e in leaves]
             body = [
                 [
-                    FormCell(
-                        top.label, top.hue, top.leaf, *rows[key].get(top.leaf.path, (None, None))
-                    )
+                    self._cell(top.label, top.leaf, *rows[key].get(top.leaf.path, (None, None)))
                     for top in columns
                 ]
                 for key in labels
@@ -150,6 +157,17 @@ class _SectionBuilder:
             if isinstance(inner, Array):
                 name = f"{label} › {_within(array.item, inner) or 'items'}"
                 yield from self._array(inner, name, depth, steps)
+
+    def _cell(
+        self,
+        label: str,
+        leaf: Leaf,
+        pointer: str | None,
+        field: ReviewedField | None,
+        depth: int = 0,
+    ) -> FormCell:
+        currency = self._record and pointer is not None and currency_of(self._record, pointer)
+        return FormCell(label, self._hues[leaf.path], leaf, pointer, field, depth, currency or "")
 
     def _heading(self, array: Array, label: str, depth: int) -> FormHeading:
         lists = self._lists[array.path]

@@ -18,6 +18,7 @@ from ..state.workspace import Workspace
 from .backend import Backend
 from .exporter import Exporter
 from .fill_controller import FillController
+from .form_controller import FormController
 from .importer import Importer
 from .indexer import Indexer
 from .inspect_controller import InspectController
@@ -27,6 +28,7 @@ from .model_downloader import ModelDownloader
 from .model_monitor import ModelMonitor
 from .project_opener import ProjectOpener
 from .schema_linter import SchemaLinter
+from .table_finder import TableFinder
 from .teach_controller import TeachController
 from .worker import Worker
 
@@ -59,10 +61,12 @@ class AppServices:
         self.filling = filling = FillController(workspace, engine, downloader)
         self.inspecting = InspectController(workspace, engine, filling)
         self.opener = ProjectOpener(workspace, worker())
+        self.forms = FormController(workspace, worker())
         self.importer = Importer(workspace, worker(), filling, self.opener)
         self.exporter = Exporter(workspace, worker())
         self.indexer = Indexer(workspace, worker())
         self.linter = SchemaLinter(workspace, worker())
+        self.tables = TableFinder(workspace, worker())
         self.reviewing = ReviewController(workspace, lambda: filling.is_filling_current)
         self.measuring = MeasureController(workspace, engine, worker(), downloader)
         self.teaching = TeachController(workspace, engine, worker(), downloader, filling)
@@ -84,6 +88,7 @@ class AppServices:
         workspace = self.workspace
         workspace.schema.check()
         self.indexer.start()
+        self.forms.start()
         self._monitor.start()
         self.filling.resume_interrupted()
         self._save_soon()
@@ -134,6 +139,7 @@ class AppServices:
         self.measuring.debounce.stop()
         self.importer.cancel()
         self.exporter.cancel()
+        self.forms.cancel()
         self.indexer.stop()
         for worker in self._workers:
             worker.stop()

@@ -1,11 +1,13 @@
 """Fill All. Each document is one job, so that other fills can run in between."""
 
 from collections.abc import Generator
+from contextlib import suppress
 from functools import partial
 
 from deg.api import FillRequest
 from deg.api.events import Draft, Event
 from deg.api.pins import Pin
+from deg.project import ProjectError
 from deg.project.fill_all import FillAll, FillAllReport
 
 from ..state.notices import NoticeAction
@@ -35,8 +37,12 @@ class FillAllController:
 
     @property
     def current_document(self) -> int | None:
+        """The one that is being filled, or its group."""
         report = self.report
-        return report.document if self.is_running and report and not report.is_settled else None
+        if self.is_running and report and not report.is_settled:
+            with suppress(ProjectError):
+                return self._workspace.project.record_of(report.document)
+        return None
 
     def start(self, *, retry_failed: bool = True) -> None:
         """Start, or resume after a pause. If it is running, new documents are added to it."""

@@ -204,7 +204,7 @@ class FillController:
         return is_ready and self._workspace.preferences.fill_on_arrival
 
     def _obstacle_in_text(self) -> str:
-        if self._workspace.current.is_blank:
+        if self._workspace.current.is_blank and not self._workspace.current.sources:
             return "There is nothing to read yet. Paste some text or open a file."
         if (length := len(self._workspace.current.text)) > MAX_CONTEXT:
             return f"The text has {length:,} characters, and the limit is {MAX_CONTEXT:,}."

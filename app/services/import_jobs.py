@@ -1,31 +1,19 @@
 """The jobs that read documents into a project. Each reports what it has saved."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from deg.documents import Attachment, DocumentError, PasswordNeeded, ReadCancelled, read_document
-from deg.exchange import Imported, import_files
+from deg.documents import PasswordNeeded, ReadCancelled, read_document
+from deg.exchange import AttachedFile, Imported, ImportStep, import_files
 from deg.project import Change, Project
 from deg.project import operations as ops
 
 from .jobs import JobContext
 from .transfers import TransferProgress
 
-
-@dataclass(frozen=True)
-class InMemoryFile:
-    """An attachment, or a pasted picture."""
-
-    name: str
-    data: bytes = field(repr=False)
-    container: Path | None = None
-    part: str = ""
-    """Its place in `container`, by which it is recognised if it is added again."""
-
-
-Source = Path | InMemoryFile
+Source = Path | AttachedFile
 
 
 @dataclass(frozen=True)
@@ -34,13 +22,13 @@ class ImportResult:
     inverse: Change | None = None
     notes: Sequence[str] = ()
     failure: str | None = None
-    attachments: Sequence[InMemoryFile] = ()
+    attachments: Sequence[AttachedFile] = ()
     locked: Source | None = None
     """The file, if it was skipped because it needs a password."""
 
 
 def read_files(
-    project: Project, paths: Sequence[Path], password: str | None, context: JobContext
+    project: Project, paths: Sequence[Source], password: str | None, context: JobContext
 ) -> None:
     done, total, asked = 0, len(paths), 0
 
@@ -57,12 +45,12 @@ def read_files(
     for step in import_files(
         project, paths, ask_password=ask, on_progress=on_progress, cancelled=context.cancelled
     ):
-        locked = step.path if step.failure and asked else None
+        locked = _source_of(step, paths) if step.failure and asked else None
         done, total, asked = step.done, step.total, 0
         # A document shows its own notes; what is left is about the batch.
         own = [project.original(each, with_source=False).notes for each in step.documents]
         notes = [note for note in step.notes if not any(note in each for each in own)]
-        inner = _attached(step.attachments, step.path)
+        inner = _attached(step)
         context.report(
             ImportResult(step.documents, step.inverse, notes, step.failure, inner, locked)
         )
@@ -71,34 +59,32 @@ def read_files(
             return
 
 
-def read_in_memory(
-    project: Project, attachments: Sequence[InMemoryFile], password: str | None, context: JobContext
-) -> None:
+def read_picture(project: Project, name: str, data: bytes, context: JobContext) -> None:
     def on_progress(stage: str, fraction: float | None) -> None:
         context.report(TransferProgress(stage, fraction))
 
-    read = partial(read_document, password=password, on_progress=on_progress)
-    files = ops.FileImport(project)
-    for each in attachments:
-        try:
-            document = read(each.data, name=each.name, cancelled=context.cancelled)
-        except ReadCancelled:
-            return
-        except DocumentError as error:
-            locked = each if isinstance(error, PasswordNeeded) else None
-            context.report(ImportResult(failure=str(error), locked=locked))
-            continue
-        if each.container:
-            ids, notes, inverse = files.add_file(document, each.container, each.part)
-        else:
-            added, inverse = ops.add_documents(project, [document])
-            ids, notes = tuple(added), ()
-        inner = _attached(document.attachments, each.container, each.part)
-        context.report(ImportResult(ids, inverse, notes, attachments=inner))
+    with suppress(ReadCancelled):
+        document = read_document(
+            data, name=name, on_progress=on_progress, cancelled=context.cancelled
+        )
+        context.report(ImportResult(*ops.add_documents(project, [document])))
 
 
-def _attached(found: Sequence[Attachment], path: Path | None, part: str = "") -> list[InMemoryFile]:
-    return [InMemoryFile(a.name, a.data, path, f"{part}#{n}") for n, a in enumerate(found)]
+def _source_of(step: ImportStep, sources: Sequence[Source]) -> Source | None:
+    """What to read again, to get at the step's file."""
+    for each in (each for each in sources if isinstance(each, AttachedFile)):
+        if each.container == step.path and f"{step.part}#".startswith(f"{each.part}#"):
+            return each
+    return step.path
+
+
+def _attached(step: ImportStep) -> list[AttachedFile]:
+    """Named after their mail, by which a changed one is told from the mail's other files."""
+    return [
+        AttachedFile(f"{step.name} > {each.name}", each.data, step.path, f"{step.part}#{number}")
+        for number, each in enumerate(step.attachments)
+        if step.path
+    ]
 
 
 def read_whole(read: Callable[[], Imported], context: JobContext) -> None:

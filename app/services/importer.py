@@ -5,8 +5,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from deg.exchange import Table, import_label_studio, import_table, is_table, read_table
+from deg.exchange import (
+    AttachedFile,
+    Table,
+    import_label_studio,
+    import_table,
+    is_table,
+    read_table,
+)
 from deg.project import SUFFIX
+from deg.project import operations as ops
 from deg.wording import counted
 
 from ..presentation.wording import one_line
@@ -15,21 +23,23 @@ from ..state.history import Location, UndoStep
 from ..state.notices import Notice, NoticeAction
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
-from . import import_jobs
+from . import form_jobs, import_jobs
 from .fill_controller import FillController
-from .import_jobs import ImportResult, InMemoryFile, Source
-from .jobs import Ended, Failed, Job
+from .import_jobs import ImportResult, Source
+from .jobs import Ended, Failed, Job, JobContext
 from .project_opener import ProjectOpener
 from .transfers import Transfer, TransferController
 from .worker import Worker
 
 _MOST_LISTED = 3
+_MOST_OFFERED_AS_GROUP = 12
 
 
 @dataclass
 class _ImportState:
     step: UndoStep
     password: str | None
+    is_grouped: bool
     transfer: Transfer | None = None
     documents: dict[int, None] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
@@ -48,9 +58,11 @@ class Importer(TransferController):
         """The user is to choose its column of texts."""
         self.password_wanted: Notifier[[str, Callable[[str], None]]] = Notifier()
         """With the prompt, and the function to call with the password."""
+        self.form_noticed: Notifier[[Path, Callable[[], None], Callable[[], None]]] = Notifier()
+        """A file looks like a blank form. With what opens the other files, and what opens all."""
         self.several_imported: Notifier[[]] = Notifier()
         self._filling, self._opener = filling, opener
-        self._attachments: list[InMemoryFile] = []
+        self._attachments: list[AttachedFile] = []
 
     def open(self, paths: Sequence[Path]) -> None:
         """Whatever the user has chosen or dropped."""
@@ -58,18 +70,41 @@ class Importer(TransferController):
             self._workspace.notices.withdraw(topic)
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             self._opener.open(paths[0])
-        elif len(paths) == 1 and is_table(paths[0]):
+        elif form_jobs.may_be_forms(paths):
+            self._look_for_form(paths)
+        else:
+            self._open_documents(paths)
+
+    def _open_documents(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and is_table(paths[0]):
             self.preview_table(paths[0])
         else:
             self.read(paths)
 
-    def read(self, sources: Sequence[Source], password: str | None = None) -> None:
-        """Import each source as one document."""
-        project = self._workspace.project
-        if paths := [each for each in sources if isinstance(each, Path)]:
-            self._import(partial(import_jobs.read_files, project, paths, password), password)
-        if inner := [each for each in sources if isinstance(each, InMemoryFile)]:
-            self._import(partial(import_jobs.read_in_memory, project, inner, password), password)
+    def _look_for_form(self, paths: Sequence[Path]) -> None:
+        def look(context: JobContext) -> None:
+            context.report(form_jobs.first_blank_form(form_jobs.may_be_forms(paths)) or paths)
+
+        def on_report(report: object) -> None:
+            open_all = partial(self._open_documents, paths)
+            if isinstance(report, Path):
+                others = [path for path in paths if path != report]
+                self.form_noticed(report, partial(self._open_documents, others), open_all)
+            elif not isinstance(report, Ended) and not transfer.stop.is_set():
+                open_all()
+
+        transfer = self._start("Reading", look, on_report)
+
+    def read(
+        self, sources: Sequence[Source], password: str | None = None, *, grouped: bool = False
+    ) -> None:
+        """Import each source as one document. Attachments are `grouped` with their mails."""
+        if sources:
+            job = partial(import_jobs.read_files, self._workspace.project, sources, password)
+            self._import(job, password, grouped)
+
+    def read_picture(self, name: str, data: bytes) -> None:
+        self._import(partial(import_jobs.read_picture, self._workspace.project, name, data))
 
     def preview_table(self, path: Path, sheet: str | None = None) -> None:
         def on_report(report: object) -> None:
@@ -91,8 +126,8 @@ class Importer(TransferController):
         read = partial(import_label_studio, self._workspace.project, path)
         self._import(partial(import_jobs.read_whole, read))
 
-    def _import(self, job: Job, password: str | None = None) -> None:
-        state = _ImportState(self._new_step(), password)
+    def _import(self, job: Job, password: str | None = None, grouped: bool = False) -> None:
+        state = _ImportState(self._new_step(), password, grouped)
         state.transfer = self._start("Reading", job, partial(self._on_report, state))
 
     def _new_step(self) -> UndoStep:
@@ -120,7 +155,7 @@ class Importer(TransferController):
             workspace.changes.history.record(step, result.inverse)
         if not result.documents:
             return
-        known, is_shown = len(state.documents), workspace.current.id in result.documents
+        known, is_shown = len(state.documents), workspace.current.source in result.documents
         state.documents |= dict.fromkeys(result.documents)
         if state.password:
             workspace.documents.passwords |= dict.fromkeys(result.documents, state.password)
@@ -146,10 +181,26 @@ class Importer(TransferController):
                 workspace.notices.post(Notice(topic, text, topic == "open", details=details))
         if len(state.documents) > 1:
             workspace.notices.announced(f"Imported {counted(len(state.documents), 'document')}")
-        elif workspace.current.id in state.documents:
+        elif workspace.current.source in state.documents:
             workspace.viewer.arrived()
+        if state.is_grouped and state.documents:
+            group = partial(ops.group_mails, documents=list(state.documents))
+            operations.group_documents(workspace, group, state.step)
+        else:
+            self._offer_group(list(state.documents))
         if state.locked:
-            self._ask_password(state.locked, was_wrong=state.password is not None)
+            self._ask_password([*dict.fromkeys(state.locked)], was_wrong=state.password is not None)
+
+    def _offer_group(self, documents: list[int]) -> None:
+        """A form is often filled from a few documents together."""
+        workspace = self._workspace
+        if workspace.project.form and 1 < len(documents) <= _MOST_OFFERED_AS_GROUP:
+            group = partial(ops.group_documents, documents=documents)
+            action = NoticeAction(
+                "Group Them", partial(operations.group_documents, workspace, group)
+            )
+            text = f"These {len(documents)} documents fill a form each. Do they belong in one?"
+            workspace.notices.info("group", text, action)
 
     def _ask_password(self, locked: list[Source], *, was_wrong: bool) -> None:
         """One password is tried on them all, as statements from one sender share theirs."""
@@ -166,14 +217,19 @@ class Importer(TransferController):
         self._workspace.notices.info("locked", text, NoticeAction("Enter Password…", ask))
         ask()
 
-    def _offer(self, attachments: Sequence[InMemoryFile]) -> None:
+    def _offer(self, attachments: Sequence[AttachedFile]) -> None:
         notices = self._workspace.notices
         if not attachments:
             return
         is_on_offer = any(notice.topic == "attachments" for notice in notices.all)
         offered = self._attachments = [*(self._attachments if is_on_offer else ()), *attachments]
-        names = ", ".join(one_line(each.name, 40) for each in offered[:_MOST_LISTED])
+        names = ", ".join(
+            one_line(each.name.rpartition(" > ")[2], 40) for each in offered[:_MOST_LISTED]
+        )
         more = f" and {len(offered) - _MOST_LISTED:,} more" if offered[_MOST_LISTED:] else ""
         label = "Open as Documents" if offered[1:] else "Open as a Document"
         action = NoticeAction(label, partial(self.read, offered))
-        notices.info("attachments", f"Attached: {names}{more}.", action)
+        together = NoticeAction("Open as One Record", partial(self.read, offered, grouped=True))
+        notices.post(
+            Notice("attachments", f"Attached: {names}{more}.", False, action, "", together)
+        )

@@ -9,15 +9,14 @@ from functools import cache, partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from deg.api.response import Response
-from deg.project import GridCell, Project, ProjectError
+from deg.project import Project, ProjectError
 
+from ..presentation.grid import GridRow, grid_row
 from ..state.listing import DocumentListing, make_listing
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from .jobs import Failed
 from .worker import Worker
-
-GridRow = dict[str, GridCell]
 
 _DEBOUNCE_MS = 40
 _REMEMBERED_ROWS = 2000
@@ -71,7 +70,19 @@ class Indexer(QObject):
         if document not in self._fresh:
             self._wanted.add(document)
             self._fetch.start()
-        return self._rows.get(document, {})
+        return self._rows.get(document) or GridRow({}, {})
+
+    def read_grid_rows(
+        self, documents: Iterable[int], then: Callable[[dict[int, GridRow]], None]
+    ) -> None:
+        """For sorting and copying, which need rows that have never been drawn."""
+        project = self._workspace.project
+
+        def on_report(report: object) -> None:
+            if isinstance(report, dict) and project is self._project:
+                then(report)
+
+        self._worker.call(partial(_read_rows, project, list(documents)), on_report)
 
     def _follow(self) -> None:
         if (project := self._workspace.project) is not self._project:
@@ -119,22 +130,21 @@ class Indexer(QObject):
             document.response = report if isinstance(report, Response) else None
             self._workspace.viewer.validated()
 
-        if outcome and (review := outcome.review) and review.is_filled:
+        if outcome and outcome.review and (review := document.record) and review.is_filled:
             self._validating = self._worker.call(lambda: review.response, on_report)
 
     def _load_rows(self) -> None:
-        project, wanted, self._wanted = self._project, self._wanted, set()
+        wanted, self._wanted = self._wanted, set()
 
-        def on_report(report: object) -> None:
-            if isinstance(report, dict) and project is self._project:
-                if len(self._rows) > _REMEMBERED_ROWS:
-                    self._rows, self._fresh = {}, set(report)
-                self._rows |= report
-                self.rows_loaded()
+        def keep(rows: dict[int, GridRow]) -> None:
+            if len(self._rows) > _REMEMBERED_ROWS:
+                self._rows, self._fresh = {}, set(rows)
+            self._rows |= rows
+            self.rows_loaded()
 
-        if project:
+        if self._project:
             self._fresh |= wanted
-            self._worker.call(partial(_read_rows, project, wanted), on_report)
+            self.read_grid_rows(wanted, keep)
 
 
 @cache
@@ -149,5 +159,5 @@ def _read_rows(project: Project, documents: Iterable[int]) -> dict[int, GridRow]
     rows: dict[int, GridRow] = {}
     for document in documents:
         with suppress(ProjectError):
-            rows[document] = project.grid_row(document)
+            rows[document] = grid_row(project, document)
     return rows

@@ -58,6 +58,7 @@ class InspectController:
         """None unless the document on screen has a finished result that is up to date."""
         outcome = self._workspace.current.outcome
         review = outcome.review if outcome and not self._filling.is_filling_current else None
+        review = review and self._workspace.current.source_review
         return review if review and review.is_filled and not review.stale else None
 
     @property
@@ -123,7 +124,7 @@ class InspectController:
             self._cancel()
             self.emphasize(())
         elif review and self._inspector and not (self.is_busy or self.failure):
-            pointer = workspace.selection.pointer if workspace.selection.entry else None
+            pointer = workspace.current.in_source(workspace.selection.pointer)
             wanted = InspectQuery(review, pointer, self.trial, self.span)
             if pointer is None and self.trial is None:
                 self.report = self._asked = None

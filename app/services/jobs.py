@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from deg.api.errors import ModelUnavailable
-from deg.api.events import Finished
+from deg.api.events import Finished, Progress
 from deg.api.response import Response
 from deg.project import FillTask, Project
 from deg.project.fill_all import FillAllReport
@@ -81,9 +81,26 @@ def fill(
 
 
 def fill_document(project: Project, document: int, device: str, context: JobContext) -> None:
-    task = project.fill_task(document)
-    run = partial(fill, task, device, project.save_result, context)
-    with_model(task.request.model, run, context)
+    """Or the documents of a group: those that are not up to date, or else all of them."""
+    reviews = [project.review(each) for each in project.members(document)]
+    reviews = [each for each in reviews if each.text.strip()] or reviews
+    due = [each for each in reviews if not each.is_filled or each.stale or each.needs_rescoring]
+    tasks = [project.fill_task(each.document) for each in due or reviews]
+
+    def report(number: int, event: object) -> None:
+        if isinstance(event, Progress) and tasks[1:]:
+            stage = f"Document {number + 1:,} of {len(tasks):,}: {event.stage}"
+            event = Progress(stage, (number + (event.fraction or 0)) / len(tasks))
+        if not isinstance(event, Finished) or number == len(tasks) - 1:
+            context.report(event)
+
+    def run() -> None:
+        for number, task in enumerate(tasks):
+            if not context.cancelled.is_set():
+                own = replace(context, report=partial(report, number))
+                fill(task, device, project.save_result, own)
+
+    with_model(tasks[0].request.model, run, context)
 
 
 def fill_next(

@@ -13,6 +13,7 @@ from deg.api.errors import FillError, FillFailed
 from deg.authoring.errors import AuthoringError
 from deg.documents import DocumentError
 from deg.exchange import ExchangeError
+from deg.forms import FormError
 from deg.project import ProjectError, Refused
 from deg.registry import DownloadCancelled, RegistryError
 
@@ -20,7 +21,15 @@ from .backend import Backend
 from .jobs import Failed, Job, JobContext, Listener
 
 _log = logging.getLogger(__name__)
-_EXPECTED = (AuthoringError, DocumentError, ExchangeError, FillError, ProjectError, Refused)
+_EXPECTED = (
+    AuthoringError,
+    DocumentError,
+    ExchangeError,
+    FillError,
+    FormError,
+    ProjectError,
+    Refused,
+)
 """Errors whose message is written for the user."""
 
 

@@ -68,11 +68,11 @@ class ChangeRunner:
         """The blank page of an empty project becomes a document at its first edit."""
         project, document = self._viewer.project, self._viewer.document
         if document.id:
-            return ops.edit_text(project, document.id, edit.start, edit.old, edit.new)
+            return ops.edit_text(project, document.source, edit.start, edit.old, edit.new)
         with project.transaction():
             (added,), inverse = ops.add_documents(project, [document.original])
             typed = ops.edit_text(project, added, edit.start, edit.old, edit.new)
-        document.review = project.review(added)
+        document.set_record(project.review(added))
         return ops.joined(typed.label, [inverse, typed])
 
     def _apply_step(self, step: UndoStep, where: Location | None) -> bool:

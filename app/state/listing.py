@@ -23,6 +23,8 @@ from .notifier import Notifier
 from .scratch import untouched
 
 QUEUE_LENGTH = 500
+DUE = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
+"""The statuses of a document that has no current result."""
 
 
 @dataclass(frozen=True)
@@ -91,15 +93,14 @@ class DocumentList:
 
 def make_listing(project: Project, query: ListQuery) -> DocumentListing:
     queries = project.queries
-    entries = everything = queries.documents(order=query.order)
+    entries = everything = queries.records(order=query.order)
     if query.search.strip() or query.status:
         statuses = [query.status] if query.status else None
-        entries = queries.documents(query.search, statuses, query.order)
-    due = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
+        entries = queries.records(query.search, statuses, query.order)
     return DocumentListing(
         entries,
         len(everything),
-        sum(entry.status in due for entry in everything),
+        sum(entry.status in DUE for entry in everything),
         queries.queue(QUEUE_LENGTH) if query.is_queue else (),
         queries.statistics(query.threshold),
         orphans(project),

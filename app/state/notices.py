@@ -22,6 +22,7 @@ class Notice:
     action: NoticeAction | None = None
     details: str = ""
     """All of it, when `text` is only the start of a long list."""
+    other_action: NoticeAction | None = None
 
 
 class Notices:

@@ -1,13 +1,13 @@
 """What the user can do to the documents and the schema. Each is one step on the undo stack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from deg.documents import Document, DocumentError, read_document
 from deg.files import write_atomically
-from deg.project import Change, ProjectError, Refused
+from deg.project import Change, Project, ProjectError, Refused
 from deg.project import operations as ops
 from deg.project.revisions import TextEdit
 from deg.wording import counted
@@ -56,6 +56,26 @@ def remove_documents(workspace: Workspace, documents: Sequence[int]) -> None:
         back = NoticeAction("Restore", lambda: restore_documents(workspace, documents))
         text = f"Removed {words}. Until you erase it, the text stays in the project's file."
         workspace.notices.info("closed", text, back)
+
+
+def group_documents(
+    workspace: Workspace, group: Callable[[Project], Change], step: UndoStep | None = None
+) -> None:
+    """`group` is one of the project's operations for it. A notice says if it found nothing."""
+    try:
+        inverse = workspace.changes.perform(lambda: group(workspace.project), step)
+    except Refused as reason:
+        workspace.notices.info("group", str(reason))
+        return
+    workspace.notices.withdraw("group")
+    if inverse and inverse.document and not workspace.current.sources:
+        workspace.viewer.switch_to(inverse.document)
+    workspace.viewer.arrived()
+
+
+def ungroup(workspace: Workspace, records: Sequence[int]) -> None:
+    with workspace.notices.reporting(Refused):
+        workspace.changes.perform(lambda: ops.ungroup(workspace.project, records))
 
 
 def restore_documents(workspace: Workspace, documents: Sequence[int]) -> None:
@@ -120,9 +140,15 @@ def earlier_schemas(workspace: Workspace) -> list[str]:
 
 
 def replace_schema(workspace: Workspace, source: str, step: UndoStep | None = None) -> None:
+    old = workspace.schema.text
+    if old != source and keep_schema(workspace):
+        workspace.changes.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
+        workspace.schema.check()
+
+
+def keep_schema(workspace: Workspace) -> bool:
+    """Put a schema that is about to be replaced among the earlier ones. False if that failed."""
     project, old = workspace.project, workspace.schema.text
-    if old == source:
-        return
     workspace.notices.withdraw("schema")
     try:
         with project.transaction():
@@ -131,13 +157,12 @@ def replace_schema(workspace: Workspace, source: str, step: UndoStep | None = No
                 project.remember(_EARLIER, list(kept))
     except ProjectError as error:
         workspace.notices.project_error(error)
-        return
+        return False
     if is_own:
         back = NoticeAction("Bring It Back", lambda: replace_schema(workspace, old))
         text = "Your schema was replaced. It is kept under File › Earlier Schemas."
         workspace.notices.info("schema", text, back)
-    workspace.changes.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
-    workspace.schema.check()
+    return True
 
 
 def save_text(workspace: Workspace, path: Path, text: str) -> bool:

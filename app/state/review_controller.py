@@ -23,6 +23,7 @@ from deg.spans import Span
 from .history import Location
 from .notifier import Notifier
 from .outcome import FillOutcome, is_answered
+from .selection import RowPlace
 from .span_resizing import resized_span
 from .workspace import Workspace
 
@@ -107,10 +108,12 @@ class ReviewController:
         """For an array, that starts a new row there."""
         if isinstance(self._workspace.selection.entry, ReviewedArray):
             return self.add_row(span)
-        return self._apply(partial(ops.correct_to_span, span=span), by_hand=True)
+        return self._apply(
+            partial(ops.correct_to_span, span=span, source=self._source), by_hand=True
+        )
 
     def move_span(self, span: Span) -> bool:
-        return self._apply(partial(ops.move_span, span=span))
+        return self._apply(partial(ops.move_span, span=span, source=self._source))
 
     def resize_span(self, is_end: bool, step: int, by_word: bool) -> None:
         answer, text = self._workspace.selection.answer, self._workspace.current.text
@@ -126,7 +129,10 @@ class ReviewController:
         return self._apply(partial(ops.correct_to_value, value=value), by_hand=True)
 
     def mark_absent(self) -> None:
-        self._apply(ops.mark_absent, by_hand=True)
+        if self._workspace.selection.rows:
+            self.remove_row()
+        else:
+            self._apply(ops.mark_absent, by_hand=True)
 
     def revert(self) -> None:
         self._apply(ops.clear)
@@ -136,14 +142,18 @@ class ReviewController:
 
         def add(project: Project, document: int, pointer: str) -> Change:
             if isinstance(self._workspace.selection.entry, ReviewedArray):
-                return ops.add_row(project, document, pointer, at=at)
+                return ops.add_row(project, document, pointer, at=at, source=self._source)
             array, index, _ = self._row()
-            return ops.add_row(project, document, array, index + 1, at)
+            return ops.add_row(project, document, array, index + 1, at, source=self._source)
 
         return self._apply(add, by_hand=True)
 
     def remove_row(self) -> None:
-        self._apply(ops.remove_row)
+        """Or all the rows that are selected."""
+        if rows := sorted(self._workspace.selection.rows):
+            self._apply(lambda project, document, _: ops.remove_rows(project, document, rows))
+        else:
+            self._apply(ops.remove_row)
 
     def move_row(self, step: int) -> None:
         with suppress(Refused):
@@ -157,19 +167,16 @@ class ReviewController:
 
     @property
     def is_in_row(self) -> bool:
-        with suppress(Refused):
-            return bool(self._row())
-        return False
+        return self._workspace.selection.row_of(self._workspace.selection.pointer) is not None
 
-    def _row(self) -> tuple[str, int, str]:
-        """The innermost array around the selection, the row's index, and the pointer after it."""
-        outcome = self._workspace.current.outcome
-        selection = self._workspace.selection.pointer or ""
-        above = selection
-        while above and outcome:
-            above, _, last = above.rpartition("/")
-            if isinstance(outcome.entry(above), ReviewedArray) and last.isdecimal():
-                return above, int(last), selection[len(above) + len(last) + 1 :]
+    @property
+    def _source(self) -> int:
+        """The document that a span which the user selects counts into."""
+        return self._workspace.current.source
+
+    def _row(self) -> RowPlace:
+        if row := self._workspace.selection.row_of(self._workspace.selection.pointer):
+            return row
         raise Refused("Select a list, or one of its rows, first.")
 
     def _apply(self, operation: _Operation, *, by_hand: bool = False) -> bool:

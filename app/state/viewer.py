@@ -32,6 +32,7 @@ class Viewer:
         self.validated: Notifier[[]] = Notifier()
         self._notices = notices
         self._draft: tuple[int, FillOutcome] | None = None
+        self.selection.source_wanted.listen(self._show_source_named)
 
     @property
     def project(self) -> Project:
@@ -55,8 +56,13 @@ class Viewer:
             self._show_another()
 
     def switch_to(self, document: int) -> bool:
-        """Returns whether it is on screen now."""
-        return document == self.document.id or self._show(document)
+        """Returns whether it is on screen now. A group's document is shown in its group."""
+        return document in (self.document.id, self.document.source) or self._show(document)
+
+    def show_source(self, document: int) -> None:
+        """Another document of the group on screen. The selected field stays selected."""
+        if document != self.document.source and document in self.document.sources:
+            self._show(document, self.selection.pointer)
 
     def go(self, location: Location) -> None:
         """As the user's own choice, so that the document is filled if it needs to be."""
@@ -86,22 +92,31 @@ class Viewer:
 
     def reload(self, edit: TextEdit | None = None) -> None:
         document = self.document
-        if document.id and not self.documents.has(document.id):
+        if document.id and not self.documents.has(document.source):
             self._show_another()
+        elif document.id and self.project.record_of(document.source) != document.id:
+            self._show(document.source)  # It has joined a group, or left one.
         elif document.id:
-            document.review = review = self.project.review(document.id)
+            document.set_record(self.project.review(document.id))
+            review = document.review
+            assert review is not None
             before, document.outcome = document.outcome, self._outcome(document)
             if review.text != document.text:
                 self.selection.preview_span = None
                 document.buffer.apply(edit or difference(document.text, review.text))
                 self.text_edited()
             if document.outcome is not before:
+                self.selection.rows = frozenset()  # They may have other numbers now.
                 self.outcome_changed()
 
     def reopen(self) -> None:
         """An import may have changed the document's pages and notes too, not only its text."""
-        if self.documents.has(self.document.id):
-            self._show(self.document.id)
+        if self.documents.has(self.document.source):
+            self._show(self.document.source)
+
+    def _show_source_named(self, name: str) -> None:
+        if (record := self.document.record) and name in record.sources:
+            self.show_source(record.sources[name].document)
 
     def _set_draft(self, draft: tuple[int, FillOutcome] | None) -> None:
         self._draft = draft
@@ -109,17 +124,21 @@ class Viewer:
             self.document.outcome = outcome
             self.outcome_changed()
 
-    def _show(self, document: int) -> bool:
-        shown = OpenDocument()
+    def _show(self, document: int, pointer: str | None = None) -> bool:
+        shown, project = OpenDocument(), self.project
         if document:
             try:
-                original = self.project.original(document, with_source=False)
-                shown = OpenDocument(self.project.review(document), original)
+                source = project.members(document)[0]
+                original = project.original(source, with_source=False)
+                shown = OpenDocument(project.review(project.record_of(source)), original, source)
             except ProjectError as error:
                 self._notices.project_error(error)
                 return False
         shown.outcome = self._outcome(shown)
-        self.document, self.selection.pointer, self.selection.preview_span = shown, None, None
+        if shown.record is self.document.record:
+            shown.response = self.document.response
+        self.document, self.selection.pointer, self.selection.preview_span = shown, pointer, None
+        self.selection.rows = frozenset()
         self.switched()
         self.selection.changed()
         return True

@@ -23,11 +23,14 @@ class NoticeStrip(QWidget):
     def _refresh(self) -> None:
         clear(self._column)
         for notice in self._notices.all:
-            action = notice.action and NoticeAction(notice.action.label, partial(self._act, notice))
+            action, other = (
+                each and NoticeAction(each.label, partial(self._act, notice, each))
+                for each in (notice.action, notice.other_action)
+            )
             dismiss = partial(self._notices.withdraw, notice.topic)
             tone = "error" if notice.is_error else "info"
             show_all = NoticeAction("Show All", partial(self._show_all, notice))
-            more = show_all if notice.details else None
+            more = show_all if notice.details else other
             self._column.addWidget(Banner(tone, notice.text, action, dismiss, more))
 
     def _show_all(self, notice: Notice) -> None:
@@ -38,7 +41,6 @@ class NoticeStrip(QWidget):
         dialog.cancel.hide()
         dialog.open()
 
-    def _act(self, notice: Notice) -> None:
+    def _act(self, notice: Notice, action: NoticeAction) -> None:
         self._notices.withdraw(notice.topic)
-        if notice.action:
-            notice.action.act()
+        action.act()

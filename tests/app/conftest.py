@@ -86,12 +86,13 @@ class User:
     def click(self, label, within=None):
         self.until(lambda: True)
         buttons = (within or self.window).findChildren(QPushButton)
-        [button] = [each for each in buttons if each.isVisible() and label in each.text()]
+        found = [each for each in buttons if each.isVisible() and label in each.text()]
+        [button] = [each for each in found if each.text().strip() == label] or found
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
-    def click_field(self, pointer):
+    def click_field(self, pointer, held=Qt.KeyboardModifier.NoModifier):
         [(view, box)] = [(v, b) for v in self.window.result.form.views if (b := v.box_of(pointer))]
-        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, box.center())
         self.settle()
 
     def drop(self, widget, paths=(), text=None):

@@ -180,7 +180,7 @@ def large_document(window, separator):
         "confirm": [services.reviewing.confirm] * 3,
         "type": [partial(QTest.keyClicks, view, "x")] * 10,
         "resize": [partial(window.resize, width, 800) for width in (1100, 1200, 1280)],
-        "JSON tab": [partial(window.result.tabs.setCurrentIndex, tab) for tab in (1, 0)],
+        "JSON tab": [partial(window.result.tabs.setCurrentIndex, tab) for tab in (2, 1)],
     }
     print(f"stalls in {len(text) // 1000} KB with 2,000 highlights,", end=" ")
     print("one paragraph:" if separator == " " else "CRLF lines:")

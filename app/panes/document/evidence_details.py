@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QBoxLayout, QGridLayout
 
-from deg.api.response import Alternative
+from deg.api.response import Alternative, Answer
 from deg.parsers.parsed_value import DateOrder
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
@@ -24,6 +24,8 @@ from ...widgets.keycaps import KeyChip
 from ...widgets.layouts import row
 
 _CHIPS = 4
+_BESIDE_CHIPS = 180
+"""Pixels for the margins, the line's name and a Use link."""
 _TOP = Qt.AlignmentFlag.AlignTop
 
 
@@ -33,14 +35,19 @@ class _Chip(NamedTuple):
     """A click points it out."""
     take: Callable[[], object] | None = None
     key: int | str = ""
+    source: str | None = None
+    """In a group, the document that the span counts into."""
 
 
 class EvidenceDetails(QGridLayout):
-    def __init__(self, workspace: Workspace, reviewing: ReviewController, text: str) -> None:
+    def __init__(self, workspace: Workspace, reviewing: ReviewController, width: int) -> None:
+        """Chips that would not fit in `width` go on to another line."""
         super().__init__()
-        self._workspace, self._reviewing, self._text = workspace, reviewing, text
+        self._room = width - _BESIDE_CHIPS
+        self._workspace, self._reviewing = workspace, reviewing
         self._chips: list[tuple[Button, _Chip, Button | None]] = []
         self._lines = 0
+        self._last_line: QBoxLayout | None = None
         self.setContentsMargins(22, 0, 8, 0)
         self.setHorizontalSpacing(14)
         self.setVerticalSpacing(5)
@@ -57,6 +64,11 @@ class EvidenceDetails(QGridLayout):
         elif answer.text:
             name = "Passage" if answer.kind is Kind.DECIDE else "Text read"
             self._add_line(name, f"“{one_line(answer.text, 400)}”")
+        if answer.source and answer.text:
+            show = partial(self._workspace.selection.select, self._workspace.selection.pointer)
+            link = Button(f"in {one_line(answer.source, 28)}", show, "link")
+            link.setToolTip("Show it in that document")
+            self._add_link(link)
         if field.state is State.CORRECTED and (own := field.suggestion):
             self._add_line("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
         if reason := field.flag or doubt:
@@ -70,19 +82,27 @@ class EvidenceDetails(QGridLayout):
         if offered := option_offer(answer):
             option, label = offered
             offer = Button(label, partial(show_setting, option), "link")
-            self.addWidget(offer, self._lines - 1, 2, _TOP)
-        readings, others = [], []
+            self._add_link(offer)
+        readings, rivals, others = [], [], []
         for digit, other in enumerate(answer.alternatives, 1):
             take = partial(self._reviewing.take, digit)
             if is_reading(other, answer):
                 readings.append(_Chip(reading_words(other.value, forms), None, take, digit))
+            elif doubt and other.value is not None and other.source != answer.source and digit == 1:
+                rivals = [self._claim(answer, self._reviewing.confirm, "↵")]
+                rivals.append(self._claim(other, take, digit))
             else:
-                others.append(_Chip(self._other_words(other), other.span, take, digit))
+                others.append(
+                    _Chip(self._other_words(other), other.span, take, digit, other.source)
+                )
         if readings and answer.value is not None and field.needs_review:
             keep = _Chip(reading_words(answer.value, forms), None, self._reviewing.confirm, "↵")
             readings.insert(0, keep)
         self._offer("Readings", readings)
-        self._offer("Support", [_Chip(self._quoted(span), span) for span in answer.support])
+        self._offer("Which?", rivals)
+        source = answer.source
+        support = [_Chip(self._quoted(at, source), at, source=source) for at in answer.support]
+        self._offer("Support", support)
         self._offer("Runners-up", others)
 
     def show_array(self, array: ReviewedArray) -> None:
@@ -96,14 +116,20 @@ class EvidenceDetails(QGridLayout):
 
     def show_preview(self) -> None:
         for button, chip, use in self._chips:
-            button.setChecked(chip.span == self._workspace.selection.preview_span)
+            button.setChecked(self._is_previewed(chip))
             if use:
                 use.setVisible(button.isChecked())
 
     def _add_line(self, name: str, words: str, tone: str = "") -> None:
         self.addWidget(Label(name, "muted"), self._lines, 0, _TOP)
-        self.addWidget(Label(words, tone, wrap=True), self._lines, 1)
+        self._last_line = row(label := Label(words, tone, wrap=True), stretch=label)
+        self.addLayout(self._last_line, self._lines, 1)
         self._lines += 1
+
+    def _add_link(self, link: Button) -> None:
+        """At the end of the last line of words."""
+        if self._last_line is not None:
+            self._last_line.addWidget(link, 0, _TOP)
 
     def _offer_date_orders(self, readings: Mapping[DateOrder, str]) -> None:
         self._add_line(
@@ -118,16 +144,21 @@ class EvidenceDetails(QGridLayout):
     def _offer(self, name: str, chips: Sequence[_Chip]) -> None:
         if not chips:
             return
-        layout = row(spacing=6)
+        lines, taken = [layout := row(spacing=6)], 0
         for chip in chips[:_CHIPS]:
             make = partial(KeyChip, chip.key) if chip.key else partial(Button, kind="chip")
             button = make(chip.words, None if chip.span else chip.take)
             button.setMinimumWidth(48)
+            width = button.fontMetrics().horizontalAdvance(chip.words) + 44
+            if taken and taken + width > self._room:
+                lines.append(layout := row(spacing=6))
+                taken = 0
+            taken += width
             layout.addWidget(button)
             if chip.span:
                 button.setCheckable(True)
                 button.setToolTip("Show it in the document")
-                button.clicked.connect(partial(self._point_at, chip.span))
+                button.clicked.connect(partial(self._point_at, chip))
                 if use := chip.take and Button("Use", chip.take, "link"):
                     layout.addWidget(use)
                 self._chips.append((button, chip, use))
@@ -135,22 +166,43 @@ class EvidenceDetails(QGridLayout):
             more = Label(f"and {len(rest)} more", "muted")
             more.setToolTip(tip("\n".join(chip.words for chip in rest)))
             layout.addWidget(more)
-        layout.addStretch(1)
         self.addWidget(Label(name, "muted"), self._lines, 0)
-        self.addLayout(layout, self._lines, 1, 1, 2)
-        self._lines += 1
+        for line in lines:
+            line.addStretch(1)
+            self.addLayout(line, self._lines, 1)
+            self._lines += 1
 
-    def _point_at(self, span: Span, checked: bool = True) -> None:
+    def _is_previewed(self, chip: _Chip) -> bool:
+        current = self._workspace.current
+        is_shown = chip.source in (None, current.sources.get(current.source))
+        return is_shown and chip.span == self._workspace.selection.preview_span
+
+    def _point_at(self, chip: _Chip, checked: bool = True) -> None:
         selection = self._workspace.selection
-        selection.select(selection.pointer, None if span == selection.preview_span else span)
+        if self._is_previewed(chip):
+            selection.select(selection.pointer)
+        else:
+            selection.select(selection.pointer, chip.span, chip.source)
 
-    def _quoted(self, span: Span, limit: int = 28) -> str:
-        return f"“{one_line(self._text[span[0] : span[1]], limit)}”"
+    def _read(self, span: Span, source: str | None) -> str:
+        record = self._workspace.current.record
+        review = record.sources.get(source or "") if record else None
+        return (review or self._workspace.current).text[span[0] : span[1]]
+
+    def _quoted(self, span: Span, source: str | None = None, limit: int = 28) -> str:
+        return f"“{one_line(self._read(span, source), limit)}”"
+
+    def _claim(
+        self, claim: Answer | Alternative, take: Callable[[], object], key: int | str
+    ) -> _Chip:
+        """One side of a conflict between documents."""
+        words = f"{value_words(claim.value, 26)}  ·  {one_line(claim.source or '', 20)}"
+        return _Chip(words, claim.span, take, key, claim.source)
 
     def _other_words(self, other: Alternative) -> str:
-        read = self._text[other.span[0] : other.span[1]] if other.span else ""
+        read = self._read(other.span, other.source) if other.span else ""
         if other.value is not None:
             words = as_printed(other.value, read) or value_words(other.value, 26)
         else:
-            words = self._quoted(other.span, 24) if other.span else "not stated"
+            words = self._quoted(other.span, other.source, 24) if other.span else "not stated"
         return f"{words}  ·  {percent(other.confidence)}"

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from deg.project import ReviewedArray, ReviewedField, State
@@ -49,6 +49,7 @@ class EvidenceStrip(QFrame):
             "Find": do.search,
             "Absent": do.absent,
             "Add Row": do.add_row,
+            "Remove": do.remove_row,
             "Revert": do.revert,
             "Why?": commands.inspect,
         }
@@ -58,6 +59,7 @@ class EvidenceStrip(QFrame):
             KeyButton(do.use_selection, "Use the Selected Text", "Enter"),
             KeyButton(commands.why_not, "Why Not This?"),
             KeyButton(do.leave_text, "Back to the Form", "Esc"),
+            KeyButton(do.repair_table, "Repair Table"),
         )
         self._text_keys = OverflowRow(*in_text, indent=17)
         self._text_keys.hide()
@@ -65,6 +67,8 @@ class EvidenceStrip(QFrame):
         self._whole = column(*parts, spacing=4, margins=(16, 8, 8, 8))
         self.setLayout(self._whole)
         self.hide()
+        self._rewrap = QTimer(self, singleShot=True, interval=50)
+        self._rewrap.timeout.connect(self._refresh)
         do.edit.triggered.connect(self._edit)
         self.value_editor.closed.connect(self._show_keys)
         workspace.selection.changed.listen(self._refresh)
@@ -75,6 +79,10 @@ class EvidenceStrip(QFrame):
         """It offers only the keys that work where the keyboard is."""
         self._is_in_text = is_in_text
         self._show_keys()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._rewrap.start()
 
     def _show_keys(self) -> None:
         wanted = self._text_keys if self._is_in_text else self._keys
@@ -88,15 +96,18 @@ class EvidenceStrip(QFrame):
     def _refresh(self) -> None:
         workspace, reviewing = self._services.workspace, self._services.reviewing
         pointer, entry = workspace.selection.pointer, workspace.selection.entry
-        outcome = workspace.current.outcome
-        if (shown := (pointer, entry, reviewing.date_readings)) != self._shown:
+        outcome, record = workspace.current.outcome, workspace.current.record
+        if record and record.sources and pointer is not None:
+            entry = record.entries.get(pointer)  # With its spans in the other documents too.
+        width = pane.width() if (pane := self.parentWidget()) else self.width()
+        if (shown := (pointer, entry, reviewing.date_readings, width)) != self._shown:
             newly_selected = pointer != self._shown[0]
             self._shown, self._details = shown, None
             # Or each line that comes or goes would have the document laid out again.
             self._whole.setEnabled(False)
             clear(self._column)
             if pointer is not None and entry and outcome:
-                self._details = EvidenceDetails(workspace, reviewing, outcome.text)
+                self._details = EvidenceDetails(workspace, reviewing, width)
                 self._column.addLayout(self._title(pointer, entry, outcome))
                 self._column.addLayout(self._details)
                 if isinstance(entry, ReviewedField):

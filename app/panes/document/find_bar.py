@@ -29,18 +29,20 @@ class FindBar(QFrame):
         self._workspace = workspace
         self._matches: list[Span] = []
         self._at = 0
+        self._record = 0
         self.entry = QLineEdit(placeholderText="Find in the document")
         self.entry.setAccessibleName("Find in the document")
         self.entry.setFixedWidth(200)
-        self.entry.textChanged.connect(self._search)
+        self.entry.textChanged.connect(self._search_record)
         self._hint = ElidedLabel(tone="muted")
         close = icon_button("close", "Close", self.end, "link")
         self.setLayout(row(self.entry, self._hint, None, close, spacing=12, margins=(14, 6, 8, 6)))
         self.hide()
-        workspace.viewer.switched.listen(self.end)
+        workspace.viewer.switched.listen(self._follow_switch)
         workspace.viewer.text_edited.listen(self.hide)
 
     def begin(self) -> None:
+        self._record = self._workspace.current.id
         self.show()
         self.entry.setFocus()
         self.entry.selectAll()
@@ -60,7 +62,9 @@ class FindBar(QFrame):
         if is_enter and self._matches and self._workspace.selection.entry:
             self.taken.emit()
         elif is_enter or event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
-            self._show(self._at + (-1 if event.key() == Qt.Key.Key_Up else 1))
+            step = -1 if event.key() == Qt.Key.Key_Up else 1
+            if 0 <= self._at + step < len(self._matches) or not self._search_others(step):
+                self._show(self._at + step)
         elif event.key() == Qt.Key.Key_Escape:
             self.end()
         else:
@@ -69,11 +73,36 @@ class FindBar(QFrame):
     def _search(self) -> None:
         if not self.isVisible():
             return
-        words, text = self.entry.text().split(), self._workspace.current.text
-        pattern = r"\s+".join(map(re.escape, words)) + _REST_OF_WORD
-        found = re.finditer(pattern, text, re.IGNORECASE) if words else ()
-        self._matches = [each.span() for each in found]
+        self._matches = self._matches_in(self._workspace.current.text)
         self._show(0)
+
+    def _search_record(self) -> None:
+        self._search()
+        if self.isVisible() and not self._matches:
+            self._search_others(1)
+
+    def _search_others(self, step: int) -> bool:
+        """Go to the next of the group's other documents that has the words, if there is one."""
+        current = self._workspace.current
+        reviews = list(current.record.sources.values() if current.record else ())[::step]
+        here = next((n for n, each in enumerate(reviews) if each.document == current.source), 0)
+        for review in reviews[here + 1 :] + reviews[:here]:
+            if self._matches_in(review.text):
+                self._workspace.viewer.show_source(review.document)
+                self._search()
+                return True
+        return False
+
+    def _matches_in(self, text: str) -> list[Span]:
+        words = self.entry.text().split()
+        pattern = r"\s+".join(map(re.escape, words)) + _REST_OF_WORD
+        return [each.span() for each in re.finditer(pattern, text, re.IGNORECASE)] if words else []
+
+    def _follow_switch(self) -> None:
+        if self._workspace.current.sources and self._workspace.current.id == self._record:
+            self._search()
+        else:
+            self.end()
 
     def _show(self, number: int) -> None:
         self._at = number % max(1, len(self._matches))

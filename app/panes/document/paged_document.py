@@ -52,12 +52,12 @@ class PagedDocument(PagePane):
         if document is not self._loaded:
             self._loaded = document
             try:
-                original = workspace.project.original(document.id)
+                original = workspace.project.original(document.source)
             except ProjectError as error:
                 workspace.notices.project_error(error)
                 self.view.show_document(None)
                 return
-            password = workspace.documents.passwords.get(document.id)
+            password = workspace.documents.passwords.get(document.source)
             self.view.show_document(replace(original, password=password))
         is_stale = bool(workspace.stale_reason)
         self.view.show_highlights(highlights_of(document.outcome), stale=is_stale)
@@ -83,7 +83,7 @@ class PagedDocument(PagePane):
         workspace, document = self._workspace, self._workspace.current
 
         def unlock(password: str) -> None:
-            workspace.documents.passwords[document.id], self._loaded = password, None
+            workspace.documents.passwords[document.source], self._loaded = password, None
             self._show_document()
 
         words = f"{document.title} needs its password to show its pages."

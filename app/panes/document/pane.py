@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 from deg.spans import Span
 
 from ...commands.application import Commands
+from ...dialogs.repair_table import RepairTableDialog
 from ...presentation.wording import one_line
 from ...services.app_services import AppServices
+from ...services.table_finder import FoundTable
 from ...state.notifier import listen_all
 from ...widgets.banner import Banner
 from ...widgets.controls import ElidedLabel, Placeholder, action_button, keys_of, tab_bar, tip
@@ -20,6 +22,7 @@ from ...widgets.overflow_row import OverflowRow
 from .evidence_strip import EvidenceStrip
 from .find_bar import FindBar
 from .model_button import ModelButton
+from .source_bar import SourceBar
 from .text_view import DocumentView
 
 if TYPE_CHECKING:
@@ -37,9 +40,11 @@ class DocumentPane(QWidget):
         super().__init__()
         self._services, self._authoring = services, commands.schema
         self._for_selection = [commands.why_not, commands.schema.field_from_selection]
+        self._for_selection.append(commands.review.repair_table)
         workspace = services.workspace
         self.view = DocumentView(workspace)
         self.find_bar = FindBar(workspace)
+        self.sources = SourceBar(workspace, commands.files)
         self.evidence = EvidenceStrip(services, commands)
         self.tabs = tab_bar("Text", "Page")
         self.tabs.setCurrentIndex(_PAGE)
@@ -53,12 +58,13 @@ class DocumentPane(QWidget):
         self._title.setContentsMargins(10, 0, 10, 0)
         self._title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._model = ModelButton(services, commands.models)
+        self._browse = action_button(commands.examples, "Browse Examples…", "")
         self._empty = Placeholder(
-            "Paste a document",
+            "",
             f"Press {keys_of(commands.paste)}, or drop files or a folder here. "
             "Nothing leaves this computer.",
             action_button(commands.files.open, "Open Files…", ""),
-            action_button(commands.examples, "Browse Examples…", ""),
+            self._browse,
         )
         self._empty.cover(self.view.viewport())
         self._notes, self._views = column(), QStackedWidget()
@@ -70,7 +76,7 @@ class DocumentPane(QWidget):
             margin=8,
             stretch=self._title,
         )
-        parts = bar, notices, self._notes, self.find_bar, self._views, self.evidence
+        parts = bar, notices, self.sources, self._notes, self.find_bar, self._views, self.evidence
         self.setLayout(column(*parts, stretch=self._views))
         self._connect(commands)
         self._show_notes()
@@ -113,6 +119,7 @@ class DocumentPane(QWidget):
         commands.why_not.triggered.connect(lambda: self._ask_why_not(commands.inspect))
         services.inspecting.emphasis_changed.listen(self._show_emphasis)
         commands.schema.field_from_selection.triggered.connect(self._make_field)
+        commands.review.repair_table.triggered.connect(self._repair_table)
         self.view.span_moved.connect(self._move_span)
         self.view.left.connect(self.form_wanted)
         commands.review.leave_text.triggered.connect(self.form_wanted)
@@ -129,7 +136,13 @@ class DocumentPane(QWidget):
         self._title.setText(document.title)
         self._title.setToolTip(tip(document.origin) if document.origin else "")
         self._empty.setVisible(not document.text and not document.original.pages)
-        self._examples.setVisible(workspace.documents.listing.total < 2 and not document.has_pages)
+        has_form = workspace.project.form is not None
+        self._empty.title.setText(
+            "Add the documents to fill it from" if has_form else "Paste a document"
+        )
+        self._browse.setVisible(not has_form)
+        is_crowded = has_form or document.has_pages or workspace.documents.listing.total > 1
+        self._examples.setVisible(not is_crowded)
         self.tabs.setVisible(document.has_pages)
         is_paged = document.has_pages and self.tabs.currentIndex() == _PAGE
         view = self.pages if is_paged else self.view
@@ -176,6 +189,20 @@ class DocumentPane(QWidget):
     def _make_field(self) -> None:
         if self._authoring.add_field_for(self._selected_span):
             self._select(None)
+
+    def _repair_table(self) -> None:
+        """With no selected text, the table is the one that holds the selected value."""
+        workspace, (start, end) = self._services.workspace, self._selected_span
+        answer = workspace.selection.answer
+
+        def ask(found: FoundTable) -> None:
+            dialog = RepairTableDialog(workspace, found, self)
+            dialog.accepted.connect(partial(self._select, None))
+            dialog.accepted.connect(self.form_wanted)
+            dialog.open()
+
+        span = answer.span if start == end and answer and answer.span else (start, end)
+        self._services.tables.find(span, ask)
 
     def _ask_why_not(self, inspect: QAction) -> None:
         notices, (start, end) = self._services.workspace.notices, self._selected_span

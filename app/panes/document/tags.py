@@ -18,7 +18,7 @@ from ...widgets.theme import mix, theme
 STALE_OPACITY = 0.45
 _PAD = 5.0
 _SPACE = 4.0
-_FLAG, _FLAG_INK = QColor("#ffc94d"), QColor("#3d2900")
+FLAG, FLAG_INK = QColor("#ffc94d"), QColor("#3d2900")
 _EMPHASIS, _EMPHASIS_EDGE = QColor(255, 221, 51, 70), QColor(214, 170, 0, 170)
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _OUTLINES = {
@@ -92,8 +92,8 @@ class TagStyle:
         painter.drawText(figure, _CENTRED, highlight.confidence)
         if highlight.sign:
             badge = QRectF(box.right() - sign - _PAD - 1, box.top(), sign + _PAD + 1, box.height())
-            paint_box(painter, badge, 4, _FLAG)
-            painter.setPen(_FLAG_INK)
+            paint_box(painter, badge, 4, FLAG)
+            painter.setPen(FLAG_INK)
             painter.drawText(badge, _CENTRED, highlight.sign)
 
     def _widths(self, highlight: Highlight) -> tuple[float, float, float]:

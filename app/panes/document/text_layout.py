@@ -139,7 +139,8 @@ class DocumentLayout(QPlainTextDocumentLayout):
             placed.append(PlacedHighlight(highlight, [box for _, box in found]))
             for number, box in found:
                 boxes[number].append(box)
-            if found and not self.projection.text[highlight.span[0] : start].strip("\r\n"):
+            starts_here = not self.projection.text[highlight.span[0] : start].strip("\r\n")
+            if found and starts_here and not highlight.is_continuation:
                 tagged[found[0][0]].append(placed[-1])
 
         style, layout, y = self.tag_style, block.layout(), 0.0

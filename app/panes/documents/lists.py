@@ -51,6 +51,9 @@ def document_item(entry: DocumentEntry, title: str, is_filling: bool) -> ListIte
     if left and not is_filling:
         words = f"{left:,} to review"
     about = f"{words}: {entry.failure}" if entry.failure else words
+    if entry.members:
+        title = f"{title} ({len(entry.members):,})"
+        about = f"{about}. A record of {len(entry.members):,} documents"
     return ListItem(title, about, f"{left:,}" if left else "", icon_name)
 
 

@@ -52,7 +52,8 @@ class DocumentsPane(QWidget):
         self._tools = frame(row(self.search, self._sort_button, spacing=2, margins=(10, 8, 6, 0)))
         self.list = ItemList("Documents", self._document, 1)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions([commands.files.rename, commands.files.remove, commands.files.erase])
+        files = commands.files
+        self.list.addActions([files.group, files.ungroup, files.rename, files.remove, files.erase])
         self.queue = ItemList("Queue", self._doubt, 2)
         self.queue.setSelectionMode(ItemList.SelectionMode.SingleSelection)
         self._lists, self._note = QStackedWidget(), Label(tone="muted", wrap=True)

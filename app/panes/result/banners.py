@@ -17,6 +17,7 @@ from ...presentation.models import UNCALIBRATED_WORDS
 from ...presentation.status import shared_doubts
 from ...presentation.wording import day_words, one_line
 from ...services.app_services import AppServices
+from ...services.form_jobs import PagePreview
 from ...state.notices import NoticeAction
 from ...state.outcome import FillOutcome
 from ...state.review_controller import DATE_ORDERS, open_date_readings
@@ -101,6 +102,10 @@ class ResultBanners(QWidget):
                 yield _listed(
                     "warning", [f"{why} Check {n:,} answers." for why, n in doubts.items()]
                 )
+            preview = self._services.forms.preview
+            if isinstance(preview, PagePreview) and preview.misfits:
+                tone, words, _ = _listed("error", [*map(str, preview.misfits)], "Does not fit. ")
+                yield tone, words, ""
             if warnings := [each for each in response.warnings if each.loc != UNCALIBRATED.loc]:
                 yield _listed("warning", [_sentence(each) for each in warnings])
 

@@ -12,6 +12,8 @@ from ...widgets.layouts import column, frame
 from . import rows
 from .section_view import SectionView
 
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
 
 class FormView(QScrollArea):
     def __init__(self, workspace: Workspace) -> None:
@@ -36,13 +38,14 @@ class FormView(QScrollArea):
             spare.deleteLater()
         while len(self.views) < len(sections):
             view = SectionView()
-            view.picked.connect(self._pick)
+            view.picked.connect(self._click)
             view.set_room(self.height())
             self._column.insertWidget(len(self.views), view)
             self.views.append(view)
         width = rows.name_width(sections)
         for view, section in zip(self.views, sections, strict=True):
             view.selection = self._workspace.selection.pointer
+            view.select_rows(self._workspace.selection.rows)
             view.show_section(section, width)
         if self._is_unrevealed:
             self._reveal_selection()
@@ -67,7 +70,7 @@ class FormView(QScrollArea):
             key.Key_Right: (0, 1),
         }
         if event.key() in moves:
-            self._move(*moves[Qt.Key(event.key())])
+            self._move(*moves[Qt.Key(event.key())], event.modifiers())
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         else:
@@ -80,26 +83,33 @@ class FormView(QScrollArea):
                 answer.value if isinstance(answer.value, str) else json_text(answer.value)
             )
 
-    def _move(self, down: int, right: int) -> None:
+    def _move(self, down: int, right: int, held: Qt.KeyboardModifier) -> None:
         lines = [line for section in self._sections for line in lines_of(section)]
         selection = self._workspace.selection.pointer
         here = next((number for number, line in enumerate(lines) if selection in line), None)
         if here is not None and selection is not None:
             line = lines[max(0, min(here + down, len(lines) - 1))]
             across = lines[here].index(selection) + right
-            self._workspace.selection.select(line[max(0, min(across, len(line) - 1))])
+            self._pick(line[max(0, min(across, len(line) - 1))], held & _SHIFT)
         elif lines:
             self._workspace.selection.select(lines[0][0])
 
-    def _pick(self, pointer: str) -> None:
+    def _click(self, pointer: str, held: Qt.KeyboardModifier) -> None:
         self.setFocus()
-        self._workspace.selection.select(pointer)
+        self._pick(pointer, held)
+
+    def _pick(self, pointer: str, held: Qt.KeyboardModifier) -> None:
+        if held & (_SHIFT | _CONTROL):
+            self._workspace.selection.extend(pointer, one_row=bool(held & _CONTROL))
+        else:
+            self._workspace.selection.select(pointer)
 
     def _reveal_selection(self) -> None:
         selection = self._workspace.selection.pointer
         self._is_unrevealed = selection is not None  # Until its row is there.
         for view in self.views:
             view.select(selection)
+            view.select_rows(self._workspace.selection.rows)
             if selection is not None and (box := view.box_of(selection)):
                 self._is_unrevealed = False
                 self.ensureVisible(0, view.y() + box.center().y(), 0, box.height() * 2)

@@ -1,5 +1,9 @@
 """The result, as a form or as JSON."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from deg.schema.plan import FillPlan
@@ -15,12 +19,17 @@ from ...widgets.banner import Banner
 from ...widgets.code_editor import CodeEditor
 from ...widgets.controls import Placeholder, action_button, keys_of, tab_bar
 from ...widgets.layouts import column, frame, header
+from ...widgets.overflow_row import OverflowRow
 from ...widgets.throttle import Throttle
 from .banners import ResultBanners
 from .download_card import DownloadCard
 from .form_view import FormView
 
-_FORM, _JSON = range(2)
+if TYPE_CHECKING:
+    from .own_form import OwnForm
+
+_OWN_FORM, _LIST, _JSON = range(3)
+"""The list is called the form until the user has opened a form of their own."""
 
 
 class ResultPane(QWidget):
@@ -28,7 +37,10 @@ class ResultPane(QWidget):
         super().__init__()
         self._services, self._fill_keys = services, keys_of(commands.fill)
         workspace, viewer = services.workspace, services.workspace.viewer
-        self.tabs = tab_bar("Form", "JSON")
+        self._commands = commands
+        self.tabs = tab_bar("Form", "Form", "JSON")
+        self.tabs.setTabVisible(_OWN_FORM, False)
+        self.tabs.setCurrentIndex(_LIST)
         self.with_evidence = QCheckBox("With evidence")
         self.with_evidence.setToolTip("The whole response: spans, confidences, notes and problems")
         self.card = DownloadCard(services.downloader)
@@ -46,8 +58,11 @@ class ResultPane(QWidget):
         self._pages = QStackedWidget()
         for page in (self.form, self.json, self._blank):
             self._pages.addWidget(page)
-        copy = action_button(commands.copy_json, "Copy JSON")
-        bar = header(self.tabs, None, self.with_evidence, copy)
+        self._copy = action_button(commands.copy_json, "Copy JSON")
+        self._open_form = action_button(commands.forms.open, "Fill My Form…")
+        self._save_form = action_button(commands.forms.save, "Save Filled Form…", "primary")
+        spare = OverflowRow(self._open_form)
+        bar = header(self.tabs, None, spare, self.with_evidence, self._copy, self._save_form)
         parts = bar, self.card, self.banners, self._hint, self._pages
         self.setLayout(column(*parts, stretch=self._pages))
         self.tabs.currentChanged.connect(self._refresh)
@@ -56,40 +71,72 @@ class ResultPane(QWidget):
         listen_all(refresh, viewer.switched, viewer.text_edited, viewer.outcome_changed)
         listen_all(refresh, viewer.validated, workspace.schema.checked, workspace.project_changed)
         listen_all(refresh, workspace.preferences_changed, services.filling.changed)
-        services.downloader.changed.listen(refresh)
+        listen_all(refresh, services.downloader.changed, services.forms.previewed)
         self._refresh()
+
+    @cached_property
+    def own_form(self) -> "OwnForm":
+        """Made when it is first needed: it brings in NumPy, which would hold up the launch."""
+        from .own_form import OwnForm
+
+        own_form = OwnForm(self._services, self._commands, self.form.keyPressEvent)
+        own_form.refresh()
+        self._pages.addWidget(own_form)
+        return own_form
+
+    def shut_down(self) -> None:
+        if "own_form" in vars(self):
+            self.own_form.pages.renderer.shut_down()
+
+    def _show_tools(self) -> None:
+        has_form, tabs = self._services.workspace.project.form is not None, self.tabs
+        if has_form != tabs.isTabVisible(_OWN_FORM):
+            with QSignalBlocker(tabs):
+                tabs.setTabVisible(_OWN_FORM, has_form)
+                tabs.setTabText(_LIST, "List" if has_form else "Form")
+                tabs.setCurrentIndex(_OWN_FORM if has_form else _LIST)
+        wants_json = tabs.currentIndex() == _JSON
+        self.with_evidence.setVisible(wants_json)
+        self._copy.setVisible(wants_json or not has_form)
+        self._open_form.setVisible(not wants_json and not has_form)
+        self._save_form.setVisible(has_form and not wants_json)
 
     def _refresh(self) -> None:
         workspace = self._services.workspace
+        self._show_tools()
         outcome, check = workspace.current.outcome, workspace.schema.last_check
         # With no schema that compiles, the last one that did is shown only for its answers.
         is_blank = not outcome or (outcome.review is not None and not outcome.has_result)
         plan = (check and check.plan) if is_blank or not outcome else outcome.plan
-        plan = outcome.plan if plan and outcome else plan
+        plan = (outcome.plan if outcome else workspace.project.plan) if plan else None
         wants_json = self.tabs.currentIndex() == _JSON
-        self.with_evidence.setVisible(wants_json)
         self.banners.refresh()
         if wants_json and outcome and outcome.review and outcome.has_result:
             if self._json_of != (outcome, self.with_evidence.isChecked()):
                 self._json_of = outcome, self.with_evidence.isChecked()
-                shown = outcome.review.result
+                value = outcome.review.result
                 if self._json_of[1]:
-                    shown = workspace.project.placed_response(workspace.current.id).to_dict()
-                self.json.show_buffer(Buffer(json_text(shown)))
+                    value = workspace.project.placed_response(workspace.current.id).to_dict()
+                self.json.show_buffer(Buffer(json_text(value)))
             self._pages.setCurrentWidget(self.json)
         elif plan and not wants_json:
             if self._form_of is not (outcome or plan):
                 self._form_of = outcome or plan
-                self.form.show_sections(sections_of(plan, outcome))
+                record = workspace.current.record if outcome and outcome.review else None
+                self.form.show_sections(sections_of(plan, outcome, record))
             self.form.set_faded(bool(workspace.stale_reason))
-            self._pages.setCurrentWidget(self.form)
+            is_own = self.tabs.currentIndex() == _OWN_FORM and self._services.forms.preview
+            self._pages.setCurrentWidget(self.own_form if is_own else self.form)
         else:
             self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
             self._pages.setCurrentWidget(self._blank)
-        self.setFocusProxy(self.json if wants_json else self.form)
+        shown = self._pages.currentWidget() or self._blank
+        self.setFocusProxy(
+            self.json if wants_json else self.form if shown is self._blank else shown
+        )
         idle = not self._services.filling.is_filling_current and self.card.isHidden()
         self._hint.label.setText(self._advice(True))
-        shows_blank_form = is_blank and self._pages.currentWidget() is self.form
+        shows_blank_form = is_blank and shown not in (self.json, self._blank)
         self._hint.setVisible(idle and shows_blank_form and not self.banners.is_showing)
 
     def follow_zoom(self) -> None:
@@ -98,7 +145,8 @@ class ResultPane(QWidget):
         self._refresh()
 
     def show_form(self) -> None:
-        self.tabs.setCurrentIndex(_FORM)
+        if self.tabs.currentIndex() == _JSON:
+            self.tabs.setCurrentIndex(_OWN_FORM if self.tabs.isTabVisible(_OWN_FORM) else _LIST)
         self.setFocus()
 
     def _advice(self, has_plan: bool) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from deg.api.response import Answer, Status
+from deg.api.response import Status
 from deg.parsers.parsed_value import Form
 from deg.project import ReviewedField, State
 from deg.schema.plan import Kind
 
 from ...presentation.sections import FormCell, FormFields, FormHeading, FormTable, Section
-from ...presentation.status import DisplayStatus, answer_words, confidence_words, display_status
+from ...presentation.status import DisplayStatus, confidence_words, display_status
+from ...presentation.wording import one_line
 from ...widgets.fonts import reading_font
 from ...widgets.symbols import paint_box, paint_state, paint_symbol, state_colour, status_colour
 from ...widgets.theme import theme
@@ -22,6 +23,7 @@ _SYMBOL = 18
 _PAD = 7
 _MEASURED_ROWS = 60
 _NARROWEST_TEXT, _WIDEST_TEXT = 96, 220
+_WIDEST_SOURCE = 150
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
 _BADGED = (DisplayStatus.DOUBTFUL, DisplayStatus.UNPARSED, DisplayStatus.MISSING)
@@ -44,12 +46,12 @@ def column_widths(table: FormTable) -> list[int]:
     body, small = QFontMetrics(reading_font()), QFontMetrics(reading_font(-1))
     widths = [_EDGE + small.horizontalAdvance(max(table.labels, key=len, default="1")) + _PAD]
     for number, top in enumerate(table.columns):
-        fields = [row[number].field for row in table.rows[:_MEASURED_ROWS]]
+        cells = [row[number] for row in table.rows[:_MEASURED_ROWS]]
         values = [
-            body.horizontalAdvance(answer_words(field.answer, 60))
-            + _SYMBOL * (field.state is not State.ACCEPTED)
-            for field in fields
-            if field
+            body.horizontalAdvance(cell.words[:60])
+            + _SYMBOL * (cell.field.state is not State.ACCEPTED)
+            for cell in cells
+            if cell.field
         ]
         widths.append(max([small.horizontalAdvance(top.label), *values]) + 2 * _PAD + 2)
     return [*widths, _confidence_width() + _EDGE]
@@ -95,7 +97,9 @@ def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, sele
         right = _badge(painter, box, right, status.value, status_colour(status))
     elif answer.kind is Kind.GENERATE and not answer.pinned:
         right = _badge(painter, box, right, "written", colours.muted)
-    _value(painter, _between(box, split + _EDGE, right), answer, _LEFT)
+    if answer.source:
+        right = _source(painter, _between(box, split + _EDGE, right), cell.words, answer.source)
+    _value(painter, _between(box, split + _EDGE, right), cell, _LEFT)
 
 
 def paint_heading(painter: QPainter, box: QRectF, heading: FormHeading, selected: bool) -> None:
@@ -146,14 +150,25 @@ def paint_table_cell(
             paint_state(painter, centre, cell.field.state)
         if cell.field.state is not State.ACCEPTED:
             inside.setLeft(inside.left() + _SYMBOL)
-        _value(painter, inside, cell.answer, _RIGHT if numeric else _LEFT)
+        _value(painter, inside, cell, _RIGHT if numeric else _LEFT)
 
 
-def _value(painter: QPainter, box: QRectF, answer: Answer, align: Qt.AlignmentFlag) -> None:
-    font, is_value = reading_font(), answer.status in (Status.FILLED, Status.DOUBTFUL)
+def _value(painter: QPainter, box: QRectF, cell: FormCell, align: Qt.AlignmentFlag) -> None:
+    status = cell.answer and cell.answer.status
+    font, is_value = reading_font(), status in (Status.FILLED, Status.DOUBTFUL)
     font.setItalic(not is_value)
     ink = theme().text if is_value else theme().muted
-    _write(painter, box, answer_words(answer), ink, font, align)
+    _write(painter, box, cell.words, ink, font, align)
+
+
+def _source(painter: QPainter, box: QRectF, value: str, name: str) -> float:
+    """The value's document, in the room that the value leaves. Returns its left edge."""
+    font, taken = reading_font(-1.5), QFontMetrics(reading_font()).horizontalAdvance
+    left = max(box.left() + taken(value) + _EDGE, box.right() - _WIDEST_SOURCE)
+    if box.right() - left < _WIDEST_SOURCE / 3:
+        return box.right()
+    _write(painter, _between(box, left, box.right()), one_line(name), theme().faint, font, _RIGHT)
+    return left
 
 
 def _review_label(painter: QPainter, box: QRectF, state: State, confidence: str) -> float:

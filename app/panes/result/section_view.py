@@ -7,10 +7,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from ...presentation.sections import FormCell, FormFields, FormHeading, FormTable, Section
-from ...presentation.status import answer_words, confidence_words, display_status
+from ...presentation.status import confidence_words, display_status
 from ...state.outcome import doubt_of
 from ...widgets.controls import tip
 from ...widgets.item_models import ROOT, Index, Role
+from ...widgets.theme import theme
 from . import rows
 
 _FEWEST_ROWS = 8
@@ -70,7 +71,8 @@ class SectionModel(QAbstractTableModel):
         elif (answer := line.answer) and (field := line.field):
             review_label = f"{display_status(answer, field.state).value}, {confidence_words(field)}"
             review_label = field.state.value if field.state.is_checked else review_label
-            words += f": {answer_words(answer)} ({'check again' if field.flag else review_label})"
+            words += f": {line.words} ({'check again' if field.flag else review_label})"
+            words += f", from {answer.source}" if answer.source else ""
             words += f". {doubt}" if (doubt := doubt_of(field)) else ""
         if role != Role.ToolTipRole:
             return words
@@ -84,12 +86,14 @@ class SectionView(QTableView):
     Only a table too tall for the pane scrolls by itself, under its header row.
     """
 
-    picked = Signal(str)
+    picked = Signal(str, object)
+    """The pointer that was clicked, and the modifier keys."""
 
     def __init__(self) -> None:
         super().__init__()
         self.cells = SectionModel(self)
         self.selection: str | None = None
+        self.selected_rows: frozenset[str] = frozenset()
         self.faded = False
         self.name_width = 0
         self._natural: list[int] = []
@@ -125,6 +129,19 @@ class SectionView(QTableView):
                 self.viewport().update(self.visualRect(index))
         self.selection = pointer
 
+    def select_rows(self, pointers: frozenset[str]) -> None:
+        if pointers != self.selected_rows:
+            self.selected_rows = pointers
+            self.viewport().update()
+
+    def is_row_selected(self, row: int) -> bool:
+        first = self.cells.index(row, isinstance(self.cells.section, FormTable))
+        line = self.cells.at(first) if self.selected_rows else None
+        pointer = line.pointer if isinstance(line, FormCell) else None
+        while pointer and pointer not in self.selected_rows:
+            pointer = pointer.rpartition("/")[0]
+        return bool(pointer)
+
     def set_room(self, height: int) -> None:
         self._room = height
         self._fit()
@@ -148,9 +165,9 @@ class SectionView(QTableView):
         index = self.indexAt(event.position().toPoint())
         line = self.cells.at(index.siblingAtRow(self.shown_row(index)))
         if isinstance(line, FormCell) and line.pointer is not None:
-            self.picked.emit(line.pointer)
+            self.picked.emit(line.pointer, event.modifiers())
         elif isinstance(line, FormHeading) and line.pointers:
-            self.picked.emit(line.pointers[0])
+            self.picked.emit(line.pointers[0], event.modifiers())
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -189,6 +206,8 @@ class _SectionDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.55 if view.faded else 1)
+        if view.is_row_selected(row):
+            painter.fillRect(box, theme().tint(theme().accent, 1.3))
         if isinstance(section, FormTable):
             rows.paint_table_cell(painter, box, section, row, index.column(), selected)
         elif isinstance(line, FormCell):

@@ -6,14 +6,17 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from deg.authoring.fields import Field, choices_text
+from deg.authoring.fields import Field, choices_text, read_fields
+from deg.forms import CONSTANT, LINK, OFF
+from deg.schema.keywords import Keywords
+from deg.schema.values import value_at
 
-from ...presentation.wording import one_line, showable
+from ...presentation.wording import one_line, showable, value_words
 from ...widgets.controls import tip
 from ...widgets.item_models import ROOT, Index, Role
 
 _Flag = Qt.ItemFlag
-_COLUMNS = 4
+_COLUMNS = 6
 
 
 class FieldColumn(IntEnum):
@@ -21,14 +24,22 @@ class FieldColumn(IntEnum):
 
     NAME = 0
     TYPE = 1
-    REQUIRED = 2
-    DESCRIPTION = 3
-    CHOICES = 4
+    FILL = 2
+    CONSTANT = 3
+    REQUIRED = 4
+    DESCRIPTION = 5
+    CHOICES = 6
+
+    @property
+    def is_box(self) -> bool:
+        return self in (FieldColumn.FILL, FieldColumn.REQUIRED)
 
 
 _ABOUT = {
     FieldColumn.NAME: "What the value is called in the result. The model reads it too.",
     FieldColumn.TYPE: "The narrower the type, the fewer wrong answers fit.",
+    FieldColumn.FILL: "A field without a tick is not looked for, and stays as it is in the form.",
+    FieldColumn.CONSTANT: "A value that goes into every form, such as your company's name.",
     FieldColumn.REQUIRED: "Tick only what every document states: it then always gets a value.",
     FieldColumn.DESCRIPTION: "Tells the model what sets the value apart from its neighbours.",
 }
@@ -37,7 +48,13 @@ _ABOUT = {
 class FieldRow(NamedTuple):
     field: Field
     depth: int
+    keywords: Keywords
+    """As the field is written, without what it refers to."""
     is_choices: bool = False
+
+    def is_ticked(self, column: FieldColumn) -> bool:
+        is_on = self.keywords.get(OFF) is not True
+        return is_on if column is FieldColumn.FILL else self.field.is_required
 
 
 class FieldModel(QAbstractTableModel):
@@ -51,9 +68,9 @@ class FieldModel(QAbstractTableModel):
         self.rows: list[FieldRow] = []
         self.is_editable = False
 
-    def show_fields(self, root: Field | None) -> None:
+    def show_fields(self, schema: object) -> None:
         """The model is not reset, because that would close the editor of a cell."""
-        rows = list(_rows(root, 0)) if root else []
+        rows = list(_rows(schema, read_fields(schema), 0)) if isinstance(schema, dict) else []
         old, new = len(self.rows), len(rows)
         if new > old:
             self.beginInsertRows(ROOT, old, new - 1)
@@ -93,24 +110,23 @@ class FieldModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
         column = self.column_at(index) if self.is_editable and index.isValid() else None
-        if column in (None, FieldColumn.TYPE):
+        if column is None or column is FieldColumn.TYPE:
             return flags
-        is_box = column is FieldColumn.REQUIRED
-        return flags | (_Flag.ItemIsUserCheckable if is_box else _Flag.ItemIsEditable)
+        return flags | (_Flag.ItemIsUserCheckable if column.is_box else _Flag.ItemIsEditable)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        field, column = self.rows[index.row()].field, self.column_at(index)
+        row, column = self.rows[index.row()], self.column_at(index)
         if column is None:
             return "choices" if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
-            return one_line(_text(field, column))
+            return one_line(_text(row, column))
         if role == Role.EditRole:
-            return showable(_text(field, column))
-        if role == Role.CheckStateRole and column is FieldColumn.REQUIRED:
-            return Qt.CheckState.Checked if field.is_required else Qt.CheckState.Unchecked
+            return showable(_text(row, column))
+        if role == Role.CheckStateRole and column.is_box:
+            return Qt.CheckState.Checked if row.is_ticked(column) else Qt.CheckState.Unchecked
         if role == Role.ToolTipRole:
-            is_long = column >= FieldColumn.DESCRIPTION
-            words = _text(field, column)[:2000] if is_long else extra_keywords(field)
+            is_long = column >= FieldColumn.DESCRIPTION or column is FieldColumn.CONSTANT
+            words = _text(row, column)[:2000] if is_long else extra_keywords(row.field)
             return tip(words) if words else None
         return None
 
@@ -127,19 +143,25 @@ def extra_keywords(field: Field) -> str:
     """What the schema says of a field that no column shows."""
     parts = ["may be null"] * field.allows_null
     parts += [f"defined by {field.definition}"] if field.definition else []
-    parts += [f"also has {', '.join(field.others)}"] if field.others else []
+    others = [each for each in field.others if each not in (LINK, OFF, CONSTANT)]
+    parts += [f"also has {', '.join(others)}"] if others else []
     words = one_line(" · ".join(parts))
     return words[:1].upper() + words[1:]
 
 
-def _text(field: Field, column: FieldColumn) -> str:
+def _text(row: FieldRow, column: FieldColumn) -> str:
+    field = row.field
     if column is FieldColumn.CHOICES:
         return choices_text(field.choices)
-    return (field.name, str(field.type), "", field.description)[column]
+    if column is FieldColumn.CONSTANT:
+        constant = row.keywords.get(CONSTANT, "")
+        return constant if isinstance(constant, str) else value_words(constant)
+    return (field.name, str(field.type), "", "", "", field.description)[column]
 
 
-def _rows(parent: Field, depth: int) -> Iterator[FieldRow]:
+def _rows(schema: Keywords, parent: Field, depth: int) -> Iterator[FieldRow]:
     for field in parent.children:
-        yield FieldRow(field, depth)
-        yield from [FieldRow(field, depth + 1, is_choices=True)] * bool(field.choices)
-        yield from _rows(field, depth + 1)
+        written = value_at(schema, field.loc)
+        yield FieldRow(field, depth, written if isinstance(written, dict) else {})
+        yield from [FieldRow(field, depth + 1, {}, is_choices=True)] * bool(field.choices)
+        yield from _rows(schema, field, depth + 1)

@@ -12,13 +12,14 @@ from deg.authoring import edits
 from deg.authoring.edit_targets import Edited
 from deg.authoring.errors import AuthoringError
 from deg.authoring.field_types import NEW_NAME, BaseType, keywords_for
-from deg.authoring.fields import Field, read_fields
+from deg.authoring.fields import Field
 from deg.schema.source import SourceCheck
 from deg.schema.yamltext import is_yaml
 
 from ...commands.schema import SchemaCommands
 from ...presentation.legend import legend
 from ...presentation.wording import one_line
+from ...state.forms import set_constant, switch_field
 from ...state.notices import NoticeAction
 from ...state.schema_edits import change_schema, convert_to_json
 from ...state.workspace import Workspace
@@ -32,6 +33,7 @@ from .fields_table import FieldTable
 _EDITS: dict[FieldColumn, tuple[str, Callable[[str, str, Any], Edited]]] = {
     FieldColumn.NAME: ("Rename Field", edits.rename),
     FieldColumn.TYPE: ("Change Type", edits.retype),
+    FieldColumn.FILL: ("Switch Field", switch_field),
     FieldColumn.REQUIRED: ("Change Required", edits.require),
     FieldColumn.DESCRIPTION: ("Change Description", edits.describe),
     FieldColumn.CHOICES: ("Change Choices", edits.choose),
@@ -126,18 +128,20 @@ class FieldsPane(QWidget):
             self._banners.addWidget(Banner("info", "The table cannot edit YAML.", convert))
         if check is not self._read:
             self._read, self._is_following = check, True
-            root = read_fields(check.schema) if isinstance(check.schema, dict) else None
-            entries = legend(check.plan) if check.plan else {}
-            self.table.show_fields(root, {path: entry.hue for path, entry in entries.items()})
+            plan = check.plan and workspace.project.plan
+            hues = {path: entry.hue for path, entry in legend(plan).items()} if plan else {}
+            self.table.show_fields(check.schema, hues, has_form=workspace.project.form is not None)
             is_in_place = field and self.field and self.field.path == field.path
             self.show_field(field.path if field and not is_in_place else "")
         self._empty.setVisible(not self.cells.rows and is_readable)
 
     def _edit(self, field: Field, column: FieldColumn, value: Any) -> None:
-        label, edit = _EDITS[column]
+        conventions = self._workspace.project.settings.options.conventions
+        constant = "Change Constant", partial(set_constant, conventions=conventions)
+        label, edit = _EDITS.get(column, constant)
         moves = column is FieldColumn.NAME
         path = self._change(label, lambda text, at: edit(text, at, value), field.path, moves=moves)
-        if path and column is FieldColumn.REQUIRED:  # A click on the box does not choose its row.
+        if path and column.is_box:  # A click on the box does not choose its row.
             self.show_field(path, column)
         elif path and column is FieldColumn.TYPE and not (field.choices or field.children):
             # What is made up for the new type is there to be typed over.

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from deg.authoring.field_types import BaseType, FieldType
-from deg.authoring.fields import Field
+from deg.forms import CONSTANT, OFF
 
 from ...widgets.fonts import reading_font
 from ...widgets.icons import icon
@@ -28,8 +28,11 @@ from .fields_model import FieldColumn, FieldModel
 _Key = Qt.Key
 _Trigger = QTableView.EditTrigger
 _INDENT, _DOT = 14, 26
+_CLEARED = (FieldColumn.CONSTANT, FieldColumn.DESCRIPTION, FieldColumn.CHOICES)
+"""Where Del clears the cell, and does not remove the field."""
+_NUMBERS = (BaseType.NUMBER, BaseType.INTEGER, BaseType.MONEY)
 _SINGLES = (
-    (BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER, BaseType.BOOLEAN, BaseType.CHOICE),
+    (BaseType.TEXT, *_NUMBERS, BaseType.BOOLEAN, BaseType.CHOICE),
     (
         BaseType.DATE,
         BaseType.TIME,
@@ -40,7 +43,7 @@ _SINGLES = (
     ),
     (BaseType.WRITTEN,),
 )
-_LISTED = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER, *_SINGLES[1])
+_LISTED = (BaseType.CHOICE, BaseType.TEXT, *_NUMBERS, *_SINGLES[1])
 
 
 class FieldTable(QTableView):
@@ -83,10 +86,15 @@ class FieldTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self._fit()
 
-    def show_fields(self, root: Field | None, hues: Mapping[str, int]) -> None:
+    def show_fields(self, schema: object, hues: Mapping[str, int], *, has_form: bool) -> None:
         self.hues = hues
         self.clearSpans()
-        self.cells.show_fields(root)
+        self.cells.show_fields(schema)
+        is_required = any(row.field.is_required for row in self.cells.rows)
+        self.setColumnHidden(FieldColumn.REQUIRED, has_form and not is_required)
+        has_form = has_form or any(row.keywords.keys() & {OFF, CONSTANT} for row in self.cells.rows)
+        for column in (FieldColumn.FILL, FieldColumn.CONSTANT):
+            self.setColumnHidden(column, not has_form)
         for number, row in enumerate(self.cells.rows):
             if row.is_choices:
                 self.setSpan(number, FieldColumn.TYPE, 1, FieldColumn.DESCRIPTION)
@@ -100,11 +108,15 @@ class FieldTable(QTableView):
         widths = [
             min(max([110, *names]), max(110, room // 3)),
             max([advance("Number"), *types]) + 28,
+            advance("Fill") + 22,
+            advance("Constant") + 56,
             advance("Required") + 14,
         ]
+        widths = [0 if self.isColumnHidden(n) else width for n, width in enumerate(widths)]
         rest = max(room - sum(widths), advance("Description") + 16)
         for column, width in enumerate([*widths, rest]):
-            self.setColumnWidth(column, width)
+            if width:
+                self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -123,15 +135,15 @@ class FieldTable(QTableView):
         opens = key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_F2)
         if self.state() == QTableView.State.EditingState:
             event.accept()  # The key that ends an edit comes here too.
-        elif name == "Del" and column in (FieldColumn.DESCRIPTION, FieldColumn.CHOICES):
+        elif name == "Del" and column in _CLEARED:
             self.cells.setData(index, "")
         elif name in self._keys:
             self._keys[name]()
         elif column is FieldColumn.TYPE and (opens or key == _Key.Key_Space):
             self._offer_types(index)
-        elif column is FieldColumn.REQUIRED and opens:
-            field = self.cells.rows[index.row()].field
-            self.cells.edit_wanted.emit(field, FieldColumn.REQUIRED, not field.is_required)
+        elif column is not None and column.is_box and opens:
+            row = self.cells.rows[index.row()]
+            self.cells.edit_wanted.emit(row.field, column, not row.is_ticked(column))
         elif opens and index.flags() & Qt.ItemFlag.ItemIsEditable:
             self.edit(index)
         else:
@@ -171,7 +183,7 @@ class _FieldDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, colours, whole = self._table, theme(), option.rect
-        (field, depth, _), column = table.cells.rows[index.row()], table.cells.column_at(index)
+        (field, depth, *_), column = table.cells.rows[index.row()], table.cells.column_at(index)
         is_current = table.currentIndex() == index
         painter.save()
         if table.currentIndex().row() == index.row():

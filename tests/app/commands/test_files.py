@@ -83,7 +83,7 @@ def test_a_mails_attachment_is_offered_and_shown_as_pages(clerk, tmp_path, make_
     assert clerk.view.isVisible()
     assert clerk.text == text
     clerk.window.result.with_evidence.setChecked(True)
-    clerk.window.result.tabs.setCurrentIndex(1)
+    clerk.window.result.tabs.setCurrentIndex(2)
     assert '"page": 1' in clerk.window.result.json.toPlainText()
 
 
@@ -176,4 +176,4 @@ def test_an_attachment_that_is_opened_twice_is_one_document(clerk, tmp_path):
         clerk.drop(clerk.window, [tmp_path / "note.eml"])
         clerk.click("Open as a Document")
         clerk.settle()
-    assert clerk.names() == ["note.eml", "bill.txt"]
+    assert clerk.names() == ["note.eml", "note.eml > bill.txt"]

@@ -55,13 +55,17 @@ class PageOverlay:
         # After a correction the tags stay put. With new highlights, all are placed afresh.
         known: dict[str, PlacedHighlight] = {}
         if before and before.is_settled and len(before._placed) >= len(self._placed):
-            known = {each.highlight.pointer: each for each in before._placed}
+            known = {each.highlight.pointer: each for each in before._placed if each.tag}
         for index, each in enumerate(self._placed):
             if (old := known.get(each.highlight.pointer)) and old.tag and old.boxes == each.boxes:
                 kept = replace(old, highlight=each.highlight)
                 if style.width(kept.shown) == old.tag.width():
                     self._keep(index, kept)
-        untagged = [index for index, each in enumerate(self._placed) if each.tag is None]
+        untagged = [
+            index
+            for index, each in enumerate(self._placed)
+            if each.tag is None and not each.highlight.is_continuation
+        ]
         self._waiting.extend((index, first) for first in (True, False) for index in untagged)
 
     def place_some(self) -> None:

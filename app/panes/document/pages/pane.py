@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from ....widgets.controls import Button, ElidedLabel, Label
-from ....widgets.layouts import column, frame, row
+from ....widgets.layouts import column, row
+from .scroller import PageScroller
 from .view import PageView
 
 
@@ -15,26 +16,37 @@ class PagePane(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view = view = PageView()
+        tags = QCheckBox("Tags")
+        tags.setChecked(True)
+        tags.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tags.setToolTip("Show each highlight's name and confidence")
+        tags.toggled.connect(view.show_tags)
+        self.setLayout(column(view, PageBar(view, tags)))
+        self.setFocusProxy(view)
+
+
+class PageBar(QFrame):
+    """The page's number and the zoom, with other controls between them."""
+
+    def __init__(self, view: PageScroller, *controls: QWidget) -> None:
+        super().__init__()
+        self.setProperty("part", "footer")
+        self._view = view
         self._place, self._zoom = ElidedLabel(tone="muted"), Label(tone="muted")
         self._zoom.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._zoom.setMinimumWidth(self.fontMetrics().horizontalAdvance("0000%"))
         larger = _button("+", "Zoom in", "Ctrl++", view.zoom_in)
         fit = _button("Fit Width", "Fit width", "Ctrl+0", view.fit_width)
         smaller = _button("−", "Zoom out", "Ctrl+-", view.zoom_out)
-        tags = QCheckBox("Tags")
-        tags.setChecked(True)
-        tags.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tags.setToolTip("Show each highlight's name and confidence")
-        tags.toggled.connect(view.show_tags)
         zooming = row(smaller, self._zoom, larger, fit, spacing=0)
-        bar = row(self._place, None, tags, zooming, spacing=12, margins=(14, 2, 6, 1))
-        self.setLayout(column(view, frame(bar, "footer")))
-        self.setFocusProxy(view)
+        self.setLayout(
+            row(self._place, None, *controls, zooming, spacing=12, margins=(14, 2, 6, 1))
+        )
         view.moved.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        view, count = self.view, len(self.view.document.pages)
+        view, count = self._view, len(self._view.document.pages)
         self._place.setText(f"Page {view.page_number:,} of {count:,}" if count else "")
         self._zoom.setText(f"{view.zoom:.0%}")
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
@@ -47,9 +47,11 @@ class PageRenderer(QObject):
         self._poll = QTimer(self, interval=10)
         self._poll.timeout.connect(self._collect)
 
-    def open(self, document: Document) -> None:
+    def open(self, document: Document, *, keep_pictures: bool = False) -> None:
+        """Pictures that are kept stand in for the new pages until those are drawn."""
         self._document, self._wanted, self._asked_for_password = document, {}, False
-        self.ready.clear()
+        kept = self.ready if keep_pictures else {}
+        self.ready = {number: replace(picture, width=0) for number, picture in kept.items()}
         self.failures.clear()
 
     def want(self, widths: Mapping[int, int]) -> None:

@@ -1,9 +1,12 @@
 """A document's pages in one column that scrolls and zooms."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
+    QKeyEvent,
     QNativeGestureEvent,
     QPainter,
     QResizeEvent,
@@ -80,6 +83,13 @@ class PageScroller(QAbstractScrollArea):
         self.fits_width = True
         self._arrange(QRectF(self.viewport().rect()).center())
 
+    def event(self, event: QEvent) -> bool:
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and self._command(event):
+            event.accept()  # The window's own zoom, Copy and Esc mean something else.
+            return True
+        return super().event(event)
+
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.viewport().update()
         self.moved.emit()
@@ -103,9 +113,20 @@ class PageScroller(QAbstractScrollArea):
             return True
         return super().viewportEvent(event)
 
+    def _command(self, event: QKeyEvent) -> Callable[[], None] | None:
+        """What a key does here, if it is one that the window would otherwise take."""
+        zooms: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Plus: self.zoom_in,
+            Qt.Key.Key_Equal: self.zoom_in,
+            Qt.Key.Key_Minus: self.zoom_out,
+            Qt.Key.Key_0: self.fit_width,
+        }
+        is_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        return zooms.get(event.key()) if is_control else None
+
     def _open(self, document: Document, *, keep_place: bool) -> None:
         self.document = document
-        self.renderer.open(document)
+        self.renderer.open(document, keep_pictures=keep_place)
         if not keep_place:
             self._arrange(None)
         self.viewport().update()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -51,13 +51,6 @@ class WordSelector(PageScroller):
             for box in boxes:
                 whole = whole.union(box) if box.page == whole.page else whole
             self._scroll_to(self.page_geometry.place(whole))
-
-    def event(self, event: QEvent) -> bool:
-        is_offer = event.type() == QEvent.Type.ShortcutOverride
-        if is_offer and isinstance(event, QKeyEvent) and self._command(event):
-            event.accept()  # The window's own zoom, Copy and Esc mean something else.
-            return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         held = event.modifiers() & ~_Modifier.KeypadModifier
@@ -120,13 +113,7 @@ class WordSelector(PageScroller):
             return partial(clipboard.put, self.document.text[slice(*self.selected_span)])
         if self.selected_span and event.key() == _Key.Key_Escape:
             return partial(self.select_span, None)
-        zooms: dict[int, Callable[[], None]] = {
-            _Key.Key_Plus: self.zoom_in,
-            _Key.Key_Equal: self.zoom_in,
-            _Key.Key_Minus: self.zoom_out,
-            _Key.Key_0: self.fit_width,
-        }
-        return zooms.get(event.key()) if event.modifiers() & _Modifier.ControlModifier else None
+        return super()._command(event)
 
     def _step(self, by_line: bool, step: int, *, extend: bool) -> None:
         document = self.document

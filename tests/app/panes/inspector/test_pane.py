@@ -105,7 +105,7 @@ def test_a_field_is_explained_only_once_the_tab_is_open_and_off_the_interface_th
         "what is owed",
         "\n900 2",
         "meets the margin of 0",
-        "The evidence called “phase of the moon” +1.0",
+        "Its place in the document +1.0",
         "“1,250.50” is read as 1250.5 (rule: ",
         "minimum",
         "Round 1",

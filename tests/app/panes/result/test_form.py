@@ -124,7 +124,7 @@ def test_one_key_copies_the_json_that_the_tab_shows(user):
     user.press("F6")
     assert json.loads(QApplication.clipboard().text()) == {"name": "a\0\ud83dé"}
     pane = user.window.result
-    pane.tabs.setCurrentIndex(1)
+    pane.tabs.setCurrentIndex(2)
     assert pane.json.toPlainText() == QApplication.clipboard().text()
     pane.with_evidence.click()
     assert json.loads(pane.json.toPlainText())["fields"]["/name"]["span"] == [0, 4]

@@ -24,7 +24,7 @@ COMMENTED = """\
 def rows(user):
     return [
         ("  " * depth + field.name, str(field.type))
-        for field, depth, is_choices in user.window.schema.fields.cells.rows
+        for field, depth, _, is_choices in user.window.schema.fields.cells.rows
         if not is_choices
     ]
 
