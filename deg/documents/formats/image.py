@@ -47,6 +47,13 @@ def read(data: bytes, context: ReadContext) -> Document:
     )
 
 
+def pictures(data: bytes, context: ReadContext) -> list[Image.Image]:
+    """Its pages, as a viewer shows them."""
+    with _decoding(context):
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        return [_upright(image, frame) for frame in _frames(image, context)]
+
+
 def draw_page(data: bytes, number: int, width: int, context: ReadContext) -> Image.Image:
     with _decoding(context):
         image = Image.open(io.BytesIO(data), formats=_FORMATS)

@@ -58,9 +58,11 @@ def read(data: bytes, context: ReadContext) -> Document:
         files = _embedded_files(pdf)
     # An electronic invoice's XML is part of the document, and not a document of its own.
     attachments = tuple(each for each in files if not each.name.lower().endswith(".xml"))
-    xml = (each.data for each in files if each not in attachments)
-    text = paged.text
-    invoice = write(next(filter(None, map(invoice_blocks, xml)), ()), start=len(text) + 1)
+    text, structure = paged.text, paged.structure
+    found = (
+        invoice_blocks(each.data, text, structure) for each in files if each not in attachments
+    )
+    invoice = write(next(filter(None, found), ()), start=len(text) + 1)
     if not paged.words and not attachments and not invoice.text:
         if unread:
             raise context.refusal(f"is a scan, and {ocr.ABSENT}")
@@ -73,7 +75,6 @@ def read(data: bytes, context: ReadContext) -> Document:
         )
         if numbers
     ]
-    structure = paged.structure
     return Document(
         context.name,
         f"{text}\n{invoice.text}" if invoice.text else text,

@@ -39,7 +39,11 @@ def read_form(
     pieces = [piece for piece in pieces if piece.box not in taken]
     marks = [piece for piece in pieces if piece.text in TICKS and piece not in typed]
     fields = [*fields, *(replace(Field.around([mark]), is_tick=True) for mark in marks)]
-    has_captions = ruling.across and any(piece.size <= small_print for piece in pieces)
+    sizes = {piece.size for piece in pieces}
+    smallest = min(sizes, default=0)
+    has_captions = (
+        ruling.across and smallest <= small_print and smallest < 0.92 * max(sizes, default=0)
+    )
     if not (fields or has_captions) or len(fields) > _MOST_FIELDS:
         return FormReading(pieces, entries, [])
     blanks = [field for field in fields if not field.is_tick]

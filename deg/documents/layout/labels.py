@@ -31,8 +31,13 @@ class _Candidate(NamedTuple):
 
 def labelled(fields: list[Field], neighbours: Neighbours) -> list[Entry]:
     """A field in a table of fields has none: its column's header says what it is."""
-    free = [each for each in fields if not _is_in_table(each, fields, neighbours)]
-    candidates = [each for field in free for each in _candidates(field, neighbours)]
+    offers = {field: list(_candidates(field, neighbours)) for field in fields}
+    free = [
+        field
+        for field in fields
+        if (offers[field] or not field.is_printed) and not _is_in_table(field, fields, neighbours)
+    ]
+    candidates = [each for field in free for each in offers[field]]
     # Between two fields, a label may be either's. A form has all above or all below, as a rule.
     chosen = min(
         (_assigned(candidates, unusual) for unusual in (_Side.BELOW, _Side.ABOVE)),
@@ -77,14 +82,18 @@ def _assigned(candidates: list[_Candidate], unusual: _Side) -> dict[Field, _Cand
 
 
 def _candidates(field: Field, neighbours: Neighbours) -> Iterator[_Candidate]:
-    if _is_in_sentence(field, neighbours):
-        return
     sides = {_Side.ABOVE: neighbours.above(field), _Side.BELOW: neighbours.below(field)}
+    if field.is_printed:
+        sides = {
+            side: n for side, n in sides.items() if n and _is_caption(n.phrase, field, neighbours)
+        }
+    if not sides or _is_in_sentence(field, neighbours):
+        return
     left = neighbours.beside(field, -1)
     if field.is_printed and left and left.phrase.text.endswith(":"):
         return
     for side, found in (sides if field.is_printed else sides | {_Side.LEFT: left}).items():
-        if found and (not field.is_printed or _is_caption(found.phrase, field, neighbours)):
+        if found:
             cost = _cost(side, found, field)
             if field.tip:
                 words = _WORD.findall(" ".join(p.text for p in neighbours.paragraph(found.phrase)))

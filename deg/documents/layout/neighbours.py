@@ -27,6 +27,7 @@ class Neighbours:
         worded = (phrase for phrase in parts if any(map(str.isalpha, phrase.text)))
         self._phrases = sorted(worded, key=lambda phrase: phrase.middle)
         self._fields = fields
+        self._rows: dict[float, list[Field]] = {}
         self._em = max((phrase.size for phrase in self._phrases), default=0)
 
     def _between(self, top: float, bottom: float) -> list[Phrase]:
@@ -35,9 +36,10 @@ class Neighbours:
 
     def fields_beside(self, field: Field) -> list[Field]:
         """Those on its line, itself among them, from left to right."""
-        middle = (field.top + field.bottom) / 2
-        level = (each for each in self._fields if each.top <= middle <= each.bottom)
-        return sorted(level, key=lambda each: each.left)
+        if (middle := _middle(field)) not in self._rows:
+            level = (each for each in self._fields if each.top <= middle <= each.bottom)
+            self._rows[middle] = sorted(level, key=lambda each: each.left)
+        return self._rows[middle]
 
     def beside(self, field: Field, side: int) -> Neighbour | None:
         """To the left for -1 and to the right for 1, unless another field comes first."""

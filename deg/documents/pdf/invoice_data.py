@@ -1,5 +1,6 @@
 """The data that a Factur-X or ZUGFeRD invoice carries as XML, beside its pages."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -10,11 +11,14 @@ from lxml import etree
 from deg import limits
 from deg.documents.layout.blocks import Block, Cell, Grid, Heading, LabelledValue
 from deg.documents.layout.tables import single_spaced
+from deg.layout.detection import structure_of
+from deg.layout.structure import Structure
 
 _Element = etree._Element
 _Value = tuple[str, float | str | None]
 """As it is written, and as a number or a date."""
 
+_WORD = re.compile(r"\w+")
 _ROOTS = ("CrossIndustryInvoice", "CrossIndustryDocument")
 _CREDIT_NOTES = ("381", "261", "262", "296", "308", "396")
 
@@ -48,8 +52,8 @@ _LINE_ITEM = {
 }
 
 
-def invoice_blocks(xml: bytes) -> list[Block]:
-    """Nothing for any other XML, since the pages are read in any case."""
+def invoice_blocks(xml: bytes, printed: str, structure: Structure) -> list[Block]:
+    """Nothing for any other XML. `printed` is the text of the pages, which has that structure."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     try:
         root = etree.fromstring(xml[: limits.MAX_MARKUP_BYTES], parser)
@@ -61,7 +65,29 @@ def invoice_blocks(xml: bytes) -> list[Block]:
     if _value(root, "ExchangedDocument/TypeCode")[0] in _CREDIT_NOTES:
         values.insert(0, ("Document type", ("Credit note", None)))
     lines = [LabelledValue(label, text, typed) for label, (text, typed) in values if text]
-    return [Heading("Electronic invoice data"), *lines, "", _line_items(root)] if lines else []
+    blocks: list[Block] = [Heading("Electronic invoice data"), *lines] if lines else []
+    items = _find(root, "Transaction/TradeLineItem")
+    # The same items in two tables would be filled in twice.
+    return blocks if _are_printed(items, printed, structure) else [*blocks, "", _line_items(items)]
+
+
+def _are_printed(items: list[_Element], printed: str, structure: Structure) -> bool:
+    """Whether tables hold the name or the line total of most of them."""
+    tables = structure_of(printed, structure).tables
+    cells = [cell.words(printed).casefold() for table in tables for cell in table.cells]
+    words, amounts = set(_WORD.findall(" ".join(cells))), set(map(_digits, cells)) - {""}
+
+    def is_printed(item: _Element) -> bool:
+        name, total = (_value(item, _LINE_ITEM[each])[0] for each in ("Description", "Line total"))
+        start = _WORD.findall(name.casefold())[:2]
+        return _digits(total) in amounts or (bool(start) and words.issuperset(start))
+
+    return 2 * sum(map(is_printed, items)) > len(items)
+
+
+def _digits(amount: str) -> str:
+    """The same for 1.250,50 € and 1250.5."""
+    return re.sub(r"\D", "", amount).rstrip("0")
 
 
 def _parties(root: _Element) -> Iterator[tuple[str, _Value]]:
@@ -76,8 +102,7 @@ def _parties(root: _Element) -> Iterator[tuple[str, _Value]]:
                 yield f"{role} {kind}", (single_spaced(number.text or ""), None)
 
 
-def _line_items(root: _Element) -> Grid:
-    items = _find(root, "Transaction/TradeLineItem")
+def _line_items(items: list[_Element]) -> Grid:
     cells: list[Cell] = []
     for column, (header, path) in enumerate(_LINE_ITEM.items()):
         values = enumerate((_value(item, path) for item in items), 1)

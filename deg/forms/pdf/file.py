@@ -13,7 +13,7 @@ from pypdf.constants import UserAccessPermissions
 from deg.documents.context import ReadContext
 from deg.documents.errors import DocumentError
 from deg.documents.formats import FileKind
-from deg.documents.formats.image import _decoding, _frames, _upright
+from deg.documents.formats.image import pictures
 from deg.documents.kinds import kind_of
 from deg.forms.form import FormError
 from deg.forms.pdf.objects import get, items_of
@@ -63,12 +63,7 @@ def as_pdf(data: bytes, name: str) -> bytes:
 
 @lru_cache(maxsize=1)
 def _picture_as_pdf(data: bytes) -> bytes:
-    from PIL import Image
-
-    context = ReadContext("")
-    with _decoding(context):
-        image = Image.open(io.BytesIO(data))
-        first, *others = (_upright(image, frame) for frame in _frames(image, context))
+    first, *others = pictures(data, ReadContext(""))
     pdf, dpi = io.BytesIO(), min(first.size) / _SHORT_SIDE
     first.save(pdf, "PDF", save_all=True, append_images=others, resolution=dpi, quality=90)
     return pdf.getvalue()

@@ -218,6 +218,12 @@ def test_an_electronic_invoices_data_follows_its_pages(read, pairs_of, tables_of
     assert (typed, document.attachments) == ({"2025-03-04": "2025-03-04", "1.000": 1}, ())
 
 
+def test_items_that_a_page_has_in_a_table_are_not_written_twice(read):
+    rows = [("Artikel", "Menge", "Betrag"), ("Pens", "1", "9,00"), ("Summe", "", "9,00")]
+    text = read(lines(XS, *rows), xml=INVOICE).text
+    assert (text.count("Pens"), text.count("RE-7")) == (1, 1)
+
+
 @pytest.mark.parametrize("xml", [INVOICE[:200], "<other/>"])
 def test_other_xml_is_passed_over(read, xml):
     assert read([(50, 100, "Rechnung")], xml=xml).text == "Rechnung\n"
