@@ -7,7 +7,9 @@ insertions, so the XML is walked here.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from io import BytesIO
 from itertools import islice
+from zipfile import ZipFile
 
 from docx.opc.package import OpcPackage
 from docx.oxml.parser import parse_xml
@@ -42,13 +44,24 @@ def read(data: bytes, context: ReadContext) -> Document:
         most = limits.MAX_MARKUP_BYTES >> 20
         raise context.refusal(f"has more than the limit of {most} MiB of XML")
     with damage_reported(context):
-        return _document(OpcPackage.open(open_package(data, context)), context)
+        package = open_package(data, context)
+        _check_paragraphs(package, context)
+        return _document(OpcPackage.open(package), context)
+
+
+def _check_paragraphs(package: BytesIO, context: ReadContext) -> None:
+    """Before it is parsed, since empty ones add nothing to the length of the text."""
+    with ZipFile(package) as archive:
+        parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+        found = (paragraph for part in parts for paragraph in _PARAGRAPH.finditer(part))
+        if any(islice(found, limits.MAX_PARAGRAPHS, None)):
+            raise context.refusal(
+                f"has more paragraphs than the limit of {limits.MAX_PARAGRAPHS:,}"
+            )
 
 
 def _document(package: OpcPackage, context: ReadContext) -> Document:
     main = package.main_document_part
-    if any(islice(_PARAGRAPH.finditer(main.blob), limits.MAX_PARAGRAPHS, None)):
-        raise context.refusal(f"has more paragraphs than the limit of {limits.MAX_PARAGRAPHS:,}")
     related = [(rel.reltype.rsplit("/", 1)[-1], rel) for rel in main.rels.values()]
 
     def parts(*roles: str) -> list[_Element]:

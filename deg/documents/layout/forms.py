@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from deg.documents.geometry import Box
 from deg.documents.layout.entries import Entry, Field, Tick
 from deg.documents.layout.labels import labelled
 from deg.documents.layout.neighbours import Neighbours
@@ -61,10 +62,21 @@ def read_form(
     small = [p for p in phrases if p.size <= small_print and p.pieces[0].box not in taken]
     printed = [field for field in printed if field.pieces[0].box not in taken]
     entries += labelled(printed, Neighbours(small, printed))
+    entries = list(_without_shared_words(entries))
     taken = {piece.box for entry in entries for piece in entry.words}
     return FormReading(
         [piece for piece in pieces if piece.box not in taken], entries, list(ticks.values())
     )
+
+
+def _without_shared_words(entries: list[Entry]) -> Iterator[Entry]:
+    """Two labels may begin on the same line. A field that was filled in has the first claim."""
+    taken: set[Box] = set()
+    for entry in sorted(entries, key=lambda entry: not entry.value):
+        boxes = {piece.box for piece in entry.words}
+        if taken.isdisjoint(boxes) and len(boxes) == len(entry.words):
+            taken |= boxes
+            yield entry
 
 
 def _without_blank(piece: Piece, fields: list[Field], typed: set[Piece]) -> Piece | None:

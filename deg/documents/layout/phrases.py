@@ -127,7 +127,9 @@ def _without_overprints(line: list[Piece]) -> list[Piece]:
     return line[:1] + [
         piece
         for before, piece in pairwise(line)
-        if piece.text != before.text or piece.left - before.left > 0.3 * (piece.right - piece.left)
+        if piece.words
+        or piece.text != before.text
+        or piece.left - before.left > 0.3 * (piece.right - piece.left)
     ]
 
 
