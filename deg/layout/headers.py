@@ -8,6 +8,7 @@ from deg.spans import overlap
 _FIGURE = re.compile(r"\d{2}|^\W*\d")
 _LONGEST_HEADER = 40
 _WRAPPED_LINES = 5
+_MOST_RETRIED = 40
 
 
 def mark_headers(text: str, lines: list[Line]) -> None:
@@ -19,6 +20,8 @@ def mark_headers(text: str, lines: list[Line]) -> None:
             for row in rows:
                 for cell, top in _columns(lines[number], row):
                     cell.top = cell.top or top
+            # Trying each of a long list's lines as a header would take quadratic time.
+            number = rows[-_MOST_RETRIED].cells[0].line if len(rows) > 2 * _MOST_RETRIED else number
             rows = []
         if rows:
             lines[number].is_header = True

@@ -56,7 +56,7 @@ class TextLayout:
         """Of the rows that the lines alone did not show to be under the table's header."""
         if not table.header_rows:
             return
-        tops = [top and self.cell_at(top.span[0]) for top in table.grid[table.header_rows - 1]]
+        tops = [self.cell_at(c.span[0]) if c else None for c in table.grid[table.header_rows - 1]]
         line = self.lines[next((top.line for top in tops if top), 0)]
         if not (is_known or line.is_header or len(line.cells) == 1):
             return

@@ -75,7 +75,8 @@ def _rows_from(text: str, lines: Sequence[Line], first: int) -> tuple[list[_Row]
         wider = lines[first + 1]
         if len(wider.cells) > len(top.cells) and not top.is_header and row_under(wider, top):
             top = wider
-    rows, at, end = [], first, first
+    rows: list[_Row] = []
+    at = end = first
     while at < len(lines):
         line = lines[at]
         row = row_under(top, line) if line.cut is top.cut or len(line.cells) == 1 else None
@@ -107,7 +108,7 @@ def _is_inside(text: str, lines: Sequence[Line], at: int, top: Line, rows: list[
 
 def _resumes(text: str, lines: Sequence[Line], at: int, head: Line, rows: list[_Row]) -> int | None:
     """The line at which the table goes on, after a blank line or on the next page."""
-    widest = max(rows[1:], key=len, default={})
+    widest = max(rows[max(len(rows) - 20, 1) :], key=len, default={})
     names = [_words(text, cell) for cell in head.cells]
     for number, line in enumerate(lines[at : at + _BETWEEN_PAGES], at):
         if number == at or len(line.cells) < 2 or line.cut is not head.cut:
