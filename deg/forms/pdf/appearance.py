@@ -7,7 +7,7 @@ from pypdf import PdfWriter
 from pypdf.generic import IndirectObject
 
 from deg.forms.pdf import objects
-from deg.forms.pdf.fonts import Fonts, Line, standard_font_like
+from deg.forms.pdf.fonts import Fonts, Line, MissingFont, standard_font_like
 from deg.forms.pdf.objects import get, items_of, text_of
 from deg.forms.pdf.widgets import Flag, Widget
 
@@ -44,12 +44,21 @@ class Appearance:
         self._colour = colour[0] if colour else "0 g"
         self._alignment = min(max(int(widget.inherited("/Q") or 0), 0), 2)
 
-    def holds(self, text: str) -> bool:
-        """On one line, without making the type much smaller."""
-        width = self._fonts.setter(text, self._standard)(text).width * 0.9 * self._size
-        return width <= self._width - 2 * _PADDING and len(text) <= (
-            self._widget.limit or len(text)
-        )
+    def line_of(self, text: str) -> str:
+        """The words at its start that fit on one line, without making the type much smaller."""
+        try:
+            set_line = self._fonts.setter(text, self._standard)
+        except MissingFont:
+            return text  # drawing it reports that
+        room, line = (self._width - 2 * _PADDING) / (0.9 * self._size), ""
+        for word in re.findall(r" *[^ ]+", text.partition("\n")[0]):
+            longer = line + word
+            if line and (
+                set_line(longer).width > room or len(longer) > (self._widget.limit or 1e9)
+            ):
+                break
+            line = longer
+        return line
 
     def of_text(self, text: str) -> IndirectObject:
         """Raises `DoesNotFit` or `MissingFont`."""

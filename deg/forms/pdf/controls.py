@@ -73,7 +73,7 @@ def _why_left_alone(widget: Widget) -> str | None:
     if get(widget.annotation, "/PMD") or "barcode" in widget.last_name.lower():
         return "barcode"
     if widget.has(Flag.READ_ONLY):
-        return "calculated field" if get(widget.field, "/AA", "/C") else "read-only field"
+        return "read-only field"
     if widget.inherited("/FT") not in ("/Tx", "/Btn", "/Ch"):
         return "field of an unknown kind"
     if widget.inherited("/FT") == "/Tx" and widget.has(Flag.PASSWORD | Flag.FILE):

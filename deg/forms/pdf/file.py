@@ -46,7 +46,7 @@ def opened(data: bytes, name: str) -> Iterator[PdfReader]:
             raise FormError(f"{name} is a PDF that is damaged or cut short.") from error
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # a preview shows the blank form and a filled one by turns
 def _reader(pdf: bytes) -> PdfReader:
     return PdfReader(io.BytesIO(pdf))
 

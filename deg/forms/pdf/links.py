@@ -46,8 +46,8 @@ def _is_sound(link: object, pages: int) -> bool:
             return False
         case {"field": str()}:
             return True
-        case {"box": [int(page), left, top, right, bottom]}:
-            if not all(map(is_number, (left, top, right, bottom, link.get("cells", 1)))):
+        case {"box": [int(page), left, top, right, bottom], **rest}:
+            if not all(map(is_number, (left, top, right, bottom, rest.get("cells", 1)))):
                 return False
             return 1 <= page <= pages and left < right and top < bottom
         case {"options": dict(options)}:

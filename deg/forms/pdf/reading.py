@@ -62,15 +62,14 @@ def is_blank(data: bytes, name: str) -> bool:
     controls, _, filled = _own_controls(data, name)
     if controls:
         return len(filled) < min(0.15 * len({each.field_name for each in controls}), 4)
-    pdf = as_pdf(data, name)
-    words = page_words(pdf, [1], name, recognise=False)
-    if not words[1] or sum(bool(_FIGURES.search(word.text)) for word in words[1]) > 2:
+    pdf, sizes = as_pdf(data, name), page_sizes(data, name)
+    words = page_words(pdf, [1, 2][: len(sizes)], name, recognise=False)
+    texts = [word.text for on_page in words.values() for word in on_page]
+    if not texts or sum(bool(_FIGURES.search(text)) for text in texts) > 2:
         return False
-    questions = questions_of(_proposed(pdf, name, words, page_sizes(data, name)), words)
-    return (
-        sum(not _is_signature(each) and each.label.title != "Date signed" for each in questions)
-        >= 5
-    )
+    questions = questions_of(_proposed(pdf, name, words, sizes), words)
+    asked = [x for x in questions if not _is_signature(x) and x.label.title != "Date signed"]
+    return len(asked) >= 5
 
 
 def add_blank(
@@ -134,8 +133,6 @@ def _notes(left_alone: Counter[str], filled: set[str], unlabelled: int) -> list[
     if left_alone:
         kinds = ", ".join(counted(count, kind) for kind, count in left_alone.items())
         notes.append(f"Left alone: {kinds}.")
-    if "calculated field" in left_alone:
-        notes.append("A calculated field is worked out when the saved form is edited in a viewer.")
     if filled:
         notes.append(
             f"The form already has a value in {counted(len(filled), 'field')}. "

@@ -1,6 +1,7 @@
 """Writing a record into a copy of a PDF form."""
 
 import io
+import re
 import secrets
 from collections.abc import Sequence
 
@@ -10,11 +11,13 @@ from deg.forms.entries import Record
 from deg.forms.form import FilledForm, Remark
 from deg.forms.keywords import switched_on
 from deg.forms.pdf.appearance import DoesNotFit
+from deg.forms.pdf.editor import FieldEditor
 from deg.forms.pdf.file import opened
 from deg.forms.pdf.filler import Filler
 from deg.forms.pdf.flattening import flatten_fields
-from deg.forms.pdf.links import Link, links_by_pointer
+from deg.forms.pdf.links import Link, links_by_pointer, places
 from deg.forms.pdf.objects import get, items_of, put, text_of
+from deg.forms.pdf.totals import calculate
 from deg.forms.pdf.widgets import widgets_of
 from deg.schema.keywords import Keywords
 
@@ -64,7 +67,8 @@ def _fill(
     writer: PdfWriter, links: dict[str, Link], record: Record
 ) -> tuple[tuple[Remark, ...], tuple[Remark, ...]]:
     """What was left blank, and what does not fit."""
-    filler = Filler(writer)
+    editor = FieldEditor(writer)
+    filler = Filler(editor)
     for pointer, link in links.items():
         filler.prepare(link, pointer)
     given = [entry for entry in record.entries if entry.text]
@@ -83,5 +87,14 @@ def _fill(
         except DoesNotFit as reason:
             filler.clear(link)
             misfits.append(entry.remark(str(reason)))
-    filler.finish()
+    remarks = (*record.left_blank, *record.misfits, *left_blank, *misfits)
+    left_blank += calculate(editor, _withheld(links, remarks), record.index)
+    editor.finish()
     return tuple(left_blank), tuple(misfits)
+
+
+def _withheld(links: dict[str, Link], remarks: Sequence[Remark]) -> set[str]:
+    """The fields that lack a value which the documents may give. A table counts as a whole."""
+    tops = {re.sub(r"/\d+(?:/.*)?$", "", remark.pointer) for remark in remarks}
+    doubted = (link for at, link in links.items() if re.sub(r"/\d+/.*", "", at) in tops)
+    return {place["field"] for link in doubted for place in places(link) if "field" in place}

@@ -5,13 +5,14 @@ from pypdf import PdfReader
 from pypdf.constants import UserAccessPermissions
 from pypdf.generic import BooleanObject, StreamObject
 
-from deg.forms import LINK, OFF, FormError, read_form
+from deg.forms import LINK, OFF, FormError, read_form, write_form
 from deg.forms.pdf import fonts
 from deg.forms.pdf.bidi import in_visual_order, levels_of
 from deg.forms.pdf.objects import put, text
 from deg.forms.pdf.system_fonts import fonts_for
 
-from .building import COMB, COMBO, MULTILINE, FormBuilder, fill, has_new_ink, stored
+from ..office.responses import response_with
+from .building import COMB, COMBO, MULTILINE, READ_ONLY, FormBuilder, fill, has_new_ink, stored
 
 
 @pytest.fixture
@@ -102,6 +103,26 @@ def test_rows_are_filled_until_the_form_has_no_more(form):
     filled = fill(form.data(), {"rows": rows})
     assert stored(filled) == {"f0_0": "Oak", "f0_1": "2", "f1_0": "Ash", "f1_1": "2"}
     assert str(filled.misfits[0]) == "Rows, row 3: Item (“Elm”): The form has no more rows."
+
+
+def test_a_total_is_worked_out_only_from_all_its_values(form):
+    def calculated(name, y, script):
+        actions = {"/C": {"/S": "/JavaScript", "/JS": text(script)}}
+        form.labelled(name, y, name, Ff=READ_ONLY, V=text("0"), AA=actions)
+
+    form.labelled("part.a", 40, "Fee amount")
+    form.labelled("part.b", 80, "Tax amount")
+    calculated("Square", 120, 'AFSimple_Calculate("PRD", new Array ("Total", "part.a"));')
+    calculated("Total", 160, 'AFSimple_Calculate("SUM", "part");')
+    calculated("Custom", 200, "event.value = 1;")
+    data, values = form.data(), {"fee_amount": 0.1, "tax_amount": 0.2}
+    filled = fill(data, values)
+    assert stored(filled) == {"part.a": "0.1", "part.b": "0.2", "Total": "0.3", "Square": "0.03"}
+    assert [each.label for each in filled.left_blank] == ["Custom"]
+    response = response_with(values, doubtful=["/tax_amount"])
+    filled = write_form(data, read_form(data, "form.pdf").schema, [response])
+    assert stored(filled) == {"part.a": "0.1"}
+    assert {"Total", "Square"} < {each.label for each in filled.left_blank}
 
 
 def test_a_long_text_wraps_and_goes_on_to_the_next_line(form):
