@@ -104,7 +104,9 @@ def save_word(path, rng, rules, rows, headers, widths):
             is_over_figures = number < headers and widths[column] <= 3 and column > 0
             cell.paragraphs[0].alignment = header_side if is_over_figures else 2 * is_figure
     for column in (1, 3) if headers > 1 else ():
-        grid.cell(0, column).merge(grid.cell(0, column + 1)).paragraphs[0].alignment = 1
+        merged = grid.cell(0, column).merge(grid.cell(0, column + 1))
+        merged.text = rows[0][column]
+        merged.paragraphs[0].alignment = 1
     word.add_paragraph("\nPlease tell us within thirty days if anything in it is wrong.")
     word.save(path)
 

@@ -61,6 +61,16 @@ def test_a_table_that_only_places_text_is_no_table(markup, text):
     assert (document.text, document.structure.tables) == (text + "\n", ())
 
 
+def test_items_that_share_one_row_are_rows_of_their_own(tables_of):
+    items = "<td>Rods, long<br>and thin<br>Sand<td>4<br><br>2<td>80.00<br><br>20.00"
+    document = page(f"<table><tr><th>Goods<th>Qty<th>Sum<tr>{items}<tr><td>Total<td><td>100.00")
+    assert tables_of(document)[0][1:] == [
+        ["Rods, long and thin", "4", "80.00"],
+        ["Sand", "2", "20.00"],
+        ["Total", None, "100.00"],
+    ]
+
+
 def test_a_mail_keeps_the_table_inside_its_layout(tables_of):
     inner = "<table><tr><th>Item<th>Sum<tr><td><table><td>Pens</table><td>9</table>"
     mail = f"Subject: Hi\nContent-Type: text/html\n\n<table><tr><td>Menu<td>{inner}</table>"

@@ -99,8 +99,10 @@ def _goes_on(before: PrintedTable, rows: list[Row]) -> bool:
         if len(cells) > 1:
             texts = _texts(cells)
             is_record = has_value(texts) if before.has_values else texts[0] not in before.header
-            is_full = len(cells) >= min(3, len(before.columns)) or row is not rows[0]
-            return is_record and is_full and not _is_labelled(cells)
+            # A page's header may be a name at the left and a number at the right.
+            is_furniture = len(cells) == 2 < len(before.columns) and places[0] == [0]
+            is_furniture &= row is rows[0] and not is_value(texts[0])
+            return is_record and not is_furniture and not _is_labelled(cells)
         if below is None or _drop(row, below) > 1.4:
             return False
     return False

@@ -144,11 +144,13 @@ def _cut(line: list[Piece]) -> Row:
         is_wide = gap > space * (1.8 if before.text[-1] in ".!?" else 1)
         if is_wide and _is_stretched(line, gaps, index):
             is_wide = False
+        # The next cell's sign may be set close behind an amount that has its own.
+        is_wide |= piece.text in _CURRENCY and piece.text == groups[-1][0].text[0]
         if len(groups[-1]) == 1 and _LEADS.fullmatch(before.text):
             is_amount = before.text in _CURRENCY and piece.text.lstrip("(-")[:1].isdigit()
             is_item = len(groups) == 1 and gap < 3 and piece.text[0].isalpha()
             # Accountants set the sign at its cell's far left; a bullet belongs to its item.
-            is_wide = is_wide and not is_item and not (is_amount and gap < 8)
+            is_wide = is_wide and not is_item and not (is_amount and gap < 16)
         if (is_wide and piece.text != ":") or piece.words or before.words:
             groups.append([piece])
         else:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from deg.documents.layout.blocks import Block, Cell, Grid, Heading
 from deg.documents.layout.tables import is_figure
@@ -31,6 +31,7 @@ def regions(grid: Grid) -> Iterator[Block | Region]:
         for label, cell in zip(*rows, strict=True):
             yield from ("", *label.blocks, *cell.blocks, "")
         return
+    rows = list(_unstacked(rows)) if grid.may_be_layout else rows
     has_records = bool(grid.header_rows) or not grid.may_be_layout or _has_records(rows)
     for is_layout, group in groupby(rows, lambda row: _is_layout(row, has_records, len(rows))):
         run = list(group)
@@ -65,6 +66,33 @@ def _lines(cell: Cell) -> list[str]:
     return [line for line in lines if line and isinstance(line, str)]
 
 
+def _unstacked(rows: list[_Row]) -> Iterator[_Row]:
+    """Some invoices have all their items in one row, each on a line of every cell."""
+    added = 0
+    for row in rows:
+        is_plain = len(row[-1].blocks) > 1 and all(
+            isinstance(block, str) for cell in row for block in cell.blocks
+        )
+        stacks = [_lines(cell) for cell in row] if is_plain else []
+        counts = {len(lines) for lines in stacks if all(map(is_figure, lines))}
+        is_stacked = len(row) > 2 and len(counts) == 1 and all(map(is_figure, stacks[-1]))
+        parts = [_items(cell, row[-1]) for cell in row] if is_stacked and min(counts) > 1 else []
+        if not parts or not all(all(items) for items in parts):
+            yield [replace(cell, row=cell.row + added) for cell in row] if added else row
+            continue
+        for at, items in enumerate(zip(*parts, strict=True)):
+            added += at > 0
+            yield [replace(c, blocks=b, row=c.row + added) for c, b in zip(row, items, strict=True)]
+
+
+def _items(cell: Cell, amounts: Cell) -> list[list[Block]]:
+    """Its lines beside each amount. Blank lines keep the amounts level with longer items."""
+    if len(_lines(cell)) == len(_lines(amounts)):
+        return [[line] for line in _lines(cell)]
+    starts = [at for at, line in enumerate(amounts.blocks) if line]
+    return [list(filter(None, cell.blocks[a:b])) for a, b in pairwise([*starts, None])]
+
+
 def _has_figure(row: _Row) -> bool:
     return any(cell.typed is not None or is_figure(" ".join(_lines(cell))) for cell in row)
 
@@ -90,9 +118,10 @@ def _is_layout(row: _Row, has_records: bool, row_count: int) -> bool:
     if len(row) > 2 and _has_figure(row):
         return False
     is_list = any(sum(bool(_LABELLED.match(line)) for line in lines) > 1 for lines in cells)
-    shortest, longest = min(map(len, cells)), max(map(len, cells))
+    longest = max(map(len, cells))
+    is_blocks = 2 * sum(len(lines) > 1 for lines in cells) > len(cells)
     is_alone = row_count == 1 and longest > 1 and not cells[0][0].endswith(":")
-    return shortest > 1 or longest > _MOST_LINES or is_list or (is_alone and not _has_figure(row))
+    return is_blocks or longest > _MOST_LINES or is_list or (is_alone and not _has_figure(row))
 
 
 def _between_blank_rows(rows: list[_Row]) -> Iterator[list[_Row]]:

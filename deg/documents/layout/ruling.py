@@ -123,7 +123,7 @@ class Ruling:
             meets &= (a[..., 1] - self._slack <= b[..., 0]) & (b[..., 0] <= a[..., 2] + self._slack)
         unseen = meets.any(axis=1)
         while unseen.any():
-            rows, count = np.arange(len(unseen)) == unseen.argmax(), 0
+            rows, count = np.arange(len(self.across)) == unseen.argmax(), 0
             while count < (count := int(rows.sum())):
                 columns = meets[rows].any(axis=0)
                 rows = meets[:, columns].any(axis=1)

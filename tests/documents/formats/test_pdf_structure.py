@@ -99,6 +99,12 @@ def test_a_statement_keeps_sparse_columns_and_amounts_on_a_last_line(read, table
     ]
 
 
+def test_a_currency_sign_goes_with_the_amount_after_it(read, tables_of):
+    rows = [("", "", "2019", "", "2018"), *[("Sales", "$", "1,204", "$", "998")] * 2]
+    document = read(lines((50, 200, 240, 268, 310), *rows))
+    assert tables_of(document)[0][1] == ["Sales", "$ 1,204", "$ 998"]
+
+
 def test_headers_over_groups_of_columns(read):
     rows = [("", "Plan", "Actual", "Plan", "Actual"), *[("Rent", "1", "2", "3", "4")] * 2]
     document = read([(230, 88, "2024"), (390, 88, "2025"), *lines((50, 200, 260, 360, 420), *rows)])
