@@ -10,6 +10,7 @@ from lxml import etree
 from deg import limits
 from deg.documents.context import ReadContext
 from deg.documents.html.cascade import Cascade
+from deg.documents.html.parsing import parse
 from deg.documents.html.styles import ComputedStyle, computed_styles
 from deg.documents.layout.blocks import WIDEST_SPAN, Block, Cell, Grid, Heading
 from deg.documents.layout.scripts import Script, TextRun, join_runs
@@ -31,8 +32,6 @@ _BLOCKS = {
     *("header", "footer", "main", "nav", "address", "figure", "figcaption", "form", "fieldset"),
     *("legend", "center", "details", "summary", "body"),
 }
-_FORMATTING = re.compile(rb"<(/?)(font|span|b|i|u|em|strong|small|big|a)(?=[\s>])", re.IGNORECASE)
-_MOST_UNCLOSED = 50
 _NO_BORDER = re.compile(r"border\s*:\s*(?:none|0)", re.IGNORECASE)
 
 
@@ -84,11 +83,7 @@ def html_blocks(
     # Browsers read on after these, as where a mail server has appended a footer.
     data = re.sub(rb"(?i)</(?:body|html)\s*>", b"", data)
     try:
-        try:
-            root = _parsed(data)
-        except RecursionError:
-            root = _parsed(_with_formatting_closed(data))
-        if root is None:
+        if (root := parse(data)) is None:
             return [], Counter()
         page = _StyledPage(context, computed_styles(root, Cascade(root, linked or {})), is_mail)
         return _Flow(page).blocks_of(root), page.omitted
@@ -96,28 +91,6 @@ def html_blocks(
         raise context.refusal("is a damaged web page") from None
     except RecursionError:
         raise context.refusal("has HTML that is nested too deeply to read") from None
-
-
-def _parsed(data: bytes) -> _Element | None:
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
-    root = etree.fromstring(data, parser) if data.strip() else None
-    if any("depth" in error.message for error in parser.error_log):
-        raise RecursionError  # the parser drops whatever follows
-    return root
-
-
-def _with_formatting_closed(data: bytes) -> bytes:
-    """Old pages never close their <font> tags, so that each is a level deeper than the last."""
-    unclosed = Counter[bytes]()
-
-    def closed(tag: re.Match[bytes]) -> bytes:
-        name = tag[2].lower()
-        if not tag[1] and unclosed[name] >= _MOST_UNCLOSED:
-            return b"</" + name + b">" + tag[0]
-        unclosed[name] = max(0, unclosed[name] + (-1 if tag[1] else 1))
-        return tag[0]
-
-    return _FORMATTING.sub(closed, data)
 
 
 def _number(element: _Element, name: str) -> int:

@@ -55,7 +55,10 @@ class PageContent(PrintedPage):
             for p in scan.pieces
             if not any(box.holds_centre_of(p.box) for box in known)
         ]
-        self.strokes = [Stroke(*(at * scale for at in stroke[:4])) for stroke in scan.strokes]
+        self.strokes = [
+            Stroke(x0 * scale, y0 * scale, x1 * scale, y1 * scale)
+            for x0, y0, x1, y1, _ in scan.strokes
+        ]
 
 
 def read_page(
