@@ -15,7 +15,7 @@ Okafor & Lind Patisserie
 
 Dear Claims Team,
 
-A pipe burst above our kitchen on 3 March 2026, and
+A pipe burst above our kitchen on 9 March 2026, and
 the water ruined our dough mixer. I enclose the
 repairer's estimate and our policy schedule.
 
@@ -46,7 +46,7 @@ _SECTIONS = {
     "What happened": [("Date of loss (DD/MM/YYYY)", "Damaged item")],
     "The repair": [("Repairer", "Estimate number"), ("Estimated cost", "Excess")],
 }
-_LEFT, _WIDTH, _GAP, _BOX_HEIGHT = 28, 364, 12, 20
+_LEFT, _WIDTH, _GAP, _BOX_HEIGHT = 28, 364, 12, 19
 _INK, _RULE = QColor("#23405f"), QColor("#9aa7b6")
 
 
@@ -61,7 +61,7 @@ def write_sample(folder: Path) -> list[Path]:
 
 def _print_page(path: Path) -> dict[str, QRectF]:
     """Returns each label's box, in points from the top left."""
-    paper, boxes, y = QPdfWriter(str(path)), {}, 62
+    paper, boxes, y = QPdfWriter(str(path)), {}, 48
     paper.setPageSize(QPageSize(QPageSize.PageSizeId.A5))
     paper.setPageMargins(QMarginsF())
     paper.setResolution(72)
@@ -72,10 +72,10 @@ def _print_page(path: Path) -> dict[str, QRectF]:
             painter.setPen(_INK)
             painter.drawText(round(x), round(y), words)
 
-        write(_LEFT, 42, "Property damage claim", 15, bold=True)
+        write(_LEFT, 32, "Property damage claim", 15, bold=True)
         for title, lines in _SECTIONS.items():
             write(_LEFT, y + 6, title, 9, bold=True)
-            y += 24
+            y += 22
             for labels in lines:
                 step = (_WIDTH + _GAP) / len(labels)
                 for number, label in enumerate(labels):
@@ -83,7 +83,7 @@ def _print_page(path: Path) -> dict[str, QRectF]:
                     write(box.left(), y - 3, label, 7)
                     painter.setPen(_RULE)
                     painter.drawRect(box)
-                y += _BOX_HEIGHT + 16
+                y += _BOX_HEIGHT + 14
     return boxes
 
 

@@ -113,7 +113,7 @@ class FileCommands(QObject):
         ExportDialog(self._services, self._window).open()
 
     def _choose_column(self, table: Table) -> None:
-        ImportTableDialog(table, self._services.importer, self._window).open()
+        ImportTableDialog(table, self._services.importer, self._services.forms, self._window).open()
 
     def _ask_password(self, words: str, unlock: Callable[[str], None]) -> None:
         ask_for_text(self._window, "Password", words, "Unlock", unlock, is_secret=True)

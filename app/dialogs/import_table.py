@@ -6,15 +6,19 @@ from deg.exchange import Table
 from deg.wording import counted
 
 from ..presentation.wording import one_line, showable
+from ..services.form_controller import FormController
 from ..services.importer import Importer
 from ..widgets.controls import Button, Label, heading
+from ..widgets.layouts import frame, row
 from ..widgets.prompts import PromptDialog
 
 _PREVIEWED = 2000
 
 
 class ImportTableDialog(PromptDialog):
-    def __init__(self, table: Table, importer: Importer, parent: QWidget) -> None:
+    def __init__(
+        self, table: Table, importer: Importer, forms: FormController, parent: QWidget
+    ) -> None:
         super().__init__(parent, "Import a Table", "Import", 560)
         self._table, self._importer = table, importer
         self.text_column, self.name_column, self.sheet = QComboBox(), QComboBox(), QComboBox()
@@ -42,8 +46,12 @@ class ImportTableDialog(PromptDialog):
         self._preview.setFixedHeight(130)
         self._count = Label(tone="muted", wrap=True)
         whole = Button("Open as One Document", self._open_whole)
+        as_form = Button("Fill It as My Form", self.reject)
+        as_form.setToolTip("Its columns become the fields, and each record is added as a row")
+        as_form.clicked.connect(lambda: forms.open(table.path))
+        others = [whole, as_form] if table.path.suffix.lower() == ".xlsx" else [whole]
         title = heading(f"Which column of {one_line(table.path.name, 40)} holds the text?", 1.5)
-        self.arrange(title, grid, self._preview, self._count, aside=whole)
+        self.arrange(title, grid, self._preview, self._count, aside=frame(row(*others)))
         self.text_column.currentIndexChanged.connect(self._show)
         self.text_column.setFocus()
         self._show()

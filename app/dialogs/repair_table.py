@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QTableWidget, QTableWidgetItem, QWidget
 
 from deg import pointers
@@ -86,7 +86,7 @@ class RepairTableDialog(PromptDialog):
         preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         preview.setWordWrap(False)
         preview.verticalHeader().hide()
-        preview.horizontalHeader().setStretchLastSection(True)
+        preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         headings = [
             one_line(found.table.header(n, found.text), 40) for n in range(len(self.columns))
         ]

@@ -25,6 +25,7 @@ class SheetOptions(QWidget):
         self.columns = QListWidget()
         self.columns.setAccessibleName("Columns, in their order")
         self.columns.setProperty("part", "columns")
+        self.columns.ensurePolished()  # Or the rows are measured without their padding.
         self.columns.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.columns.setMinimumHeight(80)
         for name in dict.fromkeys([*chosen, *self._all]):

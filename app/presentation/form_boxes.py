@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from deg.documents import Box
 from deg.forms import Remark
-from deg.project import ReviewedField
+from deg.project import ReviewedArray, ReviewedField
 
 from ..state.outcome import FillOutcome, is_answered
 from .legend import legend
@@ -16,7 +16,7 @@ from .status import answer_words, confidence_words
 class FormBox:
     pointer: str
     places: Sequence[Box]
-    """Several for a choice, or for a number that is split over boxes."""
+    """Several for a choice, or for a number that is split over boxes. The tag is by the last."""
     about: str
     """For its tool tip."""
     hue: int | None = None
@@ -31,14 +31,14 @@ def form_boxes(
     places: Mapping[str, Sequence[Box]], outcome: FillOutcome | None, misfits: Sequence[Remark]
 ) -> list[FormBox]:
     reasons = {remark.pointer: remark.reason for remark in misfits}
-    entries, boxes = legend(outcome.plan) if outcome else {}, []
+    boxes = []
     for pointer, at in places.items():
         box = FormBox(pointer, at, reasons.get(pointer, ""), is_misfit=pointer in reasons)
-        if outcome and (field := outcome.fields.get(pointer)):
-            entry, about = entries[field.leaf.path], f"{field_words(outcome, pointer)}\n{box.about}"
-            needs_review = is_answered(field) and field.needs_review
-            box = replace(box, about=about.strip(), hue=entry.hue, needs_review=needs_review)
-            box = replace(box, figure=_figure(field) if is_answered(field) else "")
+        entry = outcome.entry(pointer) if outcome else None
+        if outcome and isinstance(entry, ReviewedField):
+            box = _for_field(box, entry, outcome)
+        elif outcome and isinstance(entry, ReviewedArray):
+            box = _for_list(box, entry, outcome)
         boxes.append(box)
     return boxes
 
@@ -57,10 +57,39 @@ def field_words(outcome: FillOutcome, pointer: str) -> str:
     )
 
 
-def _figure(field: ReviewedField) -> str:
+def _for_field(box: FormBox, field: ReviewedField, outcome: FillOutcome) -> FormBox:
+    about = f"{field_words(outcome, box.pointer)}\n{box.about}".strip()
+    box = replace(box, about=about, hue=legend(outcome.plan)[field.leaf.path].hue)
+    if not is_answered(field):
+        return box
+    choices, value = field.leaf.choices, field.answer.value
+    if len(choices) == len(box.places) and value in choices:
+        chosen = box.places[choices.index(value)]
+        box = replace(box, places=sorted(box.places, key=lambda place: place is chosen))
+    return _with_figure(box, [field], is_empty=value is None)
+
+
+def _for_list(box: FormBox, array: ReviewedArray, outcome: FillOutcome) -> FormBox:
+    """A list of plain values that has one place, such as a set of check boxes."""
+    entry = legend(outcome.plan).get(array.array.item.path)
+    if entry is None:
+        return box
+    box = replace(box, about=f"{entry.name}\n{box.about}".strip(), hue=entry.hue)
+    items = filter(None, (outcome.entry(f"{box.pointer}/{n}") for n in range(len(array.rows))))
+    return (
+        _with_figure(box, [array, *items], is_empty=not array.rows) if is_answered(array) else box
+    )
+
+
+def _with_figure(
+    box: FormBox, entries: Sequence[ReviewedField | ReviewedArray], *, is_empty: bool
+) -> FormBox:
     """An empty box gets no percentage, which would seem to be that of a value."""
-    if field.answer.value is None:
-        return "?" if field.needs_review else ""
-    if field.state.is_checked:
-        return "check" if field.flag else "✓"
-    return confidence_words(field)
+    needs_review = any(each.needs_review for each in entries)
+    if is_empty:
+        figure = "?" if needs_review else ""
+    elif unchecked := [each for each in entries if not each.state.is_checked]:
+        figure = confidence_words(*unchecked)
+    else:
+        figure = "check" if needs_review else "✓"
+    return replace(box, figure=figure, needs_review=needs_review)

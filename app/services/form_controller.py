@@ -95,7 +95,7 @@ class FormController(TransferController):
         self._subject = subject
         self._worker.cancel(self._job)
         if project.form and isinstance(project.schema, dict):
-            job = partial(form_jobs.preview, project.form, project.schema, record)
+            job = partial(form_jobs.preview, project.form, project.schema, record, self.preview)
             self._job = self._worker.call(job, self._on_preview)
 
     def _on_preview(self, report: object) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from deg.api.response import Response, Usage
 from deg.documents import Box, Document, DocumentError, FileKind, Page
 from deg.documents.files import read_file
 from deg.forms import Form, FormKind, Remark, is_blank_form, read_form, write_form
+from deg.forms.entries import Entry, record_of
 from deg.project import Review, StoredForm
 from deg.schema.keywords import Keywords
 
@@ -27,6 +28,8 @@ class PagePreview:
     boxes: Mapping[str, Sequence[Box]]
     """By the field's pointer."""
     misfits: Sequence[Remark]
+    schema: Keywords
+    written: Sequence[Entry]
 
 
 @dataclass(frozen=True)
@@ -54,17 +57,32 @@ def read(path: Path) -> Form:
     return read_form(read_file(path), path.name)
 
 
-def preview(form: StoredForm, schema: Keywords, review: Review | None) -> PagePreview | HtmlPreview:
+def preview(
+    form: StoredForm,
+    schema: Keywords,
+    review: Review | None,
+    before: PagePreview | HtmlPreview | None,
+) -> PagePreview | HtmlPreview:
+    """`before` is this form's last preview. It is reused if no value has changed."""
     response = review.response if review and review.plan else _NO_VALUES
     if form.kind is not FormKind.PDF:
         return HtmlPreview(_html(form, schema, response, review))
     from deg.forms import pdf  # It is slow to import.
 
+    same = before if isinstance(before, PagePreview) and before.schema == schema else None
+    written = record_of(schema, response, 0, include_doubtful=True).entries
+    if same and same.written == written:
+        return same
     filled = write_form(form.data, schema, [response], include_doubtful=True)
+    if same:
+        pages = replace(same.pages, source=filled.data)
+        return replace(same, pages=pages, misfits=filled.misfits, written=written)
     sizes = enumerate(pdf.page_sizes(filled.data), 1)
-    pages = tuple(Page(number, width, height, (0, 0)) for number, (width, height) in sizes)
-    document = Document(form.name, "", kind=FileKind.PDF, pages=pages, source=filled.data)
-    return PagePreview(document, pdf.field_boxes(form.data, schema), filled.misfits)
+    paper = tuple(Page(number, width, height, (0, 0)) for number, (width, height) in sizes)
+    document = Document(form.name, "", kind=FileKind.PDF, pages=paper, source=filled.data)
+    return PagePreview(
+        document, pdf.field_boxes(form.data, schema), filled.misfits, schema, written
+    )
 
 
 def _html(form: StoredForm, schema: Keywords, response: Response, review: Review | None) -> str:

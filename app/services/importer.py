@@ -1,6 +1,7 @@
 """Bringing files, folders, tables and pictures into the project, off the interface thread."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from deg.exchange import (
     is_table,
     read_table,
 )
-from deg.project import SUFFIX
+from deg.project import SUFFIX, ProjectError
 from deg.project import operations as ops
 from deg.wording import counted
 
@@ -187,20 +188,24 @@ class Importer(TransferController):
             group = partial(ops.group_mails, documents=list(state.documents))
             operations.group_documents(workspace, group, state.step)
         else:
-            self._offer_group(list(state.documents))
+            self._offer_group(list(state.documents), state.step.before)
         if state.locked:
             self._ask_password([*dict.fromkeys(state.locked)], was_wrong=state.password is not None)
 
-    def _offer_group(self, documents: list[int]) -> None:
-        """A form is often filled from a few documents together."""
-        workspace = self._workspace
-        if workspace.project.form and 1 < len(documents) <= _MOST_OFFERED_AS_GROUP:
-            group = partial(ops.group_documents, documents=documents)
-            action = NoticeAction(
-                "Group Them", partial(operations.group_documents, workspace, group)
-            )
-            text = f"These {len(documents)} documents fill a form each. Do they belong in one?"
-            workspace.notices.info("group", text, action)
+    def _offer_group(self, documents: list[int], before: Location | None) -> None:
+        """A form is often filled from a few documents, dropped together or one after another."""
+        workspace, project = self._workspace, self._workspace.project
+        if project.form is None or not 0 < len(documents) <= _MOST_OFFERED_AS_GROUP:
+            return
+        text = f"These {len(documents)} documents fill a form each. Do they belong in one?"
+        if len(documents) == 1 and before and workspace.documents.has(before.document):
+            documents = [before.document, *documents]
+            text = "This document fills its own form. Does it belong with the one before?"
+        with suppress(ProjectError):
+            if len({project.record_of(each) for each in documents}) > 1:
+                group = partial(ops.group_documents, documents=documents)
+                act = partial(operations.group_documents, workspace, group)
+                workspace.notices.info("group", text, NoticeAction("Group Them", act))
 
     def _ask_password(self, locked: list[Source], *, was_wrong: bool) -> None:
         """One password is tried on them all, as statements from one sender share theirs."""

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from deg.forms import Form
 from deg.project import Project, ProjectError
 from deg.project import operations as ops
 
@@ -23,9 +24,12 @@ class ProjectOpener:
             self._worker.submit(partial(_open, path), partial(self._on_report, path))
 
     def create(self) -> None:
-        """The new project starts with the same schema, since batches are often alike."""
+        """The new project starts with the same schema and form, since batches are often alike."""
         with self._workspace.notices.reporting(ProjectError):
             project = Project.untitled()
+            if form := self._workspace.project.form:
+                ops.set_form(project, Form(form.name, form.kind, form.data, {}))
+            ops.change_output(project, self._workspace.project.output)
             ops.edit_schema(project, self._workspace.schema.text)
             projects.switch_project(self._workspace, project, self.open)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deg.documents import Document, DocumentError, read_document
 from deg.files import write_atomically
+from deg.forms import LINK
 from deg.project import Change, Project, ProjectError, Refused
 from deg.project import operations as ops
 from deg.project.revisions import TextEdit
@@ -140,8 +141,11 @@ def earlier_schemas(workspace: Workspace) -> list[str]:
 
 
 def replace_schema(workspace: Workspace, source: str, step: UndoStep | None = None) -> None:
-    old = workspace.schema.text
+    """A schema that has no link to the project's form closes that form."""
+    old, step = workspace.schema.text, step or UndoStep("Replace Schema")
     if old != source and keep_schema(workspace):
+        if workspace.project.form and LINK not in source:
+            workspace.changes.perform(lambda: ops.remove_form(workspace.project), step)
         workspace.changes.edit(workspace.schema, TextEdit(0, old, source), "Replace Schema", step)
         workspace.schema.check()
 

@@ -3,6 +3,7 @@
 import json
 
 import docx
+import openpyxl
 import pytest
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, RectangleObject
@@ -12,6 +13,8 @@ from PySide6.QtCore import QPoint, Qt
 from deg.documents import Box, read_document
 from deg_app.dialogs.save_form import SaveFormDialog
 from deg_app.panes.schema.fields_model import FieldColumn
+from deg_app.state import operations
+from deg_app.state.examples import examples
 
 from .scripted import Say, ScriptedBackend
 from .test_access import check
@@ -243,3 +246,47 @@ def test_the_form_is_there_after_a_restart(filling, launch):
     filling.close()
     user = launch(ScriptedBackend(read))
     assert "Ada Byron" in read_document(user.window.result.own_form.pages.document.source).text
+
+
+def test_a_new_project_keeps_the_form_and_another_schema_closes_it(filling):
+    filling.press("Ctrl+Shift+N")
+    filling.settle()
+    assert (filling.workspace.project.form.name, filling.names()) == ("claim.pdf", [])
+    operations.open_example(filling.workspace, examples()[0])
+    filling.settle()
+    assert filling.workspace.project.form is None
+    filling.press("Ctrl+Z")
+    filling.settle()
+    assert len(filling.window.result.own_form.pages.boxes) == len(LABELS)
+    assert "Save Filled Form" in filling.words()
+
+
+def test_records_are_added_under_a_workbooks_own_rows(launch, sources, tmp_path):
+    book = openpyxl.Workbook()
+    for cells in (("Full name", "City"), ("Cy Young", "Bath"), ("Di Moss", "Ely")):
+        book.active.append(cells)
+    book.save(tmp_path / "list.xlsx")
+    user = launch(ScriptedBackend(read))
+    user.drop(user.window, [tmp_path / "list.xlsx"])
+    check(dialog := user.dialog())
+    user.click("Fill It as My Form", dialog)
+    user.come_back()
+    user.drop(user.window, sources)
+    save(user, tmp_path / "out.xlsx", "include_doubtful")
+    rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
+    assert rows[2:] == [("Di Moss", "Ely"), ("Ada Byron", "Leeds"), ("Bob Kahn", "York")]
+
+
+def test_a_file_that_is_no_form_is_refused_with_the_reason_and_changes_nothing(user, sources):
+    schema = user.workspace.schema.text
+    user.services.forms.open(sources[0])
+    user.settle()
+    assert "ada.txt is not a PDF" in user.words()
+    assert user.workspace.schema.text == schema
+
+
+def test_a_document_that_is_dropped_later_can_join_the_record(filling, sources):
+    filling.drop(filling.window, sources[1:])
+    filling.click("Group Them")
+    filling.settle()
+    assert [*filling.workspace.current.sources.values()] == ["ada.txt", "bob.txt"]

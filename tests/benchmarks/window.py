@@ -1,6 +1,6 @@
 """How soon the window is up, and the longest that it stops answering.
 
-    xvfb-run .venv/bin/python tests/benchmarks/window.py [--real] [--keep FILE.deg]
+    xvfb-run .venv/bin/python tests/benchmarks/window.py [--real] [--keep FILE.deg] [--form FILE]
 
 A stall is the longest gap between the ticks of a 2 ms timer on the interface thread; in
 brackets is the most CPU time that this thread spent in one gap, for a busy machine. The large
@@ -30,6 +30,7 @@ from PySide6.QtWidgets import QApplication
 from deg.api.events import Draft, Finished
 from deg.api.pins import Row
 from deg.api.response import Answer, ArrayAnswer, Response, Status, Usage
+from deg.parsers.parsed_value import Form
 from deg.project import SortOrder
 from deg.schema.plan import Kind
 from deg_app.diagnostics.collector import collecting_here
@@ -193,6 +194,7 @@ def open_window(state, backend):
     window = MainWindow(AppServices(SessionStore(Path(folder) / "session.json"), backend))
     window.services.apply(replace(window.services.workspace.preferences, refill_on_edit=False))
     window.services.indexer.start()
+    window.services.forms.start()
     window.resize(1280, 800)
     window.show()
     QTest.qWaitForWindowExposed(window)
@@ -213,15 +215,48 @@ def large_schema(window):
     window.schema.show_tab(window.schema.editor)
 
 
+def own_form(window, path):
+    """From choosing the form, and from a correction, until its page is drawn."""
+    services, workspace = window.services, window.services.workspace
+
+    def timed(name, act):
+        before, started, used = services.forms.preview, time.perf_counter(), time.process_time()
+        act()
+        while services.forms.preview is before or not window.result.own_form.pages.is_drawn:
+            assert not any(each.is_error for each in workspace.notices.all), workspace.notices.all
+            QApplication.processEvents()
+            time.sleep(0.002)
+        wall, cpu = time.perf_counter() - started, time.process_time() - used
+        print(f"{name}: {wall:.2f} s ({cpu:.2f} s of CPU)")
+
+    print_pace()
+    workspace.preferences = replace(
+        workspace.preferences, fill_on_arrival=False, refill_on_edit=False
+    )
+    timed("open the form", partial(services.forms.open, path))
+    operations.new_document(workspace, "A letter")
+    fields = workspace.current.review.fields
+    workspace.selection.select(next(at for at in fields if fields[at].leaf.forms == (Form.STRING,)))
+    for value in ("Leeds", "York"):
+        timed("show a correction", partial(services.reviewing.type_value, value))
+
+
 def main():
     parser = argparse.ArgumentParser(description="Measure the window's start-up and stalls.")
     parser.add_argument("--real", action="store_true", help="also fill with the real engine")
     parser.add_argument("--keep", type=Path, help="where the large project is kept between runs")
+    parser.add_argument("--form", type=Path, help="measure only this blank PDF form")
     options = parser.parse_args()
     prepare_process()
     application = QApplication([])
     with collecting_here(), tempfile.TemporaryDirectory() as state:
         os.environ["DEG_DESK_STATE"] = state
+        if options.form:
+            window = open_window(state, Instant())
+            own_form(window, options.form)
+            window.close()
+            window.services.close()
+            return
         # An installed copy has its bytecode, whatever this checkout's environment says.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(Path(state) / "bytecode")

@@ -122,7 +122,9 @@ class EvidenceDetails(QGridLayout):
 
     def _add_line(self, name: str, words: str, tone: str = "") -> None:
         self.addWidget(Label(name, "muted"), self._lines, 0, _TOP)
-        self._last_line = row(label := Label(words, tone, wrap=True), stretch=label)
+        label = Label(words, tone, wrap=True)
+        label.setAlignment(_TOP)
+        self._last_line = row(label, stretch=label)
         self.addLayout(self._last_line, self._lines, 1)
         self._lines += 1
 

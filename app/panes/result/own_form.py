@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from deg import pointers
 from deg.documents import Box
+from deg.project import ReviewedArray
 
 from ...commands.application import Commands
 from ...presentation.form_boxes import form_boxes
@@ -75,10 +76,14 @@ class OwnForm(QStackedWidget):
             view.select(self._services.workspace.selection.pointer)
 
     def _pick(self, pointer: str) -> None:
-        """A box that has no value to review leads to its row in the table of fields."""
+        """A spare row stands for its list. A field that is not looked for leads to the schema."""
         workspace = self._services.workspace
-        if (outcome := workspace.current.outcome) and outcome.entry(pointer):
+        outcome, row = workspace.current.outcome, workspace.selection.row_of(pointer)
+        listed = outcome.entry(row.array) if outcome and row else None
+        if outcome and outcome.entry(pointer):
             workspace.selection.select(pointer)
+        elif row and isinstance(listed, ReviewedArray) and row.number >= len(listed.rows):
+            workspace.selection.select(row.array)
         else:
             keys = (
                 pointers.ANY_ITEM if key.isdecimal() else key for key in pointers.split(pointer)

@@ -143,7 +143,8 @@ def extra_keywords(field: Field) -> str:
     """What the schema says of a field that no column shows."""
     parts = ["may be null"] * field.allows_null
     parts += [f"defined by {field.definition}"] if field.definition else []
-    others = [each for each in field.others if each not in (LINK, OFF, CONSTANT)]
+    shown = (LINK, OFF, CONSTANT, "title") if LINK in field.others else (OFF, CONSTANT)
+    others = [each for each in field.others if each not in shown]
     parts += [f"also has {', '.join(others)}"] if others else []
     words = one_line(" · ".join(parts))
     return words[:1].upper() + words[1:]
