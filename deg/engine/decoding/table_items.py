@@ -76,6 +76,13 @@ class _MappedTable:
         named = assignment(self._headers @ WEIGHTS[:OF_HEADERS] + _UNREAD).sum()
         return bool(named >= 0.6 * min(len(self._leaves), 2))
 
+    @property
+    def _has_spare_words(self) -> bool:
+        """A column of words that no field takes, such as a status, may say which rows count."""
+        taken, text = {column for column, _ in self._columns.values()}, self._scorer.layout.text
+        spare = (cell for row in self.rows for n, cell in enumerate(row) if cell and n not in taken)
+        return any(not any(map(str.isdigit, cell.words(text))) for cell in spare)
+
     def number_at(self, offset: int) -> int | None:
         number = bisect_right(self._extents, offset, key=lambda span: span[0]) - 1
         return number if number >= 0 and offset < self._extents[number][1] else None
@@ -97,11 +104,11 @@ class _MappedTable:
         if usual < 0:
             return found
         self._map([number for number, odds in enumerate(own) if odds >= 0])
-        lift = _IN_THE_TABLE * self._is_named
+        are_alike = self._is_named and not self._has_spare_words
         for number, (start, _) in enumerate(self._extents):
             span = whole_words(self._scorer.layout, (start, start + 1))
             anchor = best.get(number) or CandidateSet(Task.ANCHOR, [Candidate(True, span)])
-            odds = (2 * own[number] + usual) / 3 + lift
+            odds = (2 * own[number] + usual) / 3 + _IN_THE_TABLE if are_alike else own[number]
             kept.append(self._with_odds(anchor, odds))
         return sorted(kept, key=lambda each: each.candidates[0].span or (0, 0))
 
