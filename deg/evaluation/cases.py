@@ -10,7 +10,7 @@ from typing import Any
 
 from deg.api import FillRequest, RequestError, parse_fill_request
 from deg.api.decoding import decode_json
-from deg.documents import DocumentError
+from deg.documents import Document, DocumentError
 from deg.documents.files import read_file
 from deg.documents.plaintext import read_plain_text
 from deg.limits import MAX_CONTEXT
@@ -52,6 +52,8 @@ class Case:
     """Where a row starts, by the row's pointer."""
     name: str = ""
     """What to call it, if not by its id."""
+    document: Document | None = field(default=None, repr=False)
+    """The context with its typed cells and its structure, for a case from a project."""
 
     def knows(self, pointer: str) -> bool:
         """Whether this leaf or array is labelled. If it is not, its null is not an answer."""
@@ -59,7 +61,8 @@ class Case:
 
     @cached_property
     def request(self) -> FillRequest:
-        body = {"context": self.context, "schema": self.schema, "options": self.options}
+        context = self.context if self.document is None else self.document
+        body = {"context": context, "schema": self.schema, "options": self.options}
         return parse_fill_request(body)
 
     @property

@@ -29,7 +29,7 @@ def project_cases(
     for document in documents:
         review = _review_under(project, document, plan) if plan else project.review(document)
         if case := review_case(review, options):
-            yield case
+            yield replace(case, document=project.store.context(document))
 
 
 def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:

@@ -13,8 +13,8 @@ from deg.api.review import DEFAULT_THRESHOLD
 from deg.documents import Document
 from deg.evaluation.cases import Case, CaseError, read_records
 from deg.evaluation.marks import Scorecard, mark
-from deg.layout.structure import Structure
 from deg.project.fill_all import FillRunner
+from deg.project.pages import with_pages
 from deg.registry import DEFAULT_MODEL
 
 
@@ -37,17 +37,15 @@ def run_cases(
 
     `options` overrule the cases' own. A case that fails is marked as an empty fill, but
     `ModelUnavailable`, which would fail them all, is raised. `document_of` gives the file that a
-    case was read from, for its typed cells, structure and pages.
+    case was read from, for its pages.
     """
     for case in cases:
         body = FillFailed("the fill ended without a result").body()
         try:
             asked = replace(case, options=case.options | dict(options or {}))
             request = replace(asked.request, model=model)
-            if document := document_of and document_of(case):
-                if document.text != request.context_text:  # an edit has moved their spans
-                    document = replace(document, typed_values=(), structure=Structure())
-                request = replace(request, document=document)
+            if document_of and request.may_use_pages:
+                request = with_pages(request, document_of(case))
             with closing(engine.run(request, ())) as events:
                 for event in events:
                     if isinstance(event, Finished):

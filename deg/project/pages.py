@@ -2,10 +2,19 @@
 
 from dataclasses import replace
 
+from deg.api import FillRequest
 from deg.api.placing import place_response
 from deg.api.response import Response
 from deg.documents import Document
 from deg.project.revisions import SpanMap
+
+
+def with_pages(request: FillRequest, original: Document) -> FillRequest:
+    """For a model that looks at the pages. The typed cells and structure stay the request's."""
+    if request.document is None or not original.pages:
+        return request
+    typed, structure = request.document.typed_values, request.document.structure
+    return replace(request, document=replace(original, typed_values=typed, structure=structure))
 
 
 def with_ocr_confidence(response: Response, original: Document, back: SpanMap) -> Response:

@@ -273,11 +273,8 @@ class Project:
                 "options": asked.settings.options.to_dict(),
             }
         )
-        if request.may_use_pages and (original := self.original(document)).pages:
-            paged = replace(
-                original, typed_values=context.typed_values, structure=context.structure
-            )
-            request = replace(request, document=paged)
+        if request.may_use_pages:
+            request = pages.with_pages(request, self.original(document))
         assert asked.schema is not None
         fields = review.fields.values()
         own = {f.key: f.suggestion for f in fields if f.answer.pinned and f.suggestion}

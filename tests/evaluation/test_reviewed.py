@@ -1,3 +1,4 @@
+from deg.documents import read_document
 from deg.evaluation.figures import figures
 from deg.evaluation.marks import mark
 from deg.evaluation.reviewed import project_cases
@@ -14,6 +15,16 @@ def marked(project):
 def test_a_document_with_nothing_checked_is_no_case(project):
     populate(project, INVOICE)
     assert list(project_cases(project)) == []
+
+
+def test_a_case_is_read_as_a_fill_reads_its_document(project):
+    populate(project, filled=False)
+    table = read_document(b"what,price\nBolts,4\nNuts,9\n", name="stock.csv")
+    (document,), _ = ops.add_documents(project, [table])
+    ops.correct_to_value(project, document, "/total", 13)
+    (case,) = project_cases(project)
+    assert case.request.document.structure.tables
+    assert case.request.document == project.fill_task(document).request.document
 
 
 def test_only_what_was_checked_is_gold(project, document):
