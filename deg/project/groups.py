@@ -86,7 +86,7 @@ def _source(review: Review) -> Source:
         for pointer, each in review.fields.items()
         if each.suggestion and each.state is State.CORRECTED
     }
-    return Source(review.answers, review.array_answers, corrected)
+    return Source(review.answers, review.array_answers, corrected, review.text)
 
 
 def _field(

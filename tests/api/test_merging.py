@@ -13,6 +13,8 @@ PLAN = compile_schema(
         "required": ["total"],
         "properties": {
             "total": {"type": "number"},
+            "invoice_no": {"type": "string"},
+            "vat_no": {"type": "string"},
             "items": {"type": "array", "items": {"type": "object", "properties": ITEM}},
         },
     }
@@ -30,8 +32,8 @@ def merged(*answers):
     return merge_answers(dict(zip("abcdefgh", answers, strict=False)))
 
 
-def listing(*rows, confidence=0.97, total=None):
-    fields = {"/total": said(total)} | {
+def listing(*rows, confidence=0.97, total=None, number="A1"):
+    fields = {"/total": said(total), "/invoice_no": said(number), "/vat_no": said("GB1")} | {
         f"/items/{index}/{name}": said(value, confidence)
         for index, row in enumerate(rows)
         for name, value in zip(ITEM, row, strict=True)
@@ -114,6 +116,13 @@ def test_rows_join_without_doubling(first, second, rows, needs_review):
     found, response = joined(listing(*first), listing(*second))
     assert found == rows
     assert response.arrays["/items"].needs_review is needs_review
+
+
+@pytest.mark.parametrize("numbers", [(None, None), ("A1", None), ("A1", "A2")])
+def test_equal_rows_need_review_unless_the_documents_are_plainly_the_same(numbers):
+    rows, response = joined(*(listing(BOLTS, NUTS, number=number) for number in numbers))
+    assert rows == [BOLTS, NUTS]
+    assert "counts twice" in response.arrays["/items"].doubt
 
 
 def test_a_cell_that_differs_in_the_same_list_goes_to_review():

@@ -239,3 +239,11 @@ def test_grouping_by_folder_and_by_mail(project, tmp_path):
     assert groups() == {"m.eml": (1, 2), "c.zip > 7/n.eml": (7, 8)}
     with pytest.raises(Refused, match="two or more"):
         ops.group_documents(project, [4])
+
+
+@pytest.mark.parametrize(("second", "pending"), [("10:02", ()), ("17:40", ("/items",))])
+def test_two_equal_receipts_need_review_unless_one_is_a_copy(project, second, pending):
+    receipts = populate(project, *(f"{time}\n- Taxi | 12.00\n" for time in ("10:02", second)))
+    group = ops.group_documents(project, receipts).document
+    assert project.review(group).pending == pending
+    check_index(project)

@@ -1,16 +1,18 @@
 """Which rows of several documents are the same, and so which of their answers belong together."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from deg import pointers
 from deg.api.merging.answers import LIKELY, is_given, strength, value_key
 from deg.api.pins import Row
-from deg.api.response import Answer, ArrayAnswer
+from deg.api.response import Answer, ArrayAnswer, Status
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
+from deg.schema.values import is_number
 
 Places = dict[str, str]
 """By source, the pointer that something has there."""
@@ -20,6 +22,13 @@ _Cell = tuple[str, Hashable]
 
 _ALIKE = "Two documents have rows that are alike but not the same; check for a row listed twice."
 _OVERLAP = "The documents' lists share some rows but not all; each shared row is listed once."
+_EQUAL = "Two documents have the same row, which is listed once; add it if it counts twice."
+
+_OWN_NUMBER = re.compile(
+    r"(invoice|receipt|(purchase)?order|po|bill|document|booking|transaction|ticket|quote)?"
+    r"(number|num|no|id|ref|reference)"
+)
+"""The name of a field that tells one document from the next, unlike a phone or tax number."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,27 @@ class Source:
     arrays: Mapping[str, ArrayAnswer]
     corrected: Mapping[str, Answer] = field(default_factory=dict)
     """The model's answers that the user has replaced. A row is still recognised by them."""
+    text: str = ""
+    """Empty if it is not known."""
+
+    @cached_property
+    def identifiers(self) -> dict[str, Hashable]:
+        """By pointer, the document's own numbers, such as its invoice number."""
+        return {
+            pointer: value_key(answer.value)
+            for pointer, answer in self.fields.items()
+            if not answer.rows
+            and answer.status is Status.FILLED
+            and strength(answer) >= LIKELY
+            and _OWN_NUMBER.fullmatch(re.sub(r"[\W_]", "", pointer.casefold()))
+        }
+
+    def is_copy_of(self, other: "Source") -> bool:
+        """Whether both have the same text, or plainly tell of the same invoice or the like."""
+        ours, theirs = self.identifiers, other.identifiers
+        agreeing = [ours[pointer] == theirs[pointer] for pointer in ours.keys() & theirs.keys()]
+        has_same_text = bool(self.text) and self.text.split() == other.text.split()
+        return has_same_text or (bool(agreeing) and all(agreeing))
 
     @cached_property
     def given_by_row(self) -> Mapping[str, list[tuple[str, Answer]]]:
@@ -88,11 +118,22 @@ class Alignment:
         if isinstance(node, Leaf):
             return
         self.arrays[pointer], joined = self._join(places, len(fixed))
+        if not rows and not self.arrays[pointer].doubt and any(map(self._may_count_twice, joined)):
+            self.arrays[pointer] = replace(self.arrays[pointer], doubt=_EQUAL)
         self.counts[pointer] = len(joined)
         if array := node if isinstance(node, Array) else node.rest:
             for index, row in enumerate(joined, len(fixed)):
                 self.row_places[at := f"{pointer}/{index}"] = row.places
                 self._visit(array.item, at, row.places, (*rows, row.row))
+
+    def _may_count_twice(self, row: _JoinedRow) -> bool:
+        """Two receipts can be equal. A name or a choice in a plain list is the same each time."""
+        own = self._sources[row.source]
+        given = own.given_by_row.get(row.places[row.source], ())
+        if not any(within or is_number(answer.value) for within, answer in given):
+            return False
+        others = (self._sources[name] for name in row.places if name != row.source)
+        return not all(map(own.is_copy_of, others))
 
     def _join(self, places: Places, first: int) -> tuple[ArrayAnswer, list[_JoinedRow]]:
         arrays = {name: self._sources[name].arrays.get(at) for name, at in places.items()}
