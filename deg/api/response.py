@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -68,6 +69,8 @@ class Answer:
     """Why it needs review at any threshold, such as that it is a guess. It is among the `notes`."""
     source: str | None = None
     """In a merge of several documents, the one that gives the value. Its spans count into that."""
+    before_checks: Answer | None = dataclasses.field(default=None, compare=False, repr=False)
+    """What it was, if the schema's checks have changed it."""
 
     @property
     def is_settled(self) -> bool:
@@ -121,6 +124,8 @@ class ArrayAnswer:
     """Why it needs review at any threshold."""
     sources: tuple[str, ...] = ()
     """In a merge of several documents, the one that each row's anchor counts into."""
+    before_checks: ArrayAnswer | None = field(default=None, compare=False, repr=False)
+    """What it was, if the schema's checks have changed it."""
     is_settled: ClassVar[bool] = True
 
     @property
@@ -136,6 +141,24 @@ class ArrayAnswer:
             "anchors": [_listed(row.anchor) for row in self.rows],
             "row_ids": [row.id for row in self.rows],
         } | ({"sources": list(self.sources)} if self.sources else {})
+
+
+@dataclass(frozen=True)
+class Check:
+    """The outcome of one of the schema's rules, in one object of the result."""
+
+    rule: str
+    passed: bool | None
+    """None where a value is absent."""
+    fields: tuple[str, ...]
+    """The pointers of the fields and arrays that it reads."""
+    reason: str | None = None
+    """Why it failed, as a sentence with the figures."""
+    signature: str | None = None
+    """Of a failure: the same for as long as the rule and its values are."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"rule": self.rule, "passed": self.passed, "fields": list(self.fields)}
 
 
 @dataclass(frozen=True)
@@ -160,6 +183,7 @@ class Response:
     trace: Trace = field(default_factory=Trace, repr=False)
     threshold: float = DEFAULT_THRESHOLD
     """The confidence below which an answer needs review."""
+    checks: tuple[Check, ...] = ()
 
     @property
     def valid(self) -> bool:
@@ -177,6 +201,7 @@ class Response:
             "result": self.result,
             "fields": {at: answer.to_dict(self.threshold) for at, answer in self.fields.items()},
             "arrays": {at: array.to_dict(self.threshold) for at, array in self.arrays.items()},
+            "checks": [check.to_dict() for check in self.checks],
             "valid": self.valid,
             "problems": [problem.to_dict() for problem in self.problems],
             "warnings": [warning.to_dict() for warning in self.warnings],

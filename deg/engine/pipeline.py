@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 
 from deg.api import FillRequest
+from deg.api.checks import apply_checks
 from deg.api.events import Draft, Finished, Progress
 from deg.api.pins import Pin
 from deg.api.response import Answer, Response, Usage
@@ -76,7 +77,14 @@ def run_fill(
         arrays=assembly.arrays,
         problems=problems,
         warnings=tuple(dict.fromkeys(warnings)),
-        usage=Usage(scorer.context_tokens, round(time.perf_counter() - started, 3), scorer.device),
+        usage=Usage(scorer.context_tokens, 0.0, scorer.device),
+    )
+    if plan.rules:
+        with stage("Checks", seconds):
+            response = apply_checks(response, plan, {None: text})
+    response = replace(
+        response,
+        usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
         trace=replace(trace, stages={name: round(took, 4) for name, took in seconds.items()}),
     )
     return FillState(response, root, scorer, ranker)

@@ -63,6 +63,8 @@ class Annotation:
     """Why it needs another look: the selected text is ambiguous, or the file has changed."""
     others: tuple[Any, ...] = ()
     """The other readings of the selected text."""
+    despite: tuple[str, ...] = ()
+    """The signatures of the failed checks that the user was shown, and confirmed it anyway."""
     revision: int
     schema: int
     made: str = dataclasses.field(default_factory=now)
@@ -80,7 +82,8 @@ class Annotation:
         }
         if self.items is None:
             own = {"value": self.value, "span": self.span, "quote": self.quote}
-            return shared | own | {"others": self.others, "support": self.support}
+            rest = {"others": self.others, "support": self.support, "despite": self.despite}
+            return shared | own | rest
         rows = {"items": rows_to(self.items), "struck": rows_to(self.struck)}
         return shared | rows | {"checked_with": self.checked_with, "joined_rows": self.joined_rows}
 
@@ -101,6 +104,7 @@ class Annotation:
             confidence=body["confidence"],
             doubt=body.get("doubt"),
             others=tuple(body.get("others", ())),
+            despite=tuple(body.get("despite", ())),
             revision=revision,
             schema=schema,
             made=made,

@@ -12,6 +12,7 @@ from deg.api.merging import Alignment, Source, merge_answers
 from deg.api.pins import Row
 from deg.api.response import ArrayAnswer
 from deg.project.annotations import confidence_of
+from deg.project.checks import with_checks
 from deg.project.config import Config
 from deg.project.records import DocumentRecord
 from deg.project.review import (
@@ -27,7 +28,8 @@ _REJOINED = "The documents' rows join differently than when this list was checke
 
 
 def group_review(group: DocumentRecord, members: Sequence[Review], config: Config) -> Review:
-    sources = _by_name(members)
+    # One document may hold only some of the rows, so only the merged record's checks count.
+    sources = _by_name([each.before_checks or each for each in members])
     entries: dict[str, ReviewedField | ReviewedArray] = {}
     arrays: dict[str, ArrayAnswer] = {}
     alignment, threshold = None, config.settings.threshold
@@ -53,7 +55,7 @@ def group_review(group: DocumentRecord, members: Sequence[Review], config: Confi
     changes = (each.stale if each.is_filled else "The group" for each in members)
     stale = next(filter(None, changes), None) if stored else None
     failed = (f"{n}: {r.failure}" for n, r in sources.items() if r.status is DocumentStatus.FAILED)
-    return Review(
+    review = Review(
         document=group.id,
         name=group.name or next((each.name for each in members), ""),
         origin="",
@@ -69,6 +71,7 @@ def group_review(group: DocumentRecord, members: Sequence[Review], config: Confi
         sources=sources,
         alignment=alignment,
     )
+    return with_checks(review)
 
 
 def _by_name(members: Sequence[Review]) -> dict[str, Review]:

@@ -13,6 +13,7 @@ from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import ADDED_ROW, Annotation, Key, ids_of
+from deg.project.checks import with_checks
 from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.errors import Refused
@@ -63,11 +64,12 @@ class Overlay:
         stale = (
             result.provenance.stale_reason(config, record.digest, is_checked) if result else None
         )
-        return Review(
+        review = Review(
             *(record.id, record.name, record.origin, record.text, record.revisions.revision),
             *(config.plan, self._entries, self._arrays, stale, record.failure),
             *(result, config.settings.threshold),
         )
+        return with_checks(review)
 
     def _note_rows(self, annotation: Annotation) -> None:
         if (

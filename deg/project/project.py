@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from deg.api import parse_fill_request
+from deg.api.checks import without_checks
 from deg.api.response import Response
 from deg.documents import Document
 from deg.layout.structure import Structure
@@ -293,9 +294,8 @@ class Project:
             record = self.store.record(task.document)
             original = self.original(record.id, with_source=False)
             back = record.map_to_original(task.revision)
-            result = Result.of(
-                provenance, task, pages.with_ocr_confidence(response, original, back)
-            )
+            own = pages.with_ocr_confidence(without_checks(response), original, back)
+            result = Result.of(provenance, task, own)
             self.store.note_answer(task, response.binding)
             self.store.put(records.save_result(connection, record, result))
 

@@ -11,7 +11,7 @@ from typing import Any
 from deg.api.assembly import Assembly
 from deg.api.merging import Alignment
 from deg.api.pins import Pin, Row
-from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Usage
+from deg.api.response import Alternative, Answer, ArrayAnswer, Check, Response, Usage
 from deg.api.review import needs_review
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Annotation, Key, ids_of
@@ -163,6 +163,9 @@ class Review:
     sources: Mapping[str, Review] = field(default_factory=dict, repr=False)
     """A group's documents, by the names that its answers give as their `source`."""
     alignment: Alignment | None = field(default=None, repr=False)
+    checks: tuple[Check, ...] = ()
+    before_checks: Review | None = field(default=None, repr=False)
+    """The same without the effects of the schema's checks, if it has any."""
 
     @property
     def documents(self) -> tuple[Review, ...]:
@@ -276,6 +279,7 @@ class Review:
             stored.warnings if stored else (),
             stored.usage if stored else Usage(0, 0.0, ""),
             threshold=self.threshold,
+            checks=self.checks,
         )
 
 

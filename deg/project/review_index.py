@@ -91,6 +91,9 @@ def _rules(node: Leaf | Array) -> object:
 def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[int]:
     """The documents whose rows must be written again after a change of schema or options."""
     found: list[tuple[int]] = []
+    old_rules, new_rules = (each.plan.rules if each.plan else () for each in (old, new))
+    if old_rules != new_rules:
+        found += connection.execute("SELECT DISTINCT document FROM standings")
     if old.settings.options.conventions != new.settings.options.conventions:
         # An annotation that the schema rejects as it stands may be readable now.
         found += connection.execute(
@@ -104,6 +107,9 @@ def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[in
             WHERE standing >= ? AND in_group IS NOT NULL""",
             (IndexState.DATED,),
         )
+        if new_rules:  # So does whether a check on it passes.
+            query = "SELECT DISTINCT document FROM standings WHERE standing >= ?"
+            found += connection.execute(query, (IndexState.DATED,))
     for name in new.nodes if old.schema != new.schema else ():
         if name not in old.nodes or _rules(old.nodes[name]) != _rules(new.nodes[name]):
             query = "SELECT DISTINCT document FROM annotations WHERE field = ? AND is_list = ?"

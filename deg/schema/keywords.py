@@ -15,8 +15,10 @@ from deg.schema.values import Loc, is_number, shown, type_of
 Keywords = dict[str, Any]
 
 MODE = "x-deg-mode"
-EXTENSIONS = (MODE, "x-deg-form", "x-deg-off", "x-deg-constant", "x-deg-format", "x-deg-locale")
-"""The product's own keywords. `deg.forms` reads all but the first."""
+CHECKS = "x-deg-checks"
+_OF_FORMS = ("x-deg-form", "x-deg-off", "x-deg-constant", "x-deg-format", "x-deg-locale")
+EXTENSIONS = (MODE, CHECKS, *_OF_FORMS)
+"""The product's own keywords."""
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 DEFINITIONS = ("$defs", "definitions")
@@ -176,6 +178,8 @@ def _wanted(key: str, value: Any) -> str | None:
         isinstance(value, dict) and all(map(_is_names, value.values()))
     ):
         return "field names in braces, each with a list of field names"
+    if key == CHECKS and not _is_names(value):
+        return 'a list of rules, as in ["sum(items.amount) == total"]'
     if key == MODE and value not in tuple(Kind):
         return '"extract", "decide" or "generate"'
     return None

@@ -7,10 +7,11 @@ from typing import TypedDict
 from deg import pointers
 from deg.limits import MAX_COUNT, MAX_DEPTH, MAX_FIELDS
 from deg.schema.errors import SchemaError
-from deg.schema.keywords import MODE
+from deg.schema.keywords import CHECKS, MODE
 from deg.schema.leaves import Option, complete_leaf
 from deg.schema.members import Members, item_facets, members_of, prefix_length, unnamed_properties
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, Variant
+from deg.schema.rules import RuleError, parse_rule
 from deg.schema.shapes import Expander, Facet, Shape, distinct
 from deg.schema.values import Loc, identity
 
@@ -74,6 +75,12 @@ class NodeBuilder:
         is_only_null = common["nullable"] and not (objects or arrays or blocked)
         if node is None and (scalars or is_only_null):
             node = self._leaf(scalars or options, marked, common)
+        if isinstance(node, Record):
+            node = self._with_rules(node, objects)
+        elif node is not None:
+            msg = f'"{CHECKS}" belongs on the object that has the fields; for rows, inside "items"'
+            misplaced = (f for shape in usable for f in shape.having(CHECKS) if f.schema[CHECKS])
+            self.faults += [Problem((*facet.loc, CHECKS), msg) for facet in misplaced]
         if node is not None:
             for obstacle in dict.fromkeys(shape.obstacle for shape in shapes if shape.obstacle):
                 self._skip(obstacle, place, "part of ")
@@ -122,6 +129,27 @@ class NodeBuilder:
             self._skip(Problem(end.loc, why), place, "part of ")
         variants = self._variants(branches, [node.name for node in properties])
         return Record(properties=tuple(properties), variants=variants, **common)
+
+    def _with_rules(self, record: Record, shapes: list[Shape]) -> Record:
+        by_shape = [
+            {
+                text: (*facet.loc, CHECKS, index)
+                for facet in shape.having(CHECKS)
+                for index, text in enumerate(facet.schema[CHECKS])
+            }
+            for shape in shapes
+        ]
+        rules = []
+        for text, loc in {text: loc for own in by_shape for text, loc in own.items()}.items():
+            if not all(text in own for own in by_shape):
+                msg = "a rule cannot hold for only some alternatives; move it to the whole object"
+                self.faults.append(Problem(loc, msg))
+                continue
+            try:
+                rules.append(parse_rule(text, record))
+            except RuleError as error:
+                self.faults.append(Problem(loc, str(error)))
+        return replace(record, rules=tuple(rules)) if rules else record
 
     def _variants(self, branches: list[Members], names: list[str]) -> tuple[Variant, ...]:
         if len(branches) == 1:

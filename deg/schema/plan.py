@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from deg.parsers.parsed_value import Form
 from deg.schema.constraints import Constraints
+from deg.schema.expressions import Rule
 
 
 class Kind(StrEnum):
@@ -75,6 +77,8 @@ class Record(_Node):
 
     properties: tuple[Node, ...]
     variants: tuple[Variant, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    """Its `x-deg-checks`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -126,6 +130,12 @@ class FillPlan:
     schema: Any
     """The schema as it was given."""
     warnings: tuple[Problem, ...] = ()
+
+    @cached_property
+    def rules(self) -> tuple[tuple[str, Rule], ...]:
+        """Each with the path of its object."""
+        records = (node for node in walk(self.root) if isinstance(node, Record))
+        return tuple((record.path, rule) for record in records for rule in record.rules)
 
     @property
     def leaves(self) -> list[Leaf]:

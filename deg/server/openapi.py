@@ -92,12 +92,18 @@ _SCHEMAS: dict[str, Json] = {
         anchors=_list(_or_null(_ref("Span"))),
         row_ids=_list(_TEXT),
     ),
+    "Check": _record(
+        rule=_TEXT,
+        passed=_or_null(_FLAG) | {"description": "Null where a value is absent."},
+        fields=_list(_TEXT) | {"description": "The pointers of the fields and arrays it reads."},
+    ),
     "FillResponse": _record(
         model=_TEXT,
         binding=_TEXT,
         result={"description": "The filled value."},
         fields=_table(_ref("Field")),
         arrays=_table(_ref("Array")),
+        checks=_list(_ref("Check")),
         valid=_FLAG,
         problems=_list(_ref("Problem")),
         warnings=_list(_ref("Problem")),

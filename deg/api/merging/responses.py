@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from deg.api.assembly import Assembly
+from deg.api.checks import apply_checks, without_checks
 from deg.api.merging.answers import merge_answers
 from deg.api.merging.rows import Alignment, Source
 from deg.api.response import Answer, Response, Usage
@@ -13,16 +14,16 @@ from deg.schema.validation import validate
 
 def merge_responses(plan: FillPlan, responses: Mapping[str, Response]) -> Response:
     """`responses` are to the same schema, by the name of their document; there is at least one."""
-    sources = {name: Source(each.fields, each.arrays) for name, each in responses.items()}
+    sources = {name: _source(each) for name, each in responses.items()}
     alignment = Alignment(plan.root, sources)
     fields: dict[str, Answer] = {}
     for pointer, places in alignment.places.items():
         if pointer not in alignment.arrays:
-            answers = {name: responses[name].fields[at] for name, at in places.items()}
+            answers = {name: sources[name].fields[at] for name, at in places.items()}
             fields[pointer] = replace(merge_answers(answers), rows=alignment.rows[pointer])
     result = Assembly(plan.root, lambda pointer, _: fields[pointer], alignment.counts).result
     first, each = next(iter(responses.values())), responses.values()
-    return Response(
+    merged = Response(
         first.model,
         first.binding,
         result,
@@ -37,3 +38,20 @@ def merge_responses(plan: FillPlan, responses: Mapping[str, Response]) -> Respon
         ),
         threshold=first.threshold,
     )
+    return apply_checks(merged, plan, {})
+
+
+def _source(response: Response) -> Source:
+    """One document may hold only some of the rows, so only the merged record's checks count."""
+    fields = {at: _apart_from_checks(each) for at, each in response.fields.items()}
+    return Source(fields, without_checks(response).arrays)
+
+
+def _apart_from_checks(answer: Answer) -> Answer:
+    """It keeps a runner-up that was preferred, and what was added later, such as its boxes."""
+    own = answer.before_checks
+    if own is None or (own.value, own.span) != (answer.value, answer.span):
+        return answer
+    notes = tuple(note for note in answer.notes if note != answer.doubt or note == own.doubt)
+    confidence = min(answer.confidence, own.confidence)
+    return replace(answer, confidence=confidence, notes=notes, doubt=own.doubt, before_checks=None)

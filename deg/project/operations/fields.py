@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from deg.api.merging import same_value
@@ -185,7 +186,9 @@ def _confirmation(project: Project, review: Review, pointer: str) -> RecordChang
     if answer.value is None and _list_of(review, pointer, entry):
         raise Refused("Give this item a value, or remove it.")
     chosen = Selected(answer.value, answer.span, support=answer.support if answer.pinned else ())
-    return _changes(project, review, pointer, chosen, review.source_of(answer))
+    changes = _changes(project, review, pointer, chosen, review.source_of(answer))
+    failed = tuple(c.signature for c in review.checks if c.signature and pointer in c.fields)
+    return {key: each and replace(each, despite=failed) for key, each in changes.items()}
 
 
 def _changes(

@@ -1,0 +1,112 @@
+"""Why a check failed, as a sentence with the figures."""
+
+from datetime import date, time
+
+from deg.api.checks.evaluation import COMPARISONS, Evaluator, Value
+from deg.api.checks.numbers import Number
+from deg.schema import check_digits
+from deg.schema.expressions import (
+    CHECK_DIGIT,
+    GIVEN,
+    SUM,
+    Constant,
+    Expression,
+    Operation,
+    Reference,
+    Type,
+)
+from deg.schema.rules import references
+from deg.schema.values import shown
+
+_AMOUNTS = {
+    **{"==": "", "!=": "other than ", "<": "less than "},
+    **{"<=": "at most ", ">": "more than ", ">=": "at least "},
+}
+_MOMENTS = _AMOUNTS | {
+    "<": "before ",
+    "<=": "no later than ",
+    ">": "after ",
+    ">=": "no earlier than ",
+}
+_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+
+
+def failure(condition: Expression, evaluator: Evaluator) -> str:
+    """For a condition that is false."""
+    words = _why(condition, evaluator)
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def figure(value: Value) -> str:
+    if isinstance(value, date | time):
+        return value.isoformat().removesuffix("+00:00").replace("T", " ")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value) if isinstance(value, Number) else shown(value)
+
+
+def _why(condition: Expression, evaluator: Evaluator) -> str:
+    match condition:
+        case Operation(name="and" | "or" as name, operands=parts):
+            failed = [_why(part, evaluator) for part in parts if evaluator.value(part) is False]
+            return "; ".join(failed) + (", and one of these must change" if name == "or" else "")
+        case Operation(name="requires", operands=(cause, needed)):
+            return f"{_why(needed, evaluator)}, although {_facts(cause, evaluator)}"
+        case Operation(name=name, operands=(field, Constant(value=module))) if name == CHECK_DIGIT:
+            noun = dict(check_digits.COMMON.values()).get(str(module), f"number ({module})")
+            return f"{figure(evaluator.value(field))} is not a valid {noun}"
+        case Operation(name=name, operands=(left, right)) if name in COMPARISONS:
+            if name == "==" and not isinstance(left, Constant) and not isinstance(right, Constant):
+                return f"{_statement(left, evaluator)}; {_statement(right, evaluator)}"
+            if isinstance(left, Constant):
+                left, right, name = right, left, name.translate(str.maketrans("<>", "><"))
+            relation = (_MOMENTS if left.type in (Type.DATE, Type.TIME) else _AMOUNTS)[name]
+            bound = figure(evaluator.value(right))
+            if not isinstance(right, Constant):
+                bound = f"{'the ' * isinstance(right, Reference)}{_term(right)}, {bound}"
+            return f"{_statement(left, evaluator)}, but should be {relation}{bound}"
+        case Operation(name="not"):
+            return f"{_facts(condition, evaluator)}, which the checks do not allow"
+    return _facts(condition, evaluator)
+
+
+def _facts(condition: Expression, evaluator: Evaluator) -> str:
+    """What each of its fields holds."""
+    facts = []
+    for field in dict.fromkeys(each for each in references(condition) if "/*" not in each.path):
+        if field.type is not Type.LIST and evaluator.value(field) is not None:
+            facts.append(_statement(field, evaluator))
+        else:
+            is_given = evaluator.value(Operation(Type.CONDITION, GIVEN, (field,)))
+            facts.append(f"the document {'gives' if is_given else 'gives no'} {field.label}")
+    return " and ".join(facts) or "the rule can never hold"
+
+
+def _statement(side: Expression, evaluator: Evaluator) -> str:
+    value = figure(evaluator.value(side))
+    if isinstance(side, Reference):
+        return f"{'the ' * (side.type is not Type.CONDITION)}{side.label} says {value}"
+    if isinstance(side, Operation) and side.name == SUM:
+        return f"the rows add up to {value}"
+    return f"{_term(side)} is {value}"
+
+
+def _term(expression: Expression, is_inner: bool = False) -> str:
+    if isinstance(expression, Reference):
+        return expression.label
+    if isinstance(expression, Constant):
+        return str(expression.value)
+    name, (first, *rest) = expression.name, expression.operands
+    if name == SUM:
+        return "the sum of the rows"
+    if name == "count":
+        return f"the number of {_term(first)}"
+    if name == "abs":
+        return f"|{_term(first)}|"
+    if name not in _SIGNS:
+        return _term(first, is_inner)
+    is_sum = name in "+-"
+    words = f"{_term(first, not is_sum)} {_SIGNS[name]} {_term(rest[0], name != '+')}"
+    if first.type is Type.DATE:
+        return f"the number of days from the {_term(rest[0])} to the {_term(first)}"
+    return f"({words})" if is_inner and is_sum else words
