@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from ...presentation.form_boxes import FormBox
 from ...widgets.symbols import paint_box
-from ...widgets.theme import LIGHT
+from ...widgets.theme import LIGHT, mix
 from ..document.pages.geometry import on_page
 from ..document.pages.ink_map import InkMap
 from ..document.tags import FLAG, FLAG_INK
@@ -85,12 +85,14 @@ class FormMarks:
 
 
 def _colours(box: FormBox, is_selected: bool) -> tuple[QColor, QPen]:
-    fill = QColor(LIGHT.faint if box.hue is None else LIGHT.hue(box.hue))
-    fill.setAlphaF(0.22 if is_selected else 0.1 if box.figure else 0.05)
+    hue = LIGHT.faint if box.hue is None else LIGHT.hue(box.hue)
+    fill = QColor(hue)
+    fill.setAlphaF(0.22 if is_selected else 0.1)
     if is_selected:
         return fill, QPen(LIGHT.ink(box.hue or 0), 2)
     if box.is_misfit:
         return fill, QPen(LIGHT.error, 2)
-    return fill, QPen(
-        _REVIEW_EDGE, 1.5, Qt.PenStyle.DashLine if box.needs_review else Qt.PenStyle.NoPen
-    )
+    if box.needs_review:
+        return fill, QPen(_REVIEW_EDGE, 1.5, Qt.PenStyle.DashLine)
+    # An empty blank has an edge, since on a flat form nothing else shows where it is.
+    return fill, QPen(Qt.PenStyle.NoPen) if box.figure else QPen(mix(LIGHT.surface, hue, 0.5), 1)
