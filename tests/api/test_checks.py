@@ -183,6 +183,20 @@ def test_a_runner_up_is_not_always_preferred(changes):
     assert (response.result["total"], response.checks[0].passed) == (5, False)
 
 
+def test_a_runner_up_that_another_field_has_is_not_taken():
+    plain = checked(rows=["1.00", "2.00"], total={"5.00": 0.6, "3.00": 0.3})
+    tax = replace(plain.fields["/total"], value=3, span=plain.fields["/total"].alternatives[0].span)
+    plan, texts = compile_schema(schema_with(ADDS_UP)), {None: "3" * 2000}
+    assert apply_checks(plain, plan, texts).result["total"] == 3
+    shared = replace(plain, fields={**plain.fields, "/tax": tax})
+    assert apply_checks(shared, plan, texts).result["total"] == 5
+
+
+def test_a_valid_number_from_elsewhere_needs_review():
+    response = checked("vat(code)", code={"DE136695977": 0.6, "DE136695976": 0.39})
+    assert (response.result["code"], pending(response)) == ("DE136695976", ["/code"])
+
+
 def test_two_ways_to_add_up_both_need_review():
     rows = [{"1.00": 0.95, "3.00": 0.04}, "2.00"]
     response = checked(ADDS_UP, rows=rows, total={"5.00": 0.5, "3.00": 0.49})

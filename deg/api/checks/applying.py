@@ -1,6 +1,6 @@
 """What checks do to answers: doubt them, prefer their runners-up, or raise their confidence."""
 
-from collections import ChainMap, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -51,14 +51,19 @@ class _Instance:
     rule: Rule
     pointer: str
 
-    @cached_property
-    def weight(self) -> _Weight:
+    @property
+    def is_equation(self) -> bool:
+        """Whether it equates numbers, with fields on both sides."""
         match self.rule.condition:
             case Operation(name="==", operands=sides) if sides[0].type is Type.NUMBER:
-                return _LOOSE if any(isinstance(side, Constant) for side in sides) else _EXACT
-            case Operation(name=name) if name == CHECK_DIGIT:
-                return _EXACT
-        return _LOOSE
+                return not any(isinstance(side, Constant) for side in sides)
+        return False
+
+    @cached_property
+    def weight(self) -> _Weight:
+        condition = self.rule.condition
+        is_check_digit = isinstance(condition, Operation) and condition.name == CHECK_DIGIT
+        return _EXACT if self.is_equation or is_check_digit else _LOOSE
 
 
 class _Swap(NamedTuple):
@@ -131,6 +136,8 @@ class _Run:
     def __init__(self, response: Response, instances: list[_Instance], texts: Texts) -> None:
         self.fields, self.arrays = dict(response.fields), dict(response.arrays)
         self._texts = texts
+        extracted = (each for each in self.fields.values() if each.kind is Kind.EXTRACT)
+        self._uses = Counter((each.source, each.span) for each in extracted)
         self.swapped: set[str] = set()
         self._repaired: set[_Instance] = set()
         self.checks = {each: self._check(each, self.fields) for each in instances}
@@ -160,7 +167,10 @@ class _Run:
         was = shown(old.value) if old.text is None or old.span == answer.span else f"“{old.text}”"
         note = f"This runner-up was preferred, as it passes a check that {was} fails: {reason}"
         answer = replace(answer, confidence=confidence)
-        if instance.weight is _EXACT and share >= _PLAIN and not (rivals or old.doubt):
+        # A valid IBAN elsewhere in the document may be somebody else's.
+        is_nearby = bool(old.span and answer.span and overlap(old.span, answer.span))
+        is_telling = instance.is_equation or (instance.weight is _EXACT and is_nearby)
+        if is_telling and share >= _PLAIN and not (rivals or old.doubt):
             self.fields[pointer] = replace(answer, notes=(note,))
         else:
             self.fields[pointer] = answer.doubted(note)
@@ -172,7 +182,7 @@ class _Run:
         self.checks |= {each: self._check(each, self.fields) for each in self._readers[pointer]}
 
     def _swaps(self, instance: _Instance) -> list[_Swap]:
-        """The runners-up that are likely enough, and whose text no other of its fields has."""
+        """The runners-up that are likely enough, and whose text no other field has."""
         own = {at: self.fields[at] for at in self.checks[instance].fields if at in self.fields}
         likely = [
             (other.confidence * instance.weight.preference / (answer.confidence or 1), at, other)
@@ -180,6 +190,7 @@ class _Run:
             if answer.kind is Kind.EXTRACT and answer.status is Status.FILLED
             if not answer.pinned and at not in self.swapped
             for other in answer.alternatives
+            if self._uses[other.source, other.span] <= (other.span == answer.span)
         ]
         likely.sort(key=lambda each: -each[0])
         swaps = []
