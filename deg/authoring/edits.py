@@ -4,7 +4,7 @@ Each takes the schema's text and a field's path, changes only the keywords that 
 raises `AuthoringError` where it cannot be done.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -16,6 +16,7 @@ from deg.authoring.field_types import BaseType, FieldType
 from deg.authoring.fields import Field, choice_words
 from deg.authoring.references import unused_name
 from deg.schema.keywords import DEPENDENTS, Keywords
+from deg.schema.rule_edits import drop_rules, rename_in_rules
 from deg.schema.values import value_at
 
 _CHOOSABLE = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER)
@@ -40,6 +41,8 @@ def add(target: EditTarget, fields: Mapping[str, Keywords], *, inside: bool = Fa
 def remove(target: EditTarget) -> str:
     siblings = [child.path for child in target.parent.children]
     place = siblings.index(target.field.path)
+    for holder, names in _objects_above(target):
+        drop_rules(holder, names)
     _take_out(target)
     return [*siblings[place + 1 :], *siblings[:place][::-1], target.parent.path][0]
 
@@ -51,6 +54,8 @@ def rename(target: EditTarget, name: str) -> str:
         raise AuthoringError("A field needs a name.")
     if name != old:
         _check_free(target.parent, name)
+    for holder, names in _objects_above(target):
+        rename_in_rules(holder, names, name)
     for holder in target.holders:
         for part in (holder, holder.get("if"), holder.get("not")):
             if isinstance(part, dict):
@@ -157,6 +162,14 @@ def _insert(members: Keywords, place: int, name: str, schema: Any) -> None:
     listed.insert(place, (name, schema))
     members.clear()
     members.update(listed)
+
+
+def _objects_above(target: EditTarget) -> Iterator[tuple[Keywords, list[str]]]:
+    """Each subschema whose checks can name the field, and the names that lead from it."""
+    field, names = target.field, list[str]()
+    while parent := target.root.parent_of(field):
+        field, names = parent, [field.name, *names]
+        yield from ((target.at(loc), names) for loc in parent.holders)
 
 
 def _take_out(target: EditTarget) -> Any:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from deg import pointers
-from deg.schema.keywords import Keywords
+from deg.schema.keywords import CHECKS, Keywords
+from deg.schema.rule_edits import drop_rules
 
 LINK = "x-deg-form"
 """An object that says where a field is in the form. Each kind of form defines its members."""
@@ -50,9 +51,19 @@ def _without(schema: Any, marks: tuple[str, ...]) -> Any:
         }
         if isinstance(schema.get("required"), list):
             kept["required"] = [name for name in schema["required"] if name not in dropped]
+        for names in _marked_below(schema, marks) if CHECKS in schema else ():
+            drop_rules(kept, names)
     if "items" in schema:
         kept["items"] = _without(schema["items"], marks)
     return kept
+
+
+def _marked_below(schema: Keywords, marks: tuple[str, ...]) -> Iterator[list[str]]:
+    """The names that lead to each marked field, as a check spells them."""
+    for name, below in fields_in(schema):
+        step = [] if name == pointers.ANY_ITEM else [name]
+        inner = [list[str]()] if _is_marked(below, marks) else _marked_below(below, marks)
+        yield from ([*step, *names] for names in inner)
 
 
 def _is_marked(schema: object, marks: tuple[str, ...]) -> bool:

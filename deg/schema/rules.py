@@ -29,8 +29,11 @@ MAX_LENGTH = 500
 """Characters in a rule."""
 _MAX_DEPTH = 100
 
+_CONNECTIVES = ("and", "or", "not")
+RESERVED = (*_CONNECTIVES, "true", "false")
+"""A field with such a name goes in backticks."""
 _EXAMPLE = '"sum(items.amount) == total"'
-_TOKEN = re.compile(r""""[^"]*"|'[^']*'|`[^`]+`|\d[\w.]*|[^\s!-/:-@\[-^`{-~×−≤≥≠“”‘’]+|\S""")
+TOKEN = re.compile(r""""[^"]*"|'[^']*'|`[^`]+`|\d[\w.]*|[^\s!-/:-@\[-^`{-~×−≤≥≠“”‘’]+|\S""")
 _SIGNS = {"×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!="}
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _COMPARISONS = {
@@ -55,7 +58,7 @@ def parse_rule(text: str, record: Record) -> Rule:
     if len(text) > MAX_LENGTH:
         raise RuleError(f"a rule may have at most {MAX_LENGTH} characters")
     parser = _Parser(record)
-    source = _TOKEN.sub(parser.token, " ".join(text.splitlines())).strip()
+    source = TOKEN.sub(parser.token, " ".join(text.splitlines())).strip()
     try:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError):
@@ -97,7 +100,7 @@ class _Parser:
 
     def token(self, match: re.Match[str]) -> str:
         word = _SIGNS.get(match[0], match[0])
-        if word in ("and", "or", "not") or not (re.search(r"\w", word) or word[0] in "\"'`"):
+        if word in _CONNECTIVES or not (re.search(r"\w", word) or word[0] in "\"'`"):
             return word
         self._words.append(word)
         return f" _{len(self._words) - 1} "
