@@ -51,6 +51,8 @@ class DecimalMarks:
         """The decimal marks of sums of money and of grouped numbers."""
         self._numbers: Counter[str] = Counter()
         self._round_sums: Counter[str] = Counter()
+        self._plain = 0
+        """How many numbers with three digits after their mark have no unit."""
         for match in RUN.finditer(source.plain):
             if not match[0].isdigit() and match.start() not in dated:
                 self._count(match[0], match.span())
@@ -70,9 +72,13 @@ class DecimalMarks:
         if self._has_three_places and written == (language or "."):
             return MarkMeaning(True, "its currency")
         mark = self._prevailing(self._numbers)
-        if not mark and self._round_sums[written] > 1:
-            is_clear = language != written or self._source.language == "id"
-            return MarkMeaning(False, "the document's other amounts" if is_clear else None)
+        if not mark and not self._source.after(_MEASURE, span[1]):
+            # A till may group with both marks, or OCR may confuse them. Rupiah have no fractions.
+            is_round = self._round_sums[written] and self._round_sums.total() > 1
+            if self._source.language == "id" or (is_round and (language, written) != (",", ",")):
+                return MarkMeaning(False, "the document's other amounts")
+            if written == "." and language != "," and self._plain > 2:
+                return MarkMeaning(False, None)
         if mark and language in (None, mark):
             return MarkMeaning(mark == written, "the document's other numbers")
         return self._by_language(span, written, is_disputed=mark is not None)
@@ -81,9 +87,9 @@ class DecimalMarks:
         mark, is_money = self._mark_of_language, bool(self._currency(span))
         reason = "the document's language"
         if mark == ",":
-            # Money seldom has three decimals, and an Indonesian till may use either mark.
+            # Money seldom has three decimals.
             is_clear = (written == ".") if is_money else not is_disputed
-            is_decimal = written == "," and self._source.language != "id" and not is_money
+            is_decimal = written == "," and not is_money
             return MarkMeaning(
                 is_decimal, reason if is_clear and is_decimal == (written == ",") else None
             )
@@ -135,8 +141,9 @@ class DecimalMarks:
         if len(marks) == 2 and "'" not in run:
             if (run[-4] == "." or self._is_euros(span)) and self._is_fine(span):
                 self._numbers[run[-4]] += 1
-            elif _ROUND_SUM.fullmatch(run) and not is_measured:
-                self._round_sums[run[-4]] += not self._has_three_places
+            elif not (is_measured or self._has_three_places):
+                self._plain += 1
+                self._round_sums[run[-4]] += bool(_ROUND_SUM.fullmatch(run))
         if len(marks) != 1 or (source.after(_CLOCK, end) and len(run) <= 5):
             return
         if "," in run and is_listed(source, start, end):

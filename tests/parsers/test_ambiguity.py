@@ -120,6 +120,7 @@ SETTLED = {
 OPEN = {
     "number": [
         ("Total: ‸1.250", "", 1250, 1.25),
+        ("Soup ‸29.091\nRice 23.636\nTotal of your order 52.727", "", 29091, 29.091),
         ("Weight: ‸1.250 kg", "", 1.25, 1250),
         ("Total: $‸1,250\nGracias por su compra en nuestra tienda", "", 1250, 1.25),
         ("Value ‸5m", "", 5_000_000, 5),

@@ -68,7 +68,7 @@ def answer_of(slot: Slot, text: str, required: bool = False) -> Answer:
     )
     if choice.span and "█" in text[max(choice.span[0] - 1, 0) : choice.span[1] + 1]:
         answer = answer.doubted("Part of it is blacked out.")
-    return answer.doubted(None if is_plainly_labelled(choice) else slot.doubt)
+    return answer.doubted(None if is_plainly_labelled(choice) and not slot.rows else slot.doubt)
 
 
 def _shared(
