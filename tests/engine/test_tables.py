@@ -5,6 +5,7 @@ from deg.api import parse_fill_request
 from deg.engine.decoding.columns import assignment
 
 TEXT, NUMBER = {"type": ["string", "null"]}, {"type": ["number", "null"]}
+FLAG = {"type": ["boolean", "null"]}
 
 
 def fill(engine, text, properties):
@@ -63,5 +64,5 @@ def test_a_field_names_a_cell_by_its_row_and_column(engine):
 @pytest.mark.models
 def test_a_grid_of_boxes_answers_by_its_headers(engine):
     text = "Check         Yes  No\nLights on     ☒    ☐\nDoor locked   ☐    ☒\nAlarm set     ☐    ☐"
-    fields = dict.fromkeys(("lights_on", "door_locked", "alarm_set"), {"type": ["boolean", "null"]})
+    fields = dict.fromkeys(("lights_on", "door_locked", "alarm_set"), FLAG)
     assert [*fill(engine, text, fields).result.values()] == [True, False, None]
