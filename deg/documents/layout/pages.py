@@ -35,7 +35,7 @@ class PagedText:
     def structure(self) -> Structure:
         fixed = furniture(self._lines)
         return Structure(
-            tuple(whole_tables(self._tables, self._lines, fixed)),
+            tuple(whole_tables(self._tables, self._lines, fixed, self.text)),
             tuple(sorted(self._pairs, key=lambda pair: pair.label)),
             tuple(sorted(self._choices, key=lambda choice: choice.option)),
             furniture=tuple(line.span for line in fixed),
@@ -46,7 +46,8 @@ class PagedText:
             self._write("\n")
         start, first_part = self.length, len(self._parts)
         self._dehyphenator.learn(piece.text for piece in page.pieces)
-        before, self._last_table = self._last_table, None
+        before = self._last_table
+        self._last_table = None if page.pieces else before  # a blank page parts no table
         arrangement, first_word = arranged(page, before), len(self.words)
         for part in filter(None, arrangement.parts):
             if self.length > start:

@@ -70,7 +70,9 @@ class PrintedTable:
         if has_its_header and len(self.columns) == len(other.columns):
             return True
         places = [overlapping(other.columns, *extent) for extent in self.columns]
-        if (self.header_rows and not has_its_header) or any(len(place) != 1 for place in places):
+        # A few words at the top of a page are the rest of a row, though they look like a header.
+        has_header = self.header_rows and 2 * len(self.rows[0]) > len(self.columns)
+        if (has_header and not has_its_header) or any(len(place) != 1 for place in places):
             return False
         moved = [place[0] for place in places]
         if len(set(moved)) < len(moved):
