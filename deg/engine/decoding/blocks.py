@@ -25,9 +25,16 @@ _MOST_ROWS = 2_000
 _WRONG_COLUMN, _WRONG_ROW = -5.0, -3.0  # nats
 _NAMED = 0.6
 
+_Fits = dict[int, float]
+"""By the number of a row or a column, how well a field names it."""
+
 
 def _words(text: str) -> frozenset[str]:
     return stems(_FISCAL_YEAR.sub(r"20\1", text))
+
+
+def _years(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(_YEAR.fullmatch, words))
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,38 @@ class _Matrix:
     """The words that tell each column from the others."""
     labels: dict[int, tuple[frozenset[str], frozenset[str]]]
     """By row, the words of its label and of the heading above it."""
+
+    def named(self, query: Query) -> tuple[_Fits, _Fits]:
+        """How well the field names each row and each column. It may name no column."""
+        name, text = _words(query.subject), _words(query.text)
+        years, columns = _years(text), {}
+        for column, words in self.columns.items():
+            own = _years(words)
+            if words & (name | years) and not (years and own and not own & years):
+                columns[column] = len(words & text) + share(words, text)
+        rest = name - years - {word for column in columns for word in self.columns[column]}
+        rows = {
+            number: share(label, text) * share(rest, label | heading) ** 0.5
+            for number, (label, heading) in self.labels.items()
+        }
+        return rows, columns
+
+    def cells(self, rows: _Fits, columns: _Fits) -> Iterator[tuple[float, TableCell]]:
+        """Those whose row and column the field names, each with how surely it does, up to 1."""
+        best = [column for column, fit in columns.items() if fit == max(columns.values())]
+        for number, fit in rows.items():
+            for column in best if fit >= _NAMED else ():
+                if cell := self.table.grid[number][column]:
+                    yield fit, cell
+
+    def unwanted(self, rows: _Fits, columns: _Fits) -> Iterator[tuple[Span, float]]:
+        """For a field that names a year: the cells of other years, and those of other rows."""
+        if not any(map(_years, self.columns.values())):
+            return
+        for cell in self.table.cells:
+            if cell.row in rows and cell.column:
+                nats = _WRONG_ROW * (rows[cell.row] < _NAMED) * (1 - rows[cell.row])
+                yield cell.span, nats + _WRONG_COLUMN * (cell.column not in columns)
 
 
 def _matrix(table: Table, text: str) -> _Matrix | None:
@@ -73,8 +112,14 @@ class Blocks:
         query = self._scorer.queries[leaf]
         if leaf.kind is Kind.DECIDE:
             return self._ticked(leaf, query)
-        cells = sorted([*self._cells(query), *self._pairs(query)], key=lambda pair: -pair[0])[:4]
-        unwanted = list(self._unwanted(query))
+        cells: list[tuple[float, TableCell]] = []
+        unwanted: list[tuple[Span, float]] = []
+        for matrix in self._matrices:
+            rows, columns = matrix.named(query)
+            cells += matrix.cells(rows, columns)
+            if _years(_words(query.text)):
+                unwanted += matrix.unwanted(rows, columns)
+        cells = sorted([*cells, *self._pairs(query)], key=lambda pair: -pair[0])[:4]
         readings = [
             (fit, r) for fit, cell in cells if (r := cell_reading(self._scorer, leaf, cell))
         ]
@@ -94,44 +139,6 @@ class Blocks:
             fit = max(agreement(name, label) for name in (query.subject, query.description))
             if fit == 1 and pair.value[0] < pair.value[1]:
                 yield 0.9, TableCell(pair.value, 0, 0)
-
-    def _named(self, matrix: _Matrix, query: Query) -> tuple[dict[int, float], dict[int, float]]:
-        """How well the field names each row and each column. It may name no column."""
-        name, text = _words(query.subject), _words(query.text)
-        years = {word for word in text if _YEAR.fullmatch(word)}
-        columns = {}
-        for column, words in matrix.columns.items():
-            own = {word for word in words if _YEAR.fullmatch(word)}
-            if words & (name | years) and not (years and own and not own & years):
-                columns[column] = len(words & text) + share(words, text)
-        rest = frozenset(name - years - {w for c in columns for w in matrix.columns[c]})
-        rows = {
-            number: share(label, text) * share(rest, label | heading) ** 0.5
-            for number, (label, heading) in matrix.labels.items()
-        }
-        return rows, columns
-
-    def _cells(self, query: Query) -> Iterator[tuple[float, TableCell]]:
-        """Those whose row and column the field names, each with how surely it does, up to 1."""
-        for matrix in self._matrices:
-            rows, columns = self._named(matrix, query)
-            best = [column for column, fit in columns.items() if fit == max(columns.values())]
-            for number, fit in rows.items():
-                for column in best if fit >= _NAMED else ():
-                    if cell := matrix.table.grid[number][column]:
-                        yield fit, cell
-
-    def _unwanted(self, query: Query) -> Iterator[tuple[Span, float]]:
-        """For a field that names a year: the cells of other years, and those of other rows."""
-        years = {word for word in _words(query.text) if _YEAR.fullmatch(word)}
-        for matrix in self._matrices if years else ():
-            if not any(map(_YEAR.fullmatch, frozenset().union(*matrix.columns.values()))):
-                continue
-            rows, columns = self._named(matrix, query)
-            for cell in matrix.table.cells:
-                if cell.row in rows and cell.column:
-                    nats = _WRONG_ROW * (rows[cell.row] < _NAMED) * (1 - rows[cell.row])
-                    yield cell.span, nats + _WRONG_COLUMN * (cell.column not in columns)
 
     def _ticked(self, leaf: Leaf, query: Query) -> CandidateSet | None:
         """For a field that is named word for word by a question whose boxes are its choices."""
