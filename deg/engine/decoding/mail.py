@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from deg.engine.context.candidates import hints_of, valid_readings
-from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task, softmax
 from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
 from deg.layout.mail import sender_of
@@ -40,16 +40,16 @@ def sender_readings(scorer: Scorer, leaf: Leaf) -> list[ParsedValue]:
     return [readings[0] for readings in found if readings]
 
 
-def prefer_header(candidate_set: CandidateSet, readings: Sequence[ParsedValue]) -> None:
-    """Raise those readings above the rest of a ranked candidate set, in their own order."""
-    spans = {reading.span for reading in readings}
-    own = np.array([each.span in spans for each in candidate_set.candidates] + [False, False])
-    if own.any():
-        lead = np.logaddexp.reduce(candidate_set.logits[own]) - np.logaddexp.reduce(
-            candidate_set.logits[~own]
-        )
-        candidate_set.offsets = own * max(_HEADER_ODDS - lead, 0)
-        candidate_set.logits += candidate_set.offsets
+def prefer_header(
+    ranker: Ranker, ranked: CandidateSet, readings: Sequence[ParsedValue]
+) -> CandidateSet:
+    """With those readings raised above the rest, in their own order."""
+    spans, logits = {reading.span for reading in readings}, ranked.logits
+    own = np.array([each.span in spans for each in ranked.candidates] + [False, False])
+    if not own.any():
+        return ranked
+    lead = np.logaddexp.reduce(logits[own]) - np.logaddexp.reduce(logits[~own])
+    return ranker.overrule(ranked, softmax(logits + own * max(_HEADER_ODDS - lead, 0)).tolist())
 
 
 def newest_first(

@@ -134,9 +134,7 @@ class PlanWalker:
             in_table = scope.tables and scope.tables.value(leaf, scope.place)
             return in_table or rank(scorer.leaf(leaf, scope.place))
         if sender := leaf.kind is Kind.EXTRACT and sender_readings(scorer, leaf):
-            candidate_set = rank(scorer.leaf(leaf, None, sender))
-            prefer_header(candidate_set, sender)
-            return candidate_set
+            return prefer_header(self._ranker, rank(scorer.leaf(leaf, None, sender)), sender)
         candidate_set = self._blocks.value(leaf) or rank(scorer.leaf(leaf, None))
         if self._newest is None:
             return candidate_set
