@@ -7,6 +7,8 @@ from functools import partial
 from deg.api.events import Progress
 from deg.project import Refused, TeachingScores
 from deg.project import operations as ops
+from deg.teaching.schedule import must_learn_again
+from deg.teaching.sizes import FEWEST_CASES_FOR_DEEP
 from deg.wording import counted
 
 from ..state.notices import NoticeAction
@@ -110,6 +112,9 @@ class TeachController:
         elif is_new:
             self._workspace.refresh()
             self._filling.fill_if_wanted()
+        if project.taught and self.run is None and must_learn_again(project):
+            has_enough = len(project.taught.sources) >= FEWEST_CASES_FOR_DEEP
+            self.start(is_deep=project.taught.gain.is_deep and has_enough)
         self.changed()
 
     def _on_report(self, report: object) -> None:
@@ -118,7 +123,7 @@ class TeachController:
             self.run.advance(report, time.monotonic())
             self.changed()
             return
-        self.run, held = None, None if self.obstacle else self._taught
+        self.run, held = None, self._taught if self._taught and self._taught.is_current else None
         match report:
             case TeachResult(gain, None):
                 self._refuse(f"Teaching made it no better, so nothing changed. {gain_words(gain)}")

@@ -1,24 +1,29 @@
 """`deg teach`: fits a model to labelled cases, and registers the result under a name."""
 
 import argparse
+from collections.abc import Generator
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from deg import registry
 from deg.api.events import Progress, finish
 from deg.cli import engines, flags
 from deg.cli.console import UsageError, emit_text, say, show_status
-from deg.evaluation.cases import Case, read_cases
-from deg.evaluation.reviewed import project_cases
-from deg.project import SUFFIX, Project
+from deg.project import Project
+from deg.registry import TeachingSource
+from deg.teaching.schedule import must_learn_again
 
 SUMMARY = "Teach a model from labelled cases or a project's reviewed documents, and name it."
+
+_T = TypeVar("_T")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 if it was kept, 1 if it was no better, 2 if it was not taught."
+    source = parser.add_mutually_exclusive_group(required=True).add_argument
+    source("source", metavar="CASES.jsonl|PROJECT.deg", type=Path, nargs="?")
+    source("--again", action="store_true", help="teach NAME again from what it was taught from")
     add = parser.add_argument
-    add("source", metavar="CASES.jsonl|PROJECT.deg", type=Path)
     add("--name", required=True, help="what to call the result in --model")
     add("--replace", action="store_true", help="take the place of your model of that name")
     add("--deep", action="store_true", help="tune the reader too: better, and takes minutes")
@@ -30,40 +35,61 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     flags.check_model(args.model)
-    registry.check_name(args.name, replace=args.replace)
-    cases, model = _cases(args.source)
-    if args.name == (model := args.model or model):
-        raise UsageError(f"--name: it is taught on {model}, so it needs another name.")
-    return _teach(cases[: args.limit], model, args)
-
-
-def _cases(source: Path) -> tuple[list[Case], str]:
-    if source.suffix.lower() != SUFFIX:
-        return read_cases(source), registry.DEFAULT_MODEL
-    with Project.open(source, read_only=True) as project:
-        return list(project_cases(project)), project.settings.model
-
-
-def _teach(cases: list[Case], model: str, args: argparse.Namespace) -> int:
+    registry.check_name(args.name, replace=args.replace or args.again)
+    source = _source(args)
     from deg.teaching.outcome import TeachingError
-    from deg.teaching.teacher import teach
+    from deg.teaching.sources import read_source, teach_named
 
-    with TemporaryDirectory() as folder:
-        try:
-            steps = teach(engines.load(args), cases, Path(folder), model, args.deep)
-            outcome = finish(steps, _show)
-        except TeachingError as error:
-            raise UsageError(str(error)) from None
-        finally:
-            show_status("")
-        emit_text(str(outcome))
-        if not outcome.is_better:
-            say(f"deg: that is no better than {model}, so nothing was kept")
-            return 1
-        registry.add_taught(args.name, Path(folder), replace=args.replace)
+    cases, model = read_source(source)
+    model = args.model or (args.again and registry.find_model(args.name).base) or model
+    if args.name == model:
+        raise UsageError(f"--name: it is taught on {model}, so it needs another name.")
+    try:
+        outcome = _showing(teach_named(engines.load(args), args.name, model, cases, source))
+    except TeachingError as error:
+        raise UsageError(str(error)) from None
+    emit_text(str(outcome))
+    if not outcome.is_better:
+        say(f"deg: that is no better than {model}, so nothing was kept")
+        return 1
     emit_text(f"Use it with: deg fill --model {args.name}")
     return 0
 
 
-def _show(step: Progress) -> None:
-    show_status(f"{step.stage} ({step.fraction or 0:.0%})")
+def update_teaching(args: argparse.Namespace, project: Project | None = None) -> None:
+    """Before a fill: teaches the model and the project again, if an upgrade has outdated them."""
+    name = project.settings.model if project else args.model
+    is_named = name in registry.model_names() and registry.source_of(name) is not None
+    is_due = is_named and registry.find_model(name).is_outdated
+    if not (is_due or (project and must_learn_again(project))):
+        return
+    from deg.teaching.outcome import TeachingError
+    from deg.teaching.sources import update_named, update_project
+
+    engine = engines.load(args)
+    say("deg: the model has changed since it was taught, so it is being taught again")
+    try:
+        _showing(update_named(engine, name))
+        if project:
+            _showing(update_project(engine, project))
+    except TeachingError as error:
+        say(f"deg: it could not be taught again. {error}")
+
+
+def _source(args: argparse.Namespace) -> TeachingSource:
+    if not args.again:
+        return TeachingSource(args.source, args.deep, args.limit)
+    registry.find_model(args.name)
+    if (known := registry.source_of(args.name)) is None:
+        raise UsageError(
+            f"--again: {args.name} does not record what it was taught from; "
+            "name its case file or project, with --replace."
+        )
+    return TeachingSource(known.path, args.deep or known.is_deep, args.limit or known.limit)
+
+
+def _showing(steps: Generator[Progress, None, _T]) -> _T:
+    try:
+        return finish(steps, lambda step: show_status(f"{step.stage} ({step.fraction or 0:.0%})"))
+    finally:
+        show_status("")

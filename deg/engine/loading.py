@@ -39,6 +39,10 @@ from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
 _KEPT_DOCUMENTS = 2
 _LOADING = Progress("Loading the model", None)
 _FELL_BACK = Problem(("device",), "the GPU ran out of memory, so this was filled on the CPU")
+_OUTDATED = (
+    "the project was taught on another version of its model, so only part of what it learned is "
+    "used; it teaches itself again when it is opened in the window or filled with --project"
+)
 _UNBOUND = Problem(
     ("generate",), "the adapter has no binding.json, so it may have been trained on another model"
 )
@@ -64,14 +68,14 @@ class ModelLoader:
         self._documents: LRUCache[object, EncodedDocument] = LRUCache(_KEPT_DOCUMENTS)
 
     def use_taught(self, folder: Path | None) -> None:
-        """Answer requests for the folder's base model with its weights; None goes back.
+        """Answer requests for the folder's base model with what it learned; None goes back.
 
-        Raises `ModelUnavailable`, and changes nothing, if the folder does not fit its base.
+        Raises `ModelUnavailable`, and changes nothing, if the folder is damaged.
         """
         try:
             taught = None if folder is None else registry.read_taught(folder)
             if taught:
-                registry.with_taught(registry.find_model(taught.base), taught)
+                registry.adapter_of(registry.with_taught(registry.find_model(taught.base), taught))
         except registry.RegistryError as error:
             raise ModelUnavailable(f"What was taught cannot be used. {error}") from error
         self._taught = taught
@@ -125,6 +129,10 @@ class ModelLoader:
         if self._taught and self._taught.base != spec.name:
             unused = f"what was taught belongs to {self._taught.base}, so it was not used"
             yield Problem(("model",), unused)
+        if spec.is_outdated:
+            is_named = spec.adapter_file == registry.find_model(spec.name).adapter_file
+            words = registry.outdated_words(spec.name, spec.base or "") if is_named else _OUTDATED
+            yield Problem(("model",), words)
         if not spec.is_calibrated:
             yield UNCALIBRATED
         if notice := fallback_notice(self._device):
@@ -165,7 +173,7 @@ class ModelLoader:
                 lambda role: registry.locate(spec.part(role)), self._torch_device(), fp32=self._fp32
             )
         models = self._models[spec.parts]
-        tuning = spec.taught_file(READER) or SHIPPED / READER
+        tuning = spec.tuned_reader or SHIPPED / READER
         digest = file_digest(tuning)
         if self._reader_digest not in ("", digest) or models.weights != tuning.parent:
             models.use_weights(tuning.parent)
@@ -175,7 +183,11 @@ class ModelLoader:
         self._fetch(spec, *roles)
         for role in roles:
             yield _LOADING
-            with _refusing_damage(tuning) if role == "reader" and spec.taught else nullcontext():
+            with (
+                _refusing_damage(tuning)
+                if role == "reader" and spec.tuned_reader
+                else nullcontext()
+            ):
                 models.load(role)
         if self._lora and self._adapted_writer is None:
             self._fetch(spec, "writer")
@@ -216,13 +228,12 @@ def _needs_writer(plan: FillPlan) -> bool:
 
 
 def _ranker_of(spec: registry.ModelSpec) -> Ranker:
-    if not spec.is_calibrated:
-        return untaught_ranker()
-    path = spec.taught_file(RANKER) or SHIPPED / RANKER
-    return _read_ranker(path, file_digest(path))
+    path = SHIPPED / RANKER
+    base = untaught_ranker() if spec.is_backbone else _read_ranker(path, file_digest(path))
+    return base.adapted(registry.adapter_of(spec))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=1)
 def _read_ranker(path: Path, _digest: str) -> Ranker:
     with _refusing_damage(path):
         return Ranker.load(path)

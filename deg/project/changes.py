@@ -236,9 +236,9 @@ class SetTaughtModel:
         if new and new.sources & store.erased:
             new = None
         taught_models.save(connection, new, self.files)
-        if old and not old.obstacle(old.model):
+        if old and old.is_current:
             config.save_binding(connection, old.model, old.base_binding)
-        if new and not new.obstacle(new.model):
+        if new and new.is_current:
             config.save_binding(connection, new.model, new.binding)
         store.reload_config(store.config.plan)
         return inverse

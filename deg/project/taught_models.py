@@ -16,7 +16,7 @@ from deg.project.encoding import now, pack_json, unpack_json
 Files = Mapping[str, bytes]
 """The files of a taught folder, by name."""
 
-_FILE_NAME = re.compile(r"taught\.json|[a-z]+\.safetensors")
+_FILE_NAME = re.compile(r"[a-z]+\.(?:json|safetensors)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class TeachingScores:
 class TaughtModel:
     model: str
     base_binding: str
-    """The base model's binding at the time of teaching; it is used with no other."""
+    """The base model's binding at the time of teaching."""
     binding: str
     """The binding of the base model with the taught weights."""
     made: str
@@ -54,11 +54,23 @@ class TaughtModel:
         if model != self.model:
             return f"{unused}: it was taught on {self.model}, and the model is {model}."
         try:
-            if registry.model_binding(registry.find_model(model)) == self.base_binding:
-                return None
+            registry.model_binding(registry.find_model(model))
         except registry.RegistryError as error:
             return f"{unused}. {error}"
-        return f"{unused}: it was taught on another version of {model}. Teach it again."
+        return None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its base has changed since, so that only part of it is used."""
+        try:
+            return registry.model_binding(registry.find_model(self.model)) != self.base_binding
+        except registry.RegistryError:
+            return False
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `base_binding` and `binding` are those that fills have now."""
+        return not (self.obstacle(self.model) or self.is_outdated)
 
 
 def read_folder(folder: Path, sources: Iterable[int]) -> tuple[TaughtModel, Files]:

@@ -14,9 +14,17 @@ from deg.registry.installed import (
     verify_model,
 )
 from deg.registry.names import find_model, model_names
+from deg.registry.sources import TeachingSource, outdated_words, source_of
 from deg.registry.spec import BACKBONE, ModelSpec, Part
 from deg.registry.store import locate, missing_parts
-from deg.registry.taught import Taught, copy_taught, read_taught, with_taught, write_taught
+from deg.registry.taught import (
+    Taught,
+    adapter_of,
+    copy_taught,
+    read_taught,
+    with_taught,
+    write_taught,
+)
 
 __all__ = [
     "BACKBONE",
@@ -28,6 +36,8 @@ __all__ = [
     "Part",
     "RegistryError",
     "Taught",
+    "TeachingSource",
+    "adapter_of",
     "add_model",
     "add_taught",
     "check_name",
@@ -41,8 +51,10 @@ __all__ = [
     "missing_parts",
     "model_binding",
     "model_names",
+    "outdated_words",
     "read_taught",
     "remove_model",
+    "source_of",
     "verify_model",
     "with_taught",
     "write_taught",

@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from deg.registry.binding import model_binding
 from deg.registry.checkpoints import files_in, model_files, pinned
 from deg.registry.downloads import download
 from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.names import find_model
 from deg.registry.revisions import as_pinned, backbone, pin_of
+from deg.registry.sources import TeachingSource
 from deg.registry.spec import HubSource, ModelSpec, Part
 from deg.registry.store import missing_parts
-from deg.registry.taught import MANIFEST, copy_taught, read_taught, with_taught
+from deg.registry.taught import MANIFEST, copy_taught, read_taught
 from deg.registry.user_models import (
     ModelEntry,
     data_folder,
@@ -39,20 +41,19 @@ def check_name(name: str, *, replace: bool = False) -> None:
         raise RegistryError(f"There is already a model named {name}; remove it, or use another.")
 
 
-def add_taught(name: str, folder: Path, *, replace: bool = False) -> ModelSpec:
+def add_taught(
+    name: str, folder: Path, *, replace: bool = False, source: TeachingSource | None = None
+) -> ModelSpec:
     """Copies the folder, which can then be deleted."""
     check_name(name, replace=replace)
-    taught = read_taught(folder)
-    base = find_model(taught.base)
-    try:
-        with_taught(base, taught)
-    except RegistryError as error:
-        raise RegistryError(f"{folder} cannot be added. {error}") from error
+    base = find_model(read_taught(folder).base)
+    model_binding(base)  # A base that was never downloaded has none.
     if name == base.name:
         raise RegistryError(f"It was taught on {name}, so it needs another name.")
     with new_folder() as own:
         copy_taught(folder, own)
-        register(name, {"kind": "taught", "base": base.name, "own": own.name}, replace)
+        entry = {"kind": "taught", "base": base.name, "own": own.name}
+        register(name, entry | (source.to_entry() if source else {}), replace)
     return find_model(name)
 
 
@@ -113,9 +114,10 @@ def new_folder() -> Iterator[Path]:
 def register(name: str, entry: ModelEntry, replace: bool) -> None:
     with editing_user_models() as models:
         check_name(name, replace=replace)
-        if name in models:
-            check_unneeded(name)
         former = models.get(name, {})
+        # Teaching a model again only makes those that were taught on it outdated.
+        if former and not ("base" in entry and former.get("base") == entry["base"]):
+            check_unneeded(name)
         models[name] = entry
     discard_files(former)
 

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-import re
 import struct
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blake3 import blake3
-from safetensors import SafetensorError, safe_open
 
 from deg.registry.errors import RegistryError, os_errors_as
-from deg.registry.spec import ModelSpec
+from deg.registry.linear_adapter import adapter_path, cached_adapter
+from deg.registry.spec import LAYOUTS, READER, ModelSpec
 
 if TYPE_CHECKING:
     from deg.registry.inventory import Token
-
-FORMER_DIGEST = "former_digest"
-"""In an upgraded weights file's metadata: the digest that it had, which bindings still use."""
 
 _DOMAIN = b"mesh-native-tokenizer-binding-v1\0"
 _INVENTORY_VERSION = 1
@@ -93,13 +88,12 @@ def _file_digest(path: Path, *_state: int) -> str:
     return blake3(path.read_bytes()).hexdigest()
 
 
-@lru_cache(maxsize=64)
-def _taught_digest(path: Path, digest: str) -> str:
-    with suppress(SafetensorError, OSError), safe_open(path, "np") as file:
-        former: str = (file.metadata() or {}).get(FORMER_DIGEST, "")
-        if re.fullmatch("[0-9a-f]{64}", former):
-            return former
-    return digest
+def _taught_digests(folder: Path) -> list[str]:
+    digests = [file_digest(folder / n) for n in (LAYOUTS, READER) if (folder / n).is_file()]
+    if path := adapter_path(folder):
+        own = file_digest(path)
+        digests.insert(0, cached_adapter(path, own).former_digest or own)
+    return digests
 
 
 def weight_digests(folder: Path) -> list[str]:
@@ -113,7 +107,7 @@ def weight_digests(folder: Path) -> list[str]:
 
 
 def model_binding(spec: ModelSpec) -> str:
-    """Of the model's parts, its experts or the shipped weights, then taught weights.
+    """Of the model's parts, its experts or the shipped weights, then what was taught.
 
     It reads no part, and only a hub backbone must have been downloaded before.
     """
@@ -125,6 +119,5 @@ def model_binding(spec: ModelSpec) -> str:
     else:
         digests += weight_digests(Path(str(resources.files("deg_resources"))) / "weights")
     for folder in spec.taught:
-        paths = sorted(folder.glob("[!.]*.safetensors"), key=lambda path: path.name)
-        digests += [_taught_digest(path, file_digest(path)) for path in paths]
+        digests += _taught_digests(folder)
     return composite_binding(digests) if digests[1:] else digests[0]

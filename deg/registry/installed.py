@@ -15,6 +15,7 @@ from deg.registry.hashes import hash_of
 from deg.registry.names import find_model, model_names
 from deg.registry.partial_downloads import delete_partial_downloads
 from deg.registry.revisions import pin_path
+from deg.registry.sources import outdated_words
 from deg.registry.spec import Part
 from deg.registry.store import bundled, hub_cache, locate, missing_parts, repository, snapshot
 from deg.registry.user_models import editing_user_models, read_user_models
@@ -35,7 +36,7 @@ class InstalledModel:
     built_in: bool
     state: ModelState
     problem: str = ""
-    """Why it is unusable, as a sentence."""
+    """Why it is unusable or should be taught again, as a sentence."""
     origin: str = ""
     """Its repositories, its folder or file, or the model that it was taught on."""
     size_on_disk: int = 0
@@ -68,6 +69,7 @@ def _installed_model(name: str) -> InstalledModel:
         name=name,
         built_in=name in BUILT_IN,
         state=ModelState.NOT_DOWNLOADED if missing else ModelState.READY,
+        problem=outdated_words(name, spec.base or "") if spec.is_outdated else "",
         origin=f"taught on {spec.base}" if spec.base else ", ".join(map(_origin, spec.parts)),
         size_on_disk=sum(path.stat().st_size for path in paths if path.is_file()),
         size_to_download=sum(part.size for part in missing),

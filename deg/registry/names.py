@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deg.registry.catalogue import BUILT_IN
 from deg.registry.errors import RegistryError
+from deg.registry.linear_adapter import WHOLE_RANKER
 from deg.registry.revisions import as_pinned, backbone, with_pin
 from deg.registry.spec import HubSource, ModelSpec
 from deg.registry.taught import Taught, copy_taught, read_taught, with_taught
@@ -49,9 +50,9 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
 
 
 def _upgraded(folder: Path) -> Taught:
-    """Hashes the readable words of a model in format 1. If that cannot be saved, it still works."""
+    """Converts a model in format 1 or 2. If that cannot be saved, it still works."""
     taught = read_taught(folder)
-    if taught.has_clear_words:
+    if (folder / WHOLE_RANKER).exists():
         with suppress(OSError, RegistryError):
             folder.chmod(0o700)
             copy_taught(folder, folder)

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deg.registry.errors import RegistryError
+from deg.registry.linear_adapter import adapter_path
 
 BACKBONE = "backbone"
 """The role of a causal language model that does all the work."""
+READER = "reader.safetensors"
+LAYOUTS = "layouts.json"
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ class ModelSpec:
     """Taught folders, each made on the model before it."""
     base: str | None = None
     """The name of the model that the last of those was made on."""
+    outdated: frozenset[Path] = frozenset()
+    """The taught folders whose weights were fitted on another version of their base."""
 
     @property
     def is_backbone(self) -> bool:
@@ -91,14 +96,25 @@ class ModelSpec:
     @property
     def is_calibrated(self) -> bool:
         """A backbone's confidences mean little until a ranker has been taught for it."""
-        return bool(self.taught) or not self.is_backbone
+        return not self.is_backbone or bool(self.adapter_file and not self.is_outdated)
+
+    @property
+    def adapter_file(self) -> Path | None:
+        return next(filter(None, map(adapter_path, reversed(self.taught))), None)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether only part of its teaching can be used, until it is taught again."""
+        return bool(self.adapter_file and self.adapter_file.parent in self.outdated)
+
+    @property
+    def tuned_reader(self) -> Path | None:
+        """The latest that was tuned on this version of the model."""
+        paths = (each / READER for each in reversed(self.taught) if each not in self.outdated)
+        return next((path for path in paths if path.is_file()), None)
 
     def part(self, role: str) -> Part:
         for part in self.parts:
             if part.role == role:
                 return part
         raise RegistryError(f"The model {self.name} has no {role}.")
-
-    def taught_file(self, name: str) -> Path | None:
-        """The latest taught weights of that name."""
-        return next((f / name for f in reversed(self.taught) if (f / name).is_file()), None)

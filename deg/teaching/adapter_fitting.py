@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from deg.engine.core.candidate_set import Task
 from deg.engine.ranking.adapter import terms
 from deg.engine.ranking.ranker import Ranker
-from deg.registry.cue_hashes import is_cue, new_salt, stored_name
+from deg.registry.linear_adapter import LinearAdapter, is_cue, new_salt, stored_name
 from deg.teaching.identifying_words import identifying_words, word_of
 from deg.training.examples import Example
 from deg.training.ranker import choice_losses, minimise
@@ -72,19 +72,22 @@ class AdapterFit:
 
         return minimise(self.untaught(), loss)
 
-    def ranker(self, base: Ranker, weights: Tensor) -> Ranker:
-        factors = dict(zip(Task, weights[len(self._names) :].exp().tolist(), strict=True))
+    def adapter(self, base: Ranker, weights: Tensor) -> LinearAdapter:
+        """It includes the base's own adapter."""
+        factors: dict[str, float] = dict(
+            zip(Task, weights[len(self._names) :].exp().tolist(), strict=True)
+        )
         adapter = {
-            scope: {name: x * factors[Task(scope.split()[0])] for name, x in known.items()}
-            for scope, known in base.adapter.items()
+            scope: {name: x * factors.get(scope.split()[0], 1.0) for name, x in known.items()}
+            for scope, known in base.adapter.weights.items()
         }
-        salt = base.salt or new_salt()
+        salt = base.adapter.salt or new_salt()
         for (scope, feature), weight in zip(self._names, weights.tolist(), strict=False):
             if abs(weight) > _NEGLIGIBLE:
                 known, name = adapter.setdefault(scope, {}), stored_name(salt, scope, feature)
                 known[name] = round(known.get(name, 0.0) + weight, 4)
         scales = {task.value: base.inverse_temperature[task] * factors[task] for task in Task}
-        return Ranker(base.networks, scales, base.rescoring, adapter, salt)
+        return LinearAdapter(adapter, salt, scales)
 
 
 def _recurring(documents: Sequence[Sequence[Example]]) -> list[tuple[str, str]]:

@@ -17,7 +17,8 @@ from deg.engine.pipeline import FillState
 from deg.engine.ranking.ranker import Ranker
 from deg.evaluation.cases import Case
 from deg.model.models import Models
-from deg.model.weights import RANKER, READER, save_tuning
+from deg.model.weights import READER, save_tuning
+from deg.registry.linear_adapter import LinearAdapter
 from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome, grade
 from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP, MOST_CASES
@@ -81,12 +82,12 @@ class _Teacher:
         before = grade(examples, (example.candidate_set.logits for example in examples))
         if deep:
             yield from self._tune(shuffled[len(aside) :], 0.1, 0.85)
-            base.save(self._work / RANKER)
+            base.adapter.save(self._work)
             registry.write_taught(self._work, self._spec, {})
             self._engine.use_taught(self._work)
             labelled = yield from self._examples(aside, 0.85, 0.95)
-        after, ranker = yield from _fit(labelled, base)
-        ranker.save(self._work / RANKER)
+        after, adapter = yield from _fit(labelled, base)
+        adapter.save(self._work)
         used = len(cases) if deep else len(labelled)
         return TeachingOutcome(used, len(labelled), deep, before, after)
 
@@ -129,7 +130,9 @@ class _Teacher:
         save_tuning(training.tuning, self._work / READER)
 
 
-def _fit(labelled: _Documents, base: Ranker) -> Generator[Progress, None, tuple[Grade, Ranker]]:
+def _fit(
+    labelled: _Documents, base: Ranker
+) -> Generator[Progress, None, tuple[Grade, LinearAdapter]]:
     """Each quarter of the documents is graded by weights fitted on the other three."""
     examples = [example for case in labelled for example in case]
     folds = torch.tensor([number % _FOLDS for number, case in enumerate(labelled) for _ in case])
@@ -138,5 +141,5 @@ def _fit(labelled: _Documents, base: Ranker) -> Generator[Progress, None, tuple[
     for fold in range(_FOLDS):
         yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)
         logits[folds == fold] = problem.logits(problem.fit(folds != fold))[folds == fold]
-    ranker = problem.ranker(base, problem.fit(folds >= 0))
-    return grade(examples, logits.double().numpy()), ranker
+    adapter = problem.adapter(base, problem.fit(folds >= 0))
+    return grade(examples, logits.double().numpy()), adapter

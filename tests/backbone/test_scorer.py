@@ -10,6 +10,7 @@ from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.slots import slots_of
 from deg.engine.engine import Engine
 from deg.parsers.parsed_value import Form
+from deg.registry.linear_adapter import LinearAdapter
 
 from .oracle import Oracle
 
@@ -148,11 +149,8 @@ def test_a_taught_ranker_calibrates_it(told, ask, tmp_path):
     engine, _ = told({"total": ['{"total": "3.50"}']})
     request = ask(BILL, {"total": NUMBER})
     before = engine.fill(request)
-    untaught = untaught_ranker()
-    softer = dict.fromkeys(untaught.inverse_temperature, 0.1)
-    type(untaught)(untaught.networks, softer, untaught.rescoring).save(
-        tmp_path / "ranker.safetensors"
-    )
+    softer = dict.fromkeys(untaught_ranker().inverse_temperature, 0.1)
+    LinearAdapter(inverse_temperature=softer).save(tmp_path)
     registry.write_taught(tmp_path, registry.find_model("tiny"), {})
     engine.use_taught(tmp_path)
     after = engine.fill(request)

@@ -7,8 +7,9 @@ from safetensors.torch import load_file
 
 from deg import registry
 from deg.api import ModelUnavailable, parse_fill_request
-from deg.engine.ranking.ranker import Ranker
-from deg.model.weights import RANKER, READER, SHIPPED, save_weights
+from deg.engine.core.candidate_set import Task
+from deg.model.weights import READER, SHIPPED, save_weights
+from deg.registry.linear_adapter import ADAPTER, LinearAdapter
 
 pytestmark = pytest.mark.models
 
@@ -20,9 +21,7 @@ REQUEST = parse_fill_request(
 @pytest.fixture
 def taught(tmp_path, models):
     """A ranker that is less sure of everything."""
-    ranker = Ranker.load(SHIPPED / RANKER)
-    ranker.inverse_temperature = dict.fromkeys(ranker.inverse_temperature, 0.2)
-    ranker.save(tmp_path / RANKER)
+    LinearAdapter(inverse_temperature=dict.fromkeys(Task, 0.2)).save(tmp_path)
     registry.write_taught(tmp_path, registry.find_model(registry.DEFAULT_MODEL), {})
     yield tmp_path
     models.use_weights(SHIPPED)
@@ -52,11 +51,10 @@ def test_a_taught_reader_replaces_the_shipped_one(engine, taught):
     assert engine.fill(REQUEST).fields == before.fields
 
 
-def test_weights_that_do_not_fit_are_refused(engine, taught):
+def test_damaged_weights_are_refused(engine, taught):
     engine.use_taught(taught)
-    (taught / RANKER).write_bytes(b"cut short")
-    with pytest.raises(ModelUnavailable, match=r"ranker\.safetensors is damaged"):
+    (taught / ADAPTER).write_bytes(b"cut short")
+    with pytest.raises(ModelUnavailable, match=r"adapter\.json is damaged"):
         engine.fill(REQUEST)
-    (taught / "taught.json").write_text('{"format": 1, "base": "deg-latest", "binding": "00"}')
-    with pytest.raises(ModelUnavailable, match="another version"):
+    with pytest.raises(ModelUnavailable, match="cannot be used"):
         engine.use_taught(taught)

@@ -1,6 +1,7 @@
 """Taught folders with no weights in them, which only a scripted engine can use."""
 
 from deg import registry
+from deg.registry.linear_adapter import LinearAdapter
 
 WORDS = b"words that stood near a value"
 
@@ -12,7 +13,7 @@ def report(before=0.5, after=0.9, is_deep=False, documents=3):
 
 def write_taught_folder(folder, outcome, weights=WORDS):
     folder.mkdir(exist_ok=True)
-    (folder / "ranker.safetensors").write_bytes(weights)
+    LinearAdapter(salt=weights.decode()).save(folder)
     registry.write_taught(folder, registry.find_model(registry.DEFAULT_MODEL), outcome)
     return folder
 

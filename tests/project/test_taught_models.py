@@ -49,7 +49,7 @@ def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, le
         assert project.taught == learned[0]
         shutil.rmtree(project.fill_task(1).request.taught)  # as a cache cleaner might
         folder = project.fill_task(1).request.taught
-        assert (folder / "ranker.safetensors").read_bytes() == WORDS
+        assert WORDS in (folder / "adapter.json").read_bytes()
     assert not folder.exists()
     left = TaughtFolders(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
     Project.open(path).close()
@@ -67,20 +67,16 @@ def test_version_2_opens(tmp_path):
         assert project.measurements.responses(measurement)[1]["result"]["total"] == 108
 
 
-@pytest.mark.parametrize(
-    ("changes", "words"),
-    [({"base_binding": "0" * 64}, "another version of"), ({"model": "mine"}, "taught on mine")],
-)
-def test_a_taught_model_is_not_used_with_another_model(project, document, learned, changes, words):
-    ops.learn(project, replace(learned[0], **changes), learned[1])
-    assert words in project.taught.obstacle(project.settings.model)
+def test_a_taught_model_is_not_used_with_another_model(project, document, learned):
+    ops.learn(project, replace(learned[0], model="mine"), learned[1])
+    assert "taught on mine" in project.taught.obstacle(project.settings.model)
     assert project.fill_task(document).request.taught is None
     assert project.review(document).stale is None
 
 
 def test_only_a_taught_folders_files_are_unpacked(project, document, learned):
     ops.learn(project, learned[0], learned[1] | {"../notes.safetensors": b""})
-    assert sorted(project.taught_files()) == ["ranker.safetensors", "taught.json"]
+    assert sorted(project.taught_files()) == ["adapter.json", "taught.json"]
 
 
 def test_erasing_a_document_takes_what_was_learned_from_it_past_undoing(project, document, learned):
@@ -115,7 +111,7 @@ def test_the_commands_use_the_taught_model(project, document, learned, monkeypat
             self.taught = folder
 
         def run(self, request, pins=()):
-            used.append(((request.taught or self.taught) / "ranker.safetensors").read_bytes())
+            used.append(WORDS in ((request.taught or self.taught) / "adapter.json").read_bytes())
             return super().run(request, pins)
 
     monkeypatch.setattr(engines, "recipe", lambda args: Engine)
@@ -124,7 +120,7 @@ def test_the_commands_use_the_taught_model(project, document, learned, monkeypat
     project.close()
     assert main(["fill", "--project", str(project.path)]) == 0
     assert main(["eval", str(project.path)]) == 0
-    assert used == [WORDS, WORDS] and "taught on 1 of these" in capsys.readouterr().err
+    assert used == [True, True] and "taught on 1 of these" in capsys.readouterr().err
 
 
 def test_measurements_outlast_refills_but_not_edits_of_the_text(project, document):

@@ -6,13 +6,15 @@ import pytest
 
 from deg import registry
 from deg.registry import DEFAULT_MODEL, RegistryError, add_taught, find_model, model_binding
+from deg.registry.linear_adapter import LinearAdapter
 from deg.registry.user_models import own_folder, user_models_path
 
 
-def teach(folder, base=DEFAULT_MODEL, **weights):
+def teach(folder, base=DEFAULT_MODEL, ranker="ranker", reader=None):
     folder.mkdir()
-    for name, data in ({"ranker": b"ranker"} | weights).items():
-        (folder / f"{name}.safetensors").write_bytes(data)
+    LinearAdapter(salt=ranker).save(folder)
+    if reader:
+        (folder / "reader.safetensors").write_bytes(reader)
     registry.write_taught(folder, find_model(base), {"documents": 3})
     return folder
 
@@ -23,25 +25,27 @@ def test_a_taught_model_is_copied_and_has_a_binding_of_its_own(tmp_path):
     shutil.rmtree(folder)
     spec = find_model("Reçus 2025")
     assert registry.model_names()[-1] == spec.name == "Reçus 2025"
-    assert spec.taught_file("ranker.safetensors").read_bytes() == b"ranker"
-    assert spec.taught_file("reader.safetensors") is None
+    assert registry.adapter_of(spec).salt == "ranker"
+    assert spec.tuned_reader is None
     assert registry.read_taught(spec.taught[0]).report == {"documents": 3}
     assert model_binding(spec) != model_binding(find_model(DEFAULT_MODEL))
 
 
 def test_a_taught_model_can_be_taught_further(tmp_path):
     add_taught("first", teach(tmp_path / "a", reader=b"reader"))
-    spec = add_taught("second", teach(tmp_path / "b", "first", ranker=b"later"))
-    assert spec.taught_file("ranker.safetensors").read_bytes() == b"later"
-    assert spec.taught_file("reader.safetensors").read_bytes() == b"reader"
+    spec = add_taught("second", teach(tmp_path / "b", "first", ranker="later"))
+    assert registry.adapter_of(spec).salt == "later"
+    assert spec.tuned_reader.read_bytes() == b"reader"
     with pytest.raises(RegistryError, match="second was taught on first"):
-        add_taught("first", teach(tmp_path / "c"), replace=True)
+        registry.remove_model("first")
+    add_taught("first", teach(tmp_path / "c", ranker="again"), replace=True)
+    assert find_model("second").is_outdated
     assert len(list(own_folder("").iterdir())) == 2
 
 
 def test_replacing_is_asked_for_and_frees_the_old_copy(tmp_path):
     add_taught("mine", teach(tmp_path / "a"))
-    newer = teach(tmp_path / "b", ranker=b"newer")
+    newer = teach(tmp_path / "b", ranker="newer")
     with pytest.raises(RegistryError, match="already a model named mine"):
         add_taught("mine", newer)
     spec = add_taught("mine", newer, replace=True)
@@ -51,8 +55,7 @@ def test_replacing_is_asked_for_and_frees_the_old_copy(tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"binding": "0" * 64}, "taught on another version of deg-latest"),
-        ({"format": 3}, "later release"),
+        ({"format": 4}, "later release"),
         ({"base": None}, "names no base"),
         ({"base": "gone"}, "no model named 'gone'"),
     ],

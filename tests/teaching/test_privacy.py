@@ -3,7 +3,6 @@
 `format-1` and `format-2` were taught on eight notes like `note`'s. They are never made again.
 """
 
-import json
 import os
 import shutil
 from pathlib import Path
@@ -12,11 +11,12 @@ import pytest
 
 from deg import registry
 from deg.api.events import finish
+from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
-from deg.engine.ranking.ranker import Ranker
+from deg.engine.ranking.adapter import logit_offsets
 from deg.evaluation.cases import Case
 from deg.registry import bundles
-from deg.registry.cue_hashes import stored_name
+from deg.registry.linear_adapter import stored_name
 from deg.registry.user_models import data_folder
 from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.identifying_words import identifying_words
@@ -46,22 +46,21 @@ def is_private(folder):
 
 
 def fixture(version, folder):
-    """A copy that is bound to today's default model, whose weights may have changed since."""
     shutil.copytree(Path(__file__).with_name(f"format-{version}"), folder, dirs_exist_ok=True)
-    manifest = json.loads((folder / "taught.json").read_text())
-    manifest["binding"] = registry.model_binding(registry.find_model(manifest["base"]))
-    (folder / "taught.json").write_text(json.dumps(manifest))
     return folder
+
+
+def spec_of(folder):
+    return registry.with_taught(registry.find_model("deg-latest"), registry.read_taught(folder))
 
 
 def lead_of_cues(folder):
     """How far the taught weights put a candidate ahead for its words alone."""
     cues = ['holds "quarrendon"', 'has to its left "for"']
     candidates = [Candidate("a", (0, 1), cues=cues), Candidate("b", (2, 3))]
-    candidate_set = Ranker.load(folder / RANKER).rank(
-        CandidateSet(Task.SPAN, candidates, subject="patient")
-    )
-    return candidate_set.logits[0] - candidate_set.logits[1]
+    candidate_set = CandidateSet(Task.SPAN, candidates, subject="patient")
+    offsets = logit_offsets(registry.adapter_of(spec_of(folder)), candidate_set)
+    return offsets[0] - offsets[1]
 
 
 @pytest.mark.models
@@ -69,18 +68,17 @@ def test_teaching_writes_no_word_of_the_documents(engine, tmp_path):
     assert finish(teach(engine, [note(number) for number in range(8)], tmp_path / "a")).is_better
     assert not readable(tmp_path / "a")
     assert is_private(tmp_path / "a")
-    ranker = Ranker.load(tmp_path / "a" / RANKER)
+    adapter = registry.adapter_of(spec_of(tmp_path / "a"))
 
     def is_confirmed(guess):
-        return stored_name(ranker.salt, "span patient", guess) in ranker.adapter["span patient"]
+        return stored_name(adapter.salt, "span patient", guess) in adapter.weights["span patient"]
 
     assert is_confirmed('has to its left "for"')
     assert not is_confirmed('holds "quarrendon"') and not is_confirmed('starts with "ottoline"')
 
 
 def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
-    base = Ranker.load(Path(__file__).with_name("format-2") / RANKER)
-    base.adapter = {}
+    base = untaught_ranker()
 
     def row(word):
         candidates = [Candidate("a", (0, 1), cues=[f'holds "{word}"']), Candidate("b", (2, 3))]
@@ -88,7 +86,7 @@ def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
 
     def weights(documents):
         problem = AdapterFit(documents)
-        return problem.ranker(base, problem.untaught() + 1).adapter["span name"]
+        return problem.adapter(base, problem.untaught() + 1).weights["span name"]
 
     alone = weights([[row("ada"), row("ada")], [row("bo")]])
     assert len(weights([[row("ada")], [row("ada"), row("bo")]])) == len(alone) + 1
@@ -108,7 +106,7 @@ def test_a_values_word_is_identifying_unless_many_values_or_labels_have_it():
 def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
     folder = fixture(version, tmp_path / "taught")
     assert bool(readable(folder)) == (version == 1)
-    before = registry.with_taught(registry.find_model("deg-latest"), registry.read_taught(folder))
+    before = spec_of(folder)
     named = registry.add_taught("clinic", folder)
     assert not readable(data_folder())
     assert is_private(data_folder()) and is_private(named.taught[0])
@@ -118,7 +116,8 @@ def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
 
 def test_two_copies_share_no_hash(tmp_path):
     folder = fixture(1, tmp_path / "taught")
-    one, other = (Ranker.load(folder / RANKER).adapter["span patient"] for _ in range(2))
+    copies = (registry.adapter_of(registry.add_taught(name, folder)) for name in "ab")
+    one, other = (adapter.weights["span patient"] for adapter in copies)
     assert one.keys() != other.keys()
 
 

@@ -1,15 +1,12 @@
 """What a ranker was taught: linear weights on top of its networks, for all fields and each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deg.engine.core.candidate_set import CandidateSet, Features
-from deg.registry.cue_hashes import stored_name
-
-LinearAdapter = Mapping[str, Mapping[str, float]]
-"""By scope, the weight of each piece of features and each cue, under its `stored_name`."""
+from deg.registry.linear_adapter import LinearAdapter, stored_name
 
 
 def terms(candidate_set: CandidateSet) -> Iterator[tuple[int, str, Features]]:
@@ -31,14 +28,13 @@ def terms(candidate_set: CandidateSet) -> Iterator[tuple[int, str, Features]]:
             )
 
 
-def logit_offsets(
-    adapter: LinearAdapter, salt: str, candidate_set: CandidateSet
-) -> NDArray[np.float64]:
-    """What the adapter add to the candidate set's logits."""
+def logit_offsets(adapter: LinearAdapter, candidate_set: CandidateSet) -> NDArray[np.float64]:
+    """What the adapter adds to the candidate set's logits."""
     added = np.zeros(len(candidate_set.candidates) + 2)
-    for index, scope, features in terms(candidate_set) if adapter else ():
-        if weights := adapter.get(scope):
+    for index, scope, features in terms(candidate_set) if adapter.weights else ():
+        if weights := adapter.weights.get(scope):
             added[index] += sum(
-                weights.get(stored_name(salt, scope, name), 0.0) * x for name, x in features.items()
+                weights.get(stored_name(adapter.salt, scope, name), 0.0) * x
+                for name, x in features.items()
             )
     return added

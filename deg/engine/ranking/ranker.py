@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from torch import Tensor, nn
 
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.timing import stage
-from deg.engine.ranking.adapter import LinearAdapter, logit_offsets
+from deg.engine.ranking.adapter import logit_offsets
 from deg.model.weights import save_weights
-from deg.registry.cue_hashes import with_hashed_cues
+from deg.registry.linear_adapter import LinearAdapter
 
 MEMBERS = 5
 _HIDDEN = 64
@@ -86,17 +87,20 @@ class Ranker:
         networks: Mapping[Task, Network],
         inverse_temperature: Mapping[str, float],
         rescoring: Mapping[str, float],
-        adapter: LinearAdapter | None = None,
-        salt: str = "",
     ) -> None:
         self.networks = networks
         self.inverse_temperature = inverse_temperature
         """By task, the factor on the logits that calibrates them."""
         self.rescoring = rescoring
         """The weight of each of the rounds' measurements."""
-        self.adapter = adapter or {}
-        self.salt = salt
-        """Of the hashes by which the adapter know cues. It is empty until there are adapter."""
+        self.adapter = LinearAdapter()
+
+    def adapted(self, adapter: LinearAdapter) -> "Ranker":
+        """The same networks, with what was taught on top of them."""
+        taught = copy(self)
+        taught.adapter = adapter
+        taught.inverse_temperature = {**self.inverse_temperature, **adapter.inverse_temperature}
+        return taught
 
     @stage("Ranking")
     @torch.no_grad()
@@ -108,16 +112,14 @@ class Ranker:
         candidate_set.logits = (
             logits.mean(0).double().numpy() * self.inverse_temperature[candidate_set.task]
         )
-        candidate_set.logits += candidate_set.offsets + logit_offsets(
-            self.adapter, self.salt, candidate_set
-        )
+        candidate_set.logits += candidate_set.offsets + logit_offsets(self.adapter, candidate_set)
         return candidate_set
 
     def overrule(self, candidate_set: CandidateSet, probabilities: Sequence[float]) -> CandidateSet:
         """A ranked copy with these probabilities, which ranking it again will give too."""
-        copy = self.rank(replace(candidate_set, offsets=0.0))
+        plain = self.rank(replace(candidate_set, offsets=0.0))
         logits = np.log(np.maximum(probabilities, 1e-30))
-        return replace(copy, logits=logits, offsets=logits - copy.logits)
+        return replace(plain, logits=logits, offsets=logits - plain.logits)
 
     def save(self, path: Path) -> None:
         tensors = {
@@ -127,16 +129,14 @@ class Ranker:
         }
         names = {task: network.names for task, network in self.networks.items()}
         about = {"names": names, "sharpness": self.inverse_temperature, "rescoring": self.rescoring}
-        about |= {"habits": self.adapter, "salt": self.salt}
-        # The keys are sorted because the order of the clear words would hint at them.
         save_weights(tensors, path, {"ranker": json.dumps(about, sort_keys=True)})
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
         with safe_open(path, "pt") as file:
-            about = with_hashed_cues(json.loads(file.metadata()["ranker"]))
+            about = json.loads(file.metadata()["ranker"])
             networks = {Task(name): Network(names) for name, names in about["names"].items()}
             for task, network in networks.items():
                 keys = network.state_dict()
                 network.load_state_dict({key: file.get_tensor(f"{task}.{key}") for key in keys})
-        return cls(networks, about["sharpness"], about["rescoring"], about["habits"], about["salt"])
+        return cls(networks, about["sharpness"], about["rescoring"])
