@@ -20,6 +20,7 @@ from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import say, show_status
 from deg.cli.inputs import Entry
 from deg.cli.tasks import Task, TaskResult
+from deg.project import Project
 
 if TYPE_CHECKING:
     from deg.cluster.cluster import Cluster
@@ -45,9 +46,14 @@ class Answered:
 
 
 class Batch:
-    def __init__(self, args: argparse.Namespace) -> None:
-        self._args = args
-        self._options = flags.options_from(args, seed_may_follow=args.requests is not None)
+    def __init__(self, args: argparse.Namespace, like: Project | None = None) -> None:
+        """`like` gives its learning, and the settings that the flags leave open."""
+        self._args, self._like = args, like
+        seed_may_follow = args.requests is not None or like is not None
+        self._model, self._options = args.model, flags.options_from(args, seed_may_follow)
+        if like:
+            self._model = args.model or like.settings.model
+            self._options = like.settings.options.to_dict() | self._options
         self._pins = None if args.pins is None else inputs.read_pins(args.pins)
         self._engine: Engine | None = None
         self.filled: list[bool] = []
@@ -76,6 +82,7 @@ class Batch:
             if (document := entry.document) and not request.may_use_pages:
                 document = document.text_only()  # Its bytes and password need not go to a worker.
             request = replace(request, document=document)
+            request = self._like.with_learning(request) if self._like else request
             task = Task(request, check_pins(self._pins, request), self._args.explain)
         except Exception as error:
             return partial(_raise, error)
@@ -91,6 +98,8 @@ class Batch:
             say(f"{entry.label}: {result}")
             return Answered(entry.label, name, result, entry.origin)
         response = result.response
+        if self._like:
+            response = replace(response, threshold=self._like.settings.threshold)
         if not self._args.quiet:
             found = sum(answer.value is not None for answer in response.fields.values())
             seconds = response.usage.seconds
@@ -104,7 +113,7 @@ class Batch:
             return body
         body = dict(body)
         if body.get("model") is None:
-            body["model"] = self._args.model
+            body["model"] = self._model
         if isinstance(own := body.get("options"), dict | None):
             body["options"] = self._options | (own or {})
         return body

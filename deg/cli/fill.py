@@ -12,7 +12,9 @@ from deg.cli.console import STDIN, UsageError, check_output, json_line, say
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
 from deg.cli.outputs import JsonLines, Output, Together
-from deg.forms import schema_to_fill
+from deg.forms import Form, schema_to_fill
+from deg.forms.file_names import DEFAULT_PATTERN
+from deg.project import Project
 from deg.schema import SchemaError, compile_schema
 
 SUMMARY = "Fill a form or a schema from documents, or answer a file of requests."
@@ -25,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "deg fill --form FORM --out OUT [--schema SCHEMA.json] [flags] FILE...\n"
         "       deg fill --schema SCHEMA.json [flags] FILE...\n"
         "       deg fill --requests FILE.jsonl [flags]\n"
-        "       deg fill --project PROJECT.deg [--schema SCHEMA.json] [flags] [FILE...]"
+        "       deg fill --project PROJECT.deg [--schema SCHEMA.json] [flags] [FILE...]\n"
+        "       deg fill --like EARLIER.deg [--project NEW.deg | --out OUT] [flags] FILE..."
     )
     parser.epilog = "Exit status: 0 if all were filled, 1 if any was not, 2 if none could be tried."
     add = parser.add_argument
@@ -55,9 +58,12 @@ def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     if args.project is not None:
         return fill_project.run(args)
-    batch = Batch(args)
     with ExitStack() as stack:
-        entries, output = _entries_and_output(args, stack)
+        like = None if args.like is None else stack.enter_context(fill_project.open_like(args))
+        if like:
+            fill_project.check_taught(like, args)
+        batch = Batch(args, like)
+        entries, output = _entries_and_output(args, like, stack)
         if args.trace is not None:
             stack.callback(_write_traces, args.trace, batch.traces)
         batch.run(entries, output.add)
@@ -68,13 +74,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _entries_and_output(
-    args: argparse.Namespace, stack: ExitStack
+    args: argparse.Namespace, like: Project | None, stack: ExitStack
 ) -> tuple[Iterator[Entry], Output]:
     if args.requests is not None:
         return inputs.request_entries(args.requests, args.encoding, stack), JsonLines()
-    form = None if args.form is None else inputs.read_blank_form(args.form)
+    form = _form(args, like)
     if form is not None:
         schema = fill_form.schema_of(form, args.schema)
+    elif like and args.schema is None:
+        schema = like.schema
     else:
         check = inputs.check_schema(args.schema, inputs.read_text(args.schema))
         if check.plan is None:
@@ -88,28 +96,46 @@ def _entries_and_output(
         raise UsageError(f"The fields to look for cannot be filled: {error}") from None
     output: Output = JsonLines()
     if form is not None:
-        output = fill_form.FormFiles(args, form, schema, _inputs(args))
+        pattern = like.output.file_pattern if like else DEFAULT_PATTERN
+        output = fill_form.FormFiles(args, form, schema, _inputs(args), pattern)
     entries = inputs.document_entries(asked, args.files, args)
     return entries, Together(plan, output) if args.together else output
 
 
+def _form(args: argparse.Namespace, like: Project | None) -> Form | None:
+    if args.form is not None:
+        return inputs.read_blank_form(args.form)
+    if like is None or args.out is None:
+        return None
+    if like.form is None:
+        raise UsageError(f"--out needs a form, and {like.path.name} has none")
+    return Form(like.form.name, like.form.kind, like.form.data, like.schema)
+
+
 def _inputs(args: argparse.Namespace) -> list[str]:
-    named = (args.form, args.schema, args.requests, args.pins, *args.files)
+    named = (args.form, args.schema, args.requests, args.pins, args.like, *args.files)
     return [path for path in named if path]
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    if (args.form, args.project, args.schema, args.requests) == (None,) * 4:
-        raise UsageError("one of the arguments --form --schema --requests --project is required")
+    if (args.form, args.project, args.schema, args.requests, args.like) == (None,) * 5:
+        raise UsageError(
+            "one of the arguments --form --schema --requests --project --like is required"
+        )
+    if args.like is not None and (args.form, args.requests) != (None, None):
+        raise UsageError("--like cannot be used with --form or --requests")
     is_for_files = args.project is None and args.requests is None
     if not is_for_files and (args.form is not None or args.together):
         raise UsageError("--form and --together cannot be used with --requests or --project")
-    if args.form is None and (given := [name for name in fill_form.FLAGS if getattr(args, name)]):
+    has_form = args.form is not None or (is_for_files and None not in (args.like, args.out))
+    if not has_form and (given := [name for name in fill_form.FLAGS if getattr(args, name)]):
         raise UsageError(f"--{given[0].replace('_', '-')} needs --form")
     if args.form is not None and args.out is None:
         raise UsageError("--form needs --out, to say where the filled form goes")
     if args.project is None and (args.text_column, args.name_column) != (None, None):
         raise UsageError("--text-column and --name-column need --project")
+    if args.project is None and args.new_files:
+        raise UsageError("--new-files needs --project")
     if is_for_files and not args.files:
         raise UsageError("name at least one FILE to fill from (- is standard input)")
     if args.requests is not None and args.files:

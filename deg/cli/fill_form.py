@@ -58,7 +58,12 @@ class FormFiles:
     """Saves each record, and prints its line with what was saved and what was left out."""
 
     def __init__(
-        self, args: argparse.Namespace, form: Form, schema: Keywords, read: Sequence[str]
+        self,
+        args: argparse.Namespace,
+        form: Form,
+        schema: Keywords,
+        read: Sequence[str],
+        pattern: str,
     ) -> None:
         """Refuses now whatever could not be written later. `read` has the command's input files."""
         self._args, self._form, self._schema = args, form, schema
@@ -71,7 +76,7 @@ class FormFiles:
         if self._is_one_file(suffix):
             self._check_file(suffix, read)
         else:
-            pattern = args.name or ("{form}" if self._takes_all else DEFAULT_PATTERN)
+            pattern = args.name or ("{form}" if self._takes_all else pattern)
             self._names = FileNames(args.out, pattern, form.name, schema)
             _make_folder(args.out)
 

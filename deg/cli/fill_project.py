@@ -17,10 +17,12 @@ from deg.api.pins import Pin
 from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
-from deg.exchange import ExchangeError, import_files, import_table, is_table, read_table
+from deg.exchange import ExchangeError, import_files, import_table, is_table, new_files, read_table
 from deg.project import DocumentStatus, Project, ProjectError, operations
+from deg.project.batches import carry_over
 from deg.project.fill_all import FillAll, FillAllReport, FillRunner
 from deg.schema.plan import Problem
+from deg.wording import counted
 
 _Item = int | FillError
 """A document, or why a file did not become one."""
@@ -34,6 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="save into this project, making it if need be, and fill only what it lacks",
     )
+    add(
+        "--like",
+        metavar="EARLIER.deg",
+        help="take the fields, form, checks, settings and learning from this project",
+    )
+    add("--new-files", action="store_true", help="also add what is new in the project's folders")
     add("--text-column", metavar="NAME", help="make a document of each row of CSV, XLSX or JSONL")
     add("--name-column", metavar="NAME", help="with --text-column, what names each row's document")
 
@@ -41,22 +49,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     source = None if args.schema is None else _schema_source(args.schema)
-    options = flags.options_from(args, seed_may_follow=args.project.exists())
+    options = flags.options_from(args, seed_may_follow=bool(args.like) or args.project.exists())
     try:
-        with Project.open(args.project, create=source is not None) as project:
+        with _open(args) as project:
             _set_up(project, source, args.model, options)
-            _check_taught(project, args)
+            check_taught(project, args)
             items = _import(project, args)
             with workers.cluster_for(args) as cluster:
                 engine: FillRunner = _LazyEngine(engines.recipe(args))
                 if cluster is not None:
                     engine = workers.Prefetcher(cluster, project)
-                return _fill(project, items, engine, args.quiet)
+                status = _fill(project, items, engine, args.quiet)
+            if not args.quiet and (counts := project.value_changes.counts()):
+                where = f"{counted(counts.total(), 'value')} in {counted(len(counts), 'document')}"
+                say(f"Changed: {where}. `deg changes` lists them.")
+            return status
     except (ProjectError, RequestError) as error:
         raise UsageError(str(error)) from None
     except FillError as error:
         say(f"deg: {error}")
         return 1
+
+
+def open_like(args: argparse.Namespace) -> Project:
+    """It is only read."""
+    try:
+        like = Project.open(args.like, read_only=True)
+    except ProjectError as error:
+        raise UsageError(f"--like: {error}") from None
+    if like.plan is None and args.schema is None:
+        like.close()
+        raise UsageError(f"--like: {like.path.name} has no schema yet")
+    return like
+
+
+def _open(args: argparse.Namespace) -> Project:
+    """`--like` only makes a project, so that the same command carries on after a stop."""
+    if args.like is not None and args.project.exists():
+        say(f"{args.project} exists, so it keeps its own fields, settings and learning.")
+    elif args.like is not None:
+        with open_like(args) as like, Project.open(args.project, create=True) as project:
+            carry_over(like, project)
+    return Project.open(args.project, create=args.schema is not None)
 
 
 class _LazyEngine:
@@ -77,8 +111,8 @@ def _check_usage(args: argparse.Namespace) -> None:
         raise UsageError("--project takes files and folders, not standard input")
     if args.name_column is not None and args.text_column is None:
         raise UsageError("--name-column needs --text-column")
-    if args.schema is None and not args.project.exists():
-        raise UsageError(f"{args.project} does not exist; give --schema to make it")
+    if (args.schema, args.like) == (None, None) and not args.project.exists():
+        raise UsageError(f"{args.project} does not exist; give --schema or --like to make it")
 
 
 def _schema_source(path: str) -> str:
@@ -102,10 +136,10 @@ def _set_up(
         operations.change_settings(project, replace(old, model=model or old.model, options=merged))
 
 
-def _check_taught(project: Project, args: argparse.Namespace) -> None:
+def check_taught(project: Project, args: argparse.Namespace) -> None:
     if project.taught is None:
         return
-    if obstacle := project.taught.obstacle(project.settings.model):
+    if obstacle := project.taught.obstacle(args.model or project.settings.model):
         say(f"deg: {obstacle}")
     elif args.scheduler is not None:
         raise UsageError(
@@ -115,8 +149,13 @@ def _check_taught(project: Project, args: argparse.Namespace) -> None:
 
 
 def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
-    if not args.files:
+    if not (args.files or args.new_files):
+        if not args.quiet and (waiting := new_files(project)):
+            say(f"Its folders hold {counted(len(waiting), 'new file')}; --new-files adds them.")
         return [entry.id for entry in project.queries.documents()]
+    if args.new_files and not (args.files or project.arrivals.folders):
+        raise UsageError(f"--new-files: {project.path.name} remembers no folder; name one")
+    project.arrivals.begin_import()
     items: list[_Item] = []
     password = args.password or os.environ.get(PASSWORD_VARIABLE) or None
 
@@ -124,7 +163,8 @@ def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
         say(message)
         items.append(RequestError([Problem(("body", "context"), message)]))
 
-    for path in args.files:
+    folders = project.arrivals.folders if args.new_files else []
+    for path in [*args.files, *folders]:
         notes: list[str] = []
         if args.text_column is not None and is_table(path):
             try:
@@ -140,6 +180,7 @@ def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
                 [path],
                 encoding=args.encoding,
                 with_attachments=not args.no_attachments,
+                only_new=path in folders,
                 ask_password=lambda locked: None if locked.wrong else password,
             )
             for step in steps:
@@ -151,6 +192,8 @@ def _import(project: Project, args: argparse.Namespace) -> list[_Item]:
                     refuse(step.failure)
         for note in notes:
             say(note)
+    if args.new_files and not items:
+        say("There are no new files.")
     return items
 
 

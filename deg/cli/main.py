@@ -9,7 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Protocol
 
 from deg.api import FillError
-from deg.cli import evaluate, export, fill, models, read, schema, serve, teach, train
+from deg.cli import changes, evaluate, export, fill, models, read, schema, serve, teach, train
 from deg.cli.console import UsageError, say
 from deg.evaluation.cases import CaseError
 from deg.forms import FormError
@@ -31,6 +31,7 @@ COMMANDS: dict[str, Command] = {
     "schema": schema,
     "eval": evaluate,
     "export": export,
+    "changes": changes,
     "read": read,
     "serve": serve,
     "teach": teach,

@@ -3,7 +3,14 @@
 from deg.exchange.delimited import tab_separated
 from deg.exchange.errors import ExchangeError, ExportCancelled
 from deg.exchange.exporting import Format, export
-from deg.exchange.importing import AttachedFile, Imported, ImportStep, import_files, import_table
+from deg.exchange.importing import (
+    AttachedFile,
+    Imported,
+    ImportStep,
+    import_files,
+    import_table,
+    new_files,
+)
 from deg.exchange.label_studio_in import import_label_studio
 from deg.exchange.layout import SheetLayout, sheet_columns
 from deg.exchange.money import currency_of
@@ -27,6 +34,7 @@ __all__ = [
     "import_label_studio",
     "import_table",
     "is_table",
+    "new_files",
     "read_table",
     "sheet_columns",
     "tab_separated",

@@ -12,6 +12,7 @@ from deg.exchange.layout import SheetLayout
 from deg.exchange.money import currency_of, is_money
 from deg.exchange.summary import Summary
 from deg.project import NoSuchDocument, Project, Review, origins
+from deg.project.export_log import values_digest
 
 
 class ExportBatch:
@@ -30,6 +31,8 @@ class ExportBatch:
             raise ExchangeError("The project has no schema yet, so there is nothing to export.")
         self.project, self.plan, self.summary = project, project.plan, Summary()
         self.layout, self._folder = layout, folder
+        self.digests: dict[int, bytes] = {}
+        """Of the values that were written, by record."""
         self._documents, self._on_progress, self._cancelled = documents, on_progress, cancelled
 
     def __iter__(self) -> Iterator[Review]:
@@ -42,6 +45,8 @@ class ExportBatch:
             if review.plan is not self.plan:
                 raise ExchangeError("The schema was changed during the export; export again.")
             self.summary.count(review)
+            if has_answers(review):
+                self.digests[document] = values_digest(review)
             yield review
             if self._on_progress:
                 self._on_progress(done, len(self._documents))

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -24,7 +25,8 @@ from deg.documents.files import read_file
 from deg.exchange.tables import Table
 from deg.exchange.wording import passed_over, some_of
 from deg.limits import MAX_CONTEXT
-from deg.project import SUFFIX, Change, Project, operations
+from deg.project import SUFFIX, Change, Project, ProjectError, operations
+from deg.project.arrivals import file_digest
 from deg.wording import natural_key
 
 _Result = TypeVar("_Result")
@@ -82,6 +84,7 @@ def import_files(
     *,
     encoding: str | None = None,
     with_attachments: bool = False,
+    only_new: bool = False,
     ask_password: Callable[[PasswordNeeded], str | None] | None = None,
     on_progress: OnProgress | None = None,
     cancelled: Event | None = None,
@@ -89,7 +92,8 @@ def import_files(
     """A document for each file, and for each readable file anywhere in a folder or an archive.
 
     A bad file stops nothing. `ask_password` is asked about a locked file until it returns the
-    password or None. `on_progress` tells of the file in hand.
+    password or None. `on_progress` tells of the file in hand. The project remembers the folders.
+    With `only_new`, the paths are folders, and files that it has met before are passed over.
     """
 
     def unlocked(read: Callable[[str | None], _Result]) -> _Result:
@@ -136,24 +140,46 @@ def import_files(
 
     files = operations.FileImport(project)
     others: list[str] = []
-    waiting = deque(file for path in paths for file in _files(path, others))
+    paths = list(paths)
+    given = (Path(path) for path in paths if not isinstance(path, AttachedFile))
+    folders = list(filter(os.path.isdir, given))
+    project.arrivals.remember_folders(folders)
+    if only_new:
+        waiting = deque(_unseen(project, folders))
+    else:
+        waiting = deque(file for path in paths for file in _files(path, others))
     nothing, done = Change(project.store, "Import"), 0
-    while waiting:
-        file = waiting.popleft()
-        step = ImportStep((), (), nothing, done + 1, 0, file.entry.label, file.failure)
-        step = replace(step, path=file.path, part=file.entry.part)
-        try:
-            if (added := step if file.failure else add(file, step)) is None:
-                continue
-            step = added
-            put_first(file, file.entry.attachments(step.attachments if with_attachments else ()))
-        except ReadCancelled:
-            return
-        except DocumentError as error:
-            step = replace(step, failure=str(error))
-        done += 1
-        yield replace(step, notes=passed_over(others) + step.notes, total=done + len(waiting))
-        others.clear()
+    met: list[bytes] = []
+    try:
+        while waiting:
+            file = waiting.popleft()
+            stamp = file_digest(file.path)  # Before reading, as it may still be being copied.
+            step = ImportStep((), (), nothing, done + 1, 0, file.entry.label, file.failure)
+            step = replace(step, path=file.path, part=file.entry.part)
+            try:
+                if (added := step if file.failure else add(file, step)) is None:
+                    continue
+                step = added
+                put_first(
+                    file, file.entry.attachments(step.attachments if with_attachments else ())
+                )
+            except ReadCancelled:
+                return
+            except DocumentError as error:
+                step = replace(step, failure=str(error))
+            done += 1
+            if not waiting or waiting[0].path != file.path:
+                met.append(stamp)
+            yield replace(step, notes=passed_over(others) + step.notes, total=done + len(waiting))
+            others.clear()
+    finally:
+        with suppress(ProjectError):
+            project.arrivals.add_seen(met)
+
+
+def new_files(project: Project) -> list[Path]:
+    """Those in the project's folders that it has not met, or that have changed since."""
+    return [file.path for file in _unseen(project, project.arrivals.folders)]
 
 
 def import_table(
@@ -191,6 +217,13 @@ def _files(given: str | PathLike[str] | AttachedFile, others: list[str]) -> list
         return [_File.at(path, path.name)]
     found = list(_walk(path, path, others))
     return found or [_File.at(path, path.name, f"{path} holds no documents.")]
+
+
+def _unseen(project: Project, folders: Iterable[Path]) -> list[_File]:
+    """A folder that is gone or cannot be opened has nothing to offer."""
+    seen = project.arrivals.seen()
+    found = (file for folder in folders for file in _walk(folder, folder, []) if not file.failure)
+    return [file for file in found if file_digest(file.path) not in seen]
 
 
 def _walk(folder: Path, top: Path, others: list[str]) -> Iterator[_File]:

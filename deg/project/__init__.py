@@ -28,10 +28,12 @@ from deg.project.recent import (
 from deg.project.results import FillTask
 from deg.project.review import DocumentStatus, Review, ReviewedArray, ReviewedField, State
 from deg.project.taught_models import TaughtModel, TeachingScores
+from deg.project.value_changes import Cause, ValueChange
 
 __all__ = [
     "SUFFIX",
     "AmbiguousDate",
+    "Cause",
     "Change",
     "DiskFull",
     "DocumentEntry",
@@ -60,6 +62,7 @@ __all__ = [
     "StoredForm",
     "TaughtModel",
     "TeachingScores",
+    "ValueChange",
     "clear_recent_projects",
     "recent_projects",
     "remember_project",

@@ -32,6 +32,7 @@ class Database:
         self.path, self.read_only = path.absolute(), read_only
         self.lock = threading.RLock()
         self.is_closed = False
+        self.was_older_format = False
         with reporting_errors(self.path):
             self._connection = _connect(self.path, create)
             try:
@@ -61,7 +62,8 @@ class Database:
         if not self.read_only:
             _try_writing(connection, self.path, version)
         connection.rollback()
-        if self.read_only and version < len(tables.MIGRATIONS):
+        self.was_older_format = version < len(tables.MIGRATIONS)
+        if self.read_only and self.was_older_format:
             self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
             connection.backup(self._connection)  # A temporary copy is migrated, not the file.
             connection.close()
@@ -69,7 +71,7 @@ class Database:
         # Deleted words are overwritten, and the journal is emptied after each commit.
         for setting in ("secure_delete = ON", "journal_size_limit = 0", "synchronous = FULL"):
             connection.execute(f"PRAGMA {setting}")
-        if version < len(tables.MIGRATIONS):
+        if self.was_older_format:
             connection.execute("BEGIN")
             with decoding(self.path):  # a file that is going to be refused stays as it was
                 tables.migrate(connection, version)

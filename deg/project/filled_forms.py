@@ -9,7 +9,8 @@ from deg.files import is_protected_from_root, write_atomically
 from deg.forms import FormError, Remark, write_form
 from deg.forms.file_names import FileNames
 from deg.project import origins
-from deg.project.errors import NoSuchDocument
+from deg.project.errors import NoSuchDocument, ProjectError
+from deg.project.export_log import values_digest
 from deg.project.forms import StoredForm
 from deg.project.project import Project
 from deg.project.recent import SUFFIX
@@ -76,6 +77,12 @@ def save_filled_forms(
         except OSError as error:
             reason = error.strerror or error
             raise FormError(f"{path.name} cannot be written ({reason}).") from error
+        # A form with blanks that wait for review is still to be handed on.
+        left = {remark.record for remark in filled.left_blank}
+        whole = {r.document: values_digest(r) for n, r in enumerate(reviews) if n not in left}
+        with suppress(ProjectError), project.transaction():
+            project.exports.record(whole)
+            project.arrivals.mark_seen([path])
         return SavedForm(*which, done, len(ids), path, filled.left_blank, filled.misfits)
 
     together: list[Review] = []

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from deg.api import parse_fill_request
+from deg.api import FillRequest, parse_fill_request
 from deg.api.checks import without_checks
 from deg.api.response import Response
 from deg.documents import Document
@@ -28,11 +28,13 @@ from deg.project import (
     records,
     taught_models,
 )
+from deg.project.arrivals import Arrivals
 from deg.project.changes import SetTaughtModel
 from deg.project.config import SchemaRevision, Settings
 from deg.project.database import Database, decoding, journal_of, reporting_errors
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectDamaged, ProjectError
+from deg.project.export_log import ExportLog
 from deg.project.measurements import Measurements
 from deg.project.queries import Queries
 from deg.project.results import FillTask, Provenance, Result
@@ -56,6 +58,9 @@ class Project:
             raise
         self.queries = Queries(self.store)
         self.measurements = Measurements(self.store)
+        self.value_changes = self.store.value_changes
+        self.arrivals = Arrivals(self.store)
+        self.exports = ExportLog(self.store)
         self._taught_folders = TaughtFolders(database.path, is_sole_holder=not database.read_only)
 
     @classmethod
@@ -189,6 +194,10 @@ class Project:
                 return None
             return self._taught_folders.folder(self.taught, self.taught_files)
 
+    def with_learning(self, request: FillRequest) -> FillRequest:
+        """All that the project has learned, for a document that is not in it."""
+        return replace(request, taught=self.taught_folder(request.model))
+
     def schema_revisions(self) -> list[SchemaRevision]:
         """Newest first. `edit_schema` with one's source goes back to it."""
         with self.store.reading() as connection:
@@ -296,8 +305,10 @@ class Project:
             back = record.map_to_original(task.revision)
             own = pages.with_ocr_confidence(without_checks(response), original, back)
             result = Result.of(provenance, task, own)
+            before = self.review(record.id)
             self.store.note_answer(task, response.binding)
             self.store.put(records.save_result(connection, record, result))
+            self.value_changes.record_refill(before, self.review(record.id))
 
     def save_failure(self, document: int, message: str) -> None:
         """An earlier result is kept."""

@@ -1,7 +1,7 @@
 """The database and its caches. Every change is written through here, which keeps them in step."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -18,6 +18,7 @@ from deg.project.overlay import Overlay
 from deg.project.records import DocumentRecord
 from deg.project.results import FillTask
 from deg.project.review import Review
+from deg.project.value_changes import Cause, ValueChanges
 from deg.schema import FillPlan
 
 Listener = Callable[[frozenset[int] | None], None]
@@ -34,6 +35,7 @@ class ProjectStore:
         """Documents that have changed since the list of documents was last loaded."""
         self.erased: set[int] = set()
         """Undo may not bring back a taught model that learned from one of these documents."""
+        self.value_changes = ValueChanges(self)
         self._records = LRUCache[int, DocumentRecord](_CACHED)
         self._reviews = LRUCache[int, Review](_CACHED)
         self._originals = LRUCache[int, Document](8)
@@ -140,6 +142,10 @@ class ProjectStore:
         if group:
             self._unindexed.add(group)
 
+    def announce(self, documents: Iterable[int]) -> None:
+        """Tells the listeners of a change that leaves these documents' reviews as they are."""
+        self._changed.update(documents)
+
     def expect_binding(self, model: str, binding: str) -> None:
         with self.writing() as connection:
             if config.save_binding(connection, model, binding):
@@ -156,4 +162,7 @@ class ProjectStore:
             old, self.config = self.config, load_config(connection, plan)
             self._reviews.clear()
             for document in review_index.affected(connection, old, self.config):
-                self.put(self.record(document))
+                self.put(record := self.record(document))
+                if old.schema != self.config.schema and record.members is None:
+                    before = Overlay(record, old).review()
+                    self.value_changes.record(before, self.review(document), Cause.SCHEMA)

@@ -135,6 +135,22 @@ CREATE INDEX documents_by_group ON documents (in_group);
 CREATE TABLE form (name BLOB NOT NULL, kind TEXT NOT NULL, data BLOB NOT NULL); -- one row at most
 """
 
+_VERSION_5 = """
+CREATE TABLE value_changes (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    field BLOB NOT NULL,
+    row_ids BLOB NOT NULL,
+    cause TEXT NOT NULL,
+    body BLOB NOT NULL, -- the value before the change
+    PRIMARY KEY (document, field, row_ids)
+);
+CREATE TABLE exports (
+    document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    digest BLOB NOT NULL -- of its record's values when they were last exported
+);
+CREATE TABLE seen_files (digest BLOB PRIMARY KEY) WITHOUT ROWID; -- of a path, size and time
+"""
+
 
 def _run(connection: sqlite3.Connection, script: str) -> None:
     # Not `executescript`, which would commit the transaction that a migration runs in.
@@ -163,6 +179,7 @@ MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     lambda connection: _run(connection, _VERSION_2),
     _to_version_3,
     lambda connection: _run(connection, _VERSION_4),
+    lambda connection: _run(connection, _VERSION_5),
 ]
 """Item N takes a file from version N to N + 1. All that a file needs run in one transaction."""
 

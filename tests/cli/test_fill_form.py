@@ -12,7 +12,8 @@ from openpyxl import load_workbook
 from deg.api.events import Finished
 from deg.cli import engines
 from deg.cli.main import main
-from deg.forms import CONSTANT
+from deg.forms import CONSTANT, read_form
+from deg.project import OutputSettings, Project, operations
 
 from ..forms.office.responses import response_with
 from ..forms.office.templates import claim, document, paragraph, saved, workbook
@@ -181,3 +182,11 @@ def test_what_cannot_be_written_is_refused_before_the_model_starts(
     status, lines, err = deg(command)
     assert (status, lines, words in err) == (2, [], True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_form_and_the_file_names_of_an_earlier_project(deg):
+    with Project.open("p.deg", create=True) as project:
+        operations.set_form(project, read_form(Path("form.docx").read_bytes(), "form.docx"))
+        operations.change_output(project, OutputSettings("{name}"))
+    assert deg("--like p.deg --out out a.txt")[0] == 0
+    assert text_in("out/Ann.docx") == "Ann of "

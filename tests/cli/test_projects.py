@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from deg import filling
 from deg.cli import engines
 from deg.cli.main import main
-from deg.project import Project
+from deg.project import Project, operations
 
 from ..project.scripted import INVOICE, ScriptedEngine, schema
 
@@ -68,3 +70,46 @@ def test_refusals(deg, tmp_path, command, message):
         status, _, err = deg(command)
     assert status == 2 and message in err
     assert not (tmp_path / "new.deg").exists() and (tmp_path / "a.txt").read_text() == INVOICE
+
+
+def test_next_weeks_batch(deg, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "a.txt").rename(tmp_path / "in" / "a.txt")
+    deg("fill --project p.deg --schema s.json --date-order dmy in")
+    deg("export p.deg first.jsonl")
+    (tmp_path / "b.txt").rename(tmp_path / "in" / "b.txt")
+    assert "1 new file" in deg("fill --project p.deg")[2]
+    for command in ("--like p.deg in/b.txt", "--like p.deg --project q.deg", "--project p.deg"):
+        status, lines, _ = deg(f"fill {command}" + " --new-files" * ("--project" in command))
+        assert (status, [line["result"]["date"] for line in lines]) == (0, ["2025-04-03"])
+    for which in ("new", "unexported"):
+        deg("fill --project p.deg in")
+        with Project.open(tmp_path / "p.deg") as project:
+            project.exports.record({2: b"other values"})
+        assert deg(f"export p.deg {which}.jsonl --only {which}")[0] == 0
+        assert json.loads((tmp_path / f"{which}.jsonl").read_text())["file"] == "b.txt"
+    assert deg("export p.deg more.jsonl --only unexported")[0] == 2
+
+
+def test_changed_values_are_told_and_listed(deg, tmp_path):
+    deg("fill --project p.deg --schema s.json a.txt")
+    (tmp_path / "s.json").write_text(schema(number={"type": "integer"}))
+    assert "Changed: 1 value in 1 document" in deg("fill --project p.deg --schema s.json")[2]
+    [line] = deg("changes p.deg --clear")[1]
+    assert (line["field"], line["before"], line["after"]) == ("/number", "00417", 417)
+    assert deg("changes p.deg")[1] == []
+
+
+def test_python_fills_like_a_project(deg, engine, monkeypatch):
+    deg("fill --project p.deg --schema s.json --date-order dmy a.txt")
+    with Project.open("p.deg") as project:
+        operations.change_settings(project, replace(project.settings, threshold=0.99))
+    monkeypatch.setattr(filling, "_engine", lambda device: engine)
+    response = filling.fill("date: 03/04/2025", like="p.deg").to_dict()
+    assert (
+        response["result"]["date"] == "2025-04-03" and response["fields"]["/date"]["needs_review"]
+    )
+    assert (
+        filling.fill("date: 03/04/2025", like="p.deg", date_order="MDY").result["date"]
+        == "2025-03-04"
+    )

@@ -27,7 +27,7 @@ from deg.project.operations.files import FileImport
 from deg.project.operations.forms import change_output, remove_form, set_form
 from deg.project.operations.groups import group_by_folder, group_documents, group_mails, ungroup
 from deg.project.operations.imported import ImportedValue, import_annotations
-from deg.project.operations.learning import forget_taught, learn
+from deg.project.operations.learning import carry_learning, forget_taught, learn
 from deg.project.operations.lists import add_row, move_row, remove_row, remove_rows
 from deg.project.operations.schemas import (
     Orphan,
@@ -46,6 +46,7 @@ __all__ = [
     "Orphan",
     "add_documents",
     "add_row",
+    "carry_learning",
     "change_output",
     "change_settings",
     "choose_date_order",

@@ -1,5 +1,7 @@
 """Keeping what a model has learned from the project, and forgetting it."""
 
+from dataclasses import replace
+
 from deg.project.changes import Change, SetTaughtModel
 from deg.project.errors import Refused
 from deg.project.project import Project
@@ -11,6 +13,12 @@ def learn(project: Project, taught: TaughtModel, files: Files) -> Change:
     if taught.sources & project.store.erased:
         raise Refused("A document that it learned from has been erased since, so it was not kept.")
     return Change(project.store, "Learn", (SetTaughtModel(taught, files),)).apply()
+
+
+def carry_learning(source: Project, target: Project) -> None:
+    """For a new batch, which has none of the documents that it was learned from."""
+    if source.taught:
+        learn(target, replace(source.taught, sources=frozenset()), source.taught_files())
 
 
 def forget_taught(project: Project) -> Change:
