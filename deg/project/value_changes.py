@@ -120,7 +120,8 @@ class ValueChanges:
 
     def _load(self, document: int) -> dict[Key, tuple[Cause, Any]]:
         with self._store.reading() as connection, decoding(self._store.database.path):
-            query = "SELECT field, row_ids, cause, body FROM value_changes WHERE document = ?"
+            query = """SELECT field, row_ids, cause, body FROM value_changes
+                WHERE document = ? ORDER BY rowid"""
             return {
                 Key(unpack(field), tuple(unpack_json(rows))): (Cause(cause), unpack_json(body))
                 for field, rows, cause, body in connection.execute(query, (document,))
