@@ -22,6 +22,7 @@ from deg.documents import read_document
 
 if TYPE_CHECKING:
     from deg.engine.engine import Engine
+    from deg.exchange.lookup_files import LookupPaths
     from deg.project import Project
 
 _one_at_a_time = threading.Lock()
@@ -34,6 +35,7 @@ def fill(
     like: str | os.PathLike[str] | Project | None = None,
     model: str | None = None,
     pins: Iterable[Pin | Mapping[str, Any]] | Mapping[str, Any] | None = None,
+    lookups: LookupPaths = (),
     device: str = "auto",
     **options: Any,
 ) -> Response:
@@ -41,10 +43,13 @@ def fill(
 
     The context is text, any other JSON value, a `Document`, or the `Path` of a file to read.
     `like` is a project, whose schema, settings and learning are used where no argument is given.
+    `lookups` are the CSV files or workbooks that the schema's `x-deg-lookup`s name.
     Raises `deg.api.RequestError` for a bad request, `deg.documents.DocumentError` for a file that
     cannot be read, `deg.project.ProjectError` for such a project, and another
     `deg.api.FillError` otherwise.
     """
+    from deg.exchange.lookup_files import LookupFiles
+
     if isinstance(context, os.PathLike):
         context = read_document(Path(context))
     with ExitStack() as stack:
@@ -57,7 +62,7 @@ def fill(
             model = like.settings.model if model is None else model
             options = like.settings.options.to_dict() | options
         payload = {"context": context, "schema": schema, "model": model, "options": options}
-        request = parse_fill_request(payload)
+        request = parse_fill_request(payload, LookupFiles(lookups, like.lists if like else None))
         if like:
             request = like.with_learning(request)
             if like.taught and (obstacle := like.taught.obstacle(request.model)):

@@ -32,6 +32,11 @@ class Row:
     anchor: Span | None
 
 
+def is_position(row: Row) -> bool:
+    """An array addressed by index lists its positions before its anchored rows."""
+    return row.id[0] == "p" and row.id[1:].isdecimal()
+
+
 @dataclass(frozen=True)
 class Pin:
     """A fixed value; None fixes the leaf as absent.

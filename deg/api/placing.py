@@ -24,6 +24,8 @@ def place_response(response: Response, document: Document) -> Response:
 
 def _placed(answer: Answer, document: Document) -> Answer:
     answer = replace(answer, boxes=() if answer.span is None else document.boxes(answer.span))
+    if answer.kind is Kind.LOOKUP and answer.support:  # It is as sure as the text that found it.
+        return replace(answer, confidence=answer.confidence * _clarity(document, answer.support[0]))
     # A choice rests on a whole passage, which survives a misread letter.
     if answer.pinned or answer.kind is not Kind.EXTRACT:
         return answer

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from deg.api.errors import RequestError
+from deg.api.lists import Lists, list_faults
 from deg.api.options import FillOptions, option_faults
 from deg.documents import SUFFIXES, Document
 from deg.limits import MAX_CONTEXT
@@ -35,6 +36,8 @@ class FillRequest:
     """The file that the context was read from, with its typed cells and its pages."""
     taught: Path | None = None
     """A taught folder to lay over the model. A project sets it; no payload can."""
+    lists: Lists | None = field(default=None, repr=False, compare=False)
+    """The user's lists, for the schema's lookups. No payload can set them either."""
 
     @property
     def may_use_pages(self) -> bool:
@@ -64,8 +67,11 @@ def render_context(context: object) -> str:
     return json.dumps(context, ensure_ascii=False, allow_nan=False, separators=(", ", ": "))
 
 
-def parse_fill_request(payload: object) -> FillRequest:
-    """Raises `RequestError` with all the request's faults. The context may be a `Document`."""
+def parse_fill_request(payload: object, lists: Lists | None = None) -> FillRequest:
+    """Raises `RequestError` with all the request's faults. The context may be a `Document`.
+
+    `lists` must serve all of the schema's lookups. Without it, their fields need review.
+    """
     if not isinstance(payload, Mapping):
         raise RequestError([Problem(("body",), "request body must be a JSON object")])
     faults = [Problem(("body", str(key)), "unknown field") for key in payload if key not in _FIELDS]
@@ -74,6 +80,8 @@ def parse_fill_request(payload: object) -> FillRequest:
     context = document.text if document else context
     text = _context_text(context, faults)
     plan = _plan(payload.get("schema"), faults)
+    if plan and lists is not None:
+        faults += [Problem(("body", "schema", *f.loc), f.msg) for f in list_faults(plan, lists)]
     model = _model(payload.get("model"), faults)
     options = payload.get("options")
     if isinstance(options, Mapping):
@@ -82,7 +90,8 @@ def parse_fill_request(payload: object) -> FillRequest:
         faults.append(Problem(("body", "options"), "options must be an object or null"))
     if faults or plan is None:
         raise RequestError(faults)
-    return FillRequest(context, text, plan, FillOptions(**options or {}), model, document)
+    chosen = FillOptions(**options or {})
+    return FillRequest(context, text, plan, chosen, model, document, lists=lists)
 
 
 def _context_text(context: object, faults: list[Problem]) -> str:

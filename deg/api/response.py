@@ -156,6 +156,8 @@ class Check:
     """Why it failed, as a sentence with the figures."""
     signature: str | None = None
     """Of a failure: the same for as long as the rule and its values are."""
+    key: bytes | None = None
+    """Of a `unique` rule whose values are all given: equal for a record and its duplicates."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"rule": self.rule, "passed": self.passed, "fields": list(self.fields)}

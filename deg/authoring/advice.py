@@ -68,11 +68,11 @@ def advise(plan: FillPlan, absences: Absences | None = None) -> list[Advice]:
     from deg.engine.context.queries import queries_of
 
     queries, nodes = queries_of(plan), list(walk(plan.root))
-    found = list(_repeats({node: queries[node] for node in nodes if isinstance(node, Leaf)}))
-    for node in nodes:
-        if isinstance(node, Leaf):
-            found += [*_wording(node, queries[node]), *_typing(node)]
-            found += _absence(node, absences or Absences())
+    leaves = [leaf for leaf in plan.leaves if leaf.kind is not Kind.LOOKUP]
+    found = list(_repeats({leaf: queries[leaf] for leaf in leaves}))
+    for leaf in leaves:
+        found += [*_wording(leaf, queries[leaf]), *_typing(leaf)]
+        found += _absence(leaf, absences or Absences())
     order = {node: place for place, node in enumerate(nodes)}
     return sorted(found, key=lambda advice: order[advice.node])
 
@@ -119,7 +119,7 @@ def _wording(leaf: Leaf, query: Query) -> Iterator[Advice]:
 def _typing(leaf: Leaf) -> Iterator[Advice]:
     limits = leaf.constraints
     is_free = leaf.kind is Kind.EXTRACT and leaf.forms == (Form.STRING,) and not leaf.choices
-    if not (is_free and leaf.name) or limits.patterns or limits.formats:
+    if not (is_free and leaf.name) or limits.patterns or limits.formats or leaf.lookup:
         return
     listed = _LISTED.search(leaf.description)
     words = re.split(r"\s*(?:,\s*or\s|,|\sor\s|\|)\s*", listed[1]) if listed else []

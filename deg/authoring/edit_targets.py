@@ -11,9 +11,10 @@ from deg.authoring.field_types import BaseType, types_of
 from deg.authoring.fields import Field, read_fields
 from deg.authoring.json_document import JsonDocument
 from deg.authoring.references import references_kept, target_of
+from deg.schema import SchemaError, compile_schema
 from deg.schema.jsontext import JsonFault
-from deg.schema.keywords import Keywords
-from deg.schema.values import Loc, value_at
+from deg.schema.keywords import CHECKS, LOOKUP, Keywords
+from deg.schema.values import Loc, containers, value_at
 from deg.schema.yamltext import is_yaml
 
 P = ParamSpec("P")
@@ -85,6 +86,17 @@ def _find_target(schema: Keywords, path: str) -> EditTarget:
     return EditTarget(schema, root, field)
 
 
+def _check_fault(schema: Keywords) -> str | None:
+    """What is wrong with one of its checks or lookups."""
+    if not any(CHECKS in each or LOOKUP in each for _, each in containers(schema)):
+        return None
+    try:
+        compile_schema(schema)
+    except SchemaError as error:
+        return next((each.msg for each in error.problems if {CHECKS, LOOKUP} & {*each.loc}), None)
+    return None
+
+
 def schema_edit(
     change: Callable[Concatenate[EditTarget, P], str | None],
 ) -> Callable[Concatenate[str, str, P], Edited]:
@@ -100,8 +112,13 @@ def schema_edit(
             raise AuthoringError("Fix the error in the Schema tab first.") from None
         if not isinstance(json_document.value, dict):
             raise AuthoringError("A schema starts with {. Fix it in the Schema tab first.")
+        was_sound = _check_fault(json_document.value) is None
         with references_kept(json_document.value):
             moved = change(_find_target(json_document.value, path), *args, **kwargs)
+        if was_sound and (fault := _check_fault(json_document.value)):
+            raise AuthoringError(
+                f"That does not fit the schema's checks: {fault.partition(';')[0]}."
+            )
         return Edited(json_document.written(), path if moved is None else moved)
 
     return edit

@@ -4,6 +4,7 @@ Each takes the schema's text and a field's path, changes only the keywords that 
 raises `AuthoringError` where it cannot be done.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
@@ -12,11 +13,12 @@ from deg import pointers
 from deg.authoring import retyping
 from deg.authoring.edit_targets import EditTarget, schema_edit
 from deg.authoring.errors import AuthoringError
-from deg.authoring.field_types import BaseType, FieldType
+from deg.authoring.field_types import NEW_NAME, BaseType, FieldType
 from deg.authoring.fields import Field, choice_words
+from deg.authoring.guessing import guess_base_type
 from deg.authoring.references import unused_name
 from deg.schema.keywords import DEPENDENTS, Keywords
-from deg.schema.rule_edits import drop_rules, rename_in_rules
+from deg.schema.rule_edits import drop_rules, rebring, rename_in_rules
 from deg.schema.values import value_at
 
 _CHOOSABLE = (BaseType.CHOICE, BaseType.TEXT, BaseType.NUMBER, BaseType.INTEGER)
@@ -43,6 +45,7 @@ def remove(target: EditTarget) -> str:
     place = siblings.index(target.field.path)
     for holder, names in _objects_above(target):
         drop_rules(holder, names)
+    _rebring(target, None)
     _take_out(target)
     return [*siblings[place + 1 :], *siblings[:place][::-1], target.parent.path][0]
 
@@ -56,6 +59,8 @@ def rename(target: EditTarget, name: str) -> str:
         _check_free(target.parent, name)
     for holder, names in _objects_above(target):
         rename_in_rules(holder, names, name)
+    _rebring(target, name)
+    _type_by_name(target, name)
     for holder in target.holders:
         for part in (holder, holder.get("if"), holder.get("not")):
             if isinstance(part, dict):
@@ -107,7 +112,7 @@ def retype(target: EditTarget, wanted: FieldType) -> None:
 
 @schema_edit
 def choose(target: EditTarget, text: str) -> None:
-    """The choices, with commas between them. With none it is plain text again."""
+    """The choices, one a line or with commas between them. With none it is plain text again."""
     field = target.field
     if field.type.base not in _CHOOSABLE:
         raise AuthoringError(f"Make “{field.name}” a Choice first.")
@@ -152,6 +157,14 @@ def _move_into(target: EditTarget, parent: Field, holder: Keywords, after: str |
     return pointers.child(parent.inside, name)
 
 
+def _type_by_name(target: EditTarget, name: str) -> None:
+    """A new field that is named "Start date" is a date, unless its type was chosen first."""
+    own = value_at(target.schema, target.field.loc)
+    is_new = re.fullmatch(rf"{NEW_NAME}(?:_?\d+)?", target.field.name)
+    if is_new and isinstance(own, dict) and target.field.type == FieldType(BaseType.TEXT):
+        retyping.set_base_type(own, guess_base_type(name, ()))
+
+
 def _check_free(parent: Field, name: str) -> None:
     if any(child.name == name for child in parent.children):
         raise AuthoringError(f"There is already a field called “{name}” there.")
@@ -170,6 +183,13 @@ def _objects_above(target: EditTarget) -> Iterator[tuple[Keywords, list[str]]]:
     while parent := target.root.parent_of(field):
         field, names = parent, [field.name, *names]
         yield from ((target.at(loc), names) for loc in parent.holders)
+
+
+def _rebring(target: EditTarget, name: str | None) -> None:
+    """In the lookups of the field's siblings."""
+    for loc in (loc for sibling in target.parent.children for loc in sibling.layers):
+        if isinstance(layer := value_at(target.schema, loc), dict):
+            layer |= rebring(layer, target.field.name, name)
 
 
 def _take_out(target: EditTarget) -> Any:

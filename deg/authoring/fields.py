@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from deg.limits import MAX_DEPTH, MAX_FIELDS
 from deg.schema.keywords import COMBINATORS, Keywords
 from deg.schema.values import Loc, value_at
 
+_QUOTED = re.compile(r'(?:^|(?<=,)) *"(?:[^"]|"")*+" *(?=,|\Z)')
 _SHOWN = {"description", "$ref", "items", "type", *COMBINATORS}
 
 
@@ -90,8 +92,18 @@ def choices_text(values: Iterable[Any]) -> str:
     return ", ".join(quoted(choice_word(value)) for value in values)
 
 
+def pasted_choices(text: str) -> list[str]:
+    """One a line. Of several columns of a spreadsheet, the first."""
+    lines = (line.strip().partition("\t")[0].strip() for line in text.splitlines())
+    words = (w[1:-1].replace('""', '"') if _QUOTED.fullmatch(w) else w for w in lines)
+    return [word for word in dict.fromkeys(words) if word]
+
+
 def choice_words(text: str) -> list[str]:
-    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    """Several lines, as when a column is pasted, are a choice each, commas and all."""
+    if len(f"{_QUOTED.sub('', text)}.".splitlines()) > 1:
+        return pasted_choices(text)
+    rows = csv.reader(text.splitlines(keepends=True), skipinitialspace=True)
     words = (word if f'"{word}"' in text else word.strip() for row in rows for word in row)
     return [word for word in dict.fromkeys(words) if word or '""' in text.replace(",", " ").split()]
 

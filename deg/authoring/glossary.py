@@ -1,6 +1,6 @@
 """The keywords and values that completion offers, most useful first, each with what it does."""
 
-from deg.schema.keywords import MODE
+from deg.schema.keywords import CHECKS, LOOKUP, MODE
 
 _NUMBERS = "number integer"
 
@@ -15,6 +15,8 @@ KEYWORDS: dict[str, tuple[str, str, str]] = {
     "enum": ("string number integer", "[|]", "The choices to decide among"),
     "pattern": ("string", '"|"', "A regular expression to match"),
     MODE: ("string number integer boolean array", '"|"', "Extract, decide or generate"),
+    CHECKS: ("object", '["|"]', "Rules that its values should obey"),
+    LOOKUP: ("string", '{"list": "|", "column": ""}', "Finds the value in a list of yours"),
     "title": ("", '"|"', "A short name"),
     "minimum": (_NUMBERS, "", "The lowest value"),
     "maximum": (_NUMBERS, "", "The highest value"),

@@ -20,6 +20,7 @@ from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import say, show_status
 from deg.cli.inputs import Entry
 from deg.cli.tasks import Task, TaskResult
+from deg.exchange.lookup_files import LookupFiles
 from deg.project import Project
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Batch:
             self._model = args.model or like.settings.model
             self._options = like.settings.options.to_dict() | self._options
         self._pins = None if args.pins is None else inputs.read_pins(args.pins)
+        self.lists = LookupFiles(dict(args.lookup), like.lists if like else None)
         self._engine: Engine | None = None
         self.filled: list[bool] = []
         self.traces: list[dict[str, Trace]] = []
@@ -78,7 +80,7 @@ class Batch:
         try:
             if isinstance(entry.body, RequestError):
                 raise entry.body
-            request = parse_fill_request(self._with_defaults(entry.body))
+            request = parse_fill_request(self._with_defaults(entry.body), self.lists)
             if (document := entry.document) and not request.may_use_pages:
                 document = document.text_only()  # Its bytes and password need not go to a worker.
             request = replace(request, document=document)
@@ -86,7 +88,9 @@ class Batch:
             task = Task(request, check_pins(self._pins, request), self._args.explain)
         except Exception as error:
             return partial(_raise, error)
-        return partial(self._fill, entry.label, task) if cluster is None else cluster.submit(task)
+        if cluster is None:
+            return partial(self._fill, entry.label, task)
+        return workers.submit(cluster, task)
 
     def _recorded(self, entry: Entry, result: TaskResult | FillError) -> Answered:
         name = entry.document.name if entry.document else entry.label

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from deg.api.lists import Lists, list_faults, list_notes
 from deg.api.trace import Trace, merge_traces
 from deg.cli import fill_form, fill_project, flags, inputs, workers
 from deg.cli.batch import Batch
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trace", metavar="FILE", type=Path, help="write there how each request's fields settled")
     add("--explain", action="store_true", help="add to each response why it answered as it did")
     add("--quiet", action="store_true", help="show no progress")
+    flags.add_lookup_flag(parser)
     add_reading_flags(parser)
     fill_form.add_arguments(parser)
     fill_project.add_arguments(parser)
@@ -63,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         if like:
             fill_project.check_taught(like, args)
         batch = Batch(args, like)
-        entries, output = _entries_and_output(args, like, stack)
+        entries, output = _entries_and_output(args, like, batch.lists, stack)
         if args.trace is not None:
             stack.callback(_write_traces, args.trace, batch.traces)
         batch.run(entries, output.add)
@@ -74,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _entries_and_output(
-    args: argparse.Namespace, like: Project | None, stack: ExitStack
+    args: argparse.Namespace, like: Project | None, lists: Lists, stack: ExitStack
 ) -> tuple[Iterator[Entry], Output]:
     if args.requests is not None:
         return inputs.request_entries(args.requests, args.encoding, stack), JsonLines()
@@ -94,12 +96,16 @@ def _entries_and_output(
         plan = compile_schema(asked)
     except SchemaError as error:
         raise UsageError(f"The fields to look for cannot be filled: {error}") from None
+    for fault in list_faults(plan, lists):
+        raise UsageError(fault.msg)
+    for note in list_notes(plan, lists):
+        say(note)
     output: Output = JsonLines()
     if form is not None:
         pattern = like.output.file_pattern if like else DEFAULT_PATTERN
         output = fill_form.FormFiles(args, form, schema, _inputs(args), pattern)
     entries = inputs.document_entries(asked, args.files, args)
-    return entries, Together(plan, output) if args.together else output
+    return entries, Together(plan, output, lists) if args.together else output
 
 
 def _form(args: argparse.Namespace, like: Project | None) -> Form | None:
@@ -114,7 +120,7 @@ def _form(args: argparse.Namespace, like: Project | None) -> Form | None:
 
 def _inputs(args: argparse.Namespace) -> list[str]:
     named = (args.form, args.schema, args.requests, args.pins, args.like, *args.files)
-    return [path for path in named if path]
+    return [path for path in named if path] + [str(path) for _, path in args.lookup]
 
 
 def _check_usage(args: argparse.Namespace) -> None:

@@ -13,11 +13,13 @@ from typing import Any
 
 from deg.api import FillError, FillFailed, FillOptions, FillRequest, RequestError
 from deg.api.events import Event, Progress
+from deg.api.lists import list_faults, list_notes
 from deg.api.pins import Pin
 from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
 from deg.exchange import ExchangeError, import_files, import_table, is_table, new_files, read_table
+from deg.exchange.lookup_files import LookupFiles
 from deg.project import DocumentStatus, Project, ProjectError, operations
 from deg.project.batches import carry_over
 from deg.project.fill_all import FillAll, FillAllReport, FillRunner
@@ -52,7 +54,9 @@ def run(args: argparse.Namespace) -> int:
     options = flags.options_from(args, seed_may_follow=bool(args.like) or args.project.exists())
     try:
         with _open(args) as project:
-            _set_up(project, source, args.model, options)
+            with project.transaction():
+                _set_up(project, source, args.model, options)
+                _take_lists(project, LookupFiles(dict(args.lookup), project.lists))
             check_taught(project, args)
             items = _import(project, args)
             with workers.cluster_for(args) as cluster:
@@ -134,6 +138,16 @@ def _set_up(
         if project.plan is None:
             raise UsageError(f"{project.path.name} has no schema yet; give --schema")
         operations.change_settings(project, replace(old, model=model or old.model, options=merged))
+
+
+def _take_lists(project: Project, files: LookupFiles) -> None:
+    assert project.plan is not None
+    for fault in list_faults(project.plan, files):
+        raise UsageError(fault.msg)
+    for note in list_notes(project.plan, files):
+        say(note)
+    for name in filter(files.has, {lookup.source for lookup in project.plan.lookups.values()}):
+        operations.set_list(project, name, files.table(name))
 
 
 def check_taught(project: Project, args: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import re
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from deg.api import ArrayDecode, FillOptions, generate_arg
@@ -50,6 +51,26 @@ def add_option_flags(
     )
     add("--temperature", type=float, metavar="T", help="0 is greedy (default); more needs --seed")
     add("--seed", type=int, metavar="N", help="makes sampling repeatable")
+
+
+def add_lookup_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lookup",
+        action="append",
+        default=[],
+        type=_named_file,
+        metavar="[NAME=]FILE",
+        help="a CSV file or workbook that the schema looks values up in; may be repeated",
+    )
+
+
+def _named_file(text: str) -> tuple[str, Path]:
+    name, _, path = text.partition("=")
+    if not path or Path(text).exists():
+        name, path = Path(text).stem, text
+    if not Path(path).is_file():
+        raise argparse.ArgumentTypeError(f"{path} is not a file")
+    return name, Path(path)
 
 
 def add_engine_flags(parser: argparse.ArgumentParser) -> None:

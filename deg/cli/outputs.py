@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from deg.api import FillError, FillFailed
+from deg.api.lists import Lists
 from deg.api.merging import merge_responses
 from deg.api.response import Response
 from deg.cli.batch import Answered
@@ -40,8 +41,8 @@ class JsonLines:
 class Together:
     """Merges all the answers, and hands the one record to `output`."""
 
-    def __init__(self, plan: FillPlan, output: Output) -> None:
-        self._plan, self._output = plan, output
+    def __init__(self, plan: FillPlan, output: Output, lists: Lists) -> None:
+        self._plan, self._output, self._lists = plan, output, lists
         self._answers: dict[str, Answered] = {}
 
     def add(self, answered: Answered) -> None:
@@ -78,4 +79,5 @@ class Together:
         if any(explained.values()):
             extras["explanations"] = explained
         first = answers[next(iter(responses))]
-        return Answered(first.label, first.name, merge_responses(self._plan, responses), extras)
+        merged = merge_responses(self._plan, responses, self._lists)
+        return Answered(first.label, first.name, merged, extras)

@@ -7,8 +7,10 @@ import re
 from contextlib import suppress
 
 from deg.api import FillOptions, RequestError
+from deg.api.lists import ListError
 from deg.cli import engines, extras, flags
 from deg.cli.console import UsageError, say
+from deg.exchange.lookup_files import LookupFiles
 from deg.limits import MAX_BODY_BYTES, QUEUE_SIZE
 
 SUMMARY = "Answer POST /v1/fill over HTTP, on this machine alone unless told otherwise."
@@ -44,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--null-margin", type=float, metavar="NATS", help="for requests that set none (default 0)")
     add("--quiet", action="store_true", help="log no line for each request")
+    flags.add_lookup_flag(parser)
     flags.add_engine_flags(parser)
 
 
@@ -62,6 +65,10 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise UsageError(f"{error}; set {TOKEN_VARIABLE} or give --token") from None
     try:
+        tables = LookupFiles(dict(args.lookup)).every_sheet()
+    except ListError as error:
+        raise UsageError(f"--lookup: {error}") from None
+    try:
         listener = listening.listen(args.host, args.port)
     except (OSError, TypeError, ValueError) as error:
         raise UsageError(f"cannot listen on {args.host}, port {args.port}: {error}") from None
@@ -70,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     log.addHandler(handler)
     log.setLevel(logging.WARNING if args.quiet else logging.INFO)
     with listener:
-        app = create_app(engines.load(args), access, args.queue, args.max_body)
+        app = create_app(engines.load(args), access, args.queue, args.max_body, tables)
         say(f"Serving on {listening.url_of(listener)}. Ctrl-C stops it.")
         with suppress(KeyboardInterrupt):  # uvicorn raises it again, once it has stopped cleanly
             listening.make_server(app).run([listener])

@@ -8,9 +8,11 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from deg.api import FillRequest, RequestError
+from deg.api.checks import apply_checks
 from deg.api.events import Event, Finished
 from deg.api.pins import Pin
 from deg.cli import engines, extras, flags
@@ -59,6 +61,21 @@ def cluster_for(args: argparse.Namespace) -> Iterator[Cluster | None]:
         raise UsageError(str(error)) from None
 
 
+def submit(cluster: Cluster, task: Task) -> Callable[[], TaskResult]:
+    """Returns how to wait for it. The user's lists stay in this process, and are applied here."""
+    request = task.request
+    wait = cluster.submit(replace(task, request=replace(request, lists=None)))
+
+    def looked_up() -> TaskResult:
+        done = wait()
+        checked = apply_checks(
+            done.response, request.plan, {None: request.context_text}, request.lists
+        )
+        return replace(done, response=checked)
+
+    return looked_up if request.plan.lookups else wait
+
+
 def in_order(
     waits: Iterable[Callable[[], _T]], deliver: Callable[[_T], object], cluster: Cluster
 ) -> None:
@@ -102,11 +119,11 @@ class Prefetcher:
             with suppress(RequestError, ProjectError):
                 question = self._project.fill_task(self.upcoming.popleft())
                 task = Task(question.request, question.pins)
-                self._begun.append((task, self._cluster.submit(task)))
+                self._begun.append((task, submit(self._cluster, task)))
         for index, (task, wait) in enumerate(self._begun):
             if (task.request.context_text, task.pins) == (request.context_text, pins):
                 del self._begun[index]
                 yield Finished(wait().response)
                 return
-        wait = self._cluster.submit(Task(request, pins))
+        wait = submit(self._cluster, Task(request, pins))
         yield Finished(wait().response)

@@ -79,9 +79,9 @@ def run_fill(
         warnings=tuple(dict.fromkeys(warnings)),
         usage=Usage(scorer.context_tokens, 0.0, scorer.device),
     )
-    if plan.rules:
+    if plan.has_checks:
         with stage("Checks", seconds):
-            response = apply_checks(response, plan, {None: text})
+            response = apply_checks(response, plan, {None: text}, request.lists)
     response = replace(
         response,
         usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),

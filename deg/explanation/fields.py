@@ -98,6 +98,8 @@ def questions(asked: Iterable[ModelCall], length: int) -> tuple[Question, ...]:
 
 
 def _kind_reason(leaf: Leaf) -> str:
+    if leaf.kind is Kind.LOOKUP:
+        return "Copied from your list, from the row that another field matches."
     if leaf.kind is Kind.GENERATE:
         return "Written by a language model, because the schema marks it “x-deg-mode”: “generate”."
     if leaf.kind is Kind.EXTRACT and leaf.choices:

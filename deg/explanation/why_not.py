@@ -23,14 +23,15 @@ from deg.project.values import form_words
 from deg.schema.plan import Kind, Leaf
 from deg.spans import Span, overlap
 
+_NOT_FOUND = {Kind.GENERATE: "is written, not found", Kind.LOOKUP: "comes from your list"}
 _UNWEIGHED = "is valid, but was not put forward as a candidate. As one, it would have"
 
 
 def why_not_value(slot: Slot, span: Span, state: FillState, scorer: Scorer) -> WhyNot:
     """`scorer` is asked only about valid text that was not in the slot's candidate set."""
     leaf, pointer = slot.leaf, slot.pointer
-    if leaf.kind is Kind.GENERATE or (leaf.kind is Kind.DECIDE and not is_open(leaf)):
-        why = "is written, not found" if leaf.kind is Kind.GENERATE else "has one allowed value"
+    if leaf.kind in _NOT_FOUND or (leaf.kind is Kind.DECIDE and not is_open(leaf)):
+        why = _NOT_FOUND.get(leaf.kind, "has one allowed value")
         sentence = f"This field {why}, so no text is weighed for it."
         return WhyNot(pointer=pointer, span=span, standing=Standing.NOT_WEIGHED, sentence=sentence)
     reading = _read(pointer, leaf, span, scorer)

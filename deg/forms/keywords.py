@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from deg import pointers
-from deg.schema.keywords import CHECKS, Keywords
-from deg.schema.rule_edits import drop_rules
+from deg.schema.keywords import CHECKS, LOOKUP, Keywords
+from deg.schema.rule_edits import drop_rules, rebring
 
 LINK = "x-deg-form"
 """An object that says where a field is in the form. Each kind of form defines its members."""
@@ -49,6 +49,9 @@ def _without(schema: Any, marks: tuple[str, ...]) -> Any:
             for name, below in properties.items()
             if name not in dropped
         }
+        for name, below in kept["properties"].items():
+            for other in dropped if isinstance(below, dict) and LOOKUP in below else ():
+                kept["properties"][name] = rebring(kept["properties"][name], other, None)
         if isinstance(schema.get("required"), list):
             kept["required"] = [name for name in schema["required"] if name not in dropped]
         for names in _marked_below(schema, marks) if CHECKS in schema else ():

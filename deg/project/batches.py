@@ -17,6 +17,8 @@ def carry_over(source: Project, target: Project) -> None:
         # If the text does not compile, the last schema that did is the one in use.
         for text in (source.store.config.compiled_source, source.schema_source):
             ops.edit_schema(target, text)
+        for listed, table in source.lists.tables.items():
+            ops.set_list(target, listed, table)
         ops.change_output(target, source.output)
         ops.carry_learning(source, target)
         target.arrivals.remember_folders(source.arrivals.folders)

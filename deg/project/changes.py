@@ -8,13 +8,15 @@ from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import Protocol
 
+from deg.api.lists import LookupTable
 from deg.documents import Document
-from deg.project import config, forms, membership, origins, records, taught_models
+from deg.project import config, forms, membership, origins, records, stored_lists, taught_models
 from deg.project.annotations import Annotation, Key
 from deg.project.config import Settings
 from deg.project.errors import NoSuchDocument
 from deg.project.revisions import TextEdit, inverse_of
 from deg.project.store import ProjectStore
+from deg.schema.plan import ListName
 from deg.schema.source import SourceCheck, check_source
 
 AnnotationChanges = dict[Key, Annotation | None]
@@ -182,6 +184,18 @@ class SetForm:
         old, store.form = store.form, self.form
         store.reload_config(store.config.plan)
         return SetForm(old)
+
+
+@dataclass(frozen=True)
+class SetList:
+    name: ListName
+    table: LookupTable | None
+
+    def apply(self, store: ProjectStore, connection: Connection) -> ChangeStep:
+        old = store.config.lists.tables.get(self.name)
+        stored_lists.save(connection, self.name, self.table)
+        store.reload_config(store.config.plan)
+        return SetList(self.name, old)
 
 
 @dataclass(frozen=True)

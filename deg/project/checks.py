@@ -2,31 +2,30 @@
 
 from dataclasses import replace
 
-from deg.api.checks import apply_checks
-from deg.api.response import Answer, ArrayAnswer, Response, Usage
+from deg.api.checks import Circumstances, check_answers
+from deg.api.checks.duplicates import FindTwin
+from deg.api.lists import Lists
+from deg.api.response import Answer, ArrayAnswer
 from deg.api.review import always_needs_review
 from deg.project.review import Review, ReviewedArray, ReviewedField, State
 
 
-def with_checks(review: Review) -> Review:
-    if review.plan is None or not review.plan.rules:
+def with_checks(review: Review, lists: Lists, find_twin: FindTwin | None) -> Review:
+    if review.plan is None or not review.plan.has_checks:
         return review
-    answered = {at for at, each in review.entries.items() if each.suggestion or each.annotation}
-    fields = {at: each for at, each in review.answers.items() if at in answered}
-    arrays = {at: each for at, each in review.array_answers.items() if at in answered}
-    # Not `review.response`, which validates the result.
-    response = Response("", "", review.result, fields, arrays, (), (), Usage(0, 0.0, ""))
+    unanswered = {at for at, e in review.entries.items() if not (e.suggestion or e.annotation)}
     texts = {name: each.text for name, each in review.sources.items() or [(None, review)]}
     annotations = (each.annotation for each in review.fields.values() if each.annotation)
     accepted = {signature for each in annotations for signature in each.despite}
-    checked = apply_checks(response, review.plan, texts, accepted)
+    given = Circumstances(texts, lists, accepted, find_twin)
+    checked = check_answers(review.plan, review.answers, review.array_answers, given, unanswered)
 
     entries, array_answers = dict(review.entries), dict(review.array_answers)
     for at, answer in checked.fields.items():
-        if answer is not fields[at]:
+        if answer is not review.answers[at]:
             entries[at] = _field(review.fields[at], answer, review.threshold)
     for at, array in checked.arrays.items():
-        if array is not arrays[at] and not review.arrays[at].annotation:
+        if array is not review.array_answers[at] and not review.arrays[at].annotation:
             entries[at] = _array(review.arrays[at], array, review.threshold)
             array_answers[at] = array
     return replace(
@@ -40,7 +39,8 @@ def with_checks(review: Review) -> Review:
 
 def _field(entry: ReviewedField, answer: Answer, threshold: float) -> ReviewedField:
     if answer.pinned:
-        return replace(entry, flag=entry.flag or answer.doubt)
+        own = replace(entry.answer, alternatives=answer.alternatives)
+        return replace(entry, answer=own, flag=entry.flag or answer.doubt)
     state = State.MODEL if entry.flag else State.unchecked(answer, threshold)
     return replace(
         entry,

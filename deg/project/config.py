@@ -8,15 +8,18 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from deg.api import FillOptions
+from deg.api.lists import HeldLists
 from deg.api.review import DEFAULT_THRESHOLD
 from deg.forms import schema_to_fill
 from deg.pointers import ANY_ITEM
-from deg.project import taught_models
+from deg.project import stored_lists, taught_models
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
+from deg.schema.keywords import CHECKS
 from deg.schema.plan import Array, Leaf, walk
 from deg.schema.source import check_source
+from deg.schema.values import containers
 
 _TYPING_SECONDS = 30
 """A schema that was replaced sooner, and never used, was only a step in typing."""
@@ -55,6 +58,9 @@ class Config:
     taught: taught_models.TaughtModel | None
     covering: frozenset[int]
     """The schema revisions, of those that results were filled under, with all of today's fields."""
+    equivalent: frozenset[int]
+    """Those of them that differ from today's only in their checks, which need no refill."""
+    lists: HeldLists
 
     @cached_property
     def whole_schema(self) -> Any:
@@ -120,6 +126,16 @@ def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
     return frozenset(_nodes(plan_of(body)))
 
 
+@lru_cache(maxsize=1_024)
+def _asked(body: bytes) -> bytes:
+    """A digest of what a schema asks of the model."""
+    schema = unpack_json(body)
+    for _, each in list(containers(schema)):
+        if isinstance(each, dict) and isinstance(each.get(CHECKS), list):
+            del each[CHECKS]
+    return digest(pack_json(schema))
+
+
 def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:
     """`plan` is that of the schema in use, if the caller has it."""
     latest = connection.execute(
@@ -135,7 +151,7 @@ def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) ->
         """SELECT id, body FROM schemas s
         WHERE id != ? AND EXISTS (SELECT 1 FROM results WHERE schema = s.id)""",
         (schema,),
-    )
+    ).fetchall()
     names = _nodes(plan).keys()
     return Config(
         get_property(connection, "schema", ""),
@@ -146,6 +162,8 @@ def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) ->
         get_property(connection, "bindings", {}).get(settings.model),
         taught_models.load(connection),
         frozenset([schema, *(number for number, body in earlier if names <= _node_names(body))]),
+        frozenset([schema, *(n for n, body in earlier if _asked(body) == _asked(latest[1]))]),
+        stored_lists.load(connection),
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
+from deg.api.checks.duplicates import FindTwin
 from deg.api.merging import Alignment, Source, merge_answers
 from deg.api.pins import Row
 from deg.api.response import ArrayAnswer
@@ -27,7 +28,9 @@ from deg.schema.values import identity
 _REJOINED = "The documents' rows join differently than when this list was checked."
 
 
-def group_review(group: DocumentRecord, members: Sequence[Review], config: Config) -> Review:
+def group_review(
+    group: DocumentRecord, members: Sequence[Review], config: Config, find_twin: FindTwin | None
+) -> Review:
     # One document may hold only some of the rows, so only the merged record's checks count.
     sources = _by_name([each.before_checks or each for each in members])
     entries: dict[str, ReviewedField | ReviewedArray] = {}
@@ -71,7 +74,7 @@ def group_review(group: DocumentRecord, members: Sequence[Review], config: Confi
         sources=sources,
         alignment=alignment,
     )
-    return with_checks(review)
+    return with_checks(review, config.lists, find_twin)
 
 
 def _by_name(members: Sequence[Review]) -> dict[str, Review]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from deg import pointers
-from deg.api.merging.rows import is_position
-from deg.api.pins import Row
+from deg.api.checks.duplicates import FindTwin
+from deg.api.pins import Row, is_position
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.api.review import always_needs_review
 from deg.parsers.parsed_value import DateOrder
@@ -56,7 +56,7 @@ class Overlay:
         for annotation in record.annotations.values():
             self._note_rows(annotation)
 
-    def review(self) -> Review:
+    def review(self, find_twin: FindTwin | None = None) -> Review:
         record, config = self._record, self._config
         if config.plan:
             self._visit(config.plan.root, "", (), (), ())
@@ -69,7 +69,7 @@ class Overlay:
             *(config.plan, self._entries, self._arrays, stale, record.failure),
             *(result, config.settings.threshold),
         )
-        return with_checks(review)
+        return with_checks(review, config.lists, find_twin)
 
     def _note_rows(self, annotation: Annotation) -> None:
         if (

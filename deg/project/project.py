@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from deg.api import FillRequest, parse_fill_request
 from deg.api.checks import without_checks
+from deg.api.lists import HeldLists
 from deg.api.response import Response
 from deg.documents import Document
 from deg.layout.structure import Structure
@@ -170,6 +171,11 @@ class Project:
         return self.store.form
 
     @property
+    def lists(self) -> HeldLists:
+        """Its own copies of the lists that the schema looks values up in."""
+        return self.store.config.lists
+
+    @property
     def output(self) -> forms.OutputSettings:
         with self.store.reading() as connection, decoding(self.path):
             return forms.load_output(connection)
@@ -283,6 +289,7 @@ class Project:
                 "options": asked.settings.options.to_dict(),
             }
         )
+        request = replace(request, lists=asked.lists)
         if request.may_use_pages:
             request = pages.with_pages(request, self.original(document))
         assert asked.schema is not None

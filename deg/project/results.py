@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from deg import pointers
 from deg.api import FillRequest
-from deg.api.merging.rows import is_position
-from deg.api.pins import Pin
+from deg.api.pins import Pin, is_position
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
 from deg.parsers.parsed_value import DateOrder
 from deg.project.annotations import Key, ids_of
@@ -69,7 +68,7 @@ class Provenance(NamedTuple):
             return None  # A refill could change nothing.
         if self.is_outdated:
             return "DEG Desk"
-        if self.schema != config.schema:
+        if self.schema not in config.equivalent:
             return "The schema"
         if self.model != config.settings.model or config.binding not in (None, self.binding):
             return "The model"

@@ -54,7 +54,7 @@ def update(
 ) -> None:
     """Given `before`, the review that the index has now, it writes only the rows that differ."""
     document, stored = review.document, review.stored
-    is_current = stored and stored.provenance.schema == config.schema
+    is_current = stored and stored.provenance.schema in config.equivalent
     is_same_fill = before and is_current and stored is before.stored and not review.sources
     if before and is_same_fill and [*before.entries] == [*review.entries]:
         pairs = zip(before.entries.values(), review.entries.items(), strict=True)
@@ -88,11 +88,15 @@ def _rules(node: Leaf | Array) -> object:
     return isinstance(node, Leaf) and (node.kind, node.forms, node.choices, node.constraints)
 
 
+def _lookups(config: Config) -> object:
+    return (config.plan.lookups, config.lists) if config.plan and config.plan.lookups else None
+
+
 def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[int]:
     """The documents whose rows must be written again after a change of schema or options."""
     found: list[tuple[int]] = []
     old_rules, new_rules = (each.plan.rules if each.plan else () for each in (old, new))
-    if old_rules != new_rules:
+    if old_rules != new_rules or _lookups(old) != _lookups(new):
         found += connection.execute("SELECT DISTINCT document FROM standings")
     if old.settings.options.conventions != new.settings.options.conventions:
         # An annotation that the schema rejects as it stands may be readable now.
@@ -122,7 +126,7 @@ def affected(connection: sqlite3.Connection, old: Config, new: Config) -> set[in
 
 def _rows(review: Review, config: Config) -> Iterator[tuple[bytes, tuple[int, int, float]]]:
     stored = [each.stored for each in review.documents if each.stored]
-    earlier = [each for each in stored if each.provenance.schema != config.schema]
+    earlier = [each for each in stored if each.provenance.schema not in config.equivalent]
     is_current = len(earlier) < len(stored)
     for pointer, entry in review.entries.items():
         # A new field only waits for the next fill, but a row's empty cell waits for the user.

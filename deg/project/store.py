@@ -4,15 +4,17 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from cachetools import LRUCache
 
+from deg.api.checks.duplicates import Twin
 from deg.documents import Document
-from deg.project import config, forms, membership, records, review_index
+from deg.project import config, forms, membership, records, review_index, twins
 from deg.project.config import Config, load_config
 from deg.project.database import Database, decoding
 from deg.project.edited import after_edits
-from deg.project.errors import NoSuchDocument
+from deg.project.errors import NoSuchDocument, ProjectDamaged
 from deg.project.groups import group_review
 from deg.project.overlay import Overlay
 from deg.project.records import DocumentRecord
@@ -43,6 +45,8 @@ class ProjectStore:
         self._changed: set[int] = set()
         self._unindexed: set[int] = set()
         """Groups whose documents have changed in this transaction."""
+        self._unkeyed: set[int] = set()
+        """Records that may have become duplicates in this transaction, or ceased to be."""
         self._depth = 0
         with self.reading() as connection, decoding(database.path):
             self.config: Config = load_config(connection)
@@ -60,14 +64,14 @@ class ProjectStore:
         with self.database.lock:
             before, form = self.config, self.form
             if not self._depth:
-                self._changed, self._unindexed = set(), set()
+                self._changed, self._unindexed, self._unkeyed = set(), set(), set()
             self._depth += 1
             try:
                 with self.database.writing() as connection:
                     yield connection
-                    while self._depth == 1 and self._unindexed:
-                        with suppress(NoSuchDocument):
-                            self.put(self.record(self._unindexed.pop()))
+                    if self._depth == 1:
+                        self._index_groups()
+                        self._index_duplicates(connection)
             except BaseException:
                 if self._depth == 1 and (self._changed or self.config is not before):
                     self.config, self.form = before, form
@@ -85,6 +89,27 @@ class ProjectStore:
             for listener in list(self.listeners):
                 listener(changed)
 
+    def _index_groups(self) -> None:
+        while self._unindexed:
+            with suppress(NoSuchDocument):
+                self.put(self.record(self._unindexed.pop()))
+
+    def _index_duplicates(self, connection: sqlite3.Connection) -> None:
+        if not (self.config.plan and any(rule.is_unique for _, rule in self.config.plan.rules)):
+            return
+        keys = {each: self._keys(each) for each in self._unkeyed}
+        for each in twins.update(connection, keys, shown=set(self._reviews)):
+            self._reviews.pop(each, None)  # It may be newer than its rows in the index.
+            with suppress(NoSuchDocument, ProjectDamaged):
+                self.put(self.record(each))
+        self._index_groups()
+
+    def _keys(self, document: int) -> set[bytes]:
+        with suppress(NoSuchDocument, ProjectDamaged):
+            if not ((record := self.record(document)).is_removed or record.group):
+                return {check.key for check in self.review(document).checks if check.key}
+        return set()
+
     def record(self, document: int) -> DocumentRecord:
         with self.reading() as connection:
             if document not in self._records:
@@ -97,13 +122,20 @@ class ProjectStore:
             found = self.record(document)
             if document in self._reviews:
                 return self._reviews[document]
+            find_twin = None if found.group else partial(self._find_twin, document)
             if found.members is None:
                 self._overlay = Overlay(found, self.config, self._overlay)
-                review = self._overlay.review()
+                review = self._overlay.review(find_twin)
             else:
-                review = group_review(found, [*map(self.review, found.members)], self.config)
+                review = group_review(
+                    found, [*map(self.review, found.members)], self.config, find_twin
+                )
             self._reviews[document] = review
             return review
+
+    def _find_twin(self, record: int, key: bytes) -> Twin | None:
+        with self.reading() as connection:
+            return twins.find(connection, record, key)
 
     def context(self, document: int) -> Document:
         """What the engine reads: today's text, with its typed cells and its structure."""
@@ -136,6 +168,7 @@ class ProjectStore:
             group = membership.group_of(connection, document)
         for each in filter(None, (document, group)):
             self._changed.add(each)
+            self._unkeyed.add(each)
             self.dirty.add(each)
             self._records.pop(each, None)
             self._reviews.pop(each, None)
@@ -161,8 +194,11 @@ class ProjectStore:
         with self.writing() as connection:
             old, self.config = self.config, load_config(connection, plan)
             self._reviews.clear()
+            if (old.plan and old.plan.rules) != (self.config.plan and self.config.plan.rules):
+                twins.clear(connection)
             for document in review_index.affected(connection, old, self.config):
                 self.put(record := self.record(document))
-                if old.schema != self.config.schema and record.members is None:
+                is_edited = (old.schema, old.lists) != (self.config.schema, self.config.lists)
+                if is_edited and record.members is None:
                     before = Overlay(record, old).review()
                     self.value_changes.record(before, self.review(document), Cause.SCHEMA)

@@ -149,6 +149,13 @@ CREATE TABLE exports (
     digest BLOB NOT NULL -- of its record's values when they were last exported
 );
 CREATE TABLE seen_files (digest BLOB PRIMARY KEY) WITHOUT ROWID; -- of a path, size and time
+CREATE TABLE lookup_lists (name BLOB PRIMARY KEY, digest BLOB NOT NULL, body BLOB NOT NULL);
+CREATE TABLE unique_keys (
+    key BLOB NOT NULL, -- a digest of the values of a `unique` rule
+    record INTEGER NOT NULL, -- no cascade: an erased record's keys say whom to check again
+    PRIMARY KEY (key, record)
+) WITHOUT ROWID;
+CREATE INDEX unique_keys_by_record ON unique_keys (record);
 """
 
 

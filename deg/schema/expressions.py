@@ -49,9 +49,15 @@ SUM = "sum"
 """Its operands are the list, and the number that each row adds."""
 CHECK_DIGIT = "check_digit"
 """Its operands are the field, and the name of a module of python-stdnum."""
+UNIQUE = "unique"
+"""Its operands are fields. It is always a whole rule."""
 
 
 @dataclass(frozen=True)
 class Rule:
     text: str
     condition: Expression
+
+    @property
+    def is_unique(self) -> bool:
+        return isinstance(self.condition, Operation) and self.condition.name == UNIQUE

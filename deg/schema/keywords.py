@@ -9,15 +9,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from deg.parsers.patterns import check_pattern
-from deg.schema.plan import Kind, Problem
+from deg.schema.plan import MODES, Problem
 from deg.schema.values import Loc, is_number, shown, type_of
 
 Keywords = dict[str, Any]
 
 MODE = "x-deg-mode"
 CHECKS = "x-deg-checks"
+LOOKUP = "x-deg-lookup"
 _OF_FORMS = ("x-deg-form", "x-deg-off", "x-deg-constant", "x-deg-format", "x-deg-locale")
-EXTENSIONS = (MODE, CHECKS, *_OF_FORMS)
+EXTENSIONS = (MODE, CHECKS, LOOKUP, *_OF_FORMS)
 """The product's own keywords."""
 TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
@@ -127,6 +128,14 @@ def _is_names(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(name, str) for name in value)
 
 
+def _is_lookup(value: object) -> bool:
+    if not (isinstance(value, dict) and isinstance(brought := value.get("bring", {}), dict)):
+        return False
+    names = [*(value[key] for key in value if key != "bring"), *brought.values()]
+    has_keys = {"list", "column"} <= value.keys() <= {"list", "column", "sheet", "bring"}
+    return has_keys and _is_names(names) and all(names)
+
+
 def _type_fault(name: object) -> str | None:
     if name in TYPES:
         return None
@@ -180,6 +189,9 @@ def _wanted(key: str, value: Any) -> str | None:
         return "field names in braces, each with a list of field names"
     if key == CHECKS and not _is_names(value):
         return 'a list of rules, as in ["sum(items.amount) == total"]'
-    if key == MODE and value not in tuple(Kind):
+    if key == LOOKUP and not _is_lookup(value):
+        example = '{"list": "suppliers", "column": "Name"}'
+        return f'like {example}, perhaps with a "sheet", and "bring": {{"field": "Column"}}'
+    if key == MODE and value not in MODES:
         return '"extract", "decide" or "generate"'
     return None

@@ -7,8 +7,9 @@ from typing import TypedDict
 from deg import pointers
 from deg.limits import MAX_COUNT, MAX_DEPTH, MAX_FIELDS
 from deg.schema.errors import SchemaError
-from deg.schema.keywords import CHECKS, MODE
+from deg.schema.keywords import CHECKS, LOOKUP, MODE
 from deg.schema.leaves import Option, complete_leaf
+from deg.schema.lookups import with_brought, with_lookup
 from deg.schema.members import Members, item_facets, members_of, prefix_length, unnamed_properties
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, Variant
 from deg.schema.rules import RuleError, parse_rule
@@ -75,8 +76,10 @@ class NodeBuilder:
         is_only_null = common["nullable"] and not (objects or arrays or blocked)
         if node is None and (scalars or is_only_null):
             node = self._leaf(scalars or options, marked, common)
+        if node and (facet := next((f for s in usable for f in s.having(LOOKUP)), None)):
+            node = with_lookup(node, facet, self.faults)
         if isinstance(node, Record):
-            node = self._with_rules(node, objects)
+            node = self._with_rules(with_brought(node, self.faults), objects)
         elif node is not None:
             msg = f'"{CHECKS}" belongs on the object that has the fields; for rows, inside "items"'
             misplaced = (f for shape in usable for f in shape.having(CHECKS) if f.schema[CHECKS])

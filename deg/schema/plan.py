@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from deg.parsers.parsed_value import Form
 from deg.schema.constraints import Constraints
@@ -17,6 +17,35 @@ class Kind(StrEnum):
     DECIDE = "decide"
     EXTRACT = "extract"
     GENERATE = "generate"
+    LOOKUP = "lookup"
+    """Copied from the user's list, from the row that another field matches."""
+
+
+MODES = (Kind.DECIDE, Kind.EXTRACT, Kind.GENERATE)
+"""What `x-deg-mode` may choose."""
+
+
+class ListName(NamedTuple):
+    """One of the user's lists. It is never a path: whoever runs the fill supplies the list."""
+
+    name: str
+    sheet: str | None = None
+
+    def is_like(self, other: ListName) -> bool:
+        return (self.name.casefold(), self.sheet) == (other.name.casefold(), other.sheet)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.sheet})" if self.sheet else self.name
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A field's `x-deg-lookup`."""
+
+    source: ListName
+    column: str
+    brought: tuple[tuple[str, str], ...] = ()
+    """The name of each sibling field that is copied from the matching row, and its column."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +73,11 @@ class _Node:
     """Where the schema defines it."""
 
     @property
+    def label(self) -> str:
+        """What a sentence calls it."""
+        return self.title or self.name.replace("_", " ") or "value"
+
+    @property
     def may_be_absent(self) -> bool:
         return self.nullable or not self.required
 
@@ -58,6 +92,7 @@ class Leaf(_Node):
     choice_titles: tuple[str, ...] = ()
     """The schema's own words for each choice (`oneOf` of titled `const`s), or empty."""
     constraints: Constraints = field(default_factory=Constraints)
+    lookup: Lookup | None = None
 
 
 @dataclass(frozen=True)
@@ -136,6 +171,15 @@ class FillPlan:
         """Each with the path of its object."""
         records = (node for node in walk(self.root) if isinstance(node, Record))
         return tuple((record.path, rule) for record in records for rule in record.rules)
+
+    @cached_property
+    def lookups(self) -> dict[str, Lookup]:
+        """By the path of the field that is looked up."""
+        return {leaf.path: leaf.lookup for leaf in self.leaves if leaf.lookup}
+
+    @property
+    def has_checks(self) -> bool:
+        return bool(self.rules or self.lookups)
 
     @property
     def leaves(self) -> list[Leaf]:

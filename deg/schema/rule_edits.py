@@ -1,26 +1,40 @@
-"""Keeps a schema's `x-deg-checks` in step with a field that is renamed or taken out."""
+"""Keeps a schema's checks and lookups in step with a field that is renamed or taken out."""
 
 import re
 from collections.abc import Sequence
 
-from deg.schema.keywords import CHECKS, Keywords
+from deg.schema.keywords import CHECKS, LOOKUP, Keywords
 from deg.schema.rules import RESERVED, TOKEN
+
+
+def spelled(name: str) -> str:
+    """A field's name as a rule has it."""
+    return name if name.isidentifier() and name not in RESERVED else f"`{name}`"
 
 
 def rename_in_rules(schema: Keywords, names: Sequence[str], new: str) -> None:
     """`names` lead from this object to the field, with no step for a list's rows."""
-    spelled = new if new.isidentifier() and new not in RESERVED else f"`{new}`"
     if not isinstance(rules := schema.get(CHECKS), list):
         return
     for index, rule in enumerate(rules):
         for word in reversed(_mentions(rule, names)):
-            rules[index] = rule = rule[: word.start()] + spelled + rule[word.end() :]
+            rules[index] = rule = rule[: word.start()] + spelled(new) + rule[word.end() :]
 
 
 def drop_rules(schema: Keywords, names: Sequence[str]) -> None:
     """Replaces its list of rules with one that does not name the field, or anything inside it."""
     if isinstance(rules := schema.get(CHECKS), list):
         schema[CHECKS] = [rule for rule in rules if not _mentions(rule, names)]
+
+
+def rebring(schema: Keywords, old: str, new: str | None) -> Keywords:
+    """A field's schema, whose lookup brings `new` in place of its sibling `old`, or neither."""
+    lookup = schema.get(LOOKUP)
+    if not (isinstance(lookup, dict) and isinstance(brought := lookup.get("bring"), dict)):
+        return schema
+    renamed = {new if name == old else name: column for name, column in brought.items()}
+    renamed.pop(None, None)
+    return schema | {LOOKUP: lookup | {"bring": renamed}}
 
 
 def _mentions(rule: object, names: Sequence[str]) -> list[re.Match[str]]:

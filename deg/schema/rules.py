@@ -14,6 +14,7 @@ from deg.schema.expressions import (
     CHECK_DIGIT,
     GIVEN,
     SUM,
+    UNIQUE,
     Constant,
     Expression,
     Operation,
@@ -43,6 +44,7 @@ _COMPARISONS = {
 _ARITIES = {SUM: 1, "count": 1, "abs": 1, "requires": 2, CHECK_DIGIT: 2} | dict.fromkeys(
     check_digits.COMMON, 1
 )
+_FUNCTIONS = (*_ARITIES, UNIQUE)
 _FORM_TYPES = {
     **{Form.NUMBER: Type.NUMBER, Form.INTEGER: Type.NUMBER, Form.BOOLEAN: Type.CONDITION},
     **{Form.DATE: Type.DATE, Form.DATE_TIME: Type.DATE, Form.TIME: Type.TIME},
@@ -68,7 +70,7 @@ def parse_rule(text: str, record: Record) -> Rule:
         raise RuleError(f"{shown(text)} cannot be read; {advice}") from None
     if _depth(tree) > _MAX_DEPTH:
         raise RuleError(f"a rule may have at most {_MAX_DEPTH} operations inside one another")
-    condition = parser.condition(tree)
+    condition = parser.rule(tree)
     if not any(references(condition)):
         raise RuleError("the rule names no field")
     return Rule(text, condition)
@@ -109,6 +111,15 @@ class _Parser:
         if not re.fullmatch(r"_\d+", node.id):
             raise RuleError(f"{shown(node.id)} is not a field")
         return self._words[int(node.id[1:])]
+
+    def rule(self, node: ast.expr) -> Expression:
+        match node:
+            case ast.Call(ast.Name() as function, arguments, []) if self._word(function) == UNIQUE:
+                fields = tuple(map(self._reference, arguments))
+                if any(field.type is Type.LIST for field in fields):
+                    raise RuleError(f"{UNIQUE}(…) takes single values, not a list")
+                return Operation(Type.CONDITION, UNIQUE, fields)
+        return self.condition(node)
 
     def condition(self, node: ast.expr) -> Expression:
         if isinstance(node, ast.BoolOp):
@@ -156,7 +167,7 @@ class _Parser:
                 return self._call(self._word(function), arguments)
         raise RuleError(
             "a rule can use only fields, numbers, text in quotes, + - * /, comparisons, "
-            f"and, or, not, and the functions {', '.join(_ARITIES)}"
+            f"and, or, not, and the functions {', '.join(_FUNCTIONS)}"
         )
 
     def _literal(self, node: ast.Name | ast.Attribute) -> Constant | None:
@@ -187,7 +198,7 @@ class _Parser:
                 place = f"in {shown(node.name)}" if node.name and path else "in this object"
                 raise RuleError(f"there is no field {shown(name)} {place}{suggestion(name, known)}")
             node, path = known[name], pointers.child(path, name)
-            label = node.title or name.replace("_", " ")
+            label = node.label
         if isinstance(node, Array) and self._summed is not None:
             node, path = self._row_of(node, Reference(Type.LIST, path, label))
         if isinstance(node, Array):
@@ -195,7 +206,7 @@ class _Parser:
         if not isinstance(node, Leaf):
             raise RuleError(f"{shown(label)} is not a single value; name one of its fields")
         self._leaves[path] = node
-        return Reference(_type_of(node), path, label)
+        return Reference(rule_type(node), path, label)
 
     def _row_of(self, array: Array, reference: Reference) -> tuple[Node, str]:
         if self._summed is None:
@@ -228,8 +239,10 @@ class _Parser:
         )
 
     def _call(self, name: str, arguments: Sequence[ast.expr]) -> Expression:
+        if name == UNIQUE:
+            raise RuleError(f"{UNIQUE}(…) must be a rule of its own")
         if name not in _ARITIES:
-            hint = suggestion(name, _ARITIES) or f"; use one of {', '.join(_ARITIES)}"
+            hint = suggestion(name, _FUNCTIONS) or f"; use one of {', '.join(_FUNCTIONS)}"
             raise RuleError(f"{shown(name)} is not a function{hint}")
         if len(arguments) != _ARITIES[name]:
             raise RuleError(f"{name}(…) takes {('one value', 'two values')[_ARITIES[name] - 1]}")
@@ -262,7 +275,7 @@ class _Parser:
         return Operation(Type.NUMBER, SUM, (lists[0], each))
 
 
-def _type_of(leaf: Leaf) -> Type:
+def rule_type(leaf: Leaf) -> Type:
     if leaf.choices and all(isinstance(choice, bool) for choice in leaf.choices):
         return Type.CONDITION
     if leaf.choices and all(map(is_number, leaf.choices)):

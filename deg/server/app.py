@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -14,8 +15,10 @@ from starlette.responses import Response
 from deg import registry
 from deg.api import FillError, FillFailed, FillRequest, parse_fill_request
 from deg.api.decoding import decode_json, refusal
+from deg.api.lists import HeldLists, LookupTable
 from deg.limits import MAX_BODY_BYTES, QUEUE_SIZE
 from deg.project.fill_all import FillRunner
+from deg.schema.plan import ListName
 from deg.server import openapi
 from deg.server.access import Access, AccessMiddleware
 from deg.server.queue import FillQueue, QueueFull
@@ -30,8 +33,14 @@ log = logging.getLogger("deg.server")
 
 
 def create_app(
-    engine: FillRunner, access: Access, queue_size: int = QUEUE_SIZE, max_body: int = MAX_BODY_BYTES
+    engine: FillRunner,
+    access: Access,
+    queue_size: int = QUEUE_SIZE,
+    max_body: int = MAX_BODY_BYTES,
+    tables: Mapping[ListName, LookupTable] | None = None,
 ) -> FastAPI:
+    """`tables` are all that a request can look values up in; it never has a file read."""
+    lists = HeldLists(tables or {}, "a server has only those that it was started with (--lookup)")
     queue = FillQueue(engine, queue_size)
     app = FastAPI(
         title="DEG Desk",
@@ -56,7 +65,7 @@ def create_app(
         started = time.monotonic()
         try:
             with queue.place():
-                reply = await _answer(request, queue, max_body)
+                reply = await _answer(request, queue, max_body, lists)
         except QueueFull:
             msg = f"the queue is full, with {queue.size:,} waiting; try again"
             reply = Refusal(429, msg, {"Retry-After": str(queue.retry_after)})
@@ -77,11 +86,11 @@ def create_app(
     return app
 
 
-async def _answer(request: Request, queue: FillQueue, max_body: int) -> Response:
+async def _answer(request: Request, queue: FillQueue, max_body: int, lists: HeldLists) -> Response:
     body = await _body(request, max_body)
     if isinstance(body, Response):
         return body
-    filling = asyncio.ensure_future(_filled(body, queue))
+    filling = asyncio.ensure_future(_filled(body, queue, lists))
     leaving = asyncio.ensure_future(request.receive())  # after the body, only a disconnect comes
     try:
         await asyncio.wait((filling, leaving), return_when=asyncio.FIRST_COMPLETED)
@@ -91,9 +100,9 @@ async def _answer(request: Request, queue: FillQueue, max_body: int) -> Response
         leaving.cancel()
 
 
-async def _filled(body: bytes, queue: FillQueue) -> Response:
+async def _filled(body: bytes, queue: FillQueue, lists: HeldLists) -> Response:
     try:
-        response = await queue.fill(await asyncio.to_thread(_parse, body))
+        response = await queue.fill(await asyncio.to_thread(_parse, body, lists))
         return JsonReply(response.to_dict())
     except FillError as error:
         return JsonReply(error.body(), error.status)
@@ -124,12 +133,12 @@ async def _body(request: Request, most: int) -> bytes | Response:
     return bytes(body)
 
 
-def _parse(body: bytes) -> FillRequest:
+def _parse(body: bytes, lists: HeldLists) -> FillRequest:
     try:
         text = body.decode(json.detect_encoding(body), "surrogatepass")
     except UnicodeDecodeError as error:
         raise refusal(f"the body is not {error.encoding} text, at byte {error.start:,}") from None
-    return parse_fill_request(decode_json("the body", text))
+    return parse_fill_request(decode_json("the body", text), lists)
 
 
 def _model(name: str) -> dict[str, Any]:

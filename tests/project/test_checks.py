@@ -77,6 +77,7 @@ def test_adding_and_removing_a_rule_needs_no_refill_to_reach_the_queue(project):
     (document,) = populate(project, WRONG)
     checks = {"x-deg-checks": [ADDS_UP]}
     undo = ops.edit_schema(project, json.dumps(json.loads(schema()) | checks))
+    assert project.review(document).status is DocumentStatus.TO_REVIEW
     assert pending(project, document) == FIELDS
     undo.apply()
     assert pending(project, document) == ()

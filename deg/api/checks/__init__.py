@@ -1,5 +1,5 @@
-"""Runs a schema's `x-deg-checks` on a response, and lets their outcomes bear on its answers."""
+"""Runs a schema's checks and lookups on a response, and lets them bear on its answers."""
 
-from deg.api.checks.applying import apply_checks, without_checks
+from deg.api.checks.applying import Circumstances, apply_checks, check_answers, without_checks
 
-__all__ = ["apply_checks", "without_checks"]
+__all__ = ["Circumstances", "apply_checks", "check_answers", "without_checks"]

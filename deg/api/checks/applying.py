@@ -1,18 +1,19 @@
 """What checks do to answers: doubt them, prefer their runners-up, or raise their confidence."""
 
 from collections import ChainMap, Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping
-from copy import deepcopy
+from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import blake2b
 from typing import Any, NamedTuple, TypeVar
 
-from jsonpointer import set_pointer
-
 from deg import pointers
-from deg.api.checks.evaluation import Evaluator
+from deg.api.assembly import Assembly
+from deg.api.checks.duplicates import FindTwin, unique_checks
+from deg.api.checks.evaluation import Evaluator, failed
+from deg.api.checks.lookups import Lookups
 from deg.api.checks.wording import failure
+from deg.api.lists import Lists
+from deg.api.pins import is_position
 from deg.api.response import Alternative, Answer, ArrayAnswer, Check, Response, Status
 from deg.schema.expressions import CHECK_DIGIT, Constant, Operation, Rule, Type
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Record
@@ -22,6 +23,28 @@ from deg.spans import overlap
 
 Texts = Mapping[str | None, str]
 """What spans count into, by an answer's `source`, which is None outside a merge."""
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What checks need beside a record's own answers."""
+
+    texts: Texts
+    """A runner-up is preferred only if its source is here."""
+    lists: Lists | None = None
+    accepted: Set[str] = frozenset()
+    """The `signature` of each failure that the user has confirmed: the document itself is so."""
+    find_twin: FindTwin | None = None
+    """None outside a project."""
+
+
+class Checked(NamedTuple):
+    """An answer that the checks left alone is the same object."""
+
+    fields: Mapping[str, Answer]
+    arrays: Mapping[str, ArrayAnswer]
+    checks: tuple[Check, ...]
+
 
 _Found = TypeVar("_Found", Answer, ArrayAnswer)
 
@@ -73,30 +96,54 @@ class _Swap(NamedTuple):
     answer: Answer
 
 
-def apply_checks(
-    response: Response, plan: FillPlan, texts: Texts, accepted: Container[str] = ()
-) -> Response:
-    """The response with its `checks`, and with their effects on its answers.
-
-    A runner-up is preferred only if `texts` has its source. `accepted` has the `signature` of each
-    failure that the user has confirmed: the document itself does not add up.
-    """
-    if not plan.rules:
-        return response
-    run = _Run(response, [*_instances(plan.root, response.result, "")], texts)
+def check_answers(
+    plan: FillPlan,
+    fields: Mapping[str, Answer],
+    arrays: Mapping[str, ArrayAnswer],
+    given: Circumstances,
+    unanswered: Set[str] = frozenset(),
+) -> Checked:
+    """`unanswered` are the pointers that nobody has filled yet, which no check can judge."""
+    lookups = Lookups(plan, given.lists, fields, unanswered)
+    listed = {**fields, **lookups.answers}
+    instances = [*_instances(plan.root, _result(plan, listed, arrays), "")]
+    run = _Run(
+        {at: each for at, each in listed.items() if at not in unanswered or at in lookups.answers},
+        {at: each for at, each in arrays.items() if at not in unanswered},
+        [each for each in instances if not each.rule.is_unique],
+        given.texts,
+    )
+    run.settled |= lookups.answers.keys()
     for instance in run.checks:
         if run.checks[instance].passed is False:
             run.prefer_runner_up(instance)
-    run.weigh(accepted)
+    unique = [(each.rule, each.pointer) for each in instances if each.rule.is_unique]
+    duplicates, originals = unique_checks(unique, run.fields, given.find_twin)
+    others = (*duplicates, *lookups.checks)
+    run.weigh(others, given.accepted | originals)
+    weighed = {**listed, **run.fields, **lookups.following(run.fields)}
+    return Checked(weighed, {**arrays, **run.arrays}, (*run.checks.values(), *others))
+
+
+def apply_checks(
+    response: Response, plan: FillPlan, texts: Texts, lists: Lists | None = None
+) -> Response:
+    """The response with its `checks`, and with their effects on its answers."""
+    if not plan.has_checks:
+        return response
+    own = without_checks(response)
+    fields, arrays, checks = check_answers(
+        plan, own.fields, own.arrays, Circumstances(texts, lists)
+    )
     checked = replace(
         response,
-        fields=_remembering(run.fields, response.fields),
-        arrays=_remembering(run.arrays, response.arrays),
-        checks=tuple(run.checks.values()),
+        fields=_remembering(fields, own.fields),
+        arrays=_remembering(arrays, own.arrays),
+        checks=checks,
     )
-    if not run.swapped:
+    if all(fields[at].value == each.value for at, each in response.fields.items()):
         return checked
-    result = _with_values(response.result, {at: run.fields[at].value for at in run.swapped})
+    result = _result(plan, fields, arrays)
     return replace(checked, result=result, problems=validate(plan, result))
 
 
@@ -124,21 +171,25 @@ def _instances(node: Node, value: Any, pointer: str) -> Iterator[_Instance]:
             yield from _instances(below, item, f"{pointer}/{index}")
 
 
-def _with_values(result: Any, values: Mapping[str, Any]) -> Any:
-    changed = deepcopy(result)
-    for pointer, value in values.items():
-        if pointers.follow(changed, pointer):  # A variant that was not chosen is left out.
-            set_pointer(changed, pointer, value)
-    return changed
+def _result(plan: FillPlan, fields: Mapping[str, Answer], arrays: Mapping[str, ArrayAnswer]) -> Any:
+    counts = {at: sum(not is_position(row) for row in each.rows) for at, each in arrays.items()}
+    return Assembly(plan.root, lambda pointer, _: fields[pointer], counts).result
 
 
 class _Run:
-    def __init__(self, response: Response, instances: list[_Instance], texts: Texts) -> None:
-        self.fields, self.arrays = dict(response.fields), dict(response.arrays)
+    def __init__(
+        self,
+        fields: dict[str, Answer],
+        arrays: dict[str, ArrayAnswer],
+        instances: list[_Instance],
+        texts: Texts,
+    ) -> None:
+        self.fields, self.arrays = fields, arrays
         self._texts = texts
         extracted = (each for each in self.fields.values() if each.kind is Kind.EXTRACT)
         self._uses = Counter((each.source, each.span) for each in extracted)
-        self.swapped: set[str] = set()
+        self.settled: set[str] = set()
+        """The fields whose value a runner-up may no longer replace."""
         self._repaired: set[_Instance] = set()
         self.checks = {each: self._check(each, self.fields) for each in instances}
         self._readers: dict[str, list[_Instance]] = defaultdict(list)
@@ -150,11 +201,9 @@ class _Run:
         evaluator = Evaluator(instance.pointer, fields, self.arrays)
         rule, value = instance.rule, evaluator.value(instance.rule.condition)
         check = Check(rule.text, None if value is None else bool(value), tuple(evaluator.read))
-        if value is not False:
-            return check
-        values = [fields[at].value for at in check.fields if at in fields]
-        signature = blake2b(ascii((rule.text, values)).encode(), digest_size=8).hexdigest()
-        return replace(check, reason=failure(rule.condition, evaluator), signature=signature)
+        if value is False:
+            return failed(check, failure(rule.condition, evaluator), fields)
+        return check
 
     def prefer_runner_up(self, instance: _Instance) -> None:
         swaps = [each for each in self._swaps(instance) if self._repairs(instance, each)]
@@ -177,7 +226,7 @@ class _Run:
         for at in dict.fromkeys(each.pointer for each in rivals if each.pointer != pointer):
             doubt = f"A check failed, and a runner-up here would also have passed it: {reason}"
             self.fields[at] = self.fields[at].doubted(doubt)
-        self.swapped.add(pointer)
+        self.settled.add(pointer)
         self._repaired.update(self._readers[pointer])
         self.checks |= {each: self._check(each, self.fields) for each in self._readers[pointer]}
 
@@ -188,7 +237,7 @@ class _Run:
             (other.confidence * instance.weight.preference / (answer.confidence or 1), at, other)
             for at, answer in own.items()
             if answer.kind is Kind.EXTRACT and answer.status is Status.FILLED
-            if not answer.pinned and at not in self.swapped
+            if not answer.pinned and at not in self.settled
             for other in answer.alternatives
             if self._uses[other.source, other.span] <= (other.span == answer.span)
         ]
@@ -207,20 +256,23 @@ class _Run:
         passing = (each for each in self._readers[swap.pointer] if self.checks[each].passed)
         return all(self._check(each, fields).passed for each in (instance, *passing))
 
-    def weigh(self, accepted: Container[str]) -> None:
+    def weigh(self, others: Iterable[Check], accepted: Container[str]) -> None:
+        """`others` are of lookups and duplicates, where a pass says little about a value."""
         reasons: dict[str, dict[str, None]] = defaultdict(dict)
         gains: dict[str, float] = {}
-        for instance, check in self.checks.items():
-            answers = {at: self.fields[at] for at in check.fields if at in self.fields}
+        for check in (*self.checks.values(), *others):
             if check.reason:
+                pinned = {at for at in check.fields if at in self.fields and self.fields[at].pinned}
                 # The user's own values are doubted only when nothing else is left to blame.
-                is_users = all(answer.pinned for answer in answers.values())
+                is_users = all(at in pinned or at not in self.fields for at in check.fields)
                 blames_pins = is_users and check.signature not in accepted
                 for at in check.fields:
-                    if blames_pins or at not in answers or not answers[at].pinned:
+                    if blames_pins or at not in pinned:
                         reasons[at][check.reason] = None
-            elif check.passed and instance not in self._repaired:
-                places = [(each.source, each.span) for each in answers.values() if each.span]
+        for instance, check in self.checks.items():
+            if check.passed and instance not in self._repaired:
+                answers = (self.fields[at] for at in check.fields if at in self.fields)
+                places = [(each.source, each.span) for each in answers if each.span]
                 if len(set(places)) == len(places):  # A number that equals itself shows nothing.
                     gains |= {
                         at: max(gains.get(at, 1), instance.weight.gain) for at in check.fields

@@ -3,12 +3,15 @@
 import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from hashlib import blake2b
 from typing import Any
 
 from deg.api.checks.numbers import Number, are_equal, computed, read_number
-from deg.api.response import Answer, ArrayAnswer, Status
+from deg.api.lists import match_key
+from deg.api.response import Answer, ArrayAnswer, Check, Status
 from deg.schema import check_digits
 from deg.schema.expressions import (
     CHECK_DIGIT,
@@ -103,6 +106,12 @@ class Evaluator:
         return computed(sum((number.value for number in numbers), Decimal()), *numbers)
 
 
+def failed(check: Check, reason: str, fields: Mapping[str, Answer]) -> Check:
+    values = [fields[at].value for at in check.fields if at in fields]
+    signature = blake2b(ascii((check.rule, values)).encode(), digest_size=8).hexdigest()
+    return replace(check, passed=False, reason=reason, signature=signature)
+
+
 def _typed(wanted: Type, value: Any, text: str | None = None) -> Value:
     """None for a value of another type, which a field that allows several may have."""
     if wanted is Type.NUMBER:
@@ -130,7 +139,7 @@ def _applied(name: str, values: list[Value]) -> Value:
         case [str() as number, str() as module] if name == CHECK_DIGIT:
             return check_digits.is_valid(module, number)
         case [str() as left, str() as right]:
-            return COMPARISONS[name](left.casefold().split(), right.casefold().split())
+            return COMPARISONS[name](match_key(left), match_key(right))
         case [Number() as left, Number() as right]:
             return _of_numbers(name, left, right)
         case [date() as left, date() as right] if name == "-":

@@ -1,5 +1,6 @@
-"""Why a check failed, as a sentence with the figures."""
+"""A rule in words, and why it failed, as a sentence with the figures."""
 
+from collections.abc import Sequence
 from datetime import date, time
 
 from deg.api.checks.evaluation import COMPARISONS, Evaluator, Value
@@ -9,6 +10,7 @@ from deg.schema.expressions import (
     CHECK_DIGIT,
     GIVEN,
     SUM,
+    UNIQUE,
     Constant,
     Expression,
     Operation,
@@ -33,8 +35,49 @@ _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 def failure(condition: Expression, evaluator: Evaluator) -> str:
     """For a condition that is false."""
-    words = _why(condition, evaluator)
+    return _sentence(_why(condition, evaluator))
+
+
+def meaning(condition: Expression) -> str:
+    """What a rule asks, for those who do not read rules."""
+    return _sentence(_demand(condition))
+
+
+def series(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
+
+
+def _demand(condition: Expression, is_inner: bool = False) -> str:
+    match condition:
+        case Operation(name="and" | "or" as name, operands=parts):
+            words = f" {name} ".join(_demand(part, True) for part in parts)
+            return f"({words})" if is_inner else words
+        case Operation(name="not", operands=(denied,)):
+            return f"it is not so that {_demand(denied, True)}"
+        case Operation(name="requires", operands=(cause, needed)):
+            return f"if {_demand(cause)}, then {_demand(needed)}"
+        case Operation(name=name, operands=fields) if name == UNIQUE:
+            return f"no two have the same {series([*map(_term, fields)])}"
+        case Operation(name=name, operands=(field, Constant(value=module))) if name == CHECK_DIGIT:
+            return f"{_term(field)} is a valid {_noun(str(module))}"
+        case Operation(name=name, operands=(left, right)) if name in COMPARISONS:
+            relation = f"is {_relation(left, name)}" if name != "==" else "= "
+            return f"{_term(left)} {relation}{_term(right)}"
+        case Operation(operands=(field,)):
+            return f"{_term(field)} is {'yes' if field.type is Type.CONDITION else 'given'}"
+    return _term(condition)
+
+
+def _noun(module: str) -> str:
+    return dict(check_digits.COMMON.values()).get(module, f"number ({module})")
+
+
+def _relation(side: Expression, name: str) -> str:
+    return (_MOMENTS if side.type in (Type.DATE, Type.TIME) else _AMOUNTS)[name]
 
 
 def figure(value: Value) -> str:
@@ -53,18 +96,16 @@ def _why(condition: Expression, evaluator: Evaluator) -> str:
         case Operation(name="requires", operands=(cause, needed)):
             return f"{_why(needed, evaluator)}, although {_facts(cause, evaluator)}"
         case Operation(name=name, operands=(field, Constant(value=module))) if name == CHECK_DIGIT:
-            noun = dict(check_digits.COMMON.values()).get(str(module), f"number ({module})")
-            return f"{figure(evaluator.value(field))} is not a valid {noun}"
+            return f"{figure(evaluator.value(field))} is not a valid {_noun(str(module))}"
         case Operation(name=name, operands=(left, right)) if name in COMPARISONS:
             if name == "==" and not isinstance(left, Constant) and not isinstance(right, Constant):
                 return f"{_statement(left, evaluator)}; {_statement(right, evaluator)}"
             if isinstance(left, Constant):
                 left, right, name = right, left, name.translate(str.maketrans("<>", "><"))
-            relation = (_MOMENTS if left.type in (Type.DATE, Type.TIME) else _AMOUNTS)[name]
             bound = figure(evaluator.value(right))
             if not isinstance(right, Constant):
                 bound = f"{'the ' * isinstance(right, Reference)}{_term(right)}, {bound}"
-            return f"{_statement(left, evaluator)}, but should be {relation}{bound}"
+            return f"{_statement(left, evaluator)}, but should be {_relation(left, name)}{bound}"
         case Operation(name="not"):
             return f"{_facts(condition, evaluator)}, which the checks do not allow"
     return _facts(condition, evaluator)
@@ -98,7 +139,7 @@ def _term(expression: Expression, is_inner: bool = False) -> str:
         return str(expression.value)
     name, (first, *rest) = expression.name, expression.operands
     if name == SUM:
-        return "the sum of the rows"
+        return f"the sum of {_term(rest[0])} in {_term(first)}"
     if name == "count":
         return f"the number of {_term(first)}"
     if name == "abs":

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from deg.api.assembly import Assembly
 from deg.api.checks import apply_checks, without_checks
+from deg.api.lists import Lists
 from deg.api.merging.answers import merge_answers
 from deg.api.merging.rows import Alignment, Source
 from deg.api.response import Answer, Response, Usage
@@ -12,7 +13,9 @@ from deg.schema.plan import FillPlan
 from deg.schema.validation import validate
 
 
-def merge_responses(plan: FillPlan, responses: Mapping[str, Response]) -> Response:
+def merge_responses(
+    plan: FillPlan, responses: Mapping[str, Response], lists: Lists | None = None
+) -> Response:
     """`responses` are to the same schema, by the name of their document; there is at least one."""
     sources = {name: _source(each) for name, each in responses.items()}
     alignment = Alignment(plan.root, sources)
@@ -38,7 +41,7 @@ def merge_responses(plan: FillPlan, responses: Mapping[str, Response]) -> Respon
         ),
         threshold=first.threshold,
     )
-    return apply_checks(merged, plan, {})
+    return apply_checks(merged, plan, {}, lists)
 
 
 def _source(response: Response) -> Source:

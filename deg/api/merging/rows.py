@@ -9,7 +9,7 @@ from functools import cached_property
 
 from deg import pointers
 from deg.api.merging.answers import LIKELY, is_given, strength, value_key
-from deg.api.pins import Row
+from deg.api.pins import Row, is_position
 from deg.api.response import Answer, ArrayAnswer, Status
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
 from deg.schema.values import is_number
@@ -183,11 +183,6 @@ class Alignment:
             keys = {cell for cell, _ in cells}
             listed.append(_JoinedRow(name, index, own, {name: at}, keys, names, is_weak))
         return listed
-
-
-def is_position(row: Row) -> bool:
-    """An array addressed by index lists its positions before its anchored rows."""
-    return row.id[0] == "p" and row.id[1:].isdecimal()
 
 
 def _absorb(

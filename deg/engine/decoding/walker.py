@@ -120,6 +120,8 @@ class PlanWalker:
             value = leaf.choices[0] if leaf.choices else None
             status = Status.FILLED if leaf.choices else Status.ABSENT
             slot.fixed = replace(blank(slot, status, scope.prior), value=value)
+        elif leaf.kind is Kind.LOOKUP:  # The checks fill it.
+            slot.fixed = blank(slot, Status.ABSENT, scope.prior)
         elif leaf.kind is Kind.GENERATE:
             writing = self._scorer.write(slot, self._options, scope.place)
             slot.fixed = yield from timed("Language model", writing, {})

@@ -29,6 +29,7 @@ from deg.project.operations.groups import group_by_folder, group_documents, grou
 from deg.project.operations.imported import ImportedValue, import_annotations
 from deg.project.operations.learning import carry_learning, forget_taught, learn
 from deg.project.operations.lists import add_row, move_row, remove_row, remove_rows
+from deg.project.operations.lookups import set_list
 from deg.project.operations.schemas import (
     Orphan,
     change_settings,
@@ -82,5 +83,6 @@ __all__ = [
     "repair_table",
     "restore_documents",
     "set_form",
+    "set_list",
     "ungroup",
 ]
