@@ -1,8 +1,11 @@
 """What is asked of the Hugging Face Hub, and why it failed."""
 
 import errno
+import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from deg.registry.checkpoints import model_files
 from deg.registry.errors import RegistryError
@@ -46,12 +49,16 @@ def failure(part: Part, error: BaseException) -> RegistryError:
 
 
 def _reason(part: Part, error: BaseException) -> str:
+    from ssl import SSLCertVerificationError
+    from urllib.request import getproxies
+
     from huggingface_hub import constants
 
     if constants.HF_HUB_OFFLINE:
         return "HF_HUB_OFFLINE is set; unset it and try again"
-    cause: BaseException | None = error
-    while cause is not None:
+    if (authorities := os.environ.get("SSL_CERT_FILE")) and not Path(authorities).is_file():
+        return f"SSL_CERT_FILE names {authorities}, which is not a file"
+    for cause in _causes(error):
         if status := getattr(getattr(cause, "response", None), "status_code", None):
             advice = "try again later"
             if part.source and status in (401, 403, 404):
@@ -61,7 +68,23 @@ def _reason(part: Part, error: BaseException) -> str:
             return f"the disk that holds {hub_cache()} is full"
         if isinstance(cause, OSError) and cause.errno and cause.filename:
             return f"{cause.filename} cannot be written ({cause.strerror})"
-        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
-            return "the hub's certificate is not trusted; behind a proxy, set SSL_CERT_FILE"
-        cause = cause.__cause__
+        if isinstance(cause, SSLCertVerificationError):  # Each system has its own words for it.
+            why = str(getattr(cause, "verify_message", None) or cause).strip(". \r\n")
+            return (
+                f"the hub's certificate is not trusted ({why}); check the computer's date, or "
+                "behind a proxy, set SSL_CERT_FILE to the proxy's certificate"
+            )
+        if type(cause).__name__ == "ProxyError":  # of whichever HTTP library the client uses
+            return f"the proxy refused the connection ({cause})"
+        if isinstance(cause, ValueError) and "scheme for proxy" in str(cause):
+            return "a proxy's address must start with http://, https://, socks5:// or socks5h://"
+    if {"all", "https"} & getproxies().keys():
+        return "the connection through the proxy failed; check the network and the proxy's address"
     return "the connection to the model hub failed; check the network and try again"
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """With those that were hidden, as the connection pool raises its errors `from None`."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
