@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import shutil
 import subprocess
 import sys
@@ -14,10 +13,10 @@ import environment
 from environment import ROOT
 from installers.recipe import EXTRAS, Recipe
 
-_CUDA = "cu130"
-_PYTORCH_INDEX = "https://download.pytorch.org/whl"
 _PYINSTALLER = "pyinstaller>=6.16,<7"
-_TOOLS = {"linux": ("dpkg-deb", "readelf", "tar", "zstd"), "win32": ("makensis",)}
+_OPENCV = "opencv-python-headless>=5.1"
+"""Earlier wheels for macOS hold FFmpeg, x264 and x265 under the GPL."""
+_TOOLS = {"linux": ("dpkg-deb", "objdump", "tar", "zstd"), "win32": ("makensis",)}
 
 
 def _recipe() -> Recipe:
@@ -47,18 +46,6 @@ def _pip(python: Path, *arguments: str | Path) -> None:
         sys.exit("pip failed; see its message above.")
 
 
-def _install_torch(python: Path, *, cuda: bool) -> None:
-    """By its full version, as the plain one means CUDA on Linux and the CPU on Windows."""
-    pinned = re.findall(r'"(torch==[\d.]+)"', (ROOT / "pyproject.toml").read_text("utf-8"))[0]
-    if sys.platform == "darwin":
-        return
-    variant = _CUDA if cuda else "cpu"
-    install = ["install", "--no-compile", f"{pinned}+{variant}"]
-    # It may be installed already, or be on a mirror that pip is set to use.
-    if not environment.succeeds(python, "-m", "pip", *install):
-        _pip(python, *install, "--index-url", f"{_PYTORCH_INDEX}/{variant}")
-
-
 def _wheel(python: Path, work: Path) -> Path:
     """From a copy, because setuptools would add whatever an earlier build left in the checkout."""
     source = work / "source"
@@ -76,13 +63,17 @@ def main() -> None:
     recipe = _recipe()
     if missing := [tool for tool in _TOOLS.get(sys.platform, ()) if not shutil.which(tool)]:
         sys.exit(f"The build needs {', '.join(missing)} on the PATH; see docs/contributing.md.")
-    python = environment.ensure(recipe.work / "venv")
+    python = environment.ensure(environment.within_path_limit(recipe.work / "venv"))
     print(f"Installing DEG Desk and its libraries in {recipe.work}", flush=True)
-    _install_torch(python, cuda=recipe.cuda)
+    variant = environment.CUDA if recipe.cuda else "cpu"
+    if sys.platform != "darwin" and not environment.install_torch(python, variant, "--no-compile"):
+        sys.exit("pip failed; see its message above.")
     wheel = _wheel(python, recipe.work)
     install = ("install", "--quiet", "--no-compile")
     _pip(python, *install, "--force-reinstall", "--no-deps", wheel)
-    _pip(python, *install, f"{wheel}[{','.join(EXTRAS)}]", _PYINSTALLER)
+    # Compiled on this machine, OpenCV would take in whichever FFmpeg it found.
+    opencv = ("--only-binary", "opencv-python-headless", _OPENCV)
+    _pip(python, *install, f"{wheel}[{','.join(EXTRAS)}]", _PYINSTALLER, *opencv)
     command = [str(python), "-m", "installers", recipe.to_json()]
     sys.exit(subprocess.run(command, cwd=ROOT / "packaging").returncode)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MINIMUM_PYTHON = (3, 11)
+CUDA = "cu130"
+_CUDA_NEEDS = (7.5, 580)
+"""The card's compute capability, and the driver's version."""
+_PYTORCH_INDEX = "https://download.pytorch.org/whl"
+_LONGEST_VENV = 259 - len("/Lib/site-packages/") - 173
+"""Windows' limit on a path, less that of the deepest of torch's licence files."""
 _STAMP_FORMAT = "1"
 
 
@@ -51,6 +58,66 @@ def _python_in(venv: Path) -> Path:
     return venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def _limits_paths() -> bool:
+    if sys.platform != "win32":
+        return False
+    import winreg
+
+    try:
+        name = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, name) as key:
+            return not winreg.QueryValueEx(key, "LongPathsEnabled")[0]
+    except OSError:
+        return True
+
+
+def within_path_limit(venv: Path) -> Path:
+    """It, or a folder that stands in for it where torch's paths would be too long for Windows."""
+    if len(str(venv)) <= _LONGEST_VENV or not _limits_paths():
+        return venv
+    # Not in AppData, which the Microsoft Store's Python redirects to a far longer path.
+    short = Path.home() / ".deg-desk" / hashlib.sha256(os.fsencode(venv)).hexdigest()[:8]
+    if len(str(short)) > _LONGEST_VENV:
+        sys.exit(f"{venv} is too long a path for PyTorch; move this folder to one like C:\\deg.")
+    print(f"{venv} is too long a path for PyTorch, so {short} is used.", flush=True)
+    return short
+
+
+def install_torch(python: Path, variant: str, *options: str) -> bool:
+    """By its full version, as the plain one means CUDA on Linux and the CPU on Windows."""
+    pinned = re.findall(r'"(torch==[\d.]+)"', (ROOT / "pyproject.toml").read_text("utf-8"))[0]
+    install = [str(python), "-m", "pip", "install", *options, f"{pinned}+{variant}"]
+    # It may be installed already, or be on a mirror that pip is set to use.
+    if succeeds(*install):
+        return True
+    return not subprocess.run([*install, "--index-url", f"{_PYTORCH_INDEX}/{variant}"]).returncode
+
+
+def _nvidia_cards() -> list[tuple[float, int]]:
+    """Each one's compute capability and driver version."""
+    query = ["nvidia-smi", "--query-gpu=compute_cap,driver_version", "--format=csv,noheader"]
+    try:
+        report = subprocess.run(query, capture_output=True, text=True, errors="replace").stdout
+    except OSError:
+        return []
+    return [(float(a), int(b)) for a, b in re.findall(r"(?m)^(\d+\.\d+), *(\d+)", report)]
+
+
+def _install_torch_for_card(python: Path) -> None:
+    """On Windows, where pip by itself takes the build for the CPU."""
+    if sys.platform != "win32" or not (cards := _nvidia_cards()):
+        return
+    capability, driver = max(cards)
+    if capability < _CUDA_NEEDS[0]:
+        print("Your NVIDIA card is too old for PyTorch, so the CPU will be used.")
+    elif driver < _CUDA_NEEDS[1]:
+        print(f"The CPU will be used: your NVIDIA card needs driver {_CUDA_NEEDS[1]} or newer.")
+    else:
+        print("Installing the PyTorch that uses your NVIDIA card.", flush=True)
+        if not install_torch(python, CUDA):
+            print("That failed, so the CPU will be used.")
+
+
 def ensure(venv: Path) -> Path:
     """Its Python, once that runs and has pip."""
     python = _python_in(venv)
@@ -63,7 +130,7 @@ def ensure(venv: Path) -> Path:
 
 def prepare(*, dev: bool, root: Path = ROOT) -> Path:
     """The environment's Python, with the project installed, and its test tools if `dev`."""
-    venv = root / ".venv"
+    venv = within_path_limit(root / ".venv")
     python = _python_in(venv)
     # An editable install remembers its folder, so a moved checkout is installed again.
     inputs = hashlib.sha256(os.fsencode(root) + (root / "pyproject.toml").read_bytes()).hexdigest()
@@ -73,6 +140,7 @@ def prepare(*, dev: bool, root: Path = ROOT) -> Path:
         return python
     ensure(venv)
     print("Installing DEG Desk and its libraries; the first time takes some minutes.", flush=True)
+    _install_torch_for_card(python)
     install = [str(python), "-m", "pip", "install", "--editable", ".[ocr,dev]" if dev else ".[ocr]"]
     if subprocess.run(install, cwd=root).returncode:
         sys.exit("The install failed; see pip's message above, then run this again.")

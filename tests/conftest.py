@@ -1,6 +1,7 @@
 """What every test may assume: no screen, no trace in the user's folders, repeatable examples."""
 
 import os
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,10 +9,13 @@ import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
+from deg.model import nvidia
 from deg.registry import DEFAULT_MODEL, RegistryError, download, find_model, locate
 from deg.registry.store import hub_cache
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("DEG_TEST_QT_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where the offscreen platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 # Fixed before the user's folders are swapped out, so that models are downloaded only once.
 os.environ["HF_HUB_CACHE"] = str(hub_cache())
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -85,6 +89,13 @@ def user_folders(tmp_path_factory, session_cache):
     with pytest.MonkeyPatch.context() as patch:
         _isolate(patch, home, session_cache)
         yield home
+
+
+@pytest.fixture(autouse=True)
+def nvidia_driver(monkeypatch, user_folders):
+    """No card of this machine is seen. `nvidia_driver.touch()` installs a driver."""
+    monkeypatch.setattr(nvidia, "_has_driver", (user_folders / "nvcuda.dll").exists)
+    return user_folders / "nvcuda.dll"
 
 
 _DOWNLOAD_ERROR = pytest.StashKey[str]()

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 from huggingface_hub import constants
 
+from deg.cli.console import say
 from deg.cli.downloads import Downloader
 from deg.model.generate import GenerateMode
+from deg.model.nvidia import unused_card_advice
 from deg.registry import Part
 from deg.registry.store import hub_cache
 
@@ -53,6 +55,9 @@ def _download_locked(download: Downloader, offline: bool, parts: Sequence[Part])
 
 
 def recipe(args: argparse.Namespace) -> EngineFactory:
+    is_quiet = getattr(args, "quiet", False)
+    if args.device != "cpu" and not is_quiet and (advice := unused_card_advice()):
+        say(advice)
     offline = args.offline or constants.HF_HUB_OFFLINE
     return EngineFactory(args.device, args.generate, args.null_margin or 0.0, offline, args.fp32)
 

@@ -1,7 +1,9 @@
 import importlib.util
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,6 +26,8 @@ def pip(tmp_path, monkeypatch):
     run = subprocess.run
 
     def fake(command, **options):
+        if "nvidia-smi" in command:
+            return subprocess.CompletedProcess(command, 0, fake.cards)
         if "venv" in command:
             return run([*command, "--without-pip"], **options)
         if "pip" not in command:
@@ -32,8 +36,9 @@ def pip(tmp_path, monkeypatch):
             fake.installs.append(command[-1])
         return subprocess.CompletedProcess(command, fake.status * ("install" in command))
 
-    fake.installs, fake.status = [], 0
+    fake.installs, fake.status, fake.cards = [], 0, ""
     monkeypatch.setattr(subprocess, "run", fake)
+    monkeypatch.setattr(environment, "_limits_paths", lambda: False)
     return fake
 
 
@@ -62,6 +67,48 @@ def test_a_folder_that_is_no_venv_is_left_alone(tmp_path, pip):
     with pytest.raises(SystemExit, match="not a virtual environment"):
         environment.prepare(dev=False, root=tmp_path)
     assert notes.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("report", "is_cuda", "words"),
+    [
+        ("6.1, 581.15\n8.6, 581.15\n", True, "uses your NVIDIA card"),
+        ("6.1, 581.15\n", False, "too old"),
+        ("8.6, 552.44\n", False, "needs driver 580"),
+        ("NVIDIA-SMI has failed\n", False, ""),
+    ],
+)
+def test_windows_gets_the_torch_that_its_card_can_use(
+    tmp_path, pip, monkeypatch, capsys, report, is_cuda, words
+):
+    monkeypatch.setattr(environment, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    pip.cards = report
+    environment.prepare(dev=False, root=tmp_path)
+    assert [name.partition("+")[2] or name for name in pip.installs] == [
+        *["cu130"] * is_cuda,
+        ".[ocr]",
+    ]
+    assert words in capsys.readouterr().out
+
+
+def test_where_paths_are_limited_a_deep_checkout_gets_a_short_environment(monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: Path("/Users/ann"))
+    shallow, deep, other = (Path("/" + name) for name in ("a" * 66, "a" * 67, "b" * 67))
+    monkeypatch.setattr(environment, "_limits_paths", lambda: False)
+    assert environment.within_path_limit(deep) == deep
+    monkeypatch.setattr(environment, "_limits_paths", lambda: True)
+    assert environment.within_path_limit(shallow) == shallow
+    short = environment.within_path_limit(deep)
+    assert short.is_relative_to("/Users/ann") and short != environment.within_path_limit(other)
+    monkeypatch.setattr(Path, "home", lambda: deep)
+    with pytest.raises(SystemExit, match="move this folder"):
+        environment.within_path_limit(deep)
+
+
+def test_the_limit_allows_for_the_longest_path_that_torch_installs():
+    torch = metadata.distribution("torch")
+    paths = (str(file).replace(torch.version, "2.13.0+cu130") for file in torch.files)
+    assert environment._LONGEST_VENV + len("/Lib/site-packages/") + max(map(len, paths)) < 260
 
 
 @pytest.mark.parametrize(
