@@ -9,7 +9,7 @@ sys.path.append(str(Path(SPECPATH).parent))
 
 from deg.registry import DEFAULT_MODEL, find_model, locate
 from deg.registry.store import BUNDLED_MODELS
-from installers import libraries, macos
+from installers import gpl, libraries, macos
 from installers.linux import DEPENDS, shared_objects
 from installers.notices import notices
 from installers.recipe import EXTRAS, HERE, NOTICES, Recipe
@@ -25,14 +25,19 @@ analysis = Analysis(
     hiddenimports=libraries.own_modules() + libraries.standard_modules(),
     excludes=libraries.untraced_modules(copied) + ["PySide6.QtNetwork"],
 )
-binaries, datas = analysis.binaries, analysis.datas
+# Qt's hook takes the plugin for an on-screen keyboard, which is under the GPL.
+binaries = [entry for entry in analysis.binaries if "virtualkeyboard" not in entry[0].lower()]
+datas = analysis.datas
 from_system = []
 if sys.platform == "linux":
     links = [entry for entry in binaries if entry[2] == "SYMLINK"]
     binaries, packages = shared_objects.prune(binaries)
     datas = shared_objects.without_broken_links(datas + links, binaries)
-    (recipe.work / DEPENDS).write_text("\n".join(sorted(packages)))
+    glibc = shared_objects.oldest_glibc(source for _, source, _ in binaries)
+    depends = [f"libc6 (>= {glibc})", *sorted(packages - {"libc6"})]
+    (recipe.work / DEPENDS).write_text("\n".join(depends))
     from_system = [Path(source) for _, source, _ in binaries if not source.startswith(sys.prefix)]
+gpl.check({name: Path(path) for name, path, kind in binaries if kind != "SYMLINK"}, needed)
 
 files = {name: path for name, path in copied.items() if name not in native}
 files |= libraries.bytecode(copied, recipe.work / "bytecode")

@@ -27,6 +27,7 @@ _DEAD_WEIGHT = re.compile(
     | .*\.dist-info/direct_url\.json
     | .*\.dist-info/licenses/  # They are in the notices, and some paths are too long for Windows.
     | torch/(include/ | test/ | bin/(?!torch_shm_manager) | lib/.*(test|_compiler|custom_ops))
+    | cv2/opencv_videoio_ffmpeg  # On Windows it is loaded only to read a video.
     | onnxruntime/capi/libonnxruntime\.so  # its Python module has a copy built in
     """,
     re.VERBOSE,

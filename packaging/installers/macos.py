@@ -22,7 +22,7 @@ INFO = {
     "CFBundleExecutable": "deg-desk",
     "LSApplicationCategoryType": "public.app-category.productivity",
     "LSBackgroundOnly": False,
-    "LSMinimumSystemVersion": "14.0",
+    "LSMinimumSystemVersion": "15.0",  # as OpenCV's first wheel without GPL libraries needs
     "NSHighResolutionCapable": True,
     "CFBundleDocumentTypes": [
         {

@@ -16,21 +16,32 @@ from deg.registry import DEFAULT_MODEL, find_model
 from .recipe import HERE
 
 _LICENCE_FILE = re.compile(r"(.*/)?(licen[cs]e|copying|notice|thirdpartynotices)[^/]*$", re.I)
-_QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3, whose text
-is below. They are unchanged, and are separate files in the PySide6 folder, which you may replace.
-Their source is at https://download.qt.io/official_releases/."""
-_HEIF = """libheif and libde265, which decode HEIC photographs, are used under the GNU Lesser
-General Public License, version 3, whose text is below. They are unchanged, and are separate files
-that come with pi-heif, which you may replace. Their source is at
-https://github.com/strukturag/libheif and https://github.com/strukturag/libde265."""
+_LGPL = """\
+These are used under the GNU Lesser General Public License, whose versions are printed below. They
+are unchanged. Each is in files of its own in the package named, and you may replace those.
+
+Qt, PySide6 and Shiboken, under version 3, in PySide6 and shiboken6
+    https://download.qt.io/official_releases/
+    Qt's own credits are at https://doc.qt.io/qt-6/licenses-used-in-qt.html
+libheif and libde265, under version 3, in pi_heif
+    https://github.com/strukturag/libheif and https://github.com/strukturag/libde265
+python-stdnum, under version 2.1 or later, in stdnum (delete its __pycache__ folders after an edit)
+    https://arthurdejong.org/python-stdnum/
+GEOS, under version 2.1, in shapely
+    https://libgeos.org/
+FFmpeg, under version 2.1 or later, in opencv-python-headless on Linux and macOS
+    https://ffmpeg.org/releases/
+libquadmath, under version 2.1 or later, in numpy and opencv-python-headless on Linux
+    https://gcc.gnu.org/
+libiconv, under version 2.1, compiled into lxml
+    https://www.gnu.org/software/libiconv/ and https://lxml.de/"""
 
 
 def notices(libraries: Iterable[metadata.Distribution], from_system: Iterable[Path]) -> str:
     """`from_system` are the shared libraries that were taken from the build machine."""
     sections = [
         ("Models", _models()),
-        ("Qt", _QT),
-        ("libheif and libde265", _HEIF),
+        ("Libraries under the LGPL, and their source", _LGPL),
         (f"Python {sys.version.split()[0]}", _python_licence()),
         *(_library(library) for library in libraries if library.name != "deg-desk"),
         *_system_packages(from_system),
@@ -48,13 +59,14 @@ def _text(path: Path) -> str:
 def _models() -> str:
     parts = find_model(DEFAULT_MODEL).parts
     card = _text(HERE.parents[1] / "docs/model-card.md")
-    credits = card.partition("## Data")[2].partition("## ")[0].splitlines()
+    credits = card.partition("## Data")[2].partition("\n## ")[0].splitlines()
     return "\n".join(
         [
             "The default model is these, unchanged, whether they are included or downloaded:\n",
             *(f"https://huggingface.co/{part.repo}  {part.licence}" for part in parts),
-            "\nCC-BY-4.0 is at https://creativecommons.org/licenses/by/4.0/.",
-            "DEG Desk's own weights adapt the first, and were trained on this data:",
+            "",
+            _text(HERE.parents[1] / "resources/NOTICE.txt"),
+            "The model card gives the data as follows.",
             *credits,
         ]
     )
@@ -65,11 +77,15 @@ def _python_licence() -> str:
     return _text(next(filter(Path.exists, places), places[0]))
 
 
-def _library(library: metadata.Distribution) -> tuple[str, str]:
+def stated_licence(library: metadata.Distribution) -> str:
     facts = library.metadata
     classifiers = facts.get_all("Classifier") or ()
     kinds = [each.rpartition(" :: ")[2] for each in classifiers if each.startswith("License")]
-    stated = facts.get("License-Expression") or facts.get("License") or ", ".join(kinds)
+    stated = facts.get("License-Expression") or facts.get("License")
+    return stated if stated and stated != "UNKNOWN" else ", ".join(kinds)
+
+
+def _library(library: metadata.Distribution) -> tuple[str, str]:
     files = [
         Path(str(library.locate_file(file)))
         for file in library.files or ()
@@ -77,7 +93,8 @@ def _library(library: metadata.Distribution) -> tuple[str, str]:
         and (_LICENCE_FILE.match(file.as_posix()) or ".dist-info/licenses/" in file.as_posix())
     ]
     texts = dict.fromkeys(_text(path).strip() for path in files if path.is_file())
-    return f"{library.name} {library.version}", "\n\n".join([f"Licence: {stated}", *texts])
+    stated = f"Licence: {stated_licence(library)}"
+    return f"{library.name} {library.version}", "\n\n".join([stated, *texts])
 
 
 def _system_packages(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:

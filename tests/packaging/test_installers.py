@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,9 +17,9 @@ from deg.project import operations as ops
 PACKAGING = Path(__file__).parents[2] / "packaging"
 sys.path.append(str(PACKAGING))
 
-from installers import icons, libraries, linux, windows  # noqa: E402
+from installers import gpl, icons, libraries, linux, windows  # noqa: E402
 from installers.linux import shared_objects  # noqa: E402
-from installers.notices import notices  # noqa: E402
+from installers.notices import notices, stated_licence  # noqa: E402
 from installers.recipe import NOTICES, Recipe  # noqa: E402
 
 
@@ -40,7 +42,7 @@ def recipe(tmp_path_factory):
         (recipe.frozen / name).write_text(f"#!/bin/sh\necho {name}\n")
         (recipe.frozen / name).chmod(0o755)
     (recipe.work / NOTICES).write_text("Credits")
-    (recipe.work / linux.DEPENDS).write_text("libc6\nlibgl1")
+    (recipe.work / linux.DEPENDS).write_text("libc6 (>= 2.35)\nlibgl1")
     icons.draw(recipe.icons)
     return recipe
 
@@ -55,7 +57,7 @@ def test_the_deb_has_commands_a_menu_entry_and_dependencies(recipe, tmp_path):
     deb = linux.deb(edition, "1.2.3")
     control = output("dpkg-deb", "--field", deb)
     assert "Package: deg-desk-cuda-offline\nVersion: 1.2.3\n" in control
-    assert "Depends: libc6 (>= 2." in control and ", libgl1, " in control
+    assert "Depends: libc6 (>= 2.35), libgl1, " in control
     output("dpkg-deb", "--extract", deb, tmp_path)
     assert output(tmp_path / "usr/bin/deg") == "deg\n"
     share = tmp_path / "usr/share"
@@ -77,7 +79,7 @@ def test_one_edition_takes_the_place_of_another(recipe, tmp_path):
     assert output(*dpkg, "--get-selections").split() == ["deg-desk-cuda", "install"]
 
 
-@needs("tar", "zstd")
+@needs("dpkg", "tar", "zstd")  # GNU's tar
 def test_the_archive_unpacks_to_one_folder_that_runs(recipe, tmp_path):
     output("tar", "-xf", linux.archive(recipe, "1.2.3"), "-C", tmp_path)
     [folder] = tmp_path.glob("deg-desk-1.2.3-linux-*")
@@ -123,6 +125,7 @@ def test_extras_are_followed_and_the_tools_of_the_build_are_not():
         ("deg_desk-0.1.0.dist-info/METADATA", True),
         ("deg_desk-0.1.0.dist-info/direct_url.json", False),
         ("torch/bin/protoc", False),
+        ("cv2/opencv_videoio_ffmpeg510_64.dll", False),
         ("numpy/_core/tests/test_einsum.py", False),
         ("PySide6/QtQml.abi3.so", False),
         ("../../../bin/torchrun", False),
@@ -160,9 +163,60 @@ def test_only_libraries_that_can_be_loaded_are_kept(monkeypatch):
         shared_objects.prune([entry for entry in kept if "/" in entry[0]])
 
 
+def test_the_package_asks_for_the_newest_c_library_that_a_binary_uses(monkeypatch):
+    headers = {"a": "00 05 GLIBC_2.9\n 00 04 GLIBCXX_3.4.40", "b": "00 GLIBC_2.35\n 0 GLIBC_2.2.5"}
+    monkeypatch.setattr(shared_objects, "_headers", headers.get)
+    assert shared_objects.oldest_glibc(headers) == "2.35"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "is_refused"),
+    [
+        ("cv2/.dylibs/libx264.164.dylib", b"", True),
+        ("pillow_heif.libs/libx265-d8690e8d.so.199", b"", True),
+        ("PySide6/Qt6Charts.dll", b"", True),
+        ("libreadline.so.8", b"", True),
+        ("libavutil.59.dylib", b"\0libavutil license: GPL version 3 or later", True),
+        ("cv2/cv2.pyd", b"x265 (build %d) - %s:%s - H.265/HEVC codec - Copyright 2013", True),
+        ("libavcodec.63.dylib", b"x264 - core %d\0libavcodec license: LGPL version 2.1", False),
+        ("pi_heif.libs/libde265-90fb0ce1.so.0", b"", False),
+    ],
+)
+def test_a_binary_under_the_gpl_ends_the_build(tmp_path, name, content, is_refused):
+    (tmp_path / "binary").write_bytes(content)
+    with pytest.raises(SystemExit, match=name) if is_refused else nullcontext():
+        gpl.check({name: tmp_path / "binary"}, [])
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_refused"),
+    [
+        ("License-Expression: AGPL-3.0-only", True),
+        ("License-Expression: MIT AND GPL-2.0-or-later", True),
+        ("Classifier: License :: OSI Approved :: GNU General Public License v2 (GPLv2)", True),
+        ("License: LGPL-3.0-only OR GPL-2.0-only", False),
+        ("License: GPL-3.0-or-later WITH GCC-exception-3.1", False),
+    ],
+)
+def test_a_package_under_the_gpl_ends_the_build(tmp_path, fact, is_refused):
+    (tmp_path / "METADATA").write_text(f"Name: some-library\n{fact}\n")
+    with pytest.raises(SystemExit, match="some-library") if is_refused else nullcontext():
+        gpl.check({}, [metadata.Distribution.at(tmp_path)])
+
+
+def test_no_dependency_is_under_the_gpl_and_the_notices_name_those_under_the_lgpl():
+    needed = libraries.needed_by("deg-desk[ocr,serve,cluster]")
+    gpl.check({}, needed)
+    names = {each.name.split("_")[0] for each in needed if "LGPL" in stated_licence(each)}
+    assert "python-stdnum" in names
+    text = notices([], [])
+    assert [name for name in names if name not in text] == []
+
+
 def test_the_notices_credit_libraries_qt_models_and_data():
     text = notices(libraries.needed_by("jsonschema"), [])
     assert "Julian Berman" in text
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in text and "libde265" in text
     assert "deepset/roberta-base-squad2  CC-BY-4.0" in text
+    assert "Version 2.1, February 1999" in text and "under\nCC BY-SA 4.0" in text
     assert "| ContractNLI | CC BY 4.0 |" in text

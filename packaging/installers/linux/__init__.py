@@ -80,8 +80,7 @@ def _shared_files(recipe: Recipe, version: str) -> dict[str, bytes]:
 
 
 def _control(recipe: Recipe, version: str, architecture: str, kibibytes: int) -> str:
-    libraries = sorted({*(recipe.work / DEPENDS).read_text().split()} - {"libc6"})
-    glibc = f"libc6 (>= {platform.libc_ver()[1]})"  # Python is the build machine's.
+    libraries = (recipe.work / DEPENDS).read_text().splitlines()
     runs_on = "an NVIDIA card, if there is one" if recipe.cuda else "the CPU"
     models = "are included" if recipe.with_models else "are downloaded on request"
     fields = {
@@ -90,7 +89,7 @@ def _control(recipe: Recipe, version: str, architecture: str, kibibytes: int) ->
         "Architecture": architecture,
         "Maintainer": recipe.maintainer,
         "Installed-Size": kibibytes,
-        "Depends": ", ".join([glibc, *libraries, "ca-certificates", "fonts-dejavu-core"]),
+        "Depends": ", ".join([*libraries, "ca-certificates", "fonts-dejavu-core"]),
         "Recommends": "desktop-file-utils, hicolor-icon-theme, shared-mime-info",
         # One edition takes the place of another. dpkg would not do that for a virtual package.
         **dict.fromkeys(("Conflicts", "Replaces"), ", ".join(recipe.other_names)),

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import subprocess
+from collections.abc import Iterable
+from functools import cache
 from pathlib import PurePosixPath
 
 Entry = tuple[str, str, str]
@@ -46,10 +48,21 @@ _QT_PLUGINS = re.compile(
 _DRIVER = re.compile(r"libcuda\.|libnvidia-")
 
 
+@cache
+def _headers(path: str) -> str:
+    command = ["objdump", "--private-headers", path]
+    return subprocess.run(command, capture_output=True, text=True).stdout
+
+
 def _needs(path: str) -> list[str]:
     """The libraries that it names itself; ldd would add what those need on this machine."""
-    report = subprocess.run(["readelf", "--dynamic", path], capture_output=True, text=True).stdout
-    return re.findall(r"\(NEEDED\).*\[(.+)\]", report)
+    return re.findall(r"NEEDED +(\S+)", _headers(path))
+
+
+def oldest_glibc(paths: Iterable[str]) -> str:
+    """The first C library that has all that they use, which may be older than this machine's."""
+    versions = (each for path in paths for each in re.findall(r" GLIBC_2\.(\d+)", _headers(path)))
+    return f"2.{max(map(int, versions))}"
 
 
 def _stem(library: str) -> str:
