@@ -1,3 +1,4 @@
+import os
 import stat
 
 import pytest
@@ -14,6 +15,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has these modes")
 def test_a_private_file_is_its_owners_and_a_replaced_one_keeps_its_mode(tmp_path):
     path = tmp_path / "a.txt"
     write_atomically(path, b"1", private=True)

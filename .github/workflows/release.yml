@@ -19,37 +19,41 @@ defaults:
 
 jobs:
   linux:
-    runs-on: ubuntu-22.04 # The packages need a C library as new as this one.
+    runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix:
         flags: ["", --cuda, --with-models]
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-      - name: Make room, and install Qt's libraries
+      - uses: actions/checkout@v6
+      - name: Make room
+        run: sudo rm -rf /usr/share/dotnet /usr/local/lib/android /opt/ghc
+      - name: Build in Debian 12, whose C library is older than the runner's
+        env:
+          FLAGS: ${{ matrix.flags }}
         run: |
-          sudo rm -rf /usr/share/dotnet /usr/local/lib/android /opt/ghc
-          sudo apt-get update
-          sudo apt-get install -y libegl1 libgl1 libwayland-cursor0 libwayland-egl1 libxcb-cursor0 \
-            libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
-      - name: Build
-        run: python packaging/build.py --homepage "$HOMEPAGE" --work "$RUNNER_TEMP/build" ${{ matrix.flags }}
-      - name: Install, test and remove in a clean Debian
+          docker run --rm --interactive --volume "$PWD:/src" --env HOMEPAGE --env FLAGS \
+            python:3.11-slim-bookworm bash -e <<'END'
+          apt-get update
+          apt-get install -y --no-install-recommends binutils zstd fonts-dejavu-core libdbus-1-3 \
+            libegl1 libfontconfig1 libgl1 libglib2.0-0 libwayland-cursor0 libwayland-egl1 \
+            libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 </dev/null
+          PIP_NO_CACHE_DIR=1 python /src/packaging/build.py --homepage "$HOMEPAGE" --work /build $FLAGS
+          END
+      - name: Install, test and remove in the oldest systems that it is for
         run: |
-          sudo rm -rf "$RUNNER_TEMP/build"
-          docker run --rm --volume "$PWD:/src:ro" debian:12 \
-            bash -c '/src/packaging/installers/linux/check-deb.sh /src/dist/*.deb'
-      - uses: actions/upload-artifact@v4
+          for system in debian:12 ubuntu:22.04; do
+            docker run --rm --volume "$PWD:/src:ro" "$system" \
+              bash -c '/src/packaging/installers/linux/check-deb.sh /src/dist/*.deb'
+          done
+      - uses: actions/upload-artifact@v7
         with:
           name: linux${{ matrix.flags }}
           path: dist/*
           compression-level: 0
 
   windows:
-    runs-on: windows-2022
+    runs-on: windows-2025
     strategy:
       fail-fast: false
       matrix:
@@ -58,7 +62,7 @@ jobs:
       HAS_CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
       DEG_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -97,14 +101,14 @@ jobs:
           Invoke-Program "$folder\deg-desk.exe" "--self-test"
           Invoke-Program "$folder\uninstall.exe" /S
           if (Test-Path $folder) { throw "Removal left $folder" }
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: windows${{ matrix.flags }}
           path: dist/*
           compression-level: 0
 
   macos:
-    runs-on: macos-14 # Apple Silicon
+    runs-on: macos-15 # Apple Silicon
     strategy:
       fail-fast: false
       matrix:
@@ -112,7 +116,7 @@ jobs:
     env:
       HAS_CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE != '' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -151,7 +155,7 @@ jobs:
           codesign --verify --deep --strict "$app"
           "$app/Contents/MacOS/deg" models download
           "$app/Contents/MacOS/deg-desk" --self-test
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: macos${{ matrix.flags }}
           path: dist/*
@@ -166,7 +170,7 @@ jobs:
     steps:
       - name: Make room
         run: sudo rm -rf /usr/share/dotnet /usr/local/lib/android /opt/ghc
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release
