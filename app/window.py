@@ -1,12 +1,13 @@
 """The main window, which only arranges the panes."""
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from .commands.application import Commands
 from .commands.menus import build_menus
 from .panes.document.pane import DocumentPane
+from .panes.documents.changes_pane import ChangesPane
 from .panes.documents.grid_pane import GridPane
 from .panes.documents.pane import DocumentsPane
 from .panes.improve.pane import ImprovePane
@@ -41,7 +42,9 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(services)
         side = _splitter(Qt.Orientation.Vertical, {self.result: 510, self.schema: 235})
         self.improve = ImprovePane(services, commands)
-        middle = _splitter(Qt.Orientation.Vertical, {self.document: 400, self.improve: 345})
+        self.changes = ChangesPane(services, commands)
+        heights = {self.document: 400, self.changes: 220, self.improve: 345}
+        middle = _splitter(Qt.Orientation.Vertical, heights)
         self._review_area = _splitter(Qt.Orientation.Horizontal, {middle: 790, side: 455})
         self._review_area.setStretchFactor(0, 1)
         self._views = QStackedWidget()
@@ -58,13 +61,16 @@ class MainWindow(QMainWindow):
         commands.schema.field_wanted.connect(self._leave_grid)
         self.schema.room_wanted.connect(self._make_room)
         commands.inspect.triggered.connect(self._inspect)
-        self.improve.wanted.connect(lambda: self._views.setCurrentWidget(self._review_area))
+        for panel, other in ((self.improve, self.changes), (self.changes, self.improve)):
+            panel.wanted.connect(lambda: self._views.setCurrentWidget(self._review_area))
+            panel.wanted.connect(other.hide)
         commands.toggle_grid.triggered.connect(self._toggle_grid)
         for signal in (
             self.document.form_wanted,
             self.documents.form_wanted,
             self.grid.left,
             self.improve.left,
+            self.changes.left,
             self.inspector.view.left,
             commands.review.confirm.triggered,
             commands.review.absent.triggered,
@@ -92,6 +98,11 @@ class MainWindow(QMainWindow):
             self._apply_theme, Qt.ConnectionType.QueuedConnection
         )
         self._retitle()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.services.new_files.look_again()
+        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())))

@@ -81,6 +81,9 @@ class Commands(QObject):
         self.fill_all = make("Fill &All", filling.fill_all, "Shift+F5")
         self.pause = make("&Pause Fill All", filling.batch.pause, "Ctrl+.")
         self.set_threshold = make("T&hreshold", None, "Ctrl+T")
+        self.show_changes = make(
+            "C&hanged Values", workspace.documents.changes_wanted, "Ctrl+Shift+H"
+        )
         self.toggle_queue = make("&Queue, Worst First", None, "F7")
         self.toggle_grid = make("&Grid", None, "Ctrl+G", icon_name="grid")
         self.toggle_pages = make("Text or &Page", None, "F4")

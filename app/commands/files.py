@@ -49,7 +49,11 @@ class FileCommands(QObject):
         self.picked: Callable[[], list[int]] = list
         """The documents that are selected in the list."""
         make, importer = partial(make_action, self), services.importer
-        self.new_project = make("New &Project", services.opener.create, "Ctrl+Shift+N")
+        self.new_project = make("New &Project", services.opener.create)
+        like_this = services.opener.create_like_this
+        self.new_batch = make("New &Batch Like This One", like_this, "Ctrl+Shift+N")
+        self.add_new_files = make("&Add Their New Files", services.new_files.add)
+        self.forget_folders = make("&Forget These Folders", services.new_files.forget_folders)
         choose_project = self._opener("Open a Project", _PROJECTS, services.opener.open)
         self.open_project = make("Open Pro&ject…", choose_project, "Ctrl+Shift+P")
         self.save_project = make("&Save Project As…", self._save_project, _Key.Save)

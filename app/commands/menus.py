@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from deg.project import clear_recent_projects, recent_projects
+from deg.project import ProjectError, clear_recent_projects, recent_projects
 from deg.project.recent import untitled_projects
 
 from ..dialogs.about import AboutDialog
@@ -33,6 +34,8 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
     )
     recent = QMenu("Re&cent Projects", window)
     recent.aboutToShow.connect(partial(_list_recent_projects, recent, services))
+    folders = QMenu("Remembere&d Folders", window)
+    folders.aboutToShow.connect(partial(_list_folders, folders, services.workspace, do))
     files, review, schema = do.files, do.review, do.schema
 
     def inner(title: str, actions: list[QAction]) -> QAction:
@@ -43,10 +46,11 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
     rows = [review.add_row, review.remove_row, review.row_up, review.row_down]
     menus: dict[str, list[list[QAction]]] = {
         "&File": [
-            [do.new_document, files.open, files.open_folder, do.examples],
+            [do.new_document, files.open, files.open_folder, folders.menuAction(), do.examples],
             [do.forms.open, do.forms.save, do.forms.remove],
             [files.import_table, files.import_label_studio, files.export, do.save_json],
-            [files.new_project, files.open_project, recent.menuAction(), files.save_project],
+            [files.new_batch, files.new_project],
+            [files.open_project, recent.menuAction(), files.save_project],
             [do.open_schema, earlier.menuAction(), do.save_schema],
             [do.models, do.settings, do.quit],
         ],
@@ -84,7 +88,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
                 inner("R&ows", rows),
                 review.repair_table,
             ],
-            [do.set_threshold],
+            [do.show_changes, do.set_threshold],
         ],
         "&Improve": [
             [do.measure, do.teach.show],
@@ -126,6 +130,18 @@ def _list_earlier_schemas(menu: QMenu, workspace: Workspace) -> None:
         menu.addAction(name, partial(operations.replace_schema, workspace, source))
     if not sources:
         menu.addAction("None has been replaced").setEnabled(False)
+
+
+def _list_folders(menu: QMenu, workspace: Workspace, do: Commands) -> None:
+    menu.clear()
+    folders: list[Path] = []
+    with workspace.notices.reporting(ProjectError):
+        folders = workspace.project.arrivals.folders
+    for words in [*map(str, folders)] or ["No folder has been opened"]:
+        menu.addAction(one_line(words, 90).replace("&", "&&")).setEnabled(False)
+    if folders and not workspace.project.is_read_only:
+        menu.addSeparator()
+        menu.addActions([do.files.add_new_files, do.files.forget_folders])
 
 
 def _list_recent_projects(menu: QMenu, services: AppServices) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QWidget
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from deg.exchange import ExchangeError, Format, SheetLayout
 from deg.project import ProjectError
 from deg.project import operations as ops
+from deg.project.batches import LAST_EXPORT_FORMAT
 from deg.wording import counted
 
 from ..services.app_services import AppServices
@@ -19,7 +21,6 @@ from ..widgets.prompts import PromptDialog
 from .scope import ScopeBox
 from .sheet_options import SheetOptions
 
-_LAST = "export-format"
 _ABOUT = {
     Format.CSV: "A row for each document, a file for each list.",
     Format.XLSX: "A row for each document and a further sheet for each list, with real dates.",
@@ -76,7 +77,7 @@ class ExportDialog(PromptDialog):
         self.formats.itemDoubleClicked.connect(self.accept)
         last = None
         with suppress(ProjectError):
-            last = workspace.project.recall(_LAST)
+            last = workspace.project.recall(LAST_EXPORT_FORMAT)
         self.formats.setCurrentRow(next((n for n, f in enumerate(Format) if f.value == last), 0))
         self.formats.setFocus()
 
@@ -87,15 +88,22 @@ class ExportDialog(PromptDialog):
             self.sheet.chosen,
             services.workspace.project,
         )
+        only_unexported = self.scope.only_unexported
         super().accept()
         with suppress(ProjectError):
-            project.remember(_LAST, chosen.value)
+            project.remember(LAST_EXPORT_FORMAT, chosen.value)
             ops.change_output(project, replace(project.output, layout=layout.to_dict()))
 
         def write(path: Path) -> None:
-            services.exporter.export(path, _format_for(chosen, path), documents, layout)
+            services.exporter.export(
+                path, _format_for(chosen, path), documents, layout, only_unexported
+            )
 
-        name = f"{'results' if project.is_untitled else project.title}{chosen.suffix}"
+        stem = "results" if project.is_untitled else project.title
+        # A part of the project must not take the place of an earlier part's file.
+        is_part = only_unexported or (documents and services.workspace.documents.listing.total > 1)
+        stem += f" {datetime.now().astimezone():%Y-%m-%d %H%M%S}" if is_part else ""
+        name = str(services.exporter.folder / f"{stem}{chosen.suffix}")
         kinds = f"{chosen.title} (*{chosen.suffix});;All files (*)"
         ask_where_to_save(self._window, f"Export as {chosen.title}", name, kinds, write)
 

@@ -66,20 +66,22 @@ class SaveFormDialog(PromptDialog):
             records=self.scope.records,
             include_doubtful=self.include_doubtful.isChecked(),
             flatten=self.flatten.isChecked(),
+            only_unexported=self.scope.only_unexported,
         )
+        folder = self._services.exporter.folder
         super().accept()
         if self._is_batch:
             with suppress(ProjectError):
                 ops.change_output(
                     project, replace(project.output, file_pattern=self.pattern.text())
                 )
-            ask_for_folder(self._window, "Choose a Folder for the Filled Forms", save)
+            ask_for_folder(self._window, "Choose a Folder for the Filled Forms", save, folder)
             return
         suffix, is_one = _SUFFIXES[self._form.kind], self.scope.records == [workspace.current.id]
         whose = Path(workspace.current.name).stem if is_one else ""
         if (own := Path(self._form.name).suffix.lower()) in _WITH_MACROS:
             suffix = own
-        name = f"{Path(self._form.name).stem} - {whose or 'filled'}{suffix}"
+        name = str(folder / f"{Path(self._form.name).stem} - {whose or 'filled'}{suffix}")
         ask_where_to_save(self._window, "Save the Filled Form", name, f"Forms (*{suffix})", save)
 
     def _refresh(self) -> None:
@@ -106,8 +108,9 @@ class SaveFormDialog(PromptDialog):
         elif records is None:
             left, due = listing.statistics.to_review if listing.statistics else 0, listing.due
         else:
-            left = sum(entry.to_review for entry in listing.entries)
-            due = sum(entry.status in DUE for entry in listing.entries)
+            entries = listing.entries if records == [*listing.rows] else listing.new
+            left = sum(entry.to_review for entry in entries)
+            due = sum(entry.status in DUE for entry in entries)
         fate = "written unchecked" if self.include_doubtful.isChecked() else "left blank"
         lines = [f"Still to review, and so {fate}: {counted(left, 'field')}."] * bool(left)
         return lines + [f"Not filled, or out of date: {counted(due, 'record')}."] * bool(due)

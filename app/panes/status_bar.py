@@ -31,10 +31,12 @@ class StatusBar(QStatusBar):
         self.flashed = Label(tone="good")
         self._validity = Label()
         self.stop = Button("Cancel", self._cancel, "link")
+        self._changes = Button("", services.workspace.documents.changes_wanted, "link")
+        self._changes.hide()
         self._fade = QTimer(self, singleShot=True, interval=_FLASH_MS)
         self._fade.timeout.connect(self.flashed.clear)
         left = self.progress, self.summary, self.stop
-        right = self._model_job, self.flashed, self._validity
+        right = self._model_job, self.flashed, self._changes, self._validity
         content = row(*left, None, *right, spacing=14, margins=(12, 2, 12, 2))
         self.addPermanentWidget(frame(content), 1)
         self.setSizeGripEnabled(False)
@@ -47,6 +49,7 @@ class StatusBar(QStatusBar):
         self._movers = services.exporter, services.importer, services.forms
         for service in (services.filling, services.installed, *self._movers):
             service.changed.listen(self._refresh)
+        workspace.documents.listed.listen(self._count_changes)
         workspace.notices.announced.listen(self.flash)
         services.installed.job_ended.listen(self._announce_model_job)
         self._refresh()
@@ -54,6 +57,11 @@ class StatusBar(QStatusBar):
     def flash(self, words: str) -> None:
         self.flashed.setText(words)
         self._fade.start()
+
+    def _count_changes(self) -> None:
+        count = self._services.workspace.documents.listing.changed.total()
+        self._changes.setText(f"{counted(count, 'value')} changed")
+        self._changes.setVisible(count > 0)
 
     def _announce_model_job(self) -> None:
         """For a job that ended after the Models dialog was closed."""

@@ -26,6 +26,7 @@ from .installed_models import InstalledModels
 from .measure_controller import MeasureController
 from .model_downloader import ModelDownloader
 from .model_monitor import ModelMonitor
+from .new_files import NewFiles
 from .project_opener import ProjectOpener
 from .schema_linter import SchemaLinter
 from .table_finder import TableFinder
@@ -63,6 +64,7 @@ class AppServices:
         self.opener = ProjectOpener(workspace, worker())
         self.forms = FormController(workspace, worker())
         self.importer = Importer(workspace, worker(), filling, self.opener)
+        self.new_files = NewFiles(workspace, worker(), self.importer)
         self.exporter = Exporter(workspace, worker())
         self.indexer = Indexer(workspace, worker())
         self.linter = SchemaLinter(workspace, worker())
@@ -101,6 +103,7 @@ class AppServices:
         elif example_with_text(workspace.current.text):
             # The user's own text is not filled unasked: it may be what ended the last session.
             self.filling.fill_if_wanted()
+        self.new_files.start()
 
     def apply(self, preferences: Preferences) -> None:
         """Change the settings, and bring a result that depended on them up to date."""

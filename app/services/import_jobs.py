@@ -28,7 +28,11 @@ class ImportResult:
 
 
 def read_files(
-    project: Project, paths: Sequence[Source], password: str | None, context: JobContext
+    project: Project,
+    paths: Sequence[Source],
+    password: str | None,
+    context: JobContext,
+    only_new: bool = False,
 ) -> None:
     done, total, asked = 0, len(paths), 0
 
@@ -43,7 +47,12 @@ def read_files(
         return password if asked == 1 else None
 
     for step in import_files(
-        project, paths, ask_password=ask, on_progress=on_progress, cancelled=context.cancelled
+        project,
+        paths,
+        only_new=only_new,
+        ask_password=ask,
+        on_progress=on_progress,
+        cancelled=context.cancelled,
     ):
         locked = _source_of(step, paths) if step.failure and asked else None
         done, total, asked = step.done, step.total, 0
@@ -57,6 +66,10 @@ def read_files(
         context.report(TransferProgress(f"Read {done:,} of {total:,} files", done / total))
         if context.cancelled.is_set():
             return
+
+
+def read_new_files(project: Project, context: JobContext) -> None:
+    read_files(project, project.arrivals.folders, None, context, only_new=True)
 
 
 def read_picture(project: Project, name: str, data: bytes, context: JobContext) -> None:

@@ -25,6 +25,7 @@ from ..state.notices import Notice, NoticeAction
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from . import form_jobs, import_jobs
+from .attachment_offer import AttachmentOffer
 from .fill_controller import FillController
 from .import_jobs import ImportResult, Source
 from .jobs import Ended, Failed, Job, JobContext
@@ -63,7 +64,9 @@ class Importer(TransferController):
         """A file looks like a blank form. With what opens the other files, and what opens all."""
         self.several_imported: Notifier[[]] = Notifier()
         self._filling, self._opener = filling, opener
-        self._attachments: list[AttachedFile] = []
+        self._attachments = AttachmentOffer(
+            workspace, lambda files, grouped: self.read(files, grouped=grouped)
+        )
 
     def open(self, paths: Sequence[Path]) -> None:
         """Whatever the user has chosen or dropped."""
@@ -102,7 +105,12 @@ class Importer(TransferController):
         """Import each source as one document. Attachments are `grouped` with their mails."""
         if sources:
             job = partial(import_jobs.read_files, self._workspace.project, sources, password)
-            self._import(job, password, grouped)
+            is_sequel = password is not None or isinstance(sources[0], AttachedFile)
+            self._import(job, password, grouped, is_sequel)
+
+    def read_new_files(self) -> None:
+        """Those in the project's folders."""
+        self._import(partial(import_jobs.read_new_files, self._workspace.project))
 
     def read_picture(self, name: str, data: bytes) -> None:
         self._import(partial(import_jobs.read_picture, self._workspace.project, name, data))
@@ -127,9 +135,18 @@ class Importer(TransferController):
         read = partial(import_label_studio, self._workspace.project, path)
         self._import(partial(import_jobs.read_whole, read))
 
-    def _import(self, job: Job, password: str | None = None, grouped: bool = False) -> None:
-        state = _ImportState(self._new_step(), password, grouped)
-        state.transfer = self._start("Reading", job, partial(self._on_report, state))
+    def _import(
+        self, job: Job, password: str | None = None, grouped: bool = False, is_sequel: bool = False
+    ) -> None:
+        """A sequel's documents count as new together with those of the import before it."""
+        state, project = _ImportState(self._new_step(), password, grouped), self._workspace.project
+
+        def read(context: JobContext) -> None:
+            if not is_sequel:
+                project.arrivals.begin_import()
+            job(context)
+
+        state.transfer = self._start("Reading", read, partial(self._on_report, state))
 
     def _new_step(self) -> UndoStep:
         return UndoStep("Import", self._workspace.viewer.location, is_import=True)
@@ -142,7 +159,8 @@ class Importer(TransferController):
             elif report.failure:
                 state.failures.append(report.failure)
             self._receive(state, report)
-            self._offer(report.attachments)
+            if report.attachments and report.documents:
+                self._attachments.add(report.documents[0], report.attachments)
         elif isinstance(report, Ended | Failed):
             state.failures += [report.message] if isinstance(report, Failed) else []
             self._finish(state)
@@ -184,6 +202,7 @@ class Importer(TransferController):
             workspace.notices.announced(f"Imported {counted(len(state.documents), 'document')}")
         elif workspace.current.source in state.documents:
             workspace.viewer.arrived()
+        self._attachments.mention(list(state.documents))
         if state.is_grouped and state.documents:
             group = partial(ops.group_mails, documents=list(state.documents))
             operations.group_documents(workspace, group, state.step)
@@ -205,7 +224,8 @@ class Importer(TransferController):
             if len({project.record_of(each) for each in documents}) > 1:
                 group = partial(ops.group_documents, documents=documents)
                 act = partial(operations.group_documents, workspace, group)
-                workspace.notices.info("group", text, NoticeAction("Group Them", act))
+                offer = NoticeAction("Group Them", act)
+                workspace.notices.post(Notice("group", text, action=offer, is_lasting=True))
 
     def _ask_password(self, locked: list[Source], *, was_wrong: bool) -> None:
         """One password is tried on them all, as statements from one sender share theirs."""
@@ -219,22 +239,6 @@ class Importer(TransferController):
             self.read(locked, password)
 
         ask = partial(self.password_wanted, question, unlock)
-        self._workspace.notices.info("locked", text, NoticeAction("Enter Password…", ask))
+        enter = NoticeAction("Enter Password…", ask)
+        self._workspace.notices.post(Notice("locked", text, action=enter, is_lasting=True))
         ask()
-
-    def _offer(self, attachments: Sequence[AttachedFile]) -> None:
-        notices = self._workspace.notices
-        if not attachments:
-            return
-        is_on_offer = any(notice.topic == "attachments" for notice in notices.all)
-        offered = self._attachments = [*(self._attachments if is_on_offer else ()), *attachments]
-        names = ", ".join(
-            one_line(each.name.rpartition(" > ")[2], 40) for each in offered[:_MOST_LISTED]
-        )
-        more = f" and {len(offered) - _MOST_LISTED:,} more" if offered[_MOST_LISTED:] else ""
-        label = "Open as Documents" if offered[1:] else "Open as a Document"
-        action = NoticeAction(label, partial(self.read, offered))
-        together = NoticeAction("Open as One Record", partial(self.read, offered, grouped=True))
-        notices.post(
-            Notice("attachments", f"Attached: {names}{more}.", False, action, "", together)
-        )

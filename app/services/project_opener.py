@@ -1,11 +1,11 @@
 """Opening a project off the interface thread, since checking a large file takes a while."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from deg.forms import Form
 from deg.project import Project, ProjectError
-from deg.project import operations as ops
+from deg.project.batches import carry_over
 
 from ..state import projects
 from ..state.workspace import Workspace
@@ -21,17 +21,21 @@ class ProjectOpener:
     def open(self, path: Path) -> None:
         if not (self._workspace.project.is_at(path) or path in self._opening):
             self._opening.add(path)
-            self._worker.submit(partial(_open, path), partial(self._on_report, path))
+            job = partial(_open, partial(projects.load_project, path))
+            self._worker.submit(job, partial(self._on_report, path))
 
     def create(self) -> None:
-        """The new project starts with the same schema and form, since batches are often alike."""
         with self._workspace.notices.reporting(ProjectError):
-            project = Project.untitled()
-            if form := self._workspace.project.form:
-                ops.set_form(project, Form(form.name, form.kind, form.data, {}))
-            ops.change_output(project, self._workspace.project.output)
-            ops.edit_schema(project, self._workspace.schema.text)
-            projects.switch_project(self._workspace, project, self.open)
+            projects.switch_project(self._workspace, Project.untitled(), self.open)
+
+    def create_like_this(self) -> None:
+        """A project with all that this one has, except its documents."""
+        source = self._workspace.project
+        self._workspace.schema.check()
+        if source.path not in self._opening:
+            self._opening.add(source.path)
+            job = partial(_open, partial(_new_batch, source))
+            self._worker.submit(job, partial(self._on_report, source.path))
 
     def _on_report(self, path: Path, report: object) -> None:
         self._opening.discard(path)
@@ -41,8 +45,18 @@ class ProjectOpener:
             self._workspace.notices.error("open-project", report.message)
 
 
-def _open(path: Path, context: JobContext) -> None:
-    project = projects.load_project(path)
+def _new_batch(source: Project) -> Project:
+    project = Project.untitled()
+    try:
+        carry_over(source, project)
+    except BaseException:
+        project.discard()
+        raise
+    return project
+
+
+def _open(load: Callable[[], Project], context: JobContext) -> None:
+    project = load()
     if context.cancelled.is_set():
         project.close()
     else:

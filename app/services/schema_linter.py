@@ -9,14 +9,13 @@ from deg.authoring.absences import AbsenceCounter, Absences
 from deg.authoring.advice import Advice, advise
 from deg.authoring.proposals import FieldProposal
 from deg.project import DocumentEntry, ProjectError
+from deg.project.batches import DISMISSED_ADVICE
 from deg.schema import FillPlan
 
 from ..state.notifier import Notifier
 from ..state.workspace import Workspace
 from .jobs import JobContext
 from .worker import Worker
-
-_DISMISSED = "dismissed-advice"
 
 
 @dataclass(frozen=True)
@@ -89,12 +88,12 @@ class SchemaLinter:
 
     def _dismissed(self) -> list[str]:
         with suppress(ProjectError):
-            return list(self._workspace.project.recall(_DISMISSED, []))
+            return list(self._workspace.project.recall(DISMISSED_ADVICE, []))
         return []
 
     def _remember(self, keys: list[str]) -> None:
         with self._workspace.notices.reporting(ProjectError):
-            self._workspace.project.remember(_DISMISSED, keys)
+            self._workspace.project.remember(DISMISSED_ADVICE, keys)
         self._publish()
 
 

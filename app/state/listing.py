@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import Any
 
 from deg.project import (
@@ -27,10 +29,19 @@ DUE = (DocumentStatus.UNFILLED, DocumentStatus.STALE, DocumentStatus.FAILED)
 """The statuses of a document that has no current result."""
 
 
+class Subset(Enum):
+    NEW = "New"
+    """From the latest import."""
+    UNEXPORTED = "Not yet exported"
+    """With the values that they have now."""
+    CHANGED = "With changed values"
+
+
 @dataclass(frozen=True)
 class ListQuery:
     search: str = ""
     status: DocumentStatus | None = None
+    subset: Subset | None = None
     order: SortOrder = SortOrder.ADDED
     is_queue: bool = False
     """Review goes worst first across the documents, and not one document after another."""
@@ -53,6 +64,10 @@ class DocumentListing:
     """By document, its row in the list."""
     reviewed: int = 0
     """How many documents have something checked."""
+    new: Sequence[DocumentEntry] = ()
+    changed: Counter[int] = field(default_factory=Counter)
+    """By document, how many of its values a schema edit or learning has changed."""
+    has_exported: bool = False
 
     def others_from(self, document: int, step: int = 1) -> list[DocumentEntry]:
         """The other documents, starting next to this one and wrapping round the list's end."""
@@ -68,6 +83,8 @@ class DocumentList:
     def __init__(self, project: Project) -> None:
         self.listed: Notifier[[]] = Notifier()
         self.query_changed: Notifier[[]] = Notifier()
+        self.changes_wanted: Notifier[[]] = Notifier()
+        """The changed values are to be shown."""
         self.open(project)
 
     def open(self, project: Project) -> None:
@@ -97,6 +114,13 @@ def make_listing(project: Project, query: ListQuery) -> DocumentListing:
     if query.search.strip() or query.status:
         statuses = [query.status] if query.status else None
         entries = queries.records(query.search, statuses, query.order)
+    new, changed = project.arrivals.new_records(), project.value_changes.counts()
+    if query.subset:
+        if query.subset is Subset.UNEXPORTED:
+            kept = set(project.exports.unexported(entry.id for entry in entries))
+        else:
+            kept = new if query.subset is Subset.NEW else set(changed)
+        entries = [each for each in entries if not kept.isdisjoint((each.id, *each.members))]
     return DocumentListing(
         entries,
         len(everything),
@@ -107,4 +131,7 @@ def make_listing(project: Project, query: ListQuery) -> DocumentListing:
         sorted(queries.removed().keys() - set(untouched(project))),
         {entry.id: row for row, entry in enumerate(entries)},
         sum(entry.checked > 0 for entry in everything),
+        [entry for entry in everything if entry.id in new],
+        changed,
+        project.exports.has_any,
     )

@@ -23,6 +23,9 @@ class Notice:
     details: str = ""
     """All of it, when `text` is only the start of a long list."""
     other_action: NoticeAction | None = None
+    is_lasting: bool = False
+    """Like an error, it stays when the user goes on to another document."""
+    on_dismiss: Callable[[], object] | None = None
 
 
 class Notices:
@@ -36,7 +39,14 @@ class Notices:
     def all(self) -> list[Notice]:
         return list(self._by_topic.values())
 
+    @property
+    def newest(self) -> list[Notice]:
+        """The newest error and the newest other notice. The rest wait behind them."""
+        by_kind = {notice.is_error: notice for notice in self.all}
+        return [by_kind[is_error] for is_error in (True, False) if is_error in by_kind]
+
     def post(self, notice: Notice) -> None:
+        self._by_topic.pop(notice.topic, None)
         self._by_topic[notice.topic] = notice
         self.changed()
 
@@ -56,6 +66,17 @@ class Notices:
             yield
         except kind as error:
             self.project_error(error)
+
+    def dismiss(self, notice: Notice) -> None:
+        self.withdraw(notice.topic)
+        if notice.on_dismiss:
+            notice.on_dismiss()
+
+    def expire(self) -> None:
+        """The user is going on to another document, and has seen the newest notice."""
+        for notice in self.newest:
+            if not (notice.is_error or notice.is_lasting):
+                self.withdraw(notice.topic)
 
     def withdraw(self, topic: str) -> None:
         if self._by_topic.pop(topic, None):

@@ -66,7 +66,8 @@ class Viewer:
 
     def go(self, location: Location) -> None:
         """As the user's own choice, so that the document is filled if it needs to be."""
-        is_other = location.document != self.document.id
+        if is_other := location.document not in (self.document.id, *self.document.sources):
+            self._notices.expire()
         if self.switch_to(location.document):
             self.selection.select(location.pointer)
             if is_other:

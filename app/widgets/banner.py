@@ -1,6 +1,6 @@
 """A coloured strip with a sentence, and perhaps something to do about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QFrame
 
@@ -18,6 +18,7 @@ class Banner(QFrame):
         action: NoticeAction | None = None,
         dismiss: Callable[[], None] | None = None,
         other: NoticeAction | None = None,
+        more: Sequence[NoticeAction] = (),
     ) -> None:
         """`tone` is info, warning or error."""
         super().__init__()
@@ -26,7 +27,7 @@ class Banner(QFrame):
         sign = Label()
         sign.setPixmap(icon(tone).pixmap(16, 16))
         layout = row(sign, self.label, margins=(14, 6, 8, 6), stretch=self.label)
-        for each in filter(None, (action, other)):
+        for each in filter(None, (action, other, *more)):
             layout.addWidget(Button(each.label, each.act, "link"))
         if dismiss:
             close = icon_button("close", "Dismiss", dismiss, "link")

@@ -24,15 +24,20 @@ def ask_for_file(parent: QWidget, title: str, kinds: str, chosen: _Chosen) -> No
     _ask(_dialog(parent, title, kinds), QFileDialog.FileMode.ExistingFile, chosen)
 
 
-def ask_for_folder(parent: QWidget, title: str, chosen: _Chosen) -> None:
-    _ask(_dialog(parent, title, ""), QFileDialog.FileMode.Directory, chosen)
+def ask_for_folder(parent: QWidget, title: str, chosen: _Chosen, start: Path = Path()) -> None:
+    dialog = _dialog(parent, title, "")
+    if start.is_absolute():
+        dialog.setDirectory(str(start))
+    _ask(dialog, QFileDialog.FileMode.Directory, chosen)
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: str, chosen: _Chosen) -> None:
     dialog = _dialog(parent, title, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
-    dialog.selectFile(name)
+    if Path(name).is_absolute():
+        dialog.setDirectory(str(Path(name).parent))
+    dialog.selectFile(Path(name).name)
     _ask(dialog, QFileDialog.FileMode.AnyFile, chosen)
 
 

@@ -1,8 +1,10 @@
-"""The workspace's notices, one under another."""
+"""The workspace's newest notices. The others are one click away."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from deg.wording import counted
 
 from ..presentation.wording import showable
 from ..state.notices import Notice, NoticeAction, Notices
@@ -15,6 +17,7 @@ class NoticeStrip(QWidget):
     def __init__(self, notices: Notices) -> None:
         super().__init__()
         self._notices = notices
+        self._shows_all = False
         self._column = column()
         self.setLayout(self._column)
         notices.changed.listen(self._refresh)
@@ -22,16 +25,23 @@ class NoticeStrip(QWidget):
 
     def _refresh(self) -> None:
         clear(self._column)
-        for notice in self._notices.all:
-            action, other = (
-                each and NoticeAction(each.label, partial(self._act, notice, each))
-                for each in (notice.action, notice.other_action)
-            )
-            dismiss = partial(self._notices.withdraw, notice.topic)
+        every, newest = self._notices.all, self._notices.newest
+        self._shows_all = self._shows_all and len(every) > len(newest)
+        shown = newest + [each for each in every[::-1] if self._shows_all and each not in newest]
+        for notice in shown:
+            own = filter(None, (notice.action, notice.other_action))
+            actions = [NoticeAction(e.label, partial(self._act, notice, e)) for e in own]
+            if notice.details:
+                actions.append(NoticeAction("Show All", partial(self._show_all, notice)))
+            if notice is shown[-1] and (waiting := len(every) - len(shown)):
+                actions.append(NoticeAction(counted(waiting, "More Notice"), self._expand))
             tone = "error" if notice.is_error else "info"
-            show_all = NoticeAction("Show All", partial(self._show_all, notice))
-            more = show_all if notice.details else other
-            self._column.addWidget(Banner(tone, notice.text, action, dismiss, more))
+            dismiss = partial(self._notices.dismiss, notice)
+            self._column.addWidget(Banner(tone, notice.text, dismiss=dismiss, more=actions))
+
+    def _expand(self) -> None:
+        self._shows_all = True
+        self._refresh()
 
     def _show_all(self, notice: Notice) -> None:
         dialog, lines = PromptDialog(self, "Details", "Close", 640), QPlainTextEdit(readOnly=True)

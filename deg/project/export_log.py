@@ -40,6 +40,16 @@ class ExportLog:
                     connection.execute(query, (values, document))
             self._store.announce(digests)
 
+    @property
+    def has_any(self) -> bool:
+        with self._store.reading() as connection:
+            return connection.execute("SELECT 1 FROM exports").fetchone() is not None
+
+    def unexported(self, records: Iterable[int]) -> list[int]:
+        """Those that were never exported, or had other values then."""
+        states = self.states(records)
+        return [record for record, state in states.items() if state is not ExportState.EXPORTED]
+
     def states(self, records: Iterable[int]) -> dict[int, ExportState]:
         """The first call is slow in a large project, as it loads each exported record."""
         with self._store.reading() as connection:

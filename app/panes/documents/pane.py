@@ -16,6 +16,7 @@ from ...commands.application import Commands
 from ...presentation.wording import one_line, percent
 from ...services.app_services import AppServices
 from ...state.history import Location
+from ...state.listing import Subset
 from ...widgets.controls import Label, action_button, icon_button, tab_bar
 from ...widgets.keys import ENTER
 from ...widgets.layouts import column, frame, header, row
@@ -30,6 +31,7 @@ _ORDERS = {
     SortOrder.STATUS: "By status",
 }
 _FILTERS = {None: "Every status"} | {status: words for status, (_, words) in STATUSES.items()}
+_SUBSETS = {None: "All documents"} | {subset: subset.value for subset in Subset}
 
 
 class DocumentsPane(QWidget):
@@ -85,9 +87,11 @@ class DocumentsPane(QWidget):
         note = ""
         if query.is_queue:
             note = "" if listing.queue else "Nothing needs review."
-        elif query.status or query.search.strip():
-            status = f"{_FILTERS[query.status]}: " if query.status else ""
-            note = f"{status}{len(listing.entries):,} of {listing.total:,}"
+        elif query.status or query.subset or query.search.strip():
+            named = [query.subset.value] if query.subset else []
+            named += [_FILTERS[query.status]] if query.status else []
+            note = f"{' · '.join(named)}: " if named else ""
+            note += f"{len(listing.entries):,} of {listing.total:,}"
         self._note.show_text(note)
         self.setVisible(listing.total > 1 or self._is_wanted)
 
@@ -137,7 +141,11 @@ class DocumentsPane(QWidget):
 
     def _fill_sort_menu(self) -> None:
         self.sort_menu.clear()
-        groups: dict[str, Mapping[Any, str]] = {"order": _ORDERS, "status": _FILTERS}
+        groups: dict[str, Mapping[Any, str]] = {
+            "order": _ORDERS,
+            "subset": _SUBSETS,
+            "status": _FILTERS,
+        }
         for name, choices in groups.items():
             self.sort_menu.addSeparator()
             group = QActionGroup(self.sort_menu)

@@ -134,7 +134,7 @@ def test_every_format_is_exported_and_label_studio_comes_back(reviewing, tmp_pat
         user.name_file(tmp_path / each.value)
         assert (tmp_path / f"{each.value}{each.suffix}").stat().st_size
         assert "Exported 3 documents. Still to review: 5 fields" in user.words()
-    user.press("Ctrl+3", "Ctrl+A", "Del", "Ctrl+Shift+N")
+    user.window.commands.files.new_project.trigger()
     user.window.commands.files.import_label_studio.trigger()
     user.name_file(tmp_path / "label-studio.json")
     assert len(user.names()) == 3
