@@ -4,7 +4,7 @@ import os
 import socket
 import ssl
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
@@ -44,7 +44,12 @@ def hub(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     close_session()  # The client reads its settings once.
-    with serving(FILES, tmp_path, monkeypatch) as server:
+    connect = socket.create_connection
+    with serving(FILES, tmp_path, monkeypatch) as server, ExitStack() as opened:
+        # The client leaves a socket open when a SOCKS proxy refuses it.
+        monkeypatch.setattr(
+            socket, "create_connection", lambda *a, **k: opened.enter_context(connect(*a, **k))
+        )
         yield server
     close_session()
 
