@@ -8,6 +8,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
+from .dialogs.guide import GuideWindow
+from .state.manual import manual_folder
 from .widgets.fonts import text_font
 from .window import MainWindow
 
@@ -21,11 +23,12 @@ class _StepFailed(Exception):
 
 
 def self_test(window: MainWindow, folder: Path, say: Callable[[str], object] = print) -> bool:
-    """The window is a new one, on the first example. Nothing is downloaded."""
+    """The window is a new one. Nothing is downloaded."""
     steps: dict[str, Callable[[], None]] = {
         "fill the example": lambda: _fill(window),
         "read a PDF": lambda: _read(window, _pdf(folder / "test.pdf")),
         "read an image": lambda: _read(window, _image(folder / "test.png")),
+        "open the guide": lambda: _open_guide(window),
     }
     has_passed = True
     for name, step in steps.items():
@@ -41,6 +44,7 @@ def self_test(window: MainWindow, folder: Path, say: Callable[[str], object] = p
 
 def _fill(window: MainWindow) -> None:
     services, workspace = window.services, window.services.workspace
+    window.commands.start.example.trigger()
     services.filling.fill()
     _wait_until_idle(window)
     review = workspace.current.review
@@ -64,6 +68,14 @@ def _read(window: MainWindow, path: Path) -> None:
     if _PRINTED.replace(" ", "") not in "".join(document.text.split()):
         raise _StepFailed(f"It was read as {document.text!r}.")
     _wait(lambda: window.document.shows_pages and window.document.pages.view.is_drawn, 60)
+
+
+def _open_guide(window: MainWindow) -> None:
+    guide = GuideWindow(window)
+    is_there = bool(guide.page)
+    guide.close()
+    if not is_there:
+        raise _StepFailed(f"It is not in {manual_folder()}.")
 
 
 def _notices(window: MainWindow) -> str:

@@ -14,13 +14,14 @@ from .panes.improve.pane import ImprovePane
 from .panes.inspector.pane import InspectorPane
 from .panes.result.pane import ResultPane
 from .panes.schema.pane import SchemaPane
+from .panes.start import welcome
 from .panes.status_bar import StatusBar
 from .presentation.wording import one_line
 from .services.app_services import AppServices
 from .widgets.clipboard import local_files
 from .widgets.fonts import set_zoom, zoom
 from .widgets.icons import icon
-from .widgets.layouts import fit_to_screen
+from .widgets.layouts import column, fit_to_screen, frame
 from .widgets.notice_strip import NoticeStrip
 from .widgets.styling import apply_theme
 
@@ -50,6 +51,10 @@ class MainWindow(QMainWindow):
         self._views = QStackedWidget()
         self._views.addWidget(self._review_area)
         self._views.addWidget(self.grid)
+        self.start = welcome(commands)
+        self._start_view = frame(column(NoticeStrip(services.workspace.notices), self.start))
+        self._start_view.setFocusProxy(self.start)
+        self._views.addWidget(self._start_view)
         across = _splitter(Qt.Orientation.Horizontal, {self.documents: 216, self._views: 1063})
         across.setStretchFactor(1, 1)
         self._splitters = {"side": side, "desktop": self._review_area, "across": across}
@@ -58,7 +63,8 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         build_menus(self, services, commands)
         commands.pane_wanted.connect(self._focus_pane)
-        commands.schema.field_wanted.connect(self._leave_grid)
+        commands.start.chosen.connect(self._focus_pane)
+        commands.schema.field_wanted.connect(self._leave_other_view)
         self.schema.room_wanted.connect(self._make_room)
         commands.inspect.triggered.connect(self._inspect)
         for panel, other in ((self.improve, self.changes), (self.changes, self.improve)):
@@ -88,6 +94,10 @@ class MainWindow(QMainWindow):
         if services.workspace.project.form:
             self.schema.show_tab(self.schema.fields)
         self.document.setFocus()
+        self._offer_start()
+        services.workspace.project_opened.listen(self._offer_start)
+        services.workspace.viewer.switched.listen(self._leave_start)
+        services.workspace.schema.checked.listen(self._leave_start)
         services.workspace.viewer.switched.listen(self._retitle)
         services.workspace.viewer.text_edited.listen(self._retitle)
         services.workspace.documents.listed.listen(self._retitle)
@@ -149,8 +159,24 @@ class MainWindow(QMainWindow):
         self._views.setCurrentWidget(self._review_area)
         self.schema.show_tab(self.inspector)
 
-    def _leave_grid(self) -> None:
-        if self.grid.isVisible():
+    def _offer_start(self) -> None:
+        if self._is_empty:
+            self._views.setCurrentWidget(self._start_view)
+            self.start.setFocus()
+        else:
+            self._leave_start()
+
+    def _leave_start(self) -> None:
+        if self._views.currentWidget() is self._start_view and not self._is_empty:
+            self._focus_pane("Text")
+
+    @property
+    def _is_empty(self) -> bool:
+        workspace = self.services.workspace
+        return not (workspace.current.id or workspace.schema.text.strip())
+
+    def _leave_other_view(self) -> None:
+        if self._views.currentWidget() is not self._review_area:
             self._views.setCurrentWidget(self._review_area)
             self.schema.fields.setFocus()
 

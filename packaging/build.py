@@ -51,7 +51,7 @@ def _wheel(python: Path, work: Path) -> Path:
     source = work / "source"
     shutil.rmtree(source, ignore_errors=True)
     ignored = shutil.ignore_patterns("__pycache__", ".*")
-    for name in ("app", "deg", "resources"):
+    for name in ("app", "deg", "docs", "resources"):
         shutil.copytree(ROOT / name, source / name, ignore=ignored)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)

@@ -43,6 +43,7 @@ def wait_until(done: Callable[[], object]) -> None:
 def photograph(window: MainWindow, folder: Path) -> None:
     services, workspace = window.services, window.services.workspace
     services.start()
+    window.commands.start.example.trigger()
     wait_until(lambda: services.is_idle)
     outcome = workspace.current.outcome
     if outcome is None or not outcome.has_result:

@@ -13,6 +13,7 @@ from deg.project.revisions import TextEdit
 from deg.wording import counted
 
 from ..dialogs.gallery import GalleryDialog
+from ..dialogs.guide import GuideWindow
 from ..dialogs.models import ModelsDialog
 from ..dialogs.settings import SettingsDialog
 from ..presentation.wording import json_text
@@ -30,6 +31,7 @@ from .files import FileCommands
 from .forms import FormCommands
 from .review import ReviewCommands
 from .schema import SchemaCommands
+from .start import StartCommands
 from .teach import TeachCommands
 
 _Key = QKeySequence.StandardKey
@@ -47,6 +49,7 @@ class Commands(QObject):
         self.forms = FormCommands(services, window, self)
         self.review = ReviewCommands(services, self)
         self.schema = SchemaCommands(services, window, self)
+        self.start = StartCommands(services, self.schema, self)
         self.teach = TeachCommands(services, window, self)
         make, filling = partial(make_action, self), services.filling
 
@@ -62,6 +65,7 @@ class Commands(QObject):
         )
         self.settings = make("Se&ttings…", self.show_setting, "Ctrl+,", icon_name="settings")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.guide = make("&Guide", self._open_guide, "F1")
         self.quit = make("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -80,7 +84,7 @@ class Commands(QObject):
         self.cancel = make("&Cancel Fill", filling.stop, "Esc")
         self.fill_all = make("Fill &All", filling.fill_all, "Shift+F5")
         self.pause = make("&Pause Fill All", filling.batch.pause, "Ctrl+.")
-        self.set_threshold = make("T&hreshold", None, "Ctrl+T")
+        self.set_threshold = make("How &Sure a Value Must Be", None, "Ctrl+T")
         self.show_changes = make(
             "C&hanged Values", workspace.documents.changes_wanted, "Ctrl+Shift+H"
         )
@@ -137,6 +141,11 @@ class Commands(QObject):
     def _open_schema(self) -> None:
         opened = partial(operations.open_schema, self._workspace)
         ask_for_file(self._window, "Open a Schema", JSON_FILES, opened)
+
+    def _open_guide(self) -> None:
+        guide = self._window.findChild(GuideWindow) or GuideWindow(self._window)
+        guide.raise_()
+        guide.activateWindow()
 
     def _browse_examples(self) -> None:
         GalleryDialog(self._workspace, self._window).open()

@@ -30,7 +30,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
     about = make_action(window, "&About DEG Desk", lambda: AboutDialog(services, window).open())
     about.setMenuRole(QAction.MenuRole.AboutRole)
     keys = make_action(
-        window, "&Keyboard Shortcuts", lambda: ShortcutsDialog(do, window).open(), "F1"
+        window, "&Keyboard Shortcuts", lambda: ShortcutsDialog(do, window).open(), "Shift+F1"
     )
     recent = QMenu("Re&cent Projects", window)
     recent.aboutToShow.connect(partial(_list_recent_projects, recent, services))
@@ -95,7 +95,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
             [do.teach.learn, do.teach.learn_deeply, do.teach.cancel],
             [do.teach.export, do.teach.name, do.teach.forget],
         ],
-        "&Help": [[keys, about]],
+        "&Help": [[do.guide, keys, about]],
     }
     for title, groups in menus.items():
         menu = window.menuBar().addMenu(title)

@@ -201,6 +201,6 @@ def _table() -> QTreeWidget:
     table.headerItem().setTextAlignment(2, _AT_RIGHT)
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    for number, widest in ((1, "Ready, uncalibrated"), (2, "under 1 MB")):
+    for number, widest in ((1, "Ready, untested"), (2, "under 1 MB")):
         table.setColumnWidth(number, table.fontMetrics().horizontalAdvance(widest) + 28)
     return table

@@ -45,29 +45,31 @@ GROUPS = {
         Setting(
             "default_offset",
             "Time zone",
-            "For times that state none: Z or ±HH:MM.",
+            "For times that state none: Z (UTC) or ±HH:MM.",
             read=str.upper,
         ),
+    ),
+    "Blanks and rows": (
         Setting(
             "null_margin",
-            "Null margin",
-            "Higher leaves more blank; lower guesses more.",
+            "Caution",
+            "Above 0 leaves more blank; below 0 guesses more.",
             read=_decimal,
             when_blank="0",
         ),
-    ),
-    "Lists and tables": (
         Setting(
             "array_decode",
             "Choose rows",
-            "How the rows of an array are picked.",
+            "How the rows of a list are picked.",
             {
                 "count_peaks": "Count them, then take the best",
                 "threshold": "Take each likely one",
                 "hybrid": "Each likely one, or else count",
             },
         ),
-        Setting("max_items", "Row limit", "For arrays with no maxItems.", when_blank="No limit"),
+        Setting(
+            "max_items", "Row limit", "For lists with no limit of their own.", when_blank="No limit"
+        ),
     ),
     "Written fields": (
         Setting("max_new_tokens", "Length limit", "In tokens, for each field the model writes."),

@@ -39,17 +39,18 @@ class SettingsDialog(QDialog):
         self.fill_on_arrival = QCheckBox("Fill as soon as a document is opened or pasted")
         self.refill_on_edit = QCheckBox("Fill again as the schema is changed")
         self.writer = WriterInput(services.workspace.preferences.model)
+        self.advanced = QCheckBox("Show advanced settings")
         self.error_text = Label(tone="error", wrap=True)
 
-        grids = [_Grid(), _Grid()]
-        for (title, settings), grid in zip(GROUPS.items(), (0, 0, 1), strict=True):
+        grids = [_Grid() for _ in range(4)]  # Two columns, and two more under Advanced.
+        for (title, settings), grid in zip(GROUPS.items(), (0, 2, 3), strict=True):
             grids[grid].add_title(title)
             for setting in settings:
                 entry = ChoiceBox(setting.choices) if setting.choices else OptionEdit(setting)
                 self.options[setting.option] = entry
                 entry.setToolTip(f"The option {setting.option}")
                 grids[grid].add(setting.label, entry, setting.advice)
-        grids[1].add("Written by", self.writer, "For this model, on this computer.")
+        grids[3].add("Written by", self.writer, "For this model, on this computer.")
         grids[1].add_title("Application")
         grids[1].add("Run on", self.device, "Automatic takes a GPU that works.")
         grids[1].add("Theme", self.appearance, "")
@@ -70,8 +71,12 @@ class SettingsDialog(QDialog):
     def _arrange(self, grids: list["_Grid"]) -> None:
         """The settings scroll where the screen is too low for them."""
         scroller = QScrollArea(widgetResizable=True)
-        columns = (column(grid, None) for grid in grids)
-        sides = frame(row(*columns, spacing=40, margins=(24, 8, 24, 0)))
+        plain, rest = (
+            frame(row(*(column(grid, None) for grid in pair), spacing=40))
+            for pair in (grids[:2], grids[2:])
+        )
+        sides = frame(column(plain, self.advanced, rest, None, spacing=8, margins=(24, 8, 24, 0)))
+        self._advanced_part = rest
         scroller.setWidget(sides)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setProperty("part", "bare")
@@ -79,13 +84,23 @@ class SettingsDialog(QDialog):
         foot = column(self.error_text, self.buttons, spacing=8, margins=(24, 8, 24, 18))
         self.setLayout(column(scroller, foot))
         self.ensurePolished()
-        wanted = sides.sizeHint() + QSize(scroller.verticalScrollBar().sizeHint().width(), 0)
-        scroller.setMinimumWidth(wanted.width())
-        fit_to_screen(self, wanted + QSize(0, foot.sizeHint().height()))
+        width = sides.sizeHint().width() + scroller.verticalScrollBar().sizeHint().width()
+        scroller.setMinimumWidth(width)
+
+        def show_advanced(is_shown: bool) -> None:
+            rest.setVisible(is_shown)
+            fit_to_screen(self, QSize(width, sides.sizeHint().height() + foot.sizeHint().height()))
+
+        self.advanced.toggled.connect(show_advanced)
+        show_advanced(False)
 
     def point_at(self, option: str) -> None:
-        entry = self.options[option]
-        restyle(entry, "pointed", "yes")
+        restyle(self.options[option], "pointed", "yes")
+        self._focus(self.options[option])
+
+    def _focus(self, entry: QWidget) -> None:
+        if self._advanced_part.isAncestorOf(entry):
+            self.advanced.setChecked(True)
         entry.setFocus()
 
     def accept(self) -> None:
@@ -96,13 +111,13 @@ class SettingsDialog(QDialog):
             problem = error.problems[0]
             option = str(problem.loc[-1])
             self.error_text.setText(f"{SETTINGS[option].label}{problem.msg.removeprefix(option)}.")
-            self.options[option].setFocus()
+            self._focus(self.options[option])
             return
         try:
             before = self._services.workspace.preferences.with_writer(self.writer.value())
         except ValueError as error:
             self.error_text.setText(str(error))
-            self.writer.folder.setFocus()
+            self._focus(self.writer.folder)
             return
         preferences = replace(
             before,
@@ -125,6 +140,9 @@ class SettingsDialog(QDialog):
     def _show(self, preferences: Preferences) -> None:
         for name, value in preferences.options.to_dict().items():
             self.options[name].show_value(value)
+            is_set = value != getattr(FillOptions(), name)
+            if is_set and self._advanced_part.isAncestorOf(self.options[name]):
+                self.advanced.setChecked(True)
         self.writer.show_value(preferences.writer)
         self.device.show_value(preferences.device)
         self.appearance.show_value(preferences.appearance.value)

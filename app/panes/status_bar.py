@@ -95,11 +95,11 @@ class StatusBar(QStatusBar):
             parts = [f"{count.filled:,} of {count.total:,} filled"]
             parts += [f"{count.to_review:,} to review"] if count.to_review else []
             warnings = sum(each.loc != UNCALIBRATED.loc for each in stored.warnings)
-            parts += ["uncalibrated"] if warnings < len(stored.warnings) else []
+            parts += ["confidences untested"] if warnings < len(stored.warnings) else []
             parts += [counted(warnings, "warning")] if warnings else []
             parts += [f"{usage.seconds:.1f} s", usage.device.upper()]
             run = self._services.filling.run
-            parts += ["rescoring…"] if run and run.document == document.id else []
+            parts += ["updating…"] if run and run.document == document.id else []
             self.summary.setText(" · ".join(parts))
             self._show_validity()
         elif not document.text:

@@ -5,7 +5,7 @@ from deg.registry import DEFAULT_MODEL, InstalledModel, ModelState
 from .wording import size_words
 
 UNCALIBRATED_WORDS = (
-    "This model's confidences are uncalibrated: a high one may still be wrong. "
+    "This model's confidences are untested: a high one may still be wrong. "
     "Review some documents and teach it before you rely on the threshold."
 )
 
@@ -16,7 +16,7 @@ def state_words(model: InstalledModel) -> str:
     if model.state is ModelState.NOT_DOWNLOADED:
         size = model.size_to_download
         return f"{size_words(size)} to download" if size else "Not downloaded"
-    return "Ready" if model.calibrated else "Ready, uncalibrated"
+    return "Ready" if model.calibrated else "Ready, untested"
 
 
 def disk_words(size: int) -> str:
@@ -31,5 +31,5 @@ def about_words(model: InstalledModel) -> str:
     if model.name == DEFAULT_MODEL:
         return "The default: three small models that work together, and need no GPU."
     if model.calibrated:
-        return "Taught on reviewed documents, so its confidences are calibrated on them."
-    return "A language model, best with a GPU. Its confidences are uncalibrated until it is taught."
+        return "Taught on reviewed documents, so its confidences are fitted to them."
+    return "A language model, best with a GPU. Its confidences are untested until it is taught."

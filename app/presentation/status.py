@@ -21,16 +21,16 @@ class DisplayStatus(Enum):
     UNSURE = "unsure"
     ABSENT = "absent"
     DOUBTFUL = "doubtful"
-    UNPARSED = "unparsed"
+    UNPARSED = "unclear"
     MISSING = "missing"
 
 
 MEANINGS = {
     DisplayStatus.UNSURE: "The model is not sure of this one. Check it against the document.",
     DisplayStatus.ABSENT: "The document does not seem to state this.",
-    DisplayStatus.DOUBTFUL: "The schema requires a value, but the document may well not state one.",
-    DisplayStatus.UNPARSED: "The text was found, but could not be settled as a value.",
-    DisplayStatus.MISSING: "The schema requires a value, and nothing in the document fits.",
+    DisplayStatus.DOUBTFUL: "This field is required, but the document may well not state one.",
+    DisplayStatus.UNPARSED: "The text was found, but it is not clear what value it stands for.",
+    DisplayStatus.MISSING: "This field is required, and nothing in the document fits.",
 }
 
 
@@ -40,18 +40,37 @@ _OPTION_OFFERS = {
     "default_offset": "Set Time Zone…",
     "max_new_tokens": "Set Length…",
 }
+_PLAIN_WORDS = {
+    "set date_order to MDY or DMY": "set the date order to say which",
+    "date_order": "the date order",
+    "decimal_mark": "the decimal mark",
+    "default_offset (Z)": "UTC",
+    "default_offset": "the zone in Settings",
+    "max_new_tokens": "the length limit",
+    "max_items": "the row limit",
+    " is MDY": " is month first",
+    " is DMY": " is day first",
+}
 
 
 def display_status(answer: Answer, state: State = State.ACCEPTED) -> DisplayStatus:
     if answer.status is Status.FILLED and state is State.MODEL:
         return DisplayStatus.UNSURE
-    return DisplayStatus(answer.status.value)
+    return DisplayStatus[answer.status.name]
 
 
 def option_offer(answer: Answer) -> tuple[str, str] | None:
     """The option that one of the answer's notes names, and the label of a button that sets it."""
     notes = " ".join(answer.notes)
     return next((offer for offer in _OPTION_OFFERS.items() if offer[0] in notes), None)
+
+
+def plain_note(note: str) -> str:
+    """A response names options as a request spells them. The window has them in Settings."""
+    plain = note
+    for term, words in _PLAIN_WORDS.items():
+        plain = plain.replace(term, words)
+    return one_line(plain.replace("the", "The", plain[:1] != note[:1]), 400)
 
 
 def answer_words(answer: Answer, limit: int = 300) -> str:

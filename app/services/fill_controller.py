@@ -216,7 +216,7 @@ class FillController:
         if workspace.project.is_read_only:
             return "This project is read-only. Save a copy of it to fill it."
         if not workspace.schema.text.strip():
-            return "There is no schema yet. Write one, open one, or start from an example."
+            return "There are no fields yet. Open your form, list some fields or write a schema."
         if check.plan is None:
             first = next(problem for problem in check.problems if problem.is_error)
             return f"Fix the schema first. Line {first.line}: {first.message}"

@@ -183,7 +183,7 @@ class Importer(TransferController):
             # Someone who has gone on working meanwhile is left where they are.
             if workspace.viewer.location == step.before:
                 workspace.viewer.switch_to(result.documents[0])
-            operations.drop_scratch_documents(workspace, step)
+            operations.drop_scratch_documents(workspace, step, result.documents[0])
         if is_shown and result.inverse:
             workspace.viewer.reopen()
         if len(state.documents) > 1:

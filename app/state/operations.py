@@ -8,7 +8,7 @@ from pathlib import Path
 from deg.documents import Document, DocumentError, read_document
 from deg.files import write_atomically
 from deg.forms import LINK
-from deg.project import Change, Project, ProjectError, Refused
+from deg.project import Change, DocumentStatus, Project, ProjectError, Refused
 from deg.project import operations as ops
 from deg.project.revisions import TextEdit
 from deg.wording import counted
@@ -16,7 +16,7 @@ from deg.wording import counted
 from .examples import GalleryExample, is_example_schema
 from .history import UndoStep
 from .notices import NoticeAction
-from .scratch import note_if_scratch, untouched
+from .scratch import note_if_scratch, opened_examples, untouched
 from .workspace import Workspace
 
 _EARLIER = "earlier-schemas"
@@ -42,8 +42,27 @@ def scratch_documents(workspace: Workspace) -> list[int]:
     return []
 
 
-def drop_scratch_documents(workspace: Workspace, step: UndoStep) -> None:
-    """Drop the examples and blank pages, as part of the step that brought other documents."""
+def is_trying_example(workspace: Workspace) -> bool:
+    """The fields are an example's, and have not been used on any document of the user's."""
+    project = workspace.project
+    if not is_example_schema(workspace.schema.text):
+        return False
+    with suppress(ProjectError):
+        shown = set(filter(workspace.documents.has, opened_examples(project)))
+        own = (each for each in project.queries.documents() if each.id not in shown)
+        return bool(shown) and all(
+            e.status is DocumentStatus.UNFILLED and not e.checked for e in own
+        )
+    return False
+
+
+def drop_scratch_documents(workspace: Workspace, step: UndoStep, arrived: int) -> None:
+    """Drop the examples and blank pages, as part of the step that brought other documents.
+
+    An example's fields go too. They would find something in any text, and it would be wrong.
+    """
+    if is_trying_example(workspace) and arrived not in opened_examples(workspace.project):
+        replace_schema(workspace, "", step)
     if spare := [each for each in scratch_documents(workspace) if each != workspace.current.id]:
         workspace.changes.perform(lambda: ops.remove_documents(workspace.project, spare), step)
 
@@ -196,5 +215,5 @@ def _add(workspace: Workspace, text: str, step: UndoStep) -> bool:
     if inverse is None or inverse.document is None:
         return False
     workspace.viewer.switch_to(inverse.document)
-    drop_scratch_documents(workspace, step)
+    drop_scratch_documents(workspace, step, inverse.document)
     return True

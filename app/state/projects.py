@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from deg.documents import Document
 from deg.project import (
     SUFFIX,
     Project,
@@ -14,18 +13,16 @@ from deg.project import (
     ProjectReadOnly,
     remember_project,
 )
-from deg.project import operations as ops
 from deg.project.recent import untitled_folder, untitled_projects
 
-from .examples import examples, is_example_schema
+from .examples import is_example_schema
 from .notices import Notice, NoticeAction
 from .operations import scratch_documents
-from .scratch import note_if_scratch
 from .workspace import Workspace
 
 
 def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list[Notice]]:
-    """The one that was asked for or last open, or else one that shows an example."""
+    """The one that was asked for or last open, or else an empty one."""
     notices = []
     if path := wanted or last:
         try:
@@ -40,12 +37,12 @@ def first_project(wanted: Path | None, last: Path | None) -> tuple[Project, list
     if recovered := Project.recover():
         return recovered, notices
     try:
-        return _with_example(Project.untitled()), notices
+        return Project.untitled(), notices
     except ProjectError as error:
         path = Path(tempfile.mkdtemp(prefix="deg-desk-")) / f"Untitled{SUFFIX}"
         text = f"{error} Until you use Save Project As, your work is only in {path}."
         notices.append(Notice("temporary", text, is_error=True))
-        return _with_example(Project.open(path, create=True)), notices
+        return Project.open(path, create=True), notices
 
 
 def save_project_as(workspace: Workspace, path: Path) -> bool:
@@ -75,14 +72,6 @@ def load_project(path: Path) -> Project:
 def _was_empty(path: Path) -> bool:
     """An untitled project with nothing in it is deleted when it is closed."""
     return path.parent == untitled_folder().absolute() and path not in untitled_projects()
-
-
-def _with_example(project: Project) -> Project:
-    with project.transaction():
-        ops.edit_schema(project, examples()[0].schema)
-        ids, _ = ops.add_documents(project, [Document("", examples()[0].text)])
-        note_if_scratch(project, ids[0], examples()[0].text)
-    return project
 
 
 def _holds_work(workspace: Workspace) -> bool:

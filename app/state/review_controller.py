@@ -23,6 +23,7 @@ from deg.spans import Span
 from .history import Location
 from .notifier import Notifier
 from .outcome import FillOutcome, is_answered
+from .review_order import first_to_review, review_order
 from .selection import RowPlace
 from .span_resizing import resized_span
 from .workspace import Workspace
@@ -230,9 +231,11 @@ class ReviewController:
         if outcome is None or not outcome.has_result or outcome.review is None:
             return None
         entries, here = outcome.review.entries, workspace.selection.pointer
-        order = list(entries)[::step]
+        order = review_order(outcome.review)[::step]
         if here is not None and here in entries:
             order = order[order.index(here) + 1 :] + order[: order.index(here)]
+            if step > 0:  # From a list's name, its rows come next.
+                order.sort(key=lambda pointer: not pointer.startswith(f"{here}/"))
         found = next((pointer for pointer in order if entries[pointer].needs_review), None)
         return None if found is None else Location(workspace.current.id, found)
 
@@ -252,11 +255,16 @@ class ReviewController:
         # After a skipped field, go on down the queue. After a checked one, go to the top.
         if entry and entry.needs_review and here in places:
             places = places[places.index(here) + 1 :] + places[: places.index(here)]
-        return next((p for p in places if p.pointer in self._pending(p.document)), None)
+        for document, pointer in places:
+            if pointer is not None and pointer in (pending := self._pending(document)):
+                place = Location(document, first_to_review(pointer, pending))
+                return Location(document, pointer) if place == here else place
+        return None
 
     def _pending(self, document: int) -> tuple[str, ...]:
         """Read from the project, because the listing lags behind fast typing."""
         with suppress(ProjectError):
             if self._workspace.documents.has(document):
-                return self._workspace.project.review(document).pending
+                review = self._workspace.project.review(document)
+                return tuple(at for at in review_order(review) if review.entries[at].needs_review)
         return ()

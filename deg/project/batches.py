@@ -15,7 +15,7 @@ def carry_over(source: Project, target: Project) -> None:
         steps = SetForm(source.form), SetSettings(source.settings)
         Change(target.store, "New Batch", steps).apply()
         # If the text does not compile, the last schema that did is the one in use.
-        for text in (source.store.config.compiled_source, source.schema_source):
+        for text in (source.compiled_source, source.schema_source):
             ops.edit_schema(target, text)
         for listed, table in source.lists.tables.items():
             ops.set_list(target, listed, table)

@@ -156,6 +156,11 @@ class Project:
         return self.store.config.source
 
     @property
+    def compiled_source(self) -> str:
+        """The text of the last schema that compiled."""
+        return self.store.config.compiled_source
+
+    @property
     def plan(self) -> FillPlan | None:
         """The plan of the last schema that compiled, less a form's constant and unused fields."""
         return self.store.config.plan

@@ -7,10 +7,13 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QPushButton
 
+from deg.documents import Document
 from deg.project import Project
 from deg.project import operations as ops
 from deg_app.diagnostics.collector import collecting_here
 from deg_app.services.app_services import AppServices
+from deg_app.state.examples import examples
+from deg_app.state.scratch import note_if_scratch
 from deg_app.state.session import SessionStore
 from deg_app.widgets import clipboard
 from deg_app.widgets.throttle import Throttle
@@ -178,14 +181,25 @@ def session_file(tmp_path):
     return tmp_path / "state" / "session.json"
 
 
+def put_example(project):
+    ops.edit_schema(project, examples()[0].schema)
+    [document], _ = ops.add_documents(project, [Document("", examples()[0].text)])
+    note_if_scratch(project, document, examples()[0].text)
+
+
 @pytest.fixture
 def launch(qtbot, session_file, caplog):
-    """Each call starts the application afresh on the same saved state."""
+    """Each call starts the application afresh on the same saved state, or on the example."""
     users = []
 
-    def launch(backend=None, files=(), settle=True):
+    def launch(backend=None, files=(), settle=True, example=True):
         backend = backend or ScriptedBackend()
-        window = MainWindow(AppServices(SessionStore(session_file), backend, files))
+        services = AppServices(SessionStore(session_file), backend, files)
+        project = services.workspace.project
+        if example and project.is_untitled and not (project.plan or project.queries.first()):
+            put_example(project)
+            services.workspace.open(project)
+        window = MainWindow(services)
         window.services.filling.refill_timer.setInterval(
             10**8
         )  # Or a slow machine would refill unasked.
@@ -211,7 +225,7 @@ def launch(qtbot, session_file, caplog):
 
 @pytest.fixture
 def user(launch):
-    """At a first launch with the models present: the invoice example, filled."""
+    """With the models present, at the invoice example, filled."""
     return launch()
 
 

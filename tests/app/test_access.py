@@ -101,7 +101,7 @@ def test_larger_text_reaches_the_lists_and_tables(reviewing):
     assert heights() == before
 
 
-@pytest.mark.parametrize("keys", ["Ctrl+,", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+M", "F1"])
+@pytest.mark.parametrize("keys", ["Ctrl+,", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+M", "Shift+F1"])
 def test_a_dialog_that_has_a_key(reviewing, keys):
     reviewing.press(keys)
     check(dialog := reviewing.dialog())

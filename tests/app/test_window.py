@@ -162,7 +162,7 @@ def test_every_setting_reaches_the_engine_and_comes_back_after_a_restart(launch)
         ("temperature", "0.7", "Seed is required"),
         ("default_offset", "+25:00", "Time zone must be"),
         ("max_items", "lots", "Row limit must be"),
-        ("null_margin", "nan", "Null margin must be"),
+        ("null_margin", "nan", "Caution must be"),
     ],
 )
 def test_a_bad_setting_is_explained_and_not_applied(user, option, typed, error_text):
@@ -202,7 +202,7 @@ def test_no_two_actions_share_a_key_and_help_lists_them(user):
     ]
     assert len(keys) == len(set(keys))
     assert not user.window.windowIcon().pixmap(32).isNull()
-    user.press("F1")
+    user.press("Shift+F1")
     assert "Copy JSON" in user.dialog().sheet.toPlainText()
 
 

@@ -279,6 +279,8 @@ def main():
         if options.real:
             windows.append(open_window(state, LocalBackend()))
             services = windows[1].services
+            services.apply(replace(services.workspace.preferences, fill_on_arrival=False))
+            windows[1].commands.start.example.trigger()
             for name in ("first fill", "second fill"):
                 started, stall = (
                     time.perf_counter(),

@@ -5,7 +5,12 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = {"deg": "deg", "app": "deg_app", "resources": "deg_resources"}
+PACKAGES = {
+    "deg": "deg",
+    "app": "deg_app",
+    "resources": "deg_resources",
+    "docs": "deg_resources/docs",
+}
 
 
 def test_the_wheel_holds_every_module_and_resource_and_nothing_else(tmp_path):

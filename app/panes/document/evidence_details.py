@@ -14,7 +14,7 @@ from deg.schema.plan import Kind
 from deg.spans import Span
 
 from ...presentation.readings import is_reading, reading_words
-from ...presentation.status import MEANINGS, answer_words, display_status, option_offer
+from ...presentation.status import MEANINGS, answer_words, display_status, option_offer, plain_note
 from ...presentation.wording import as_printed, day_words, one_line, percent, value_words
 from ...state.outcome import doubt_of, is_answered
 from ...state.review_controller import DATE_ORDERS, ReviewController
@@ -26,6 +26,10 @@ from ...widgets.layouts import row
 _CHIPS = 4
 _BESIDE_CHIPS = 180
 """Pixels for the margins, the line's name and a Use link."""
+_ROWS_HINT = (
+    "Confirm that no row is missing and none is too many. "
+    "To remove a row, click it and press the minus key."
+)
 _TOP = Qt.AlignmentFlag.AlignTop
 
 
@@ -72,11 +76,11 @@ class EvidenceDetails(QGridLayout):
         if field.state is State.CORRECTED and (own := field.suggestion):
             self._add_line("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
         if reason := field.flag or doubt:
-            self._add_line("Check", one_line(reason, 400), "warning")
+            self._add_line("Check", plain_note(reason), "warning")
         if dates := self._reviewing.date_readings:
             self._offer_date_orders(dates)
             return
-        notes = [one_line(note, 400) for note in answer.notes if note != doubt]
+        notes = [plain_note(note) for note in answer.notes if note != doubt]
         if notes or (meaning and not doubt):
             self._add_line("Notes" if notes[1:] else "Note", "\n".join(notes) or meaning)
         if offered := option_offer(answer):
@@ -108,8 +112,8 @@ class EvidenceDetails(QGridLayout):
     def show_array(self, array: ReviewedArray) -> None:
         if reason := array.flag or doubt_of(array):
             self._add_line("Check", reason, "warning")
-        elif not array.state.is_checked:
-            self._add_line("Note", "Confirm that no row is missing and none is too many.")
+        if not array.state.is_checked:
+            self._add_line("Note", _ROWS_HINT)
         found = [each.anchor for each in array.offers if each.anchor]
         add = self._reviewing.add_row
         self._offer("Also found", [_Chip(self._quoted(at), at, partial(add, at)) for at in found])

@@ -46,10 +46,10 @@ class EvidenceStrip(QFrame):
         offers = {
             "Confirm": do.confirm,
             "Edit": do.edit,
+            "Remove Row": do.remove_row,
             "Find": do.search,
             "Absent": do.absent,
             "Add Row": do.add_row,
-            "Remove": do.remove_row,
             "Revert": do.revert,
             "Why?": commands.inspect,
         }
@@ -152,11 +152,13 @@ def _review_label(
         return f"{entry.state.value} by you", "good"
     if not is_answered(entry):
         return "", ""
+    if status is DisplayStatus.UNPARSED and isinstance(entry, ReviewedField):
+        return "Which date is this?" if entry.readings else "Which value is this?", "warning"
     if doubt_of(entry):
         return "needs your check", "warning"
     sure = confidence_words(entry)
     if entry.state is State.ACCEPTED:
-        return f"accepted by threshold · {sure} confident", "muted"
+        return f"accepted · {sure} confident", "muted"
     return f"{(status or DisplayStatus.UNSURE).value} · {sure} confident", "warning"
 
 

@@ -10,6 +10,7 @@ from ...presentation.highlights import highlights_of
 from ...presentation.legend import legend
 from ...state.buffer import Buffer
 from ...state.examples import example_with_text
+from ...state.operations import is_trying_example, new_document
 from ...state.outcome import FillOutcome
 from ...state.workspace import Workspace
 from ...widgets import clipboard
@@ -236,6 +237,12 @@ class DocumentView(Editor):
                         tags.paint_outline(painter, box.translated(corner), ink, strong=strong)
 
     def _edit(self, buffer: Buffer, edit: TextEdit, label: str) -> None:
+        is_whole = edit.old == buffer.text or (label == "Paste" and "\n" in edit.new.strip())
+        if is_whole and example_with_text(buffer.text) and is_trying_example(self._workspace):
+            new_document(self._workspace, edit.new)
+            if label != "Paste":
+                self.moveCursor(self.textCursor().MoveOperation.End)
+            return
         # A long result is drawn in a later turn of the event loop, so that typing stays fast.
         self.viewport().setUpdatesEnabled(False)
         try:

@@ -28,7 +28,7 @@ STATUSES = {
     DocumentStatus.TO_REVIEW: ("review", "To review"),
     DocumentStatus.REVIEWED: ("done", "Reviewed"),
     DocumentStatus.PARTLY_CHECKED: ("partly-checked", "Partly checked"),
-    DocumentStatus.ACCEPTED: ("accepted", "Accepted by threshold"),
+    DocumentStatus.ACCEPTED: ("accepted", "Accepted, unchecked"),
     DocumentStatus.UNFILLED: ("unfilled", "Not filled yet"),
     DocumentStatus.STALE: ("stale", "Out of date"),
     DocumentStatus.FAILED: ("error", "Failed"),

@@ -23,13 +23,13 @@ class ThresholdControl(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(100)
         self.slider.setPageStep(5)
-        self.slider.setAccessibleName("Threshold, in per cent")
+        self.slider.setAccessibleName("Review values under this confidence, in per cent")
         self.slider.setToolTip("Answers at least this confident are accepted without review")
         self._value, self._left = heading(""), Label()
         self._errors = Label(tone="muted", wrap=True, size=-1.5)
         self._errors.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._errors.setFixedHeight(2 * self._errors.fontMetrics().lineSpacing() + 2)
-        top = row(Label("Accept from", "muted"), None, self._value)
+        top = row(Label("Review values under", "muted"), None, self._value)
         self.setLayout(column(top, self.slider, self._left, self._errors, spacing=3))
         self.setFocusProxy(self.slider)
         self._debounce = QTimer(self, singleShot=True, interval=_DEBOUNCE_MS)
@@ -74,4 +74,4 @@ def _error_words(counts: Statistics) -> str:
     if counts.error_rate is None:
         return f"{overall}\nNo accepted field checked yet"
     above = f"{counts.wrong_above:,} of {counts.judged_above:,} ({counts.error_rate:.0%})"
-    return f"{overall}\nFrom {counts.threshold:.0%} up: {above}"
+    return f"{overall}\nOf those accepted: {above}"

@@ -14,7 +14,7 @@ from deg.schema.plan import Problem
 from ...commands.application import Commands
 from ...presentation.legend import pointer_words
 from ...presentation.models import UNCALIBRATED_WORDS
-from ...presentation.status import shared_doubts
+from ...presentation.status import plain_note, shared_doubts
 from ...presentation.wording import day_words, one_line
 from ...services.app_services import AppServices
 from ...services.form_jobs import PagePreview
@@ -100,14 +100,15 @@ class ResultBanners(QWidget):
                 yield "warning", UNCALIBRATED_WORDS, "Teach…"
             elif doubts := shared_doubts(outcome.review):
                 yield _listed(
-                    "warning", [f"{why} Check {n:,} answers." for why, n in doubts.items()]
+                    "warning",
+                    [f"{plain_note(why)} Check {n:,} answers." for why, n in doubts.items()],
                 )
             preview = self._services.forms.preview
             if isinstance(preview, PagePreview) and preview.misfits:
                 tone, words, _ = _listed("error", [*map(str, preview.misfits)], "Does not fit. ")
                 yield tone, words, ""
             if warnings := [each for each in response.warnings if each.loc != UNCALIBRATED.loc]:
-                yield _listed("warning", [_sentence(each) for each in warnings])
+                yield _listed("warning", [plain_note(_sentence(each)) for each in warnings])
 
 
 def _listed(tone: str, sentences: Sequence[str], lead: str = "") -> _BannerText:

@@ -13,6 +13,7 @@ from ...presentation.sections import sections_of
 from ...presentation.wording import json_text
 from ...services.app_services import AppServices
 from ...state.buffer import Buffer
+from ...state.examples import is_example_schema
 from ...state.notifier import listen_all
 from ...state.outcome import FillOutcome
 from ...widgets.banner import Banner
@@ -21,6 +22,7 @@ from ...widgets.controls import Placeholder, action_button, keys_of, tab_bar
 from ...widgets.layouts import column, frame, header
 from ...widgets.overflow_row import OverflowRow
 from ...widgets.throttle import Throttle
+from ..start import StartPane
 from .banners import ResultBanners
 from .download_card import DownloadCard
 from .form_view import FormView
@@ -55,13 +57,18 @@ class ResultPane(QWidget):
         self._form_of: FillOutcome | FillPlan | None = None
         self._json_of: tuple[FillOutcome, bool] | None = None
         self._blank = frame(column(self.empty), "surface")
+        self._use_example = action_button(
+            commands.start.use_example, "Use the Example's Fields", "link"
+        )
+        self.goals = StartPane(commands, "What do you want from it?", "", self._use_example)
         self._pages = QStackedWidget()
-        for page in (self.form, self.json, self._blank):
+        for page in (self.form, self.json, self._blank, self.goals):
             self._pages.addWidget(page)
         self._copy = action_button(commands.copy_json, "Copy JSON")
+        self._export = action_button(commands.files.export, "Export…")
         self._open_form = action_button(commands.forms.open, "Fill My Form…")
         self._save_form = action_button(commands.forms.save, "Save Filled Form…", "primary")
-        spare = OverflowRow(self._open_form)
+        spare = OverflowRow(self._open_form, self._export)
         bar = header(self.tabs, None, spare, self.with_evidence, self._copy, self._save_form)
         parts = bar, self.card, self.banners, self._hint, self._pages
         self.setLayout(column(*parts, stretch=self._pages))
@@ -97,8 +104,10 @@ class ResultPane(QWidget):
                 tabs.setCurrentIndex(_OWN_FORM if has_form else _LIST)
         wants_json = tabs.currentIndex() == _JSON
         self.with_evidence.setVisible(wants_json)
-        self._copy.setVisible(wants_json or not has_form)
-        self._open_form.setVisible(not wants_json and not has_form)
+        self._copy.setVisible(wants_json)
+        has_fields = bool(self._services.workspace.schema.text.strip())
+        for button in (self._open_form, self._export):
+            button.setVisible(has_fields and not wants_json and not has_form)
         self._save_form.setVisible(has_form and not wants_json)
 
     def _refresh(self) -> None:
@@ -127,6 +136,9 @@ class ResultPane(QWidget):
             self.form.set_faded(bool(workspace.stale_reason))
             is_own = self.tabs.currentIndex() == _OWN_FORM and self._services.forms.preview
             self._pages.setCurrentWidget(self.own_form if is_own else self.form)
+        elif not (workspace.schema.text.strip() or workspace.current.is_blank):
+            self._use_example.setVisible(is_example_schema(workspace.project.compiled_source))
+            self._pages.setCurrentWidget(self.goals)
         else:
             self.empty.say("No result yet" if plan else "No fields yet", self._advice(bool(plan)))
             self._pages.setCurrentWidget(self._blank)
@@ -136,7 +148,7 @@ class ResultPane(QWidget):
         )
         idle = not self._services.filling.is_filling_current and self.card.isHidden()
         self._hint.label.setText(self._advice(True))
-        shows_blank_form = is_blank and shown not in (self.json, self._blank)
+        shows_blank_form = is_blank and shown not in (self.json, self._blank, self.goals)
         self._hint.setVisible(idle and shows_blank_form and not self.banners.is_showing)
 
     def follow_zoom(self) -> None:
@@ -152,8 +164,9 @@ class ResultPane(QWidget):
     def _advice(self, has_plan: bool) -> str:
         workspace = self._services.workspace
         if not has_plan:
-            verb = "Fix" if workspace.schema.text.strip() else "Write or open"
-            return f"{verb} the schema below, and its fields will appear here."
+            if workspace.schema.text.strip():
+                return "Fix the schema below, and its fields will appear here."
+            return "Add a document to pick them from, or list them below."
         if self._services.filling.is_filling_current:
             return "The JSON appears when the fill is done."
         if workspace.current.is_blank:

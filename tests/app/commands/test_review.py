@@ -1,9 +1,11 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCalendarWidget
 
 from deg.parsers.parsed_value import DateOrder
 from deg.project import review_index
 from deg.project.overlay import Overlay
+from deg_app.state import operations
 
 from ..invoices import PROPERTIES, invoice
 from ..texts import schema
@@ -211,3 +213,17 @@ def test_nothing_is_confirmed_before_it_is_filled(clerk, folder):
     assert clerk.field("/number") == (None, "corrected")
     clerk.press("Down", "Return")
     assert "nothing to confirm yet" in clerk.words()
+
+
+@pytest.mark.parametrize("is_queue", [False, True])
+def test_doubtful_rows_are_reviewed_before_the_number_of_rows(user, is_queue):
+    operations.set_threshold(user.workspace, 0.955)
+    user.workspace.documents.set_query(is_queue=is_queue)
+    user.click_field("/po_number")
+    visited = []
+    for _ in user.workspace.current.review.pending:
+        user.press("Return")
+        visited.append(user.workspace.selection.pointer)
+        if visited[-1] == "/line_items" and not user.workspace.selection.entry.state.is_checked:
+            assert "To remove a row, click it and press the minus key." in user.words()
+    assert visited.index("/line_items/1/unit_price") < visited.index("/line_items")

@@ -102,7 +102,7 @@ def test_a_folder_is_added_verified_exported_removed_and_imported(keeper, llama,
     dialog = open_models(keeper)
     assert listed(dialog)[QWEN] == ("1.8 GB to download", "")
     add(keeper, llama, "mine")
-    assert listed(dialog)["mine"][0] == "Ready, uncalibrated"
+    assert listed(dialog)["mine"][0] == "Ready, untested"
     assert registry.model_binding(registry.find_model("mine")) in keeper.words(dialog)
     keeper.click("Verify")
     keeper.settle()
@@ -126,7 +126,7 @@ def test_a_model_comes_from_the_hub_off_the_interface_thread(keeper, hub):
     dialog = open_models(keeper)
     assert not hub.requests
     add(keeper, "https://huggingface.co/someone/tiny")
-    assert listed(dialog)["tiny"][0] == "Ready, uncalibrated"
+    assert listed(dialog)["tiny"][0] == "Ready, untested"
     assert threading.get_ident() not in keeper.backend.threads
 
 
@@ -199,12 +199,12 @@ def test_a_project_whose_model_is_gone_offers_the_default(keeper, llama):
 
 
 def test_uncalibrated_confidences_are_called_so(user):
-    assert "uncalibrated" not in user.words()
+    assert "untested" not in user.words()
     user.backend.warnings = (UNCALIBRATED,)
     user.press("F5")
     user.settle()
-    assert "confidences are uncalibrated" in user.words(user.window.result)
-    assert "uncalibrated" in user.words(user.window.status)
+    assert "confidences are untested" in user.words(user.window.result)
+    assert "confidences untested" in user.words(user.window.status)
     assert "warning" not in user.words(user.window.status)
 
 
@@ -252,7 +252,7 @@ def test_the_backend_gives_the_engine_the_writer_the_pages_and_the_same_binding(
     assert seen[0].document.pages
     assert seen[0].document.source.startswith(b"%PDF")
     assert user.workspace.current.review.provenance.binding == user.backend.binding("mine", None)
-    assert "confidences are uncalibrated" in user.words()
+    assert "confidences are untested" in user.words()
 
     user.services.apply(user.workspace.preferences.with_writer("moe"))
     user.press("F5")

@@ -59,12 +59,12 @@ def test_the_threshold_says_what_it_leaves_and_how_often_the_model_was_wrong(rev
     user.click_field("/number")
     user.press("Return", "Ctrl+T")
     user.settle()
-    assert "From 90% up: 1 of 2 (50%)" in user.words()
+    assert "Of those accepted: 1 of 2 (50%)" in user.words()
     user.press("PgUp")
     user.until(lambda: user.workspace.project.settings.threshold == 0.95)
     user.settle()
     assert "8 of 30 fields to review" in user.words()
-    assert "From 95% up: 0 of 1 (0%)" in user.words()
+    assert "Of those accepted: 0 of 1 (0%)" in user.words()
 
 
 def test_the_grid_has_a_row_for_each_document_and_opens_its_cells(reviewing):

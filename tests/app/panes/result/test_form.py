@@ -77,7 +77,7 @@ def test_a_scalar_at_the_root_is_shown_and_can_be_selected(user):
 
 def test_each_status_looks_different_without_colour(user):
     pictures = set()
-    for status in ("filled", "absent", "doubtful", "unparsed", "missing"):
+    for status in ("filled", "absent", "doubtful", "unclear", "missing"):
         value = "word" if status in ("filled", "doubtful") else None
         user.fill(f"word {status}", schema(a=STRING), {"/a": Say(value, "word", status=status)})
         assert f"({status}, 97%)" in user.form()[0]
