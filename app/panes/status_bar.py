@@ -1,5 +1,7 @@
 """The result in one line, or the progress of the fill."""
 
+from collections import Counter
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
@@ -125,11 +127,15 @@ class StatusBar(QStatusBar):
 
     def _show_validity(self) -> None:
         workspace, response = self._services.workspace, self._services.workspace.current.response
-        words, tone = "✓ Valid against the schema" if response else "", "muted"
+        outcomes = Counter(check.passed for check in response.checks) if response else Counter()
+        words = f"✓ {counted(outcomes[True], 'check')} passed" if outcomes[True] else ""
+        tone = "muted"
         if workspace.stale_reason:
             words, tone = "Out of date", "warning"
         elif response and not response.valid:
             words, tone = f"Not valid: {counted(len(response.problems), 'problem')}", "error"
+        elif outcomes[False]:
+            words, tone = f"{counted(outcomes[False], 'check')} failed", "warning"
         self._validity.setText(words)
         self._validity.set_tone(tone)
         self._validity.show()
