@@ -173,7 +173,8 @@ class MainWindow(QMainWindow):
     @property
     def _is_empty(self) -> bool:
         workspace = self.services.workspace
-        return not (workspace.current.id or workspace.schema.text.strip())
+        has_work = workspace.current.id or workspace.schema.text.strip()
+        return not (has_work or workspace.project.is_read_only)
 
     def _leave_other_view(self) -> None:
         if self._views.currentWidget() is not self._review_area:

@@ -59,6 +59,8 @@ def _settings(user):
 def test_the_document_list_appears_with_the_second_document(launch, files):
     user = launch(files=files[:1])
     assert user.text == "Invoice a\r\nTVB-73052\r\n"
+    user.click("Use the Example's Fields")
+    user.settle()
     assert not user.window.documents.isVisible()
     _choose(user, "Ctrl+O", files[1])
     assert user.window.documents.isVisible()
@@ -93,11 +95,13 @@ def test_a_schema_dropped_on_its_pane_is_opened_and_can_be_saved(user, tmp_path)
     assert json.loads((tmp_path / "result.json").read_text()) == {"name": "Ann"}
 
 
-def test_a_pasted_document_takes_the_examples_place_and_is_filled(user):
+def test_a_pasted_document_takes_the_examples_place(user):
     clipboard.put("Invoice\nTVB-73052")
     user.press("Ctrl+V")
     user.settle()
     assert user.text == "Invoice\nTVB-73052"
+    user.click("Use the Example's Fields")
+    user.settle()
     assert user.highlighted()["/invoice_number"] == "TVB-73052"
     user.window.result.form.setFocus()
     user.press("Ctrl+V")

@@ -109,7 +109,7 @@ def test_a_folder_is_added_verified_exported_removed_and_imported(keeper, llama,
     assert "Every file of mine is sound." in keeper.words(dialog)
 
     (tmp_path / "other.txt").touch()
-    keeper.click("Export…")
+    keeper.click("Export…", dialog)
     keeper.name_file(tmp_path)
     assert f"Exported mine to {tmp_path / 'mine'}." in keeper.words(dialog)
     remove(keeper)

@@ -57,6 +57,8 @@ def test_with_no_folder_to_save_in_it_still_starts_and_says_so(launch, tmp_path,
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     user = launch()
     assert "Until you use Save Project As" in user.words()
+    user.click("See an Example")
+    user.settle()
     assert "/total" in user.highlighted()
 
 

@@ -77,10 +77,10 @@ def test_a_scalar_at_the_root_is_shown_and_can_be_selected(user):
 
 def test_each_status_looks_different_without_colour(user):
     pictures = set()
-    for status in ("filled", "absent", "doubtful", "unclear", "missing"):
+    for status in ("filled", "absent", "doubtful", "unparsed", "missing"):
         value = "word" if status in ("filled", "doubtful") else None
         user.fill(f"word {status}", schema(a=STRING), {"/a": Say(value, "word", status=status)})
-        assert f"({status}, 97%)" in user.form()[0]
+        assert f"({status.replace('unparsed', 'unclear')}, 97%)" in user.form()[0]
         image = user.window.result.form.views[0].grab().toImage()
         paper = image.pixel(0, 0)
         symbol = ((x, y) for x in range(32) for y in range(image.height()))
@@ -102,7 +102,8 @@ def test_a_long_note_is_shown_whole(user):
     user.fill("word", schema(a=STRING), {"/a": Say("word", notes=(note,))})
     user.click_field("/a")
     labels = user.window.document.evidence.findChildren(QLabel)
-    [label] = [each for each in labels if each.text() == note.strip()]
+    shown = note.strip().replace("date_order", "the date order")
+    [label] = [each for each in labels if each.text() == shown]
     assert label.height() >= label.heightForWidth(label.width()) > 2 * label.fontMetrics().height()
 
 
@@ -160,7 +161,8 @@ def test_tidying_the_schema_does_not_make_the_result_stale(user):
     assert "Out of date" not in user.words()
 
 
-def test_every_empty_pane_says_what_to_do(user):
+def test_every_empty_pane_says_what_to_do(clerk):
+    user = clerk
     user.press("Ctrl+N")
     user.settle()
     assert "Paste a document" in user.words(user.window.document)
@@ -168,5 +170,5 @@ def test_every_empty_pane_says_what_to_do(user):
     user.editor.setFocus()
     user.press("Ctrl+A")
     user.press("Delete")
-    user.until(lambda: "Write or open the schema" in user.words(user.window.result))
+    user.until(lambda: "Add a document to pick them from" in user.words(user.window.result))
     assert "Type or paste a JSON Schema" in user.words(user.window.schema)
