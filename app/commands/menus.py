@@ -76,6 +76,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
         "&Schema": [
             [inner("&Start From", schema.starts), schema.add_field, schema.field_from_selection],
             [do.inspect, do.why_not],
+            [schema.checks],
             [schema.complete, do.tidy_schema, schema.restore_advice],
         ],
         "Fi&ll": [[do.fill, do.cancel], [do.fill_all, do.pause]],

@@ -10,17 +10,16 @@ from deg.authoring import edits
 from deg.authoring.errors import AuthoringError
 from deg.authoring.labels import from_document, from_selection
 from deg.authoring.proposals import from_spreadsheet
-from deg.exchange import TABLE_SUFFIXES
 from deg.spans import Span
 
+from ..dialogs.checks import ChecksDialog
+from ..dialogs.lookup import TABLE_FILES
 from ..dialogs.schema_proposal import ExampleDialog, ProposalDialog
 from ..presentation.wording import one_line
 from ..services.app_services import AppServices
 from ..state.schema_edits import change_schema
 from ..widgets.file_dialogs import ask_for_file
 from .actions import make_action
-
-_TABLES = f"Spreadsheets (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
 
 
 class SchemaCommands(QObject):
@@ -34,6 +33,7 @@ class SchemaCommands(QObject):
         self.go_to_fields = make("Go to F&ields", partial(self._show, ""), "Ctrl+5")
         self.add_field = make("&Add Field", None, "Ctrl+Shift+A", icon_name="new")
         self.field_from_selection = make("&New Field from This", None, "Ctrl+D")
+        self.checks = make("C&hecks…", lambda: ChecksDialog(services, window).open())
         self.complete = make("&Complete Keyword", None, "Ctrl+Space")
         self.restore_advice = make("Show Dis&missed Advice", services.linter.restore)
         self.from_document = make("This &Document…", self._from_document)
@@ -63,7 +63,7 @@ class SchemaCommands(QObject):
         return True
 
     def _refresh(self) -> None:
-        for action in (self.add_field, self.field_from_selection, *self.starts):
+        for action in (self.add_field, self.field_from_selection, self.checks, *self.starts):
             action.setEnabled(not self._services.workspace.project.is_read_only)
 
     def _show(self, path: str) -> None:
@@ -87,4 +87,4 @@ class SchemaCommands(QObject):
             dialog.repeats.show()
             dialog.propose(partial(from_spreadsheet, path))
 
-        ask_for_file(self._window, "Open a Spreadsheet", _TABLES, opened)
+        ask_for_file(self._window, "Open a Spreadsheet", TABLE_FILES, opened)

@@ -7,8 +7,8 @@ from functools import partial
 
 from deg.authoring.absences import AbsenceCounter, Absences
 from deg.authoring.advice import Advice, advise
-from deg.authoring.proposals import FieldProposal
-from deg.project import DocumentEntry, ProjectError
+from deg.authoring.check_suggestions import Suggestion, as_advice, sample, suggest
+from deg.project import DocumentEntry, ProjectError, Review
 from deg.project.batches import DISMISSED_ADVICE
 from deg.schema import FillPlan
 
@@ -23,6 +23,8 @@ class _LintReport:
     plan: FillPlan
     absences: Absences
     advice: Sequence[Advice]
+    samples: Sequence[Review]
+    suggestions: Sequence[Suggestion]
 
 
 class SchemaLinter:
@@ -45,15 +47,22 @@ class SchemaLinter:
         check = self._workspace.schema.last_check
         return (self._report and self._report.plan) is (check and check.plan)
 
+    @property
+    def samples(self) -> Sequence[Review]:
+        """The first filled records, to try a check on."""
+        return self._report.samples if self._report else ()
+
+    @property
+    def suggestions(self) -> Sequence[Suggestion]:
+        return self._report.suggestions if self._report else ()
+
     def dismiss(self, advice: Advice) -> None:
         self._remember([*self._dismissed(), advice.key])
 
     def restore(self) -> None:
         self._remember([])
 
-    def propose(
-        self, make: Callable[[], FieldProposal], on_report: Callable[[object], None]
-    ) -> None:
+    def propose(self, make: Callable[[], object], on_report: Callable[[object], None]) -> None:
         """`on_report` gets the proposal, or `Failed`. An earlier request is cancelled."""
         self.cancel_proposal()
         self._proposal_job = self._worker.call(make, on_report)
@@ -105,5 +114,12 @@ def _lint(
     context: JobContext,
 ) -> None:
     absences = counter.count(entries)
-    if last is None or last.plan is not plan or last.absences != absences:
-        context.report(_LintReport(plan, absences, advise(plan, absences)))
+    samples = sample(counter.project, entries)
+    if (
+        last is None
+        or last.plan is not plan
+        or (last.absences, last.samples) != (absences, samples)
+    ):
+        found = suggest(plan, samples)
+        advice = [*advise(plan, absences), *map(as_advice, found)]
+        context.report(_LintReport(plan, absences, advice, samples, found))

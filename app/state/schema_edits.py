@@ -20,7 +20,12 @@ from .workspace import Workspace
 
 
 def change_schema(
-    workspace: Workspace, label: str, edit: Callable[[str], Edited], moves: str | None = None
+    workspace: Workspace,
+    label: str,
+    edit: Callable[[str], Edited],
+    moves: str | None = None,
+    *,
+    step: UndoStep | None = None,
 ) -> str:
     """Returns the field's path afterwards, or raises `AuthoringError`.
 
@@ -28,7 +33,7 @@ def change_schema(
     """
     if workspace.project.is_read_only:
         raise AuthoringError("This project is read-only. Save a copy of it to change its schema.")
-    (text, path), step = edit(workspace.schema.text), UndoStep(label)
+    (text, path), step = edit(workspace.schema.text), step or UndoStep(label)
     workspace.changes.edit(workspace.schema, difference(workspace.schema.text, text), label, step)
     workspace.schema.check()
     if moves is not None and moves != path:

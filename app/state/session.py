@@ -23,6 +23,8 @@ class Session:
     """The sizes of the window and its panes, which only the window understands."""
     hides_cuda_notice: bool = False
     """The user has turned off the notice about the edition for NVIDIA cards."""
+    prefers_json: bool = False
+    """The schema was last seen as text, and not as the table of fields."""
 
 
 class SessionStore:
@@ -60,6 +62,7 @@ def _encode(session: Session) -> dict[str, Any]:
         "writers": dict(preferences.writers),
         "layout": session.layout,
         "knows_of_cuda": session.hides_cuda_notice,
+        "prefers_json": session.prefers_json,
     }
 
 
@@ -77,7 +80,8 @@ def _decode(saved: Any) -> Session:
     )
     layout = {key: _as(str, value) for key, value in _as(dict, saved["layout"]).items()}
     project = Path(saved["project"]) if saved["project"] else None
-    return Session(preferences, project, layout, _as(bool, saved.get("knows_of_cuda", False)))
+    flags = (_as(bool, saved.get(name, False)) for name in ("knows_of_cuda", "prefers_json"))
+    return Session(preferences, project, layout, *flags)
 
 
 def _as(kind: type[T], value: object) -> T:

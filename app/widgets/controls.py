@@ -1,13 +1,13 @@
 """Small widgets. None of them reads its text as HTML."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QPushButton, QTabBar, QWidget
 
-from ..presentation.wording import showable
+from ..presentation.wording import one_line, showable
 from .fonts import text_font
 from .icons import icon
 from .layouts import column, row
@@ -108,6 +108,14 @@ def icon_button(icon_name: str, name: str, act: Callable[[], object] | None, kin
     button.setAccessibleName(name)
     button.setToolTip(name)
     return button
+
+
+def choice_box(name: str, labels: Sequence[str], chosen: int = 0) -> QComboBox:
+    box = QComboBox(maxVisibleItems=20)
+    box.setAccessibleName(name)
+    box.addItems([one_line(label, 70) for label in labels])
+    box.setCurrentIndex(chosen)
+    return box
 
 
 def tab_bar(*titles: str) -> QTabBar:

@@ -1,13 +1,11 @@
 """Adding and removing a schema's checks and lookups."""
 
-from collections.abc import Mapping
-
 from deg.authoring import retyping
 from deg.authoring.edit_targets import EditTarget, schema_edit
 from deg.authoring.errors import AuthoringError
 from deg.authoring.field_types import BaseType, keywords_for
-from deg.schema.keywords import CHECKS, LOOKUP, Keywords
-from deg.schema.plan import ListName
+from deg.schema.keywords import CHECKS, LOOKUP
+from deg.schema.plan import Lookup
 
 
 @schema_edit
@@ -31,8 +29,8 @@ def remove_rule(target: EditTarget, rule: str) -> None:
 
 
 @schema_edit
-def set_lookup(target: EditTarget, source: ListName, column: str, bring: Mapping[str, str]) -> None:
-    """`bring` has a column for each sibling to fill. Siblings that are not there yet are added.
+def set_lookup(target: EditTarget, lookup: Lookup) -> None:
+    """The siblings that it brings are added, if they are not there yet.
 
     A choice becomes text, since its value must no longer be forced to be one of the list.
     """
@@ -40,11 +38,12 @@ def set_lookup(target: EditTarget, source: ListName, column: str, bring: Mapping
     own = target.at(target.field.core)
     if target.field.type.base is BaseType.CHOICE:
         retyping.set_base_type(own, BaseType.TEXT)
-    lookup: Keywords = {"list": source.name, "sheet": source.sheet, "column": column}
-    own[LOOKUP] = {key: value for key, value in (lookup | {"bring": dict(bring)}).items() if value}
+    (name, sheet), bring = lookup.source, dict(lookup.brought)
+    given = {"list": name, "sheet": sheet, "column": lookup.column, "bring": bring}
+    own[LOOKUP] = {key: value for key, value in given.items() if value}
     members, had = target.at(target.field.loc[:-1]), {f.name for f in target.parent.children}
     listed, after = list(members.items()), list(members).index(target.field.name) + 1
-    listed[after:after] = [(name, keywords_for(BaseType.TEXT)) for name in bring if name not in had]
+    listed[after:after] = [(each, keywords_for(BaseType.TEXT)) for each in bring if each not in had]
     members.clear()
     members.update(listed)
 

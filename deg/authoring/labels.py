@@ -1,4 +1,4 @@
-"""Fields proposed from the labels and tables that are printed in a document."""
+"""Fields proposed from a document's labels, tables and sentences."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from deg.authoring.field_types import NEW_NAME, BaseType, FieldType
 from deg.authoring.guessing import guess_base_type
 from deg.authoring.proposals import FieldProposal, from_example, group_of, sampled
 from deg.layout.lines import Cell, Line
+from deg.layout.mail import quoted_history, without
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name
 from deg.spans import Span
@@ -19,10 +20,13 @@ _LABELLED = re.compile(
 _ASIDE = re.compile(r"\(.*?\)|(?:\b(?:at|@)\s*)?\d[\d.,]*\s*%")
 _FIGURE = re.compile(r"\s+(?=[$£€¥₹]?\s?\d|[A-Z]+[/-]\d)")
 _LINKS = {"is", "was", "are", "of", "the", "a", "an", "on", "at", "by", "in", "for", "our", "your"}
+_PERSONS = {"i", "me", "we", "us", "you", "it", "is", "was", "please"}
 _LONGEST_LABEL = 4
 """In words."""
 _READ = 60_000
 """Characters. A long document has shown its labels by then."""
+_PROSE_READ = 12_000
+_PROSE_SHARE = 0.25
 _AROUND = 3_000
 _MOST = 150
 _ROWS_WITHIN = 30
@@ -33,22 +37,27 @@ def from_document(text: str) -> FieldProposal:
         with suppress(AuthoringError):
             return from_example(text)
     layout, found = _layout(text[:_READ]), dict[object, FieldProposal]()
+    prose: list[Line] = []
     for line in layout.lines:
         if line.is_header:
             # A table that runs over pages repeats its header.
             for each in _under_header(layout, line):
                 found.setdefault(tuple(c.name for c in each.children) or each.name, each)
         elif not _is_item(layout, line):
-            for label, value in _pairs(layout, line):
+            pairs = [pair for pair in _pairs(layout, line) if not _is_sentence(layout, line, *pair)]
+            prose += [] if pairs or any(_is_tabled(layout, each) for each in line.cells) else [line]
+            for label, value in pairs:
                 if (name := _name(label)) not in found and len(found) < _MOST:
                     found[name] = sampled(name, [value])
         else:
             row = [layout[line.cells[at].span] for at in (0, 1, -1)]
             cells = map(sampled, ("quantity", "description", "price"), ([each] for each in row))
             found.setdefault("line_items", group_of(list(cells), "line_items", is_list=True))
+    for each in _in_prose(layout, prose, is_all=not found):
+        found.setdefault(each.name, each)
     if not found:
         raise AuthoringError(
-            "No labels or tables were found in this document. "
+            "No labels, tables or values were found in this document. "
             "Select a value in it, and choose New Field from This."
         )
     return group_of(list(found.values())[:_MOST])
@@ -79,6 +88,25 @@ def from_selection(text: str, span: Span) -> FieldProposal:
     base = guess_base_type(label, [chosen])
     name = _name(label) or (NEW_NAME if base is BaseType.TEXT else _name(str(FieldType(base))))
     return FieldProposal(name, FieldType(base), chosen)
+
+
+def _in_prose(layout: TextLayout, lines: list[Line], is_all: bool) -> list[FieldProposal]:
+    """The lines that have no label count only in a document that is largely sentences."""
+    from deg.authoring.prose import from_prose  # It would hold up the window's launch.
+
+    text, kept = layout.text, {line.span for line in lines}
+    sentences = (layout[line.span] for line in lines if len(layout[line.span].split()) > 5)
+    if not is_all and sum(map(len, sentences)) < _PROSE_SHARE * len(" ".join(text.split())):
+        return []
+    others = [line.span for line in layout.lines if line.span not in kept]
+    own = without(text, sorted([*others, *quoted_history(text)]))[:_PROSE_READ]
+    return from_prose(own) if own else []
+
+
+def _is_sentence(layout: TextLayout, line: Line, label: str, value: str) -> bool:
+    """ "Call me on 555-0134" has no label, though "Shipped on: 3 May" has."""
+    is_marked = len(line.cells) > 1 or not layout[line.span].endswith(f"{label} {value}")
+    return not is_marked and bool(_PERSONS & set(label.lower().split()))
 
 
 def _layout(text: str) -> TextLayout:

@@ -37,6 +37,10 @@ def address_at(text: str, span: Span) -> Parts | None:
     return None if found is None else _parts(found)
 
 
+def addresses_in(text: str) -> list[Span]:
+    return [found.span() for found in _ADDRESS.finditer(text)]
+
+
 def person_at(text: str, span: Span) -> Parts | None:
     """The first, middle and last name, if the span is a whole name."""
     found = _PERSON.fullmatch(text, *span)

@@ -16,10 +16,9 @@ from deg.project import stored_lists, taught_models
 from deg.project.encoding import digest, now, pack, pack_json, unpack, unpack_json
 from deg.registry import DEFAULT_MODEL
 from deg.schema import FillPlan, SchemaError, compile_schema
-from deg.schema.keywords import CHECKS
 from deg.schema.plan import Array, Leaf, walk
+from deg.schema.rule_edits import without_checks
 from deg.schema.source import check_source
-from deg.schema.values import containers
 
 _TYPING_SECONDS = 30
 """A schema that was replaced sooner, and never used, was only a step in typing."""
@@ -59,7 +58,7 @@ class Config:
     covering: frozenset[int]
     """The schema revisions, of those that results were filled under, with all of today's fields."""
     equivalent: frozenset[int]
-    """Those of them that differ from today's only in their checks, which need no refill."""
+    """Those of them that differ from today's only in checks and lookups, which need no refill."""
     lists: HeldLists
 
     @cached_property
@@ -129,11 +128,7 @@ def _node_names(body: bytes) -> frozenset[tuple[str, bool]]:
 @lru_cache(maxsize=1_024)
 def _asked(body: bytes) -> bytes:
     """A digest of what a schema asks of the model."""
-    schema = unpack_json(body)
-    for _, each in list(containers(schema)):
-        if isinstance(each, dict) and isinstance(each.get(CHECKS), list):
-            del each[CHECKS]
-    return digest(pack_json(schema))
+    return digest(pack_json(without_checks(unpack_json(body))))
 
 
 def load_config(connection: sqlite3.Connection, plan: FillPlan | None = None) -> Config:

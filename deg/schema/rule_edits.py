@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from deg.schema.keywords import CHECKS, LOOKUP, Keywords
 from deg.schema.rules import RESERVED, TOKEN
@@ -35,6 +36,16 @@ def rebring(schema: Keywords, old: str, new: str | None) -> Keywords:
     renamed = {new if name == old else name: column for name, column in brought.items()}
     renamed.pop(None, None)
     return schema | {LOOKUP: lookup | {"bring": renamed}}
+
+
+def without_checks(schema: Any) -> Any:
+    """Without its rules, its lookups and the fields that those bring."""
+    if not isinstance(schema, dict):
+        return [*map(without_checks, schema)] if isinstance(schema, list) else schema
+    lookups = (each.get(LOOKUP) for each in schema.values() if isinstance(each, dict))
+    brought = (each.get("bring") for each in lookups if isinstance(each, dict))
+    dropped = {CHECKS, LOOKUP}.union(*(each for each in brought if isinstance(each, dict)))
+    return {key: without_checks(value) for key, value in schema.items() if key not in dropped}
 
 
 def _mentions(rule: object, names: Sequence[str]) -> list[re.Match[str]]:

@@ -76,6 +76,8 @@ class User:
 
     def paste_over(self, editor, text):
         clipboard.put(text)
+        if editor is self.editor:
+            self.window.schema.show_tab(editor)
         editor.setFocus()
         self.press("Ctrl+A")
         self.press("Ctrl+V")

@@ -144,3 +144,26 @@ def test_a_selection_is_named_by_its_label_and_typed_by_its_value(chosen, name, 
     text = "Padding.\n" * 2000 + NOTE
     found = from_selection(text, (text.index(chosen), text.index(chosen) + len(chosen)))
     assert (found.name, str(found.type)) == (name, sort)
+
+
+def test_a_mails_sentences_become_fields():
+    mail = (
+        "From: Maria <maria@birch.example>\nSubject: Chairs\n\nHi Sam,\n\n"
+        "We would like 40 chairs at 18 Harbour Road, Leeds LS1 4AB. We pay a deposit of £500.\n"
+        "Could you deliver on 2 April 2026? Our PO number is 88213, and the budget is between\n"
+        "£4,000 and £5,000.\nCall me on 0113 496 0123\n\nKind regards,\nMaria Okafor\n\n"
+        "On 1 March 2026, Sam wrote:\n> The price is £9 each.\n"
+    )
+    assert types(from_document(mail)) == {
+        "from": "Text",
+        "subject": "Text",
+        "number_of_chairs": "Whole number",
+        "address": "Text",
+        "deposit": "Number",
+        "delivery_date": "Date",
+        "po_number": "Text",
+        "minimum_budget": "Number",
+        "maximum_budget": "Number",
+        "phone": "Text",
+        "sender_name": "Text",
+    }

@@ -5,6 +5,7 @@ import json
 import re
 
 from deg.api import FillFailed
+from deg.api.checks import apply_checks
 from deg.api.events import Finished, Progress
 from deg.api.pins import Row, check_pins
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
@@ -77,6 +78,16 @@ class ScriptedEngine:
         if "EXPLODE" in request.context_text:
             raise FillFailed("it exploded")
         yield Finished(_Fill(request, pins).response(self.binding))
+
+
+class CheckingEngine(ScriptedEngine):
+    """It also runs the schema's checks and lookups, as the real one does."""
+
+    def run(self, request, pins=()):
+        *progress, last = super().run(request, pins)
+        texts = {None: request.context_text}
+        yield from progress
+        yield Finished(apply_checks(last.response, request.plan, texts, request.lists))
 
 
 class _Fill:

@@ -15,10 +15,11 @@ import pytest
 
 from deg.api import ModelUnavailable, RequestError, parse_fill_request
 from deg.api.events import Progress
+from deg.exchange.lookup_files import LookupFiles
 from deg.server import app, listening
 from deg.server.access import Access
 
-from ..project.scripted import INVOICE, ScriptedEngine, schema
+from ..project.scripted import INVOICE, CheckingEngine, ScriptedEngine, schema
 
 SCHEMA = json.loads(schema())
 PATIENCE = 20
@@ -239,3 +240,22 @@ def test_a_body_that_stalls_gives_up_its_place(serve, monkeypatch):
         with connection.getresponse() as reply:
             assert reply.status == 408
     assert client.get("/healthz").json()["queued"] == 0
+
+
+def test_a_request_can_use_only_the_lists_that_the_server_started_with(
+    serve, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for name in ("firms", "other"):
+        (tmp_path / f"{name}.csv").write_text("Name,Town\nAcme,Leeds\n")
+    client = serve(CheckingEngine(), tables=LookupFiles(["firms.csv"]).every_sheet())
+    (tmp_path / "firms.csv").unlink()
+
+    def look_up(name):
+        firm = {"type": "string", "x-deg-lookup": {"list": name, "column": "Name"}}
+        asked = {"context": "firm: ACME", "schema": {"properties": {"firm": firm}}}
+        return client.post("/v1/fill", content=json.dumps(asked))
+
+    assert look_up("firms").json()["result"] == {"firm": "Acme"}
+    for name in ("other", "other.csv", str(tmp_path / "other.csv")):
+        assert error_of(look_up(name)) == (422, "invalid_request")

@@ -102,7 +102,7 @@ class EvidenceDetails(QGridLayout):
         if readings and answer.value is not None and field.needs_review:
             keep = _Chip(reading_words(answer.value, forms), None, self._reviewing.confirm, "↵")
             readings.insert(0, keep)
-        self._offer("Readings", readings)
+        self._offer("Which?" if field.leaf.lookup else "Readings", readings)
         self._offer("Which?", rivals)
         source = answer.source
         support = [_Chip(self._quoted(at, source), at, source=source) for at in answer.support]

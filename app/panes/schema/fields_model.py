@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from deg.authoring.fields import Field, choices_text, read_fields
 from deg.forms import CONSTANT, LINK, OFF
-from deg.schema.keywords import Keywords
+from deg.schema.keywords import CHECKS, LOOKUP, Keywords
 from deg.schema.values import value_at
 
 from ...presentation.wording import one_line, showable, value_words
@@ -144,7 +144,9 @@ def extra_keywords(field: Field) -> str:
     parts = ["may be null"] * field.allows_null
     parts += [f"defined by {field.definition}"] if field.definition else []
     shown = (LINK, OFF, CONSTANT, "title") if LINK in field.others else (OFF, CONSTANT)
-    others = [each for each in field.others if each not in shown]
+    parts += ["is looked up in your list"] * (LOOKUP in field.others)
+    parts += ["has checks"] * (CHECKS in field.others)
+    others = [each for each in field.others if each not in (*shown, LOOKUP, CHECKS)]
     parts += [f"also has {', '.join(others)}"] if others else []
     words = one_line(" · ".join(parts))
     return words[:1].upper() + words[1:]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deg import pointers
 from deg.authoring import edits
@@ -15,6 +15,7 @@ from deg.authoring.field_types import NEW_NAME, BaseType, keywords_for
 from deg.authoring.fields import Field
 from deg.schema.source import SourceCheck
 from deg.schema.yamltext import is_yaml
+from deg.wording import counted
 
 from ...commands.schema import SchemaCommands
 from ...presentation.legend import legend
@@ -67,7 +68,17 @@ class FieldsPane(QWidget):
         self._keywords, self._banners = ElidedLabel(tone="muted"), column()
         self._keywords.setContentsMargins(8, 0, 0, 0)
         add = action_button(commands.add_field, "Add Field")
-        tools = row(add, *self._tools, self._keywords, None, spacing=0, margins=(6, 2, 8, 2))
+        self._checks = action_button(commands.checks, "Checks…")
+        self._keywords.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        tools = row(
+            add,
+            *self._tools,
+            self._keywords,
+            self._checks,
+            stretch=self._keywords,
+            spacing=0,
+            margins=(6, 2, 8, 2),
+        )
         footer = frame(tools, "footer")
         self.setLayout(column(self._banners, self.table, footer, stretch=self.table))
         self.setFocusProxy(self.table)
@@ -128,6 +139,8 @@ class FieldsPane(QWidget):
             self._banners.addWidget(Banner("info", "The table cannot edit YAML.", convert))
         if check is not self._read:
             self._read, self._is_following = check, True
+            count = len(check.plan.rules) + len(check.plan.lookups) if check.plan else 0
+            self._checks.setText(f"{counted(count, 'Check') if count else 'Checks'}…")
             plan = check.plan and workspace.project.plan
             hues = {path: entry.hue for path, entry in legend(plan).items()} if plan else {}
             self.table.show_fields(check.schema, hues, has_form=workspace.project.form is not None)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QHeaderView,
     QLineEdit,
     QMenu,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from deg.authoring.field_types import BaseType, FieldType
+from deg.authoring.fields import choices_text, pasted_choices
 from deg.forms import CONSTANT, OFF
 
 from ...widgets.fonts import reading_font
@@ -216,6 +218,8 @@ class _FieldDelegate(QStyledItemDelegate):
         entry = QLineEdit(parent, maxLength=2**30)
         column = self._table.cells.column_at(index) or FieldColumn.NAME
         entry.setAccessibleName(column.name.title())
+        if column is FieldColumn.CHOICES:
+            entry.textEdited.connect(partial(_list_pasted_lines, entry))
         self._table.editing.emit(True)
         return entry
 
@@ -232,3 +236,12 @@ class _FieldDelegate(QStyledItemDelegate):
             left = min(box.left(), self._table.columnViewportPosition(FieldColumn.TYPE))
             box = box.adjusted(max(0, left) - box.left(), 0, room.right() - box.right(), 0)
         editor.setGeometry(box)
+
+
+def _list_pasted_lines(entry: QLineEdit, text: str) -> None:
+    """Each line that was just pasted becomes one choice, among those that are there."""
+    pasted = QApplication.clipboard().text()
+    if "\n" in pasted and pasted in text:
+        before, _, after = text.rpartition(pasted)
+        parts = before, choices_text(pasted_choices(pasted)), after
+        entry.setText(", ".join(filter(None, (part.strip(" ,") for part in parts))))

@@ -43,6 +43,7 @@ class SchemaPane(QWidget):
     def __init__(self, services: AppServices, commands: Commands) -> None:
         super().__init__()
         self._workspace = workspace = services.workspace
+        self._session = services.session
         self._do = do = commands.schema
         self.editor = SchemaEditor()
         self.editor.show_buffer(workspace.schema)
@@ -62,8 +63,8 @@ class SchemaPane(QWidget):
         self._empty.cover(self.editor.viewport())
         self.tabs, self._pages = tab_bar(), QStackedWidget()
         self.tabs.setAccessibleName("Views of the schema")
-        self.add_tab("Schema", self.editor)
         self.add_tab("Fields", self.fields)
+        self.add_tab("Schema", self.editor)
         self._tidy = action_button(commands.tidy_schema, "Tidy")
         starts, start = QMenu(self), Button("Start From", kind="menu")
         starts.addActions([*do.starts, starts.addSeparator(), commands.open_schema])
@@ -85,6 +86,8 @@ class SchemaPane(QWidget):
         workspace.project_changed.listen(self._follow_project)
         self._empty.setVisible(not workspace.schema.text)
         self._follow_project()
+        self._tidy.hide()
+        self.tabs.setCurrentIndex(self._session.prefers_json)
 
     def add_tab(self, title: str, page: QWidget) -> None:
         self._pages.addWidget(page)
@@ -111,11 +114,14 @@ class SchemaPane(QWidget):
     def _on_tab(self, number: int) -> None:
         self._pages.setCurrentIndex(number)
         self._tidy.setVisible(self._pages.currentWidget() is self.editor)
+        if self._pages.currentWidget() in (self.editor, self.fields):
+            self._session.prefers_json = self._pages.currentWidget() is self.editor
         if self._pages.currentWidget() is not self.editor:
             self.room_wanted.emit()
 
     def _show_field(self, path: str, is_to_be_named: bool) -> None:
         self.show_tab(self.fields)
+        self.room_wanted.emit()
         self.fields.show_field(path, FieldColumn.NAME if path else None, edit=is_to_be_named)
 
     def _add_field(self) -> None:

@@ -34,10 +34,10 @@ def unique_checks(
     Also gives the signatures of the failures in which this record is the original. Once its values
     are checked, a copy that arrives later does not reopen it.
     """
-    keyed = [_keyed(rule, pointer, fields) for rule, pointer in instances]
-    uses = Counter(check.key for check in keyed)
+    found = [keyed(rule, pointer, fields) for rule, pointer in instances]
+    uses = Counter(check.key for check in found)
     checks, originals = [], set[str]()
-    for (rule, _), check in zip(instances, keyed, strict=True):
+    for (rule, _), check in zip(instances, found, strict=True):
         same = f"has the same {series([each.label for each in references(rule.condition)])}"
         if check.key and uses[check.key] > 1:
             check = failed(check, f"Another row here {same}.", fields)
@@ -50,7 +50,7 @@ def unique_checks(
     return checks, originals
 
 
-def _keyed(rule: Rule, pointer: str, fields: Mapping[str, Answer]) -> Check:
+def keyed(rule: Rule, pointer: str, fields: Mapping[str, Answer]) -> Check:
     read = tuple(dict.fromkeys(pointer + each.path for each in references(rule.condition)))
     check = Check(rule.text, None, read)
     if any(at not in fields or fields[at].value is None for at in read):

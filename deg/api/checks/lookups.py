@@ -131,11 +131,11 @@ def _copied(leaf: Leaf, cells: list[str], source: str, key: str) -> Answer:
 
 def _readings(leaf: Leaf, cell: str) -> list[Any]:
     """What a cell may mean, of the values that the field can hold."""
-    from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
-
     for form in leaf.forms:
         found: list[Any] = [cell]
         if form is not Form.STRING:
+            from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
+
             reading = Scanner(cell).parse((0, len(cell)), form)
             found = [reading.value] if reading else []
             found += reading.others if reading and (reading.doubt or found == [None]) else ()

@@ -61,7 +61,7 @@ def _demand(condition: Expression, is_inner: bool = False) -> str:
         case Operation(name="requires", operands=(cause, needed)):
             return f"if {_demand(cause)}, then {_demand(needed)}"
         case Operation(name=name, operands=fields) if name == UNIQUE:
-            return f"no two have the same {series([*map(_term, fields)])}"
+            return f"no two records have the same {series([*map(_term, fields)])}"
         case Operation(name=name, operands=(field, Constant(value=module))) if name == CHECK_DIGIT:
             return f"{_term(field)} is a valid {_noun(str(module))}"
         case Operation(name=name, operands=(left, right)) if name in COMPARISONS:

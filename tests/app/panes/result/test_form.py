@@ -155,6 +155,7 @@ def test_a_schema_error_is_shown_at_its_line_and_stops_the_fill(user):
 
 def test_tidying_the_schema_does_not_make_the_result_stale(user):
     before = user.workspace.schema.text
+    user.press("Ctrl+3")
     user.click("Tidy")
     user.workspace.schema.check()
     assert user.workspace.schema.text != before
@@ -167,8 +168,6 @@ def test_every_empty_pane_says_what_to_do(clerk):
     user.settle()
     assert "Paste a document" in user.words(user.window.document)
     assert "Paste or open a document" in user.words(user.window.result)
-    user.editor.setFocus()
-    user.press("Ctrl+A")
-    user.press("Delete")
+    user.press("Ctrl+3", "Ctrl+A", "Delete")
     user.until(lambda: "Add a document to pick them from" in user.words(user.window.result))
     assert "Type or paste a JSON Schema" in user.words(user.window.schema)

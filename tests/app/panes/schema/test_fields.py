@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from deg_app.panes.schema.fields_model import FieldColumn
+from deg_app.widgets import clipboard
 
 from ...scripted import Say
 from ...texts import STRING, schema
@@ -163,3 +164,27 @@ def test_selected_text_becomes_a_field_that_is_filled_as_soon_as_it_is_named(use
     enter(user, "sent")
     user.until(lambda: "/sent" in user.highlighted())
     assert "Out of date" not in user.words()
+
+
+def test_fields_are_shown_until_the_user_picks_json(launch):
+    user = launch()
+    assert user.window.schema.fields.isVisible()
+    user.press("Ctrl+3")
+    user.close()
+    assert launch().editor.isVisible()
+
+
+def test_a_new_field_is_typed_by_its_name_and_takes_pasted_choices_a_line_each(user):
+    user.press("Ctrl+3", "Ctrl+A", "Del", "Ctrl+5", "Ins")
+    enter(user, "Start date")
+    user.press("Ins")
+    enter(user, "firm")
+    assert rows(user) == [("Start date", "Date"), ("firm", "Text")]
+    user.press("Right")
+    choose_type(user, "Choice")
+    user.type("Cole, ")
+    clipboard.put("Acme, Inc.\r\nBirch & Sons\r\n")
+    user.press("Ctrl+V", "Return")
+    user.come_back()
+    choices = json.loads(user.editor.toPlainText())["properties"]["firm"]["enum"]
+    assert choices == ["Cole", "Acme, Inc.", "Birch & Sons"]
