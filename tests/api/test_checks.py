@@ -226,3 +226,9 @@ def test_a_fill_runs_the_checks():
     response = deg.fill("Subtotal: 88.00\nTax: 49.50\nTotal: 237.50", schema)
     assert response.fields["/total"].doubt == "Subtotal + tax is 137.50; the total says 237.50."
     assert "Checks" in response.trace.stages
+
+
+def test_a_preferred_runner_up_keeps_its_source_in_a_merge():
+    one = checked(ADDS_UP, rows=["88.00", "49.50"], total={"237.50": 0.6, "137.50": 0.3})
+    merged = merge_responses(compile_schema(schema_with(ADDS_UP)), {"a": one})
+    assert (merged.result["total"], merged.fields["/total"].source) == (137.5, "a")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from deg.api.assembly import Assembly
 from deg.api.checks import apply_checks, without_checks
 from deg.api.lists import Lists
-from deg.api.merging.answers import merge_answers
+from deg.api.merging.answers import merge_answers, same_value
 from deg.api.merging.rows import Alignment, Source
 from deg.api.response import Answer, Response, Usage
 from deg.schema.plan import FillPlan
@@ -53,8 +53,11 @@ def _source(response: Response) -> Source:
 def _apart_from_checks(answer: Answer) -> Answer:
     """It keeps a runner-up that was preferred, and what was added later, such as its boxes."""
     own = answer.before_checks
-    if own is None or (own.value, own.span) != (answer.value, answer.span):
+    if own is None:
         return answer
+    is_respelled = isinstance(own.value, str) and same_value(own.value, answer.value)
+    if own.span != answer.span or not (own.value == answer.value or is_respelled):
+        return replace(answer, before_checks=None)
     notes = tuple(note for note in answer.notes if note != answer.doubt or note == own.doubt)
     confidence = min(answer.confidence, own.confidence)
     return replace(answer, confidence=confidence, notes=notes, doubt=own.doubt, before_checks=None)
