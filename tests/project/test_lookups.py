@@ -14,7 +14,9 @@ COLUMNS = ("Name", "Account", "Limit")
 ROWS = [
     ("Acme Trading Ltd.", "0071", "1,250.00"),
     ("Birch & Sons", "0072", ""),
-    ("Cole", "0073", "ask"),
+    ("Cole", "0073", "see row 4"),
+    ("Eames", "#N/A", "#DIV/0!"),
+    ("Finch", "0076", "EUR 80"),
     ("Dunn", "0074", "5"),
     ("Dunn", "0075", "5"),
 ]
@@ -43,6 +45,8 @@ def values(project, document):
         ("ACME trading ltd", ["Acme Trading Ltd.", "0071", 1250], ()),
         ("Birch & Sons", ["Birch & Sons", "0072", None], ()),
         ("Cole", ["Cole", "0073", None], ("/limit",)),
+        ("Eames", ["Eames", None, None], ("/account", "/limit")),
+        ("Finch", ["Finch", "0076", 80], ()),
         ("Dunn", ["Dunn", None, 5], ("/account",)),
         ("Birch & Sons ?", ["Birch & Sons", "0072", None], ("/account", "/limit", "/supplier")),
     ],

@@ -1,5 +1,6 @@
 """Finds values in the user's lists, and fills the fields that come from the matching rows."""
 
+import re
 from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,9 @@ from deg.schema.plan import FillPlan, Kind, Leaf, Lookup
 from deg.schema.values import shown
 
 _MOST_OFFERED = 4
+_ERROR = re.compile(r"#(?:N/A|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC)!|NAME\?)")
+_BEFORE_VALUE = re.compile(r"\W*(?:[A-Z]{1,3}\W*)?")
+"""A currency may come before a cell's value, but not words, as in "see row 4"."""
 
 
 class Lookups:
@@ -131,12 +135,14 @@ def _copied(leaf: Leaf, cells: list[str], source: str, key: str) -> Answer:
 
 def _readings(leaf: Leaf, cell: str) -> list[Any]:
     """What a cell may mean, of the values that the field can hold."""
-    for form in leaf.forms:
+    for form in () if _ERROR.fullmatch(cell) else leaf.forms:
         found: list[Any] = [cell]
         if form is not Form.STRING:
             from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
 
             reading = Scanner(cell).parse((0, len(cell)), form)
+            if reading and not _BEFORE_VALUE.fullmatch(cell, 0, reading.span[0]):
+                continue
             found = [reading.value] if reading else []
             found += reading.others if reading and (reading.doubt or found == [None]) else ()
         if fitting := [v for v in found if v is not None and not leaf.constraints.rejects(v)]:
