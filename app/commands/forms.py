@@ -27,6 +27,7 @@ class FormCommands(QObject):
         make, workspace = partial(make_action, self), services.workspace
         choose = partial(ask_for_file, window, "Open a Blank Form", _FORMS, services.forms.open)
         self.open = make("Fill M&y Form…", choose, "Ctrl+Shift+B", icon_name="form")
+        self.open.triggered.connect(services.forms.expect_form)
         self.save = make("Save F&illed Form…", self._save, "Ctrl+Shift+Return", "Ctrl+Shift+Enter")
         self.remove = make("Close the Form", partial(remove_form, workspace))
         services.importer.form_noticed.listen(self._ask_what_it_is)

@@ -41,6 +41,10 @@ class FormController(TransferController):
         listen_all(self._update, workspace.changes.history.changed, workspace.project_opened)
         self._update()
 
+    def expect_form(self) -> None:
+        """The libraries load while the user chooses the file."""
+        self._worker.call(form_jobs.import_ahead, lambda _: None)
+
     def open(self, path: Path, then: Callable[[], None] | None = None) -> None:
         """`then` is called once the form is the project's."""
         notices = self._workspace.notices

@@ -1,5 +1,6 @@
 """The jobs that read a blank form and draw it with a record's values."""
 
+import importlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from deg.forms import Form, FormKind, Remark, is_blank_form, read_form, write_fo
 from deg.forms.entries import Entry, record_of
 from deg.project import Review, StoredForm
 from deg.schema.keywords import Keywords
+from deg.schema.source import check_source
 
 _FORM_SUFFIXES = (".pdf", ".docx", ".dotx", ".docm", ".xlsx", ".xltx", ".xlsm")
 _MOST_CHECKED = 20
@@ -54,7 +56,13 @@ def first_blank_form(paths: Sequence[Path]) -> Path | None:
 
 
 def read(path: Path) -> Form:
-    return read_form(read_file(path), path.name)
+    form = read_form(read_file(path), path.name)
+    check_source(form.source)  # It is cached, which spares the interface thread.
+    return form
+
+
+def import_ahead() -> None:
+    importlib.import_module("deg.forms.pdf")
 
 
 def preview(
@@ -77,7 +85,7 @@ def preview(
     if same:
         pages = replace(same.pages, source=filled.data)
         return replace(same, pages=pages, misfits=filled.misfits, written=written)
-    sizes = enumerate(pdf.page_sizes(filled.data), 1)
+    sizes = enumerate(pdf.page_sizes(form.data), 1)
     paper = tuple(Page(number, width, height, (0, 0)) for number, (width, height) in sizes)
     document = Document(form.name, "", kind=FileKind.PDF, pages=paper, source=filled.data)
     return PagePreview(

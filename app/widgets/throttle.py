@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ..state.workspace import Workspace
 
-_LONG_RESULT = 400
+_LONG_RESULT = 200
 
 
 class Throttle(QObject):

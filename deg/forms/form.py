@@ -1,5 +1,6 @@
 """A blank form, a filled one, and the kinds of file that they can be."""
 
+import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -26,6 +27,11 @@ class Form:
     schema: Keywords = field(repr=False)
     notes: tuple[str, ...] = ()
     """Sentences about what was left alone, such as signatures."""
+
+    @property
+    def source(self) -> str:
+        """The schema as it is shown for editing."""
+        return json.dumps(self.schema, indent=2, ensure_ascii=False) + "\n"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A document as RoBERTa's tokens, and the windows in which it is read."""
 
+import json
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -25,7 +26,10 @@ class Vocabulary:
     """Built without special tokens, so that "</s>" in a user's text is ordinary text."""
 
     def __init__(self, folder: Path) -> None:
-        self._bpe = ByteLevelBPETokenizer(str(folder / "vocab.json"), str(folder / "merges.txt"))
+        # Given paths, the library holds the GIL while it parses them, which stalls the window.
+        lines = (folder / "merges.txt").read_text("utf-8").split("\n")
+        merges = [line.partition(" ")[::2] for line in lines if line and "#version" not in line]
+        self._bpe = ByteLevelBPETokenizer(json.loads((folder / "vocab.json").read_bytes()), merges)
 
     def ids(self, text: str) -> list[int]:
         return list(self._bpe.encode(readable(text)).ids)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -63,7 +64,7 @@ class Config:
 
     @cached_property
     def whole_schema(self) -> Any:
-        return check_source(self.compiled_source).schema
+        return deepcopy(check_source(self.compiled_source).schema)
 
     @cached_property
     def options(self) -> bytes:

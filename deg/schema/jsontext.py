@@ -4,6 +4,7 @@ import json
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from deg.limits import MAX_DIGITS, MAX_NESTING, MAX_SCHEMA_VALUES
@@ -55,10 +56,11 @@ def invisible_character(text: str, at: int) -> JsonFault:
     return JsonFault((at, at + 1), f"remove this invisible character (U+{ord(text[at]):04X})")
 
 
+@lru_cache(maxsize=2)  # An edit reads the text that was last checked.
 def read_json(text: str) -> JsonText:
     """Raises `JsonFault` at the first fault. A repeated key is a fault: it would lose a value.
 
-    Comments and trailing commas are allowed.
+    Comments and trailing commas are allowed. The result is shared, so it must not be changed.
     """
     return _JsonReader(text).read()
 
@@ -87,6 +89,8 @@ class _JsonReader:
         return JsonText(value, self._values, self._keys)
 
     def _peek(self) -> str:
+        if (char := self._text[self._at : self._at + 1]) not in " \t\r\n/#":
+            return char
         if space := _SPACE_OR_COMMENT.match(self._text, self._at):
             self._at = space.end()
         if self._text.startswith("/*", self._at):
@@ -170,7 +174,8 @@ class _JsonReader:
         char = self._text[end : end + 1]
         if char == '"':
             self._at = end + 1
-            return str(json.loads(self._text[start : self._at]))
+            inner = self._text[start + 1 : end]
+            return str(json.loads(f'"{inner}"')) if "\\" in inner else inner
         if char == "\\":
             raise JsonFault((end, end + 1), "a backslash inside quotes is written twice: \\\\")
         if char in "\r\n":

@@ -1,6 +1,7 @@
 """A schema as its author typed it, with each fault and warning at its place in the text."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -35,7 +36,9 @@ class SourceCheck:
     """Errors first, then warnings, each in the order of the text."""
 
 
+@lru_cache(maxsize=2)  # The editor, the project and the form each ask about the same text.
 def check_source(text: str) -> SourceCheck:
+    """The result is shared, so its schema must not be changed."""
     try:
         parsed = read_yaml(text) if is_yaml(text) else read_json(text)
     except JsonFault as fault:

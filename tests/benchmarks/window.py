@@ -2,8 +2,9 @@
 
     xvfb-run .venv/bin/python tests/benchmarks/window.py [--real] [--keep FILE.deg] [--form FILE]
 
-A stall is the longest gap between the ticks of a 2 ms timer on the interface thread; in
-brackets is the most CPU time that this thread spent in one gap, for a busy machine. The large
+A stall is the longest gap between the ticks of a 2 ms timer on the interface thread. For a busy
+machine, the brackets give the most CPU time in one gap: of that thread, and of all threads. A stall
+on an idle machine lies between the two, apart from waiting for the disk. The large
 documents are answered by a stand-in for the engine, so that only the window is measured; --real
 adds the first fill of the real engine, with the import of torch and the loading of models.
 """
@@ -112,14 +113,18 @@ def launch_times(name, script, *arguments, times=5):
     print(f"{name}: median {median:.2f} s, worst {worst:.2f} s of {times} ({cpu:.2f} s of CPU)")
 
 
+def clocks():
+    return time.perf_counter(), time.thread_time(), time.process_time()
+
+
 def longest_stall(services, steps, wait=True):
     """While the steps are taken 0.2 s apart; with `wait`, each after the workers have finished."""
     loop, timer, steps = QEventLoop(), QTimer(), list(steps)
-    ticks, stepped = [(time.perf_counter(), time.thread_time())], 0.0
+    ticks, stepped = [clocks()], 0.0
 
     def tick():
         nonlocal stepped
-        ticks.append((time.perf_counter(), time.thread_time()))
+        ticks.append(clocks())
         if ticks[-1][0] - stepped > 0.2 and (services.is_idle or (steps and not wait)):
             steps.pop(0)() if steps else loop.quit()
             stepped = time.perf_counter()
@@ -129,8 +134,10 @@ def longest_stall(services, steps, wait=True):
     timer.start(2)
     loop.exec()
     timer.stop()
-    wall, cpu = (max(b - a for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True))
-    return f"{1000 * wall:.0f} ms ({1000 * cpu:.0f})"
+    wall, own, every = (
+        1000 * max(b - a for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True)
+    )
+    return f"{wall:.0f} ms ({own:.0f}, {every:.0f})"
 
 
 def report(services, trials, wait=True):
@@ -233,6 +240,8 @@ def own_form(window, path):
     workspace.preferences = replace(
         workspace.preferences, fill_on_arrival=False, refill_on_edit=False
     )
+    services.forms.expect_form()  # As while the file is being chosen.
+    longest_stall(services, [])
     timed("open the form", partial(services.forms.open, path))
     operations.new_document(workspace, "A letter")
     fields = workspace.current.review.fields

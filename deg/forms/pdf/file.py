@@ -33,8 +33,8 @@ def opened(data: bytes, name: str) -> Iterator[PdfReader]:
     """The reader is kept for the next call, so it must not be changed."""
     with _LOCK:
         try:
-            reader = _reader(as_pdf(data, name))
-            if reason := _obstacle(reader):
+            reader, reason = _parsed(as_pdf(data, name))
+            if reason:
                 raise FormError(f"{name} {reason}.")
             ReadContext(name).check_pages(len(reader.pages))
             yield reader
@@ -47,8 +47,9 @@ def opened(data: bytes, name: str) -> Iterator[PdfReader]:
 
 
 @lru_cache(maxsize=2)  # a preview shows the blank form and a filled one by turns
-def _reader(pdf: bytes) -> PdfReader:
-    return PdfReader(io.BytesIO(pdf))
+def _parsed(pdf: bytes) -> tuple[PdfReader, str | None]:
+    reader = PdfReader(io.BytesIO(pdf))
+    return reader, _obstacle(reader)
 
 
 def as_pdf(data: bytes, name: str) -> bytes:

@@ -1,7 +1,5 @@
 """Choosing the form to fill, and how the output is named and laid out."""
 
-import json
-
 from deg.forms import Form
 from deg.project.changes import Change, SetForm, SetOutput, SetSchema
 from deg.project.forms import OutputSettings, StoredForm
@@ -10,8 +8,7 @@ from deg.project.project import Project
 
 def set_form(project: Project, form: Form) -> Change:
     """Its schema replaces the project's. Annotations stay with the fields of the same name."""
-    source = json.dumps(form.schema, indent=2, ensure_ascii=False) + "\n"
-    steps = SetForm(StoredForm(form.name, form.kind, form.data)), SetSchema(source)
+    steps = SetForm(StoredForm(form.name, form.kind, form.data)), SetSchema(form.source)
     return Change(project.store, "Open Form", steps).apply()
 
 
