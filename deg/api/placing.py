@@ -16,13 +16,13 @@ def place_response(response: Response, document: Document) -> Response:
     if not document.pages:
         return response
     fields = {
-        pointer: _placed(answer, document) if answer.boxes is None else answer
+        pointer: placed(answer, document) if answer.boxes is None else answer
         for pointer, answer in response.fields.items()
     }
     return replace(response, fields=fields)
 
 
-def _placed(answer: Answer, document: Document) -> Answer:
+def placed(answer: Answer, document: Document) -> Answer:
     answer = replace(answer, boxes=() if answer.span is None else document.boxes(answer.span))
     if answer.kind is Kind.LOOKUP and answer.support:  # It is as sure as the text that found it.
         return replace(answer, confidence=answer.confidence * _clarity(document, answer.support[0]))
@@ -38,7 +38,7 @@ def _placed(answer: Answer, document: Document) -> Answer:
     return replace(
         answer,
         confidence=answer.confidence * clarity,
-        notes=answer.notes if clarity == 1 else (*answer.notes, note),
+        notes=answer.notes if clarity == 1 or note in answer.notes else (*answer.notes, note),
         alternatives=alternatives,
     )
 

@@ -23,7 +23,7 @@ from deg.cli.console import (
 from deg.evaluation.cases import Case, read_cases
 from deg.evaluation.marks import Scorecard
 from deg.evaluation.report import EvalReport
-from deg.evaluation.reviewed import as_reviewed, project_cases
+from deg.evaluation.reviewed import as_reviewed, layout_gain, project_cases
 from deg.evaluation.runs import Marked, read_run, run_cases
 from deg.project import SUFFIX, Project
 from deg.registry import DEFAULT_MODEL
@@ -65,6 +65,11 @@ def run(args: argparse.Namespace) -> int:
             earlier = read_run(args.against, cases)
         else:
             earlier = list(as_reviewed(project, cases)) if project else []
+        if project and (gain := layout_gain(project, cases)):
+            say(
+                "deg: these figures are the model's alone. With the layouts of the other checked "
+                "documents, the stored answers go from F1 {:.3f} to {:.3f}".format(*gain)
+            )
         if args.responses is None:
             cards = _fill(cases, project, options, args)
         elif len(cards := read_run(args.responses, cases)) < len(cases):

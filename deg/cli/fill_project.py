@@ -59,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
                 _take_lists(project, LookupFiles(dict(args.lookup), project.lists))
             check_taught(project, args)
             items = _import(project, args)
+            if (fixed := project.layouts.update().fixed) and not args.quiet:
+                say(f"Fixed {counted(len(fixed), 'document')} similar to checked ones.")
             with workers.cluster_for(args) as cluster:
                 engine: FillRunner = _LazyEngine(engines.recipe(args))
                 if cluster is not None:
@@ -151,11 +153,14 @@ def _take_lists(project: Project, files: LookupFiles) -> None:
 
 
 def check_taught(project: Project, args: argparse.Namespace) -> None:
-    if project.taught is None:
-        return
-    if obstacle := project.taught.obstacle(args.model or project.settings.model):
+    obstacle = project.taught and project.taught.obstacle(args.model or project.settings.model)
+    if obstacle:
         say(f"deg: {obstacle}")
-    elif args.scheduler is not None:
+    # A project applies its layout memory to its own results, wherever they were filled.
+    is_sent = (project.taught and not obstacle) or (
+        args.project is None and project.layouts.memory().exemplars
+    )
+    if is_sent and args.scheduler is not None:
         raise UsageError(
             "--scheduler: its workers do not have what this project learned; export that, add it "
             "as a model on each machine, and name it with --model"

@@ -1,4 +1,4 @@
-"""`deg teach`: fits a model to labelled cases, and registers the result under a name."""
+"""`deg teach`: learns from labelled cases, and registers the result under a name."""
 
 import argparse
 from collections.abc import Generator
@@ -12,8 +12,14 @@ from deg.cli.console import UsageError, emit_text, say, show_status
 from deg.project import Project
 from deg.registry import TeachingSource
 from deg.teaching.schedule import must_learn_again
+from deg.wording import counted
 
-SUMMARY = "Teach a model from labelled cases or a project's reviewed documents, and name it."
+SUMMARY = "Learn from one or more labelled cases or a project's reviews, and name the result."
+
+_HOW_GRADED = (
+    "That is without the layouts, and with each value filled on its own, so it differs from "
+    "`deg eval`'s."
+)
 
 _T = TypeVar("_T")
 
@@ -26,7 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--name", required=True, help="what to call the result in --model")
     add("--replace", action="store_true", help="take the place of your model of that name")
-    add("--deep", action="store_true", help="tune the reader too: better, and takes minutes")
+    add(
+        "--deep",
+        action="store_true",
+        help="tune the reader too: helps on new layouts, takes minutes",
+    )
     add("--limit", type=flags.positive, metavar="N", help="only the first N cases")
     add("--model", metavar="NAME", help=f"the model to teach (default {registry.DEFAULT_MODEL})")
     flags.add_device_flags(parser)
@@ -45,11 +55,17 @@ def run(args: argparse.Namespace) -> int:
     if args.name == model:
         raise UsageError(f"--name: it is taught on {model}, so it needs another name.")
     try:
-        outcome = _showing(teach_named(engines.load(args), args.name, model, cases, source))
+        learned = _showing(teach_named(engines.load(args), args.name, model, cases, source))
     except TeachingError as error:
         raise UsageError(str(error)) from None
-    emit_text(str(outcome))
-    if not outcome.is_better:
+    if learned.layouts:
+        found = counted(learned.layouts, "layout"), counted(learned.documents, "document")
+        emit_text("Learned {} from {}.".format(*found))
+    if weights := learned.weights:
+        emit_text(f"{weights} {_HOW_GRADED}")
+        if learned.layouts and not weights.is_better:
+            emit_text("That is no better, so only the layouts were kept.")
+    if not learned.is_kept:
         say(f"deg: that is no better than {model}, so nothing was kept")
         return 1
     emit_text(f"Use it with: deg fill --model {args.name}")

@@ -25,6 +25,7 @@ from deg.engine.pipeline import LoadedModel
 from deg.engine.ranking.ranker import Ranker
 from deg.layout.mail import quoted_history, without
 from deg.layout.structure import Structure
+from deg.memory.storage import read_layouts
 from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
 from deg.model.devices import choose_device, fallback_notice, is_out_of_memory
 from deg.model.generate import GenerateMode, check_mode
@@ -103,9 +104,11 @@ class ModelLoader:
         open_scorer = yield from loading
         format_checker()
         identifier()
-        return LoadedModel(
-            partial(_scorers, open_scorer), _ranker_of(spec), self.binding(spec), warnings
+        scorers, memories = (
+            partial(_scorers, open_scorer),
+            filter(None, map(read_layouts, spec.taught)),
         )
+        return LoadedModel(scorers, _ranker_of(spec), self.binding(spec), warnings, tuple(memories))
 
     def can_fall_back(self, error: Exception) -> bool:
         return is_out_of_memory(error) and self._torch_device().type != "cpu"

@@ -17,6 +17,8 @@ from deg.engine.decoding.assembly import SlotAssembly
 from deg.engine.decoding.rounds import Rounds
 from deg.engine.decoding.walker import PlanWalker
 from deg.engine.ranking.ranker import Ranker
+from deg.memory.layouts import LayoutMemory
+from deg.memory.responses import apply_memory
 from deg.schema.plan import FillPlan, Problem, walk
 from deg.schema.validation import validate
 
@@ -39,6 +41,8 @@ class LoadedModel:
     ranker: Ranker
     binding: str = ""
     warnings: tuple[Problem, ...] = ()
+    memories: tuple[LayoutMemory, ...] = ()
+    """Of each time that it was taught, the latest last."""
 
 
 def run_fill(
@@ -79,6 +83,9 @@ def run_fill(
         warnings=tuple(dict.fromkeys(warnings)),
         usage=Usage(scorer.context_tokens, 0.0, scorer.device),
     )
+    for memory in model.memories:
+        with stage("Layout memory", seconds):
+            response = apply_memory(response, request, memory, pins)
     if plan.has_checks:
         with stage("Checks", seconds):
             response = apply_checks(response, plan, {None: text}, request.lists)

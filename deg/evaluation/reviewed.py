@@ -1,16 +1,18 @@
 """A project's reviewed documents as cases. Only what the user confirmed or corrected is gold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from deg import pointers
 from deg.api import FillOptions
 from deg.evaluation.cases import Case
+from deg.evaluation.figures import figures
 from deg.evaluation.marks import Scorecard, mark
 from deg.project import Project, Review, ReviewedArray, ReviewedField
 from deg.project.config import chosen
 from deg.project.overlay import Overlay
+from deg.project.records import DocumentRecord
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Record
 
 
@@ -27,25 +29,38 @@ def project_cases(
         documents = [entry.id for entry in listed if entry.checked or plan]
     options = project.settings.options
     for document in documents:
-        review = _review_under(project, document, plan) if plan else project.review(document)
+        record = project.store.record(document)
+        review = _review_under(project, record, plan) if plan else project.review(document)
         if case := review_case(review, options):
             yield replace(case, document=project.store.context(document))
 
 
-def as_reviewed(project: Project, cases: Iterable[Case]) -> Iterator[Scorecard]:
-    """How the model's stored answers fare: for checked fields, those that the user was shown."""
+def as_reviewed(
+    project: Project, cases: Iterable[Case], with_layouts: bool = False
+) -> Iterator[Scorecard]:
+    """How the model's stored answers fare: for checked fields, those from before they were checked.
+
+    `with_layouts` adds what the layout memory makes of them, going by the other documents.
+    """
     for case in cases:
-        review = _review_under(project, int(case.id), case.request.plan, annotated=False)
+        record = project.store.record(int(case.id))
+        result = record.result and (record.result if with_layouts else record.result.own)
+        record = replace(record, annotations={}, result=result or record.result)
+        review = _review_under(project, record, case.request.plan)
         if review.is_filled:
             yield mark(case, replace(review.response, threshold=project.settings.threshold))
 
 
-def _review_under(
-    project: Project, document: int, plan: FillPlan, annotated: bool = True
-) -> Review:
-    record = project.store.record(document)
-    if not annotated:
-        record = replace(record, annotations={})
+def layout_gain(project: Project, cases: Sequence[Case]) -> tuple[float, float] | None:
+    """The stored answers' F1 without the layout memory and with it; None if it changed none."""
+    results = (project.store.record(int(case.id)).result for case in cases)
+    if not any(each and each.own for each in results):
+        return None
+    own, helped = (figures([*as_reviewed(project, cases, each)]).f1 for each in (False, True))
+    return own, helped
+
+
+def _review_under(project: Project, record: DocumentRecord, plan: FillPlan) -> Review:
     return Overlay(record, replace(project.store.config, plan=plan)).review()
 
 

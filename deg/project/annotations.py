@@ -65,6 +65,8 @@ class Annotation:
     """The other readings of the selected text."""
     despite: tuple[str, ...] = ()
     """The signatures of the failed checks that the user was shown, and confirmed it anyway."""
+    teaches: bool = True
+    """False if it holds for this document only, and not for others of its layout."""
     revision: int
     schema: int
     made: str = dataclasses.field(default_factory=now)
@@ -79,7 +81,7 @@ class Annotation:
             "corrects": self.corrects,
             "confidence": self.confidence,
             "doubt": self.doubt,
-        }
+        } | ({} if self.teaches else {"teaches": False})
         if self.items is None:
             own = {"value": self.value, "span": self.span, "quote": self.quote}
             rest = {"others": self.others, "support": self.support, "despite": self.despite}
@@ -105,6 +107,7 @@ class Annotation:
             doubt=body.get("doubt"),
             others=tuple(body.get("others", ())),
             despite=tuple(body.get("despite", ())),
+            teaches=body.get("teaches", True),
             revision=revision,
             schema=schema,
             made=made,

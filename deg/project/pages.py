@@ -1,10 +1,11 @@
 """Applies a PDF's or scan's geometry to a response. Its offsets are those of the unedited text."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from deg.api import FillRequest
-from deg.api.placing import place_response
-from deg.api.response import Response
+from deg.api.placing import placed
+from deg.api.response import Answer, Response
 from deg.documents import Document
 from deg.project.revisions import SpanMap
 
@@ -19,18 +20,22 @@ def with_pages(request: FillRequest, original: Document) -> FillRequest:
 
 def with_ocr_confidence(response: Response, original: Document, back: SpanMap) -> Response:
     """With confidences lowered where OCR was unsure. `back` leads to the original text."""
-    if not original.pages or not back:
-        return place_response(response, original)
-    then = {
-        pointer: replace(answer, span=back.span(answer.span), alternatives=())
-        for pointer, answer in response.fields.items()
-    }
-    placed = place_response(replace(response, fields=then), original).fields
-    fields = {
-        pointer: replace(placed[pointer], span=answer.span, alternatives=answer.alternatives)
-        for pointer, answer in response.fields.items()
-    }
-    return replace(response, fields=fields)
+    if not original.pages:
+        return response
+    placed = answers_with_ocr(response.fields.values(), original, back)
+    return replace(response, fields=dict(zip(response.fields, placed, strict=True)))
+
+
+def answers_with_ocr(
+    answers: Iterable[Answer], original: Document, back: SpanMap
+) -> tuple[Answer, ...]:
+    def lowered(answer: Answer) -> Answer:
+        if not back:
+            return replace(placed(answer, original), boxes=None)
+        then = placed(replace(answer, span=back.span(answer.span), alternatives=()), original)
+        return replace(answer, confidence=then.confidence, notes=then.notes)
+
+    return tuple(each if each.boxes is not None else lowered(each) for each in answers)
 
 
 def with_boxes(
@@ -39,9 +44,9 @@ def with_boxes(
     """Places the answers that come from `source`, which is None outside a group."""
     if not original.pages:
         return response
-    placed = {
+    boxed = {
         pointer: replace(answer, boxes=original.boxes(back.span(answer.span) or (0, 0)))
         for pointer, answer in response.fields.items()
         if answer.source == source
     }
-    return replace(response, fields={**response.fields, **placed})
+    return replace(response, fields={**response.fields, **boxed})

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -36,12 +37,13 @@ from deg.project.database import Database, decoding, journal_of, reporting_error
 from deg.project.encoding import digest, now, pack
 from deg.project.errors import DiskFull, NoSuchDocument, ProjectDamaged, ProjectError
 from deg.project.export_log import ExportLog
+from deg.project.layouts import Layouts
 from deg.project.measurements import Measurements
 from deg.project.queries import Queries
 from deg.project.results import FillTask, Provenance, Result
 from deg.project.review import Review
 from deg.project.store import Listener, ProjectStore
-from deg.project.taught_folders import TaughtFolders
+from deg.project.taught_folders import TaughtFolders, write_learning
 from deg.schema import FillPlan
 
 
@@ -60,6 +62,7 @@ class Project:
         self.queries = Queries(self.store)
         self.measurements = Measurements(self.store)
         self.value_changes = self.store.value_changes
+        self.layouts = Layouts(self.store)
         self.arrivals = Arrivals(self.store)
         self.exports = ExportLog(self.store)
         self._taught_folders = TaughtFolders(database.path, is_sole_holder=not database.read_only)
@@ -203,11 +206,22 @@ class Project:
         with self.store.reading():
             if self.taught is None or self.taught.obstacle(model):
                 return None
-            return self._taught_folders.folder(self.taught, self.taught_files)
+            return self._taught_folders.folder(
+                self.taught, lambda folder: taught_models.write_folder(folder, self.taught_files())
+            )
 
     def with_learning(self, request: FillRequest) -> FillRequest:
         """All that the project has learned, for a document that is not in it."""
-        return replace(request, taught=self.taught_folder(request.model))
+        return replace(request, taught=self.learning_folder(request.model))
+
+    def learning_folder(self, model: str) -> Path | None:
+        """A taught folder with the layout memory as well. It lasts until a document is erased."""
+        if not (memory := self.layouts.memory()).exemplars:
+            return self.taught_folder(model)
+        with self.store.reading():
+            taught = self.taught if self.taught and not self.taught.obstacle(model) else None
+            write = partial(write_learning, self.taught_files if taught else dict, memory, model)
+            return self._taught_folders.folder((taught, memory, model), write)
 
     def schema_revisions(self) -> list[SchemaRevision]:
         """Newest first. `edit_schema` with one's source goes back to it."""
@@ -283,7 +297,7 @@ class Project:
     def fill_task(self, document: int) -> FillTask:
         """What to ask the engine. Raises `RequestError`, as for a blank text or no schema."""
         with self.store.reading():
-            review, asked = self.review(document), self.store.config
+            review, asked = self.store.own_review(document), self.store.config
             folder = self.taught_folder(asked.settings.model)
             context = self.store.context(document)
         request = parse_fill_request(
@@ -311,12 +325,13 @@ class Project:
             *(digest(pack(request.context_text)), config.options_key(request.options)),
             *(request.options.date_order, now()),
         )
+        self.layouts.memory()
         with self.store.writing() as connection, suppress(NoSuchDocument):
             record = self.store.record(task.document)
             original = self.original(record.id, with_source=False)
             back = record.map_to_original(task.revision)
             own = pages.with_ocr_confidence(without_checks(response), original, back)
-            result = Result.of(provenance, task, own)
+            result = self.layouts.applied_to(record, Result.of(provenance, task, own))
             before = self.review(record.id)
             self.store.note_answer(task, response.binding)
             self.store.put(records.save_result(connection, record, result))
@@ -333,6 +348,7 @@ class Project:
     def erase(self, *documents: int, keep_taught: bool = False) -> None:
         """Permanently: nothing of them stays in the file, and undo steps for them do nothing.
 
+        What the layout memory had of them goes; `layouts.update` then restores the other results.
         A model that was taught on them may hold their words, so it goes too unless it is kept.
         A group is erased with all its documents.
         """

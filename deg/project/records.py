@@ -82,9 +82,10 @@ def load(connection: sqlite3.Connection, document: int) -> DocumentRecord:
 
 
 def _load_result(connection: sqlite3.Connection, result: int) -> Result:
-    query = f"SELECT body, {PROVENANCE} FROM results r WHERE id = ?"
-    body, *source = connection.execute(query, (result,)).fetchone()
-    return Result.from_body(Provenance.from_row(*source), unpack_json(body))
+    query = f"SELECT body, recalled, {PROVENANCE} FROM results r WHERE id = ?"
+    body, recalled, *source = connection.execute(query, (result,)).fetchone()
+    own = Result.from_body(Provenance.from_row(*source), unpack_json(body))
+    return own.with_recalled_body(unpack_json(recalled)) if recalled else own
 
 
 def insert(connection: sqlite3.Connection, document: Document) -> int:
@@ -204,7 +205,8 @@ def save_result(
     asked = record.id, source.schema, pack(source.model), source.binding, source.options
     columns = "document, schema, model, binding, options"
     connection.execute(f"DELETE FROM results WHERE ({columns}) = (?, ?, ?, ?, ?)", asked)
-    rest = source.revision, source.digest, source.date_order, source.made, pack_json(result.body())
+    body = pack_json((result.own or result).body())
+    rest = source.revision, source.digest, source.date_order, source.made, body
     number = connection.execute(
         f"""INSERT INTO results ({columns}, revision, digest, date_order, made, body)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
@@ -218,4 +220,17 @@ def save_result(
     connection.execute(
         "UPDATE documents SET result = ?, failure = NULL WHERE id = ?", (number, record.id)
     )
-    return replace(record, result=result, failure=None)
+    record = replace(record, result=result, failure=None)
+    return save_recalled(connection, record, result) if result.own else record
+
+
+def save_recalled(
+    connection: sqlite3.Connection, record: DocumentRecord, result: Result
+) -> DocumentRecord:
+    """For a result that differs from the stored one only in what the layout memory changes."""
+    body = result.recalled_body()
+    connection.execute(
+        "UPDATE results SET recalled = ? WHERE id = (SELECT result FROM documents WHERE id = ?)",
+        (body and pack_json(body), record.id),
+    )
+    return replace(record, result=result)

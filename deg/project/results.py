@@ -10,13 +10,15 @@ from deg import pointers
 from deg.api import FillRequest
 from deg.api.pins import Pin, is_position
 from deg.api.response import Alternative, Answer, ArrayAnswer, Response, Status, Usage
-from deg.parsers.parsed_value import DateOrder
+from deg.memory.exemplars import list_of
+from deg.memory.recall import Recalled
+from deg.parsers.parsed_value import Conventions, DateOrder
 from deg.project.annotations import Key, ids_of
 from deg.project.config import Config
 from deg.project.dates import ByOrder, under_each_order
 from deg.project.encoding import rows_from, rows_to, span_from, unpack
 from deg.project.taught_models import TaughtModel
-from deg.schema.plan import Array, Kind, Leaf, Node, Problem, Record
+from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Problem, Record
 
 PROVENANCE = "model, binding, r.schema, revision, r.digest, options, date_order, made, outdated"
 """The columns of `results r` that `Provenance.from_row` takes."""
@@ -77,7 +79,7 @@ class Provenance(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """Only the model's own answers, so that they show again when an annotation is removed."""
+    """Without the user's values, so that its answers show again when an annotation is removed."""
 
     provenance: Provenance
     answers: Mapping[Key, Answer]
@@ -88,6 +90,10 @@ class Result:
     usage: Usage
     dates: Mapping[Key, ByOrder]
     """Each date whose day and month could be swapped."""
+    own: Result | None = None
+    """The model's alone, if the layout memory has changed anything."""
+    sources: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """For each path that it changed, the checked documents; negative ones are another project's."""
 
     @classmethod
     def of(cls, provenance: Provenance, task: FillTask, response: Response) -> Result:
@@ -109,6 +115,64 @@ class Result:
             if (by_order := under_each_order(leaves[key.field], answer, text, conventions))
         }
         return cls(provenance, answers, lists, pinned, response.warnings, response.usage, dates)
+
+    def with_recalled(
+        self, recalled: Recalled, plan: FillPlan, text: str, conventions: Conventions
+    ) -> Result:
+        answers = {_key(answer): answer for answer in recalled.answers}
+        lists = {Key(path, (), True): found for path, found in recalled.lists.items()}
+        leaves = {leaf.path: leaf for leaf in plan.leaves}
+        dates = {
+            key: by_order
+            for key, answer in (() if recalled.settles_dates else answers.items())
+            if (by_order := under_each_order(leaves[key.field], answer, text, conventions))
+        }
+        changes = replace(self, answers=answers, lists=lists, dates=dates)
+        return self._under(changes, recalled.sources) if answers or lists else self
+
+    def _under(self, changes: Result, sources: Mapping[str, tuple[int, ...]]) -> Result:
+        dates = {key: each for key, each in self.dates.items() if key not in changes.answers}
+        return replace(
+            self,
+            answers={**self.answers, **changes.answers},
+            lists={**self.lists, **changes.lists},
+            dates={**dates, **changes.dates},
+            own=self,
+            sources=sources,
+        )
+
+    def sources_of(self, key: Key) -> tuple[int, ...]:
+        """The checked documents that the layout memory heeded, if it changed this answer."""
+        if self.own is None:
+            return ()
+        now, own = (each.lists if key.is_list else each.answers for each in (self, self.own))
+        is_changed = now.get(key) is not own.get(key)
+        above = self.sources.get(list_of(key.field) or "", ()) if key.row_ids else ()
+        return (self.sources.get(key.field, ()) if is_changed else ()) or above
+
+    def is_recalled(self, key: Key) -> bool:
+        """Whether the layout memory gives another value than the model did, or another row."""
+        if self.own is None:
+            return False
+        now, own = self.answers.get(key), self.own.answers.get(key)
+        if now is None or own is None:
+            return now is not own
+        listed = self.lists.get(Key(list_of(key.field) or "", (), True)) if now.rows else None
+        return now.value != own.value or (listed is not None and now.rows[0] not in listed.rows)
+
+    def recalled_body(self) -> dict[str, Any] | None:
+        """What differs from the model's own."""
+        if (own := self.own) is None:
+            return None
+        answers = {k: each for k, each in self.answers.items() if each is not own.answers.get(k)}
+        lists = {key: each for key, each in self.lists.items() if each is not own.lists.get(key)}
+        dates = {key: each for key, each in self.dates.items() if key in answers}
+        changes = replace(own, answers=answers, lists=lists, dates=dates, pinned={}, warnings=())
+        return changes.body() | {"sources": self.sources}
+
+    def with_recalled_body(self, body: Any) -> Result:
+        sources = {path: tuple(numbers) for path, numbers in body["sources"].items()}
+        return self._under(Result.from_body(self.provenance, body), sources)
 
     def body(self) -> dict[str, Any]:
         return {

@@ -133,6 +133,14 @@ class ProjectStore:
             self._reviews[document] = review
             return review
 
+    def own_review(self, document: int) -> Review:
+        """A document's review with the model's own answers, without the layout memory's changes."""
+        with self.database.lock:
+            record = self.record(document)
+            if record.result is None or record.result.own is None:
+                return self.review(document)
+            return Overlay(replace(record, result=record.result.own), self.config).review()
+
     def _find_twin(self, record: int, key: bytes) -> Twin | None:
         with self.reading() as connection:
             return twins.find(connection, record, key)

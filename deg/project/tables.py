@@ -149,6 +149,13 @@ CREATE TABLE exports (
     digest BLOB NOT NULL -- of its record's values when they were last exported
 );
 CREATE TABLE seen_files (digest BLOB PRIMARY KEY) WITHOUT ROWID; -- of a path, size and time
+ALTER TABLE results ADD COLUMN recalled BLOB; -- what the layout memory changes in the body
+CREATE TABLE exemplars (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document INTEGER UNIQUE REFERENCES documents ON DELETE CASCADE, -- none if from another project
+    stamp BLOB NOT NULL, -- of the text and the annotations that it was made from
+    body BLOB
+);
 CREATE TABLE lookup_lists (name BLOB PRIMARY KEY, digest BLOB NOT NULL, body BLOB NOT NULL);
 CREATE TABLE unique_keys (
     key BLOB NOT NULL, -- a digest of the values of a `unique` rule

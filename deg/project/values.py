@@ -5,21 +5,16 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from deg.parsers.excerpts import scanner_around
 from deg.parsers.parsed_value import Conventions, DateOrder, Form, ParsedValue
 from deg.project.errors import AmbiguousDate, Refused
 from deg.schema.plan import Kind, Leaf
 from deg.schema.values import NotJson, identity, plain_copy, shown
 from deg.spans import Span
 
-if TYPE_CHECKING:
-    from deg.parsers.scanner import Scanner
-
-_BLOCK = 20_000
-"""A span is read with one or two blocks on each side; scanning a whole long text takes seconds."""
 _TWO_NUMBERS = re.compile(r"(?<!\d)\d{1,2}\s?[^\w:]\s?\d{1,2}\s?[^\w:]\s?\d{2}")
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
 _FORM_NOUNS = {
@@ -112,12 +107,7 @@ def parse(
     region: Span | None = None,
 ) -> ParsedValue | None:
     """The span as read within `region`, which is by default all of a text that is not long."""
-    # Whole blocks, so that the next selection nearby finds its scanner in the cache.
-    first, last = max(span[0] // _BLOCK - 1, 0), span[1] // _BLOCK + 2
-    start, end = region or (first * _BLOCK, last * _BLOCK)
-    typed = conventions.typed_values
-    cells = tuple(((a - start, b - start), value) for (a, b), value in typed if start <= a < end)
-    scanner = _scanner(text[start:end], replace(conventions, typed_values=cells))
+    scanner, start = scanner_around(text, span, conventions, region)
     from deg.parsers.hints import field_hints  # Like the scanner, it is slow to import.
 
     hints = field_hints(leaf.name, leaf.title, leaf.description)
@@ -159,7 +149,7 @@ def _choice(leaf: Leaf, words: str, conventions: Conventions) -> Any:
     for choice, name in (*names, *zip(leaf.choices, leaf.choice_titles, strict=False)):
         if plain_name(name) == plain_name(words):
             return choice
-    scanner = _scanner(words, conventions)
+    scanner, _ = scanner_around(words, (0, len(words)), conventions)
     for form in (Form.BOOLEAN, Form.NUMBER):
         reading = scanner.parse((0, len(words)), form)
         if reading and reading.value is not None and misfit(leaf, reading.value) is None:
@@ -188,10 +178,3 @@ def date_readings(
         if reading and isinstance(reading.value, str):
             readings[order] = reading.value
     return readings if len(set(readings.values())) == len(DateOrder) else {}
-
-
-@lru_cache(maxsize=16)
-def _scanner(text: str, conventions: Conventions) -> "Scanner":
-    from deg.parsers.scanner import Scanner  # Its patterns are slow to compile.
-
-    return Scanner(text, conventions)

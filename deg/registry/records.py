@@ -24,9 +24,14 @@ def read_record(path: Path, version: int) -> dict[str, Any]:
 
 
 def write_record(
-    path: Path, version: int, content: Mapping[str, Any], *, private: bool = True
+    path: Path,
+    version: int,
+    content: Mapping[str, Any],
+    *,
+    private: bool = True,
+    indent: int | None = 1,
 ) -> None:
-    text = json.dumps({"format": version, **content}, indent=1) + "\n"
+    text = json.dumps({"format": version, **content}, indent=indent) + "\n"
     with os_errors_as(f"{path} cannot be written"):
         path.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         write_atomically(path, text.encode(), private=private)

@@ -32,9 +32,11 @@ class Taught:
     report: Any
 
 
-def write_taught(folder: Path, base: ModelSpec, report: Mapping[str, Any]) -> Taught:
+def write_taught(folder: Path, base: ModelSpec, report: Mapping[str, Any] | None) -> Taught:
     """Call it once what was learned is in the folder."""
-    content = {"base": base.name, "binding": model_binding(base), "report": report}
+    # A layout memory suits any weights, so its base need not have been downloaded.
+    binding = model_binding(base) if adapter_path(folder) else ""
+    content = {"base": base.name, "binding": binding, "report": report}
     write_record(folder / MANIFEST, _FORMAT, content)
     return read_taught(folder)
 

@@ -51,6 +51,19 @@ class TeachingOutcome:
         )
 
 
+@dataclass(frozen=True)
+class Learned:
+    documents: int
+    layouts: int
+    """How many documents the layout memory has, and how many layouts they come to."""
+    weights: TeachingOutcome | None
+    """None if there were too few documents to fit any."""
+
+    @property
+    def is_kept(self) -> bool:
+        return bool(self.layouts or (self.weights and self.weights.is_better))
+
+
 def grade(examples: Sequence[Example], logits: Iterable[NDArray[np.float64]]) -> Grade:
     right = wanted = filled = 0
     losses = []

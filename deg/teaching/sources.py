@@ -6,14 +6,18 @@ from tempfile import TemporaryDirectory
 
 from deg import registry
 from deg.api.events import Progress
+from deg.api.response import Response
 from deg.engine.engine import Engine
 from deg.evaluation.cases import Case, CaseError, read_cases
 from deg.evaluation.reviewed import project_cases
+from deg.memory.storage import save_layouts
 from deg.project import SUFFIX, Project, ProjectError, operations, taught_models
 from deg.registry import TeachingSource
+from deg.teaching.layouts import learn_layouts
+from deg.teaching.outcome import Learned, TeachingError
 from deg.teaching.schedule import must_learn_again
-from deg.teaching.sizes import FEWEST_CASES_FOR_DEEP, MOST_CASES
-from deg.teaching.teacher import Teaching, teach
+from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP, MOST_CASES
+from deg.teaching.teacher import teach
 
 
 def read_source(source: TeachingSource) -> tuple[list[Case], str]:
@@ -26,14 +30,30 @@ def read_source(source: TeachingSource) -> tuple[list[Case], str]:
 
 def teach_named(
     engine: Engine, name: str, base: str, cases: list[Case], source: TeachingSource
-) -> Teaching:
-    """Whatever is kept takes the place of any model of that name."""
+) -> Generator[Progress, None, Learned]:
+    """Its layouts, and its weights if there are cases enough and they do better.
+
+    Whatever is kept takes the place of any model of that name. Raises `TeachingError`.
+    """
+    cases, outcome, responses = cases[-MOST_CASES:], None, dict[int, Response]()
     with TemporaryDirectory() as temporary:
         folder = Path(temporary) / "taught"
-        outcome = yield from teach(engine, cases, folder, base, source.is_deep)
+        if source.is_deep or len(cases) >= FEWEST_CASES:
+            outcome = yield from teach(engine, cases, folder, base, source.is_deep, responses)
+        if source.path.suffix.lower() == SUFFIX and source.limit is None:
+            with Project.open(source.path, read_only=True) as project:
+                memory = project.layouts.memory()
+        else:
+            memory = yield from learn_layouts(engine, cases, base, responses)
+        if memory.exemplars:
+            save_layouts(memory, folder)
+            report = outcome.to_dict() if outcome and outcome.is_better else None
+            registry.write_taught(folder, registry.find_model(base), report)
+        elif outcome is None:
+            raise TeachingError("No checked value was found in the text, so nothing was learned.")
         if folder.exists():
             registry.add_taught(name, folder, replace=True, source=source)
-    return outcome
+    return Learned(len(memory.exemplars), memory.count_layouts(), outcome)
 
 
 def update_named(engine: Engine, name: str) -> Generator[Progress, None, None]:
@@ -45,7 +65,7 @@ def update_named(engine: Engine, name: str) -> Generator[Progress, None, None]:
         cases, _ = read_source(source)
     except (CaseError, ProjectError):
         return
-    if len(cases) >= registry.read_taught(spec.taught[-1]).report["documents"]:
+    if len(cases) >= (registry.read_taught(spec.taught[-1]).report or {}).get("documents", 1):
         yield from update_named(engine, spec.base)
         yield from teach_named(engine, name, spec.base, cases, source)
 
@@ -64,4 +84,4 @@ def update_project(engine: Engine, project: Project) -> Generator[Progress, None
             sources = (int(case.id) for case in cases)
             operations.learn(project, *taught_models.read_folder(folder, sources))
         else:
-            operations.forget_taught(project)
+            operations.forget_taught(project, keep_layouts=True)

@@ -11,6 +11,7 @@ import torch
 
 from deg import registry
 from deg.api.events import Progress
+from deg.api.response import Response
 from deg.engine.encoder.scorer import EncoderScorer
 from deg.engine.engine import Engine
 from deg.engine.pipeline import FillState
@@ -43,11 +44,14 @@ def teach(
     folder: Path,
     model: str = registry.DEFAULT_MODEL,
     deep: bool = False,
+    responses: dict[int, Response] | None = None,
 ) -> Teaching:
     """Fit the ranker, and if `deep` the reader too. Closing the generator cancels it.
 
     `folder` is written only at the end, and only if the outcome `is_better`. The engine is left
-    untaught. Raises `TeachingError`, and what a fill raises.
+    untaught. `responses` is given the untaught model's, by the `id()` of each case that it filled.
+
+    Raises `TeachingError`, and what a fill raises.
     """
     cases, spec = cases[-MOST_CASES:], registry.find_model(model)
     if len(cases) < (fewest := FEWEST_CASES_FOR_DEEP if deep else FEWEST_CASES):
@@ -57,7 +61,7 @@ def teach(
     engine.use_taught(None)
     with TemporaryDirectory() as name:
         try:
-            outcome = yield from _Teacher(engine, spec, Path(name)).teach(cases, deep)
+            outcome = yield from _Teacher(engine, spec, Path(name), responses).teach(cases, deep)
         finally:
             engine.use_taught(None)
         if outcome.is_better:
@@ -68,7 +72,14 @@ def teach(
 
 
 class _Teacher:
-    def __init__(self, engine: Engine, spec: registry.ModelSpec, work: Path) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        spec: registry.ModelSpec,
+        work: Path,
+        responses: dict[int, Response] | None,
+    ) -> None:
+        self._responses = {} if responses is None else responses
         self._engine, self._spec, self._work = engine, spec, work
         self._last: FillState
 
@@ -105,6 +116,7 @@ class _Teacher:
                     if isinstance(event, FillState):
                         self._last = event
                     yield Progress(stage, done)
+            self._responses.setdefault(id(case), self._last.response)
             labelled.append(examples_of(case, self._last.scorer).all)
             for example in labelled[-1]:
                 self._last.ranker.rank(example.candidate_set)

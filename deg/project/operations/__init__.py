@@ -27,7 +27,7 @@ from deg.project.operations.files import FileImport
 from deg.project.operations.forms import change_output, remove_form, set_form
 from deg.project.operations.groups import group_by_folder, group_documents, group_mails, ungroup
 from deg.project.operations.imported import ImportedValue, import_annotations
-from deg.project.operations.learning import carry_learning, forget_taught, learn
+from deg.project.operations.learning import carry_learning, forget_taught, keep_to_document, learn
 from deg.project.operations.lists import add_row, move_row, remove_row, remove_rows
 from deg.project.operations.lookups import set_list
 from deg.project.operations.schemas import (
@@ -68,6 +68,7 @@ __all__ = [
     "group_mails",
     "import_annotations",
     "joined",
+    "keep_to_document",
     "learn",
     "mark_absent",
     "move_row",
