@@ -38,7 +38,7 @@ _FOR_GOOD = (
     "The text, results and annotations are wiped from the project's file, and Undo cannot "
     "bring them back. Files that were imported or exported are not touched."
 )
-_FORGET = "Also forget what the model learned, which may hold these words"
+_FORGET = "Also forget the training, which may hold these words"
 
 
 class FileCommands(QObject):

@@ -93,7 +93,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
         ],
         "&Improve": [
             [do.measure, do.teach.show],
-            [do.teach.learn, do.teach.learn_deeply, do.teach.cancel],
+            [do.teach.train, do.teach.cancel],
             [do.teach.export, do.teach.name, do.teach.forget],
         ],
         "&Help": [[do.guide, keys, about]],

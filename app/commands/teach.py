@@ -3,15 +3,13 @@
 import shutil
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from deg import registry
 from deg.project import ProjectError
-from deg.project.taught_models import write_folder
-from deg.teaching.sizes import FEWEST_CASES, FEWEST_CASES_FOR_DEEP
+from deg.teaching.sizes import FEWEST_CASES
 
 from ..services.app_services import AppServices
 from ..widgets.file_dialogs import ask_where_to_save
@@ -29,30 +27,28 @@ class TeachCommands(QObject):
     def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace, self._teaching = services.workspace, services.teaching
-        self._window = window
+        self._window, self._layouts = window, services.layouts
         make, teaching = partial(make_action, self), services.teaching
-        self.show = make("&Teach", teaching.wanted, "Ctrl+L")
-        self.learn = make(
-            "&Learn from My Corrections", partial(teaching.start, is_deep=False), "Ctrl+Shift+L"
-        )
-        self.learn_deeply = make("Learn More &Deeply", partial(teaching.start, is_deep=True))
-        self.cancel = make("&Cancel Learning", teaching.cancel)
+        self.show = make("&Learning", teaching.wanted, "Ctrl+L")
+        self.train = make("Train on &My Reviews", teaching.start, "Ctrl+Shift+L")
+        self.cancel = make("&Cancel Training", teaching.cancel)
         self.export = make("&Export What Was Learned…", self._ask_for_folder)
         self.name = make("&Name It as a Model…", self._ask_for_name)
         self.forget = make("&Forget What Was Learned", teaching.forget)
         teaching.changed.listen(self._refresh)
+        services.layouts.changed.listen(self._refresh)
         services.workspace.documents.listed.listen(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         project, reviewed = self._workspace.project, self._workspace.documents.listing.reviewed
         is_free = self._teaching.run is None and not project.is_read_only
-        self.learn.setEnabled(is_free and reviewed >= FEWEST_CASES)
-        self.learn_deeply.setEnabled(is_free and reviewed >= FEWEST_CASES_FOR_DEEP)
+        self.train.setEnabled(is_free and reviewed >= FEWEST_CASES)
         self.cancel.setEnabled(self._teaching.run is not None)
-        self.export.setEnabled(project.taught is not None)
-        self.name.setEnabled(project.taught is not None)
-        self.forget.setEnabled(project.taught is not None and not project.is_read_only)
+        has_learned = project.taught is not None or self._layouts.counts.layouts > 0
+        self.export.setEnabled(has_learned)
+        self.name.setEnabled(has_learned)
+        self.forget.setEnabled(has_learned and not project.is_read_only)
 
     def _ask_for_folder(self) -> None:
         name = f"{self._workspace.project.title.replace('.', '-')}-taught"
@@ -60,36 +56,36 @@ class TeachCommands(QObject):
 
     def _export(self, folder: Path) -> None:
         try:
-            with TemporaryDirectory() as stored:
-                write_folder(Path(stored), self._workspace.project.taught_files())
+            if stored := self._learning():
                 folder.mkdir(0o700)
                 try:
-                    registry.copy_taught(Path(stored), folder)
+                    registry.copy_taught(stored, folder)
                 except (OSError, registry.RegistryError):
                     shutil.rmtree(folder, ignore_errors=True)
                     raise
+                self._succeed(f"Exported {folder.name}")
         except OSError as error:
             self._fail(f"The folder {folder.name} could not be made: {error.strerror}.")
         except (registry.RegistryError, ProjectError) as error:
             self._fail(str(error))
-        else:
-            self._succeed(f"Exported {folder.name}")
 
     def _ask_for_name(self) -> None:
         ask_for_text(self._window, "Name the Model", _NAMING, "Add Model", self._add_model)
 
     def _add_model(self, name: str) -> None:
-        project = self._workspace.project
-        if (taught := project.taught) is None:
-            return
         try:
-            if folder := project.taught_folder(taught.model):
+            if folder := self._learning():
                 registry.add_taught(name.strip(), folder)
                 self._succeed(f"Added the model {name.strip()}")
-            else:
-                self._fail(taught.obstacle(taught.model) or "")
         except (registry.RegistryError, ProjectError) as error:
             self._fail(str(error))
+
+    def _learning(self) -> Path | None:
+        project, taught = self._workspace.project, self._workspace.project.taught
+        folder = project.learning_folder(taught.model if taught else project.settings.model)
+        if folder is None:
+            self._fail((taught and taught.obstacle(taught.model)) or "Nothing has been learned.")
+        return folder
 
     def _fail(self, words: str) -> None:
         self._workspace.notices.error("lesson", words)

@@ -23,4 +23,4 @@ def time_words(iso: str) -> str:
 
 def model_words(measurement: Measurement) -> str:
     options = [f"{name} {value}" for name, value in measurement.options.items()]
-    return one_line(", ".join([measurement.model, *["taught"] * measurement.is_taught, *options]))
+    return one_line(", ".join([measurement.model, *["trained"] * measurement.is_taught, *options]))

@@ -23,6 +23,7 @@ from .importer import Importer
 from .indexer import Indexer
 from .inspect_controller import InspectController
 from .installed_models import InstalledModels
+from .layout_controller import LayoutController
 from .measure_controller import MeasureController
 from .model_downloader import ModelDownloader
 from .model_monitor import ModelMonitor
@@ -71,6 +72,7 @@ class AppServices:
         self.tables = TableFinder(workspace, worker())
         self.reviewing = ReviewController(workspace, lambda: filling.is_filling_current)
         self.measuring = MeasureController(workspace, engine, worker(), downloader)
+        self.layouts = LayoutController(workspace, worker())
         self.teaching = TeachController(workspace, engine, worker(), downloader, filling)
 
         self._saver = QTimer(singleShot=True, interval=_SAVE_AFTER_MS)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,15 +12,18 @@ from deg.api.events import Progress
 from deg.api.pins import Pin
 from deg.api.response import Answer
 from deg.explanation.facts import FieldExplanation
-from deg.project import Project, Review
+from deg.memory.weighing import NOTES
+from deg.project import Project, ProjectError, Review
 from deg.project.annotations import Key, ids_of
 from deg.spans import Span
 
 from ..presentation import explanation
 from ..presentation.explanation import ExplanationLine, aside, heading, sentence
+from ..presentation.layouts import MODELS_VIEW, layout_lines
 from ..presentation.legend import pointer_words
 from ..presentation.option_changes import change_lines, same_place
 from ..presentation.wording import percent
+from ..state.document import title_of
 from .jobs import JobContext
 
 if TYPE_CHECKING:
@@ -77,12 +80,18 @@ class ResultInspector:
                 self._tried = trial, filled.redecide(null_margin=margin, array_decode=decode)
             shown = self._tried[1]
             changes = list(change_lines(query.review, filled.response, shown.response))
-        lines = list(_explanation_lines(query, shown))
+        lines = list(_explanation_lines(query, shown, self._title))
         if lines:
             lines += explanation.stage_lines(filled.response.trace.stages)
         if changes:
             lines = [heading("With these options"), *changes, *lines]
         context.report(InspectReport(query, tuple(lines), len(changes)))
+
+    def _title(self, document: int) -> str:
+        with suppress(ProjectError):
+            record = self._project.store.record(document)
+            return record.name or title_of("", record.text)
+        return "an erased document"
 
     def _fill(self, query: InspectQuery, context: JobContext) -> Explainer | None:
         """None if it was cancelled, or the document has changed meanwhile."""
@@ -111,15 +120,19 @@ def _pins(query: InspectQuery) -> tuple[Pin, ...]:
     return tuple(pin for pin in review.pins if Key(pin.field, ids_of(pin.rows)) in keys)
 
 
-def _explanation_lines(query: InspectQuery, explainer: Explainer) -> Iterator[ExplanationLine]:
+def _explanation_lines(
+    query: InspectQuery, explainer: Explainer, title: Callable[[int], str]
+) -> Iterator[ExplanationLine]:
     review, response = query.review, explainer.response
     if query.pointer is None:
         return
     entry = review.entries[query.pointer]
     pointer = same_place(query.pointer, review.array_answers, response.arrays)
+    recalled = list(layout_lines(review, query.pointer, title))
     is_array = query.pointer in review.arrays
     if pointer is None or pointer not in (response.arrays if is_array else response.fields):
         yield heading(_name(query.pointer, review))
+        yield from recalled
         yield sentence(_NO_ROW)
         return
     if span := query.span:
@@ -127,13 +140,17 @@ def _explanation_lines(query: InspectQuery, explainer: Explainer) -> Iterator[Ex
             explainer.why_not(pointer, span), review.text[slice(*span)]
         )
     yield heading(_name(query.pointer, review))
+    yield from recalled
     if is_array:
         yield from explanation.array_lines(explainer.array(pointer), review.text)
         return
     explained, saved = explainer.field(pointer), review.answers[query.pointer]
-    if entry.state.is_checked:
+    if not recalled and (notes := [n for n in response.fields[pointer].notes if n in NOTES]):
+        recalled = [heading("Learned from this layout"), *map(sentence, notes), aside(MODELS_VIEW)]
+        yield from recalled
+    if entry.state.is_checked and not recalled:
         yield aside(_OWN_VIEW)
-    elif query.trial is None and (words := _difference(explained, saved)):
+    elif query.trial is None and not recalled and (words := _difference(explained, saved)):
         yield aside(" ".join((words, *saved.notes)))
     yield from explanation.field_lines(explained, review.text)
 

@@ -9,7 +9,7 @@ from deg.evaluation.cases import Case
 from deg.evaluation.comparison import Comparison, compare
 from deg.evaluation.figures import Bin, FieldFigures, Figures, by_field, figures, reliability
 from deg.evaluation.marks import Mark, Scorecard, mark
-from deg.evaluation.reviewed import as_reviewed, project_cases
+from deg.evaluation.reviewed import as_reviewed, layout_gain, project_cases
 from deg.project import Measurement, Project
 from deg.schema.plan import walk
 
@@ -35,6 +35,8 @@ class MeasureScores:
     """None for the answers that were reviewed."""
     field_gains: Mapping[str, float] = field(default_factory=dict)
     """What each field's accuracy has gained in that comparison."""
+    layout_gain: tuple[float, float] | None = None
+    """The stored answers' F1 without the layout memory and with it."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ def _scores(
     sources = taught.sources if taught and not taught.obstacle(project.settings.model) else ()
     taught_on = sum(int(card.case.id) in sources for card in cards)
     scores = MeasureScores(figures(cards), by_field(cards), reliability(cards), cards, taught_on)
+    scores = replace(scores, layout_gain=layout_gain(project, [card.case for card in cards]))
     others = [each for each, found in runs.items() if found and not each.is_current]
     other = next((each for each in others if each.id == against), next(iter(others), None))
     if other:

@@ -1,9 +1,11 @@
 """Teaching the model in the background, and deciding whether to keep what it learned."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from deg import registry
 from deg.api.events import Progress
 from deg.project import Refused, TeachingScores
 from deg.project import operations as ops
@@ -71,7 +73,18 @@ class TeachController:
         listen_all(self._follow, workspace.documents.listed, workspace.changes.history.changed)
         workspace.project_changed.listen(self._follow)
 
-    def start(self, *, is_deep: bool) -> None:
+    @property
+    def can_tune(self) -> bool:
+        """Whether the reader can be tuned too, and not only the ranker fitted."""
+        with suppress(registry.RegistryError):
+            is_backbone = registry.find_model(self._project.settings.model).is_backbone
+            reviewed = self._workspace.documents.listing.reviewed
+            return reviewed >= FEWEST_CASES_FOR_DEEP and not is_backbone
+        return False
+
+    def start(self, *, is_deep: bool | None = None) -> None:
+        """By default, as deeply as the reviewed documents allow."""
+        is_deep = self.can_tune if is_deep is None else is_deep
         workspace, worker = self._workspace, self._own if is_deep else self._engine
         self.cancel()
         self.refusal, self.offer = "", None
@@ -126,10 +139,10 @@ class TeachController:
         self.run, held = None, self._taught if self._taught and self._taught.is_current else None
         match report:
             case TeachResult(gain, None):
-                self._refuse(f"Teaching made it no better, so nothing changed. {gain_words(gain)}")
+                self._refuse(f"Training made it no better, so nothing changed. {gain_words(gain)}")
             case TeachResult(gain) if held and held.gain.after > gain.after:
                 self.offer = report
-                earlier = f"What it learned earlier scored {held.gain.after:.2f}, so that stays."
+                earlier = f"The earlier training scored {held.gain.after:.0%}, so that stays."
                 self._refuse(f"{gain_words(gain)} {earlier}")
             case TeachResult():
                 self._keep(report)
@@ -137,15 +150,13 @@ class TeachController:
                 self._refuse("The model is not on this computer yet.")
                 self._downloader.ask(parts)
             case jobs.Failed(message):
-                self._refuse(f"Teaching stopped. {message}")
+                self._refuse(f"Training stopped. {message}")
 
     def _keep(self, result: TeachResult) -> None:
         assert result.learned
         try:
             if self._workspace.changes.perform(partial(ops.learn, self._project, *result.learned)):
-                self._notify(
-                    f"The model has learned from your corrections. {gain_words(result.gain)}"
-                )
+                self._notify(f"The model is trained on your reviews. {gain_words(result.gain)}")
             else:
                 self.offer = result
                 self._refuse("What it learned could not be saved in the project.")
@@ -164,6 +175,6 @@ class TeachController:
 
 def gain_words(gain: TeachingScores) -> str:
     return (
-        f"On {counted(gain.held_aside, 'document')} held aside, F1 was {gain.before:.2f} before "
-        f"teaching and {gain.after:.2f} after."
+        f"On {counted(gain.held_aside, 'document')} held aside, it scored {gain.before:.0%} before "
+        f"training and {gain.after:.0%} after."
     )

@@ -32,6 +32,7 @@ class FillState(Finished):
     root: Branch
     scorer: Scorer
     ranker: Ranker
+    memories: tuple[LayoutMemory, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def run_fill(
         usage=replace(response.usage, seconds=round(time.perf_counter() - started, 3)),
         trace=replace(trace, stages={name: round(took, 4) for name, took in seconds.items()}),
     )
-    return FillState(response, root, scorer, ranker)
+    return FillState(response, root, scorer, ranker, model.memories)
 
 
 def _read(scorer: Scorer, newest: Scorer | None, share: float) -> Generator[Progress, None, None]:

@@ -107,8 +107,8 @@ class Explainer:
         # Only a warning about an array's cap depends on the options.
         capped = {node.loc for node in walk(request.plan.root) if isinstance(node, Array)}
         lasting = tuple(warning for warning in old.warnings if warning.loc not in capped)
-        ranker = self._state.ranker
-        model = LoadedModel(lambda _: (self._replay, None), ranker, old.binding, lasting)
+        ranker, memories = self._state.ranker, self._state.memories
+        model = LoadedModel(lambda _: (self._replay, None), ranker, old.binding, lasting, memories)
         return Explainer(finish(run_fill(request, pins, model)), request, pins)
 
     def to_dict(self) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class Break(IntEnum):
 @lru_cache(maxsize=65_536)
 def short_hash(salt: str, text: str, bits: int = _WORD_BITS) -> int:
     data = f"{salt}\0{text}".encode(errors="surrogatepass")
-    return _FIRST_WORD + int.from_bytes(blake2b(data, digest_size=4).digest()) % 2**bits
+    return _FIRST_WORD + int.from_bytes(blake2b(data, digest_size=4).digest()) % (1 << bits)
 
 
 def count_words(keys: Iterable[int]) -> int:

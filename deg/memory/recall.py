@@ -108,7 +108,7 @@ class _Recall:
             if leaf and leaf.kind is answer.kind and not answer.pinned:
                 answer = self._reread(leaf, answer)
                 self._answers[key] = answer if answer.rows else self._field(leaf, answer)
-        changed_lists = {}
+        changed_lists: dict[str, ArrayAnswer] = {}
         for node in walk(plan.root):
             if isinstance(node, Array) and node.path in lists and not node.is_multi_select:
                 found = self._list(node, lists[node.path], leaves, kept_rows)
@@ -261,7 +261,8 @@ class _Recall:
             return answer
         reading = None if right[0] is None else ParsedValue(answer.span or (0, 0), right[0], "")
         found = weigh(leaf, answer, [Evidence([Finding(reading, True)], True)], self._text)
-        found = replace(found, notes=(), span=reading and answer.span, text=reading and answer.text)
+        passage = answer if reading else found
+        found = replace(found, notes=(), span=passage.span, text=passage.text)
         if keys.count(keys[0]) == len(known) > 1:
             return replace(found, notes=(_EXCHANGED,))
         return replace(found, confidence=0.5).doubted(_EXCHANGED)

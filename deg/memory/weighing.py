@@ -18,6 +18,7 @@ MOVED = "It was read from where a checked document of this layout has it."
 ABSENT = "A checked document of this layout does not have it either."
 SHIFTED = "This document resembles a checked one, but the field is not in the same place."
 DISPUTED = "Checked documents of this layout have this field in different places."
+NOTES = (AGREES, MOVED, ABSENT, SHIFTED, DISPUTED)
 
 _CONFIRMED, _CORRECTED, _UNSURE = 200.0, 2_000.0, 3.0
 """What a place multiplies its value's odds by. A correction says most: the model errs there."""
@@ -163,6 +164,6 @@ def _offering(answer: Answer, findings: Sequence[Finding]) -> Answer:
     ]
     kept: list[Alternative] = []
     for each in (*answer.alternatives, *offered):
-        if not any(same_value(each.value, other.value) for other in (answer, *kept)):
+        if not any(same_value(each.value, v) for v in (answer.value, *(k.value for k in kept))):
             kept.append(each)
     return replace(answer, alternatives=tuple(kept))

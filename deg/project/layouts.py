@@ -41,8 +41,6 @@ class LayoutUpdate:
 
     fixed: set[int] = field(default_factory=set)
     """A value became what the memory reads."""
-    restored: set[int] = field(default_factory=set)
-    """A value went back to the model's."""
     surer: set[int] = field(default_factory=set)
     doubted: set[int] = field(default_factory=set)
     """They have less to review than they had, or more."""
@@ -277,9 +275,11 @@ class Layouts:
             done.fixed.add(document)
             done.causes.update(_causes(fixes, new, was, memory))
         elif changes:
-            done.restored.add(document)
+            done.fixed.discard(document)
         if len(after.pending) != len(before.pending):
-            (done.surer if len(after.pending) < len(before.pending) else done.doubted).add(document)
+            is_surer = len(after.pending) < len(before.pending)
+            (done.surer if is_surer else done.doubted).add(document)
+            (done.doubted if is_surer else done.surer).discard(document)
 
     def _note_applied(self, document: int, basis: _Basis) -> None:
         """Inside a transaction. Until an update ends, the results are not all of one memory."""

@@ -145,7 +145,8 @@ LAYOUTS = {
     "form": (
         FORM,
         _table(
-            "t_injured t_phone department boss t_witness t_witness_phone t_story n_days t_signed d_signed",
+            "t_injured t_phone department boss t_witness t_witness_phone "
+            "t_story n_days t_signed d_signed",
             (
                 "Ana Ruiz",
                 "0113 496 0001",

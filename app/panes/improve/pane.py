@@ -21,8 +21,8 @@ class ImprovePane(QFrame):
     def __init__(self, services: AppServices, commands: Commands) -> None:
         super().__init__()
         self.setProperty("part", "surface")
-        self.tabs, self._panes = tab_bar(*PAGES, "Teach"), QStackedWidget()
-        self.tabs.setAccessibleName("Measuring and teaching")
+        self.tabs, self._panes = tab_bar(*PAGES, "Learning"), QStackedWidget()
+        self.tabs.setAccessibleName("Measuring and learning")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         close = icon_button("close", "Close this panel", self._close, "quiet")
         self.measure = MeasurePane(services.workspace, services.measuring)

@@ -18,12 +18,12 @@ CHANGES = (
 )
 FIELDS = (
     ReportColumn("Field", 28),
-    *(ReportColumn(title, 13, True) for title in ("Right", "Accuracy", "Change", "Left null")),
-    ReportColumn("Should be null", 20, True),
+    *(ReportColumn(title, 13, True) for title in ("Right", "Accuracy", "Change", "Left empty")),
+    ReportColumn("Should be empty", 20, True),
 )
 VERSIONS = (
     *(ReportColumn("When", 16), ReportColumn("What changed", 38), ReportColumn("Model", 23)),
-    *(ReportColumn("Documents", 15, True), ReportColumn("F1", 8, True)),
+    *(ReportColumn("Documents", 15, True), ReportColumn("Score", 8, True)),
 )
 
 _MOST_ROWS = 300
@@ -88,7 +88,7 @@ def version_rows(versions: Sequence[SchemaVersion]) -> list[ReportRow]:
         when = (measurement and measurement.finished) or each.revision.adopted
         scored = "not measured", "", ""
         if measurement and figures:
-            scored = model_words(measurement), f"{figures.cases:,}", f"{figures.f1:.2f}"
+            scored = model_words(measurement), f"{figures.cases:,}", f"{figures.f1:.0%}"
         cells = "In use" if is_now else time_words(when).partition(" ")[2], each.change, *scored
         rows.append(ReportRow(cells, each, {0: "link" if is_now else "muted", 2: "muted"}))
     return rows

@@ -12,12 +12,19 @@ from ...state.workspace import Workspace
 from ...widgets.controls import Button, Label, heading
 from ...widgets.layouts import column, row
 
+_WITH_LAYOUTS = (
+    "\nThat is the model alone. What it learned from the other documents of the same layout takes "
+    "its saved answers from {:.0%} to {:.0%}."
+)
+_SCORE = "The score (F1) is 100% when every value is right, and none is missed or made up."
+
 
 class MeasureSummary(QWidget):
     def __init__(self, workspace: Workspace, measuring: MeasureController) -> None:
         super().__init__()
         self._workspace, self._measuring = workspace, measuring
         self._headline, self._figures = heading("", 2), Label(tone="muted", wrap=True)
+        self._figures.setToolTip(_SCORE)
         self._caution = Label(tone="warning", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Measuring's progress")
@@ -39,6 +46,8 @@ class MeasureSummary(QWidget):
         elif scores:
             headline = _headline(scores)
             figures = f"{_figures(scores)}\n{scores.figures.review_summary}"
+            if gain := scores.layout_gain:
+                figures += _WITH_LAYOUTS.format(*gain)
             cautions += _cautions(scores)
         if due and not run:
             cautions.append(f"{counted(due, 'reviewed document')} still to measure.")
@@ -57,13 +66,13 @@ class MeasureSummary(QWidget):
 
 def _headline(scores: MeasureScores) -> str:
     if scores.comparison is None:
-        return f"F1 {scores.figures.f1:.2f}"
+        return f"Score {scores.figures.f1:.0%}"
     return scores.comparison.summary.capitalize()
 
 
 def _figures(scores: MeasureScores) -> str:
     total, comparison, other = scores.figures, scores.comparison, scores.against
-    whole = f"F1 {total.f1:.2f} on {counted(total.cases, 'reviewed document')}"
+    whole = f"Score {total.f1:.0%} on {counted(total.cases, 'reviewed document')}"
     if comparison is None:
         return f"{whole}, with nothing to compare it with."
     before, after = comparison.before, comparison.after
@@ -71,8 +80,8 @@ def _figures(scores: MeasureScores) -> str:
     if other and other.finished:
         since = f"as measured {time_words(other.finished)}"
     if (after.cases, after.f1) == (total.cases, total.f1):
-        return f"{whole}; it was {before.f1:.2f} {since}."
-    return f"{whole}. On what both have: {before.f1:.2f} {since}, {after.f1:.2f} now."
+        return f"{whole}; it was {before.f1:.0%} {since}."
+    return f"{whole}. On what both have: {before.f1:.0%} {since}, {after.f1:.0%} now."
 
 
 def _cautions(scores: MeasureScores) -> list[str]:
@@ -82,6 +91,7 @@ def _cautions(scores: MeasureScores) -> list[str]:
         cautions.append(f"{words}: {one_line(failed[0], 100)}")
     if scores.taught_on:
         cautions.append(
-            f"The model was taught on {scores.taught_on:,} of these, which flatters it."
+            f"The model was trained on {scores.taught_on:,} of these, which flatters it. The score "
+            "under Learning is of documents held aside, so it differs."
         )
     return cautions

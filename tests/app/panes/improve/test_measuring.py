@@ -31,7 +31,7 @@ def test_an_edit_is_measured_without_pins_and_each_change_leads_to_its_field(aut
     author.backend.pins.clear()
     pane = describe(author)
     assert author.backend.pins == [()] * 6
-    assert "F1 0.83 on 3 reviewed documents; it was 0.50 as measured at" in author.words()
+    assert "Score 83% on 3 reviewed documents; it was 50% as measured at" in author.words()
     assert cells(pane.changes)[:2] == [
         "Broke | 2.txt | number | N-2 | X-2 | N-2",
         "Fixed | 1.txt | total | 75.0 | 1001.5 | 1001.5",
@@ -69,8 +69,8 @@ def test_an_earlier_schema_keeps_its_score_and_comes_back_undoably(author, launc
     assert not user.window.improve.measure.plot.grab().isNull()
     user.press("Right", "Tab", "Tab", "End")
     now, first = cells(user.window.improve.measure.versions)
-    assert now == "In use | Edited total | deg-latest | 3 | 0.83"
-    assert first.endswith("The first version | deg-latest | 3 | 0.50")
+    assert now == "In use | Edited total | deg-latest | 3 | 83%"
+    assert first.endswith("The first version | deg-latest | 3 | 50%")
     user.click("Go Back to This Schema")
     see(user, "Fixed 1, broke 3")
     assert user.workspace.schema.text == invoices.SCHEMA and not user.backend.requests
@@ -89,7 +89,7 @@ def test_measuring_is_cancelled_and_goes_on_past_a_failure(author):
     author.click("Measure", author.window.improve)
     see(author, "1 document could not be filled: It exploded.")
     author.click("Measure", author.window.improve)
-    see(author, "F1 0.50 on 3")
+    see(author, "Score 50% on 3")
 
 
 def test_a_renamed_field_has_not_been_fixed(author):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from deg import registry
 from deg.api.events import Progress
 from deg.documents import Document
+from deg.memory.storage import read_layouts
 from deg.project import Project
 from deg.project import operations as ops
 from deg_app.services.backend import LocalBackend
@@ -22,7 +23,9 @@ def learn(user):
 
 def test_what_is_learned_is_used_by_fills_and_can_be_undone(author):
     learn(author)
-    assert "On 3 documents held aside, F1 was 0.50 before teaching and 0.90 after" in author.words()
+    assert (
+        "On 3 documents held aside, it scored 50% before training and 90% after" in author.words()
+    )
     assert [case.gold["total"] for case in author.backend.lessons[0]] == [1001.5, 1002.5, 1003.5]
     assert (
         author.workspace.current.review.stale is None
@@ -32,10 +35,10 @@ def test_what_is_learned_is_used_by_fills_and_can_be_undone(author):
     author.settle()
     assert all(request.taught for request, _ in author.backend.requests[-3:])
     author.press("F9")
-    author.until(lambda: "taught on 3 of these" in author.words())
+    author.until(lambda: "trained on 3 of these" in author.words())
     author.press("Ctrl+L", "Ctrl+Z")
     author.settle()
-    assert "Nothing learned yet" in author.words() and not author.backend.requests[-1][0].taught
+    assert "Trained on" not in author.words() and not author.backend.requests[-1][0].taught
 
 
 def test_it_is_kept_only_if_it_is_better(author):
@@ -44,14 +47,14 @@ def test_it_is_kept_only_if_it_is_better(author):
     assert "no better" in author.words() and author.workspace.project.taught is None
     for author.backend.after in (0.9, 0.7):
         learn(author)
-    assert "What it learned earlier scored 0.90, so that stays." in author.words()
+    assert "The earlier training scored 90%, so that stays." in author.words()
     author.click("Keep the New One")
     assert author.workspace.project.taught.gain.after == 0.7
 
 
 def test_reviewing_goes_on_during_deeper_teaching_which_can_be_cancelled(author):
     teaching, author.backend.is_held = author.services.teaching, True
-    assert not author.window.commands.teach.learn_deeply.isEnabled()
+    assert not teaching.can_tune
     teaching.start(is_deep=True)
     author.until(lambda: "Tuning the reader · " in author.words())
     author.backend.requests.clear()
@@ -64,7 +67,7 @@ def test_reviewing_goes_on_during_deeper_teaching_which_can_be_cancelled(author)
     author.window.improve.hide()
     author.backend.is_held = False
     author.settle()
-    assert "The model has learned from your corrections." in author.words()
+    assert "The model is trained on your reviews." in author.words()
 
 
 def test_the_time_left_goes_by_the_pace_of_tuning():
@@ -84,9 +87,8 @@ def test_it_is_exported_and_named_and_not_used_with_another_model(author, tmp_pa
     author.type("invoices")
     author.press("Return")
     author.come_back()
-    assert registry.model_binding(registry.find_model("invoices")) == (
-        author.workspace.project.taught.binding
-    )
+    named = registry.find_model("invoices")
+    assert named.adapter_file and len(read_layouts(named.taught[0]).exemplars) == 3
     author.services.apply(replace(author.workspace.preferences, model="invoices"))
     author.settle()
     assert "not used: it was taught on deg-latest, and the model is invoices." in author.words()
@@ -118,10 +120,8 @@ def test_the_real_model_learns_that_the_reference_is_the_shelf_mark(launch, engi
     user = launch(LocalBackend())
     user.press("F5")
     user.settle()
-    assert user.field("/reference")[0] == marks[0][0]
+    assert user.field("/reference") == (marks[0][1], "accepted")
     learn(user)
-    assert "Learned from 8 documents" in user.words()
-    assert user.field("/reference")[0] == marks[0][1]
-    user.press("Ctrl+Z")
-    user.settle()
-    assert user.field("/reference")[0] == marks[0][0]
+    assert "Trained on 8 documents" in user.words()
+    own = user.workspace.project.store.own_review(ids[0])
+    assert own.result == {"reference": marks[0][1]}
