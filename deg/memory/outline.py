@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 import regex
 
+from deg.parsers.delimited import separators
 from deg.spans import Span
 
 Keys = tuple[int, ...]
@@ -73,7 +74,10 @@ class Outline:
     """
 
     def __init__(self, text: str, salt: str, private: Iterable[Span] = ()) -> None:
+        cuts = pairwise([-1, *separators(text, ","), len(text)])
+        text = "|".join(text[after + 1 : before] for after, before in cuts)
         self.text, self.salt = text, salt
+        """The text has a bar in place of each comma between CSV fields."""
         self.spans: list[Span] = [match.span() for match in _TOKEN.finditer(text)]
         self.words = [text[start:end] for start, end in self.spans]
         self.keys = [

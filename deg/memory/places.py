@@ -156,8 +156,9 @@ def _start_points(
     else:
         # Under a value of several lines, the next line may come sooner or later.
         points += 2 * above + below * (1.5 if place.line_count == 1 else 0.3)
-        points -= 3 * (place.opening >= Break.LINE and alignment.is_another(*pair))
         is_anchored = label > 0 and max(above, below, float(alignment.likeness[pair])) > 0.7
+    if place.opening >= Break.LINE and alignment.is_another(*pair):
+        return points - 3, False
     return points, is_anchored or shape >= 3 or after >= 1.5
 
 

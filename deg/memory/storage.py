@@ -37,7 +37,7 @@ def exemplar_from(data: Any) -> Exemplar:
     if not (
         0 < count == len(exemplar.line_shapes)
         and all(0 <= each.line < count and each.shape and each.line_count > 0 for each in places)
-        and all(each == "*" or (each and not each.strip("nw/")) for each in kinds)
+        and all(kinds)
     ):
         raise ValueError("its places are not in its lines")
     return exemplar

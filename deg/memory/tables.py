@@ -25,6 +25,7 @@ Part = tuple[str, str]
 ANCHOR = ""
 """Stands for a field in a row of which only the start is known."""
 _ANY_WORDS = "*"
+_FIRST_LABEL = 0x100
 _MOST_PATTERNS = 8
 _WORD = re.compile(r"[^\s|│]+")
 
@@ -190,7 +191,8 @@ class _Words:
     def __init__(self, outline: Outline, lines: range) -> None:
         self.spans: list[Span] = []
         self.kinds = ""
-        """A letter for each: `w` for a word, `n` for a figure and `/` for a line break."""
+        """A letter for each: `w` for a word, `n` for a figure, `/` for a line break, and one that
+        depends on the word for a label, so that a record's lines are not taken for each other."""
         for line in lines:
             tokens = outline.lines[line]
             start, end = outline.span_of(tokens)
@@ -199,7 +201,10 @@ class _Words:
             for word in _WORD.finditer(outline.text, start, end):
                 if any(map(str.isalnum, word[0])):
                     self.spans.append(word.span())
-                    self.kinds += "n" if is_figure(word[0]) else "w"
+                    if word[0].endswith(":") and (own := outline.tokens_in(word.span())):
+                        self.kinds += chr(_FIRST_LABEL + outline.keys[own[-1]])
+                    else:
+                        self.kinds += "n" if is_figure(word[0]) else "w"
             if line != lines[-1]:
                 self.spans.append((end, end))
                 self.kinds += "/"
@@ -236,7 +241,9 @@ def _match(outline: Outline, line: int, pattern: Sequence[Part]) -> tuple[FoundR
     if not pattern or line + count > len(outline.lines):
         return None
     words = _Words(outline, range(line, line + count))
-    groups = ("(n*w[nw]*)" if kinds == _ANY_WORDS else f"({kinds})" for _, kinds in pattern)
+    groups = (
+        "(n*[^n/][^/]*)" if kinds == _ANY_WORDS else f"({re.escape(kinds)})" for _, kinds in pattern
+    )
     if len(words.kinds) > 200 or not (match := re.fullmatch("".join(groups), words.kinds)):
         return None
     cells = {

@@ -88,6 +88,8 @@ JAPANESE = """請求書
 合計金額：{n_total}円
 以上
 """
+JSON = '{{"event": "shipped", "to": "{t_name}", "city": "{t_city}", "kg": {n_weight}, "by": "air"}}'
+CSV = "kind,guest,nights,room,town\nbooking,{t_name},{n_nights},{room},{t_town}\n"
 
 
 def _rows(count, line):
@@ -270,6 +272,18 @@ LAYOUTS = {
             "t_parcel t_name t_depot d_left n_weight",
             ("JX4410", "Ida Berg", "Derby", "3 June 2025", "2.5"),
             ("QQ18-7", "Carlos de la Vega", "Milton Keynes", "21 June 2025", "14"),
+        ),
+    ),
+    "json": (
+        JSON,
+        _table("t_name t_city n_weight", ("Ida Berg", "Oslo", "2"), ("Bo", "St. John's", "9.5")),
+    ),
+    "csv": (
+        CSV,
+        _table(
+            "t_name n_nights room t_town",
+            ("Ida Berg", "2", "101", "Oslo"),
+            ("Bo", "14", "7", "New Delhi"),
         ),
     ),
     "japanese": (

@@ -167,6 +167,22 @@ def test_a_checked_list_adds_the_rows_that_were_missed_and_drops_the_others(desk
     assert desk.result(second) == {"items": rows} and not desk.pending(second)
 
 
+def test_records_of_several_lines_are_read_by_their_labels(desk):
+    def guests(*records):
+        return "Gala dinner\nGuest list for the hall\n" + "\n".join(records) + "End of the list\n"
+
+    record = "Name: {}\nDiet: {}\nPaid: {}\n".format
+    desk.use(items=ITEMS)
+    text = guests(record("Ida Berg", "vegan", "40.00"), record("Bo Ek", "any", "35.00"))
+    first = desk.add(text, items=[("vegan", "40.00"), ("any", "35.00")])
+    odd = "Host: Al Ray\nDiet: fish\nOwes: 9.00\n"
+    text = guests(record("Li Wei Chen", "no nuts", "20.00"), odd)
+    second = desk.add(text, items=[("Li Wei Chen", None), ("fish", None)])
+    desk.correct(first, items__0__what="Ida Berg", items__0__net="40.00")
+    rows = [{"what": "Li Wei Chen", "net": 20}, {"what": "fish", "net": None}]
+    assert desk.result(second) == {"items": rows}
+
+
 def test_columns_are_followed_when_they_move_and_doubted_when_they_go(desk):
     desk.use(items=ITEMS)
     first = desk.add(order("\t", *FIRST), items=prices(FIRST))

@@ -51,7 +51,7 @@ def test_a_version_1_project_learns_and_is_unpacked_only_while_open(tmp_path, le
         folder = project.fill_task(1).request.taught
         assert WORDS in (folder / "adapter.json").read_bytes()
     assert not folder.exists()
-    left = TaughtFolders(path, is_sole_holder=False).folder(learned[0], lambda: learned[1])
+    left = TaughtFolders(path, is_sole_holder=False).folder(learned[0], lambda _: None)
     Project.open(path).close()
     assert not left.exists()
 
