@@ -99,12 +99,10 @@ def remember_table(
     )
     between = (line for line in range(min(taken), max(taken)) if line not in taken)
     skipped = tuple(_opening(outline, outline.span_of(outline.lines[line])) for line in between)
-    bounds = min(taken) - 1, max(taken) + 1
-    while not is_whole and bounds[0] >= 0 and _fits(outline, bounds[0], patterns):
-        bounds = bounds[0] - 1, bounds[1]
-    while not is_whole and bounds[1] < len(outline.lines) and _fits(outline, bounds[1], patterns):
-        bounds = bounds[0], bounds[1] + 1
     kept = tuple(filter(None, patterns))[:_MOST_PATTERNS]
+    bounds = min(taken) - 1, max(taken) + 1
+    if not is_whole:
+        bounds = _widened(outline, bounds, kept)
     return TableMemory((), (), kept, bounds, skipped if is_whole else (), is_whole, corrected)
 
 
@@ -237,7 +235,7 @@ def _pattern(words: _Words, row: Cells, texts: frozenset[str]) -> tuple[Part, ..
 
 def _match(outline: Outline, line: int, pattern: Sequence[Part]) -> tuple[FoundRow, int] | None:
     """The row that starts on that line, and how many lines it has."""
-    count = 1 + sum(kinds.count("/") for _, kinds in pattern)
+    count = _height(pattern)
     if not pattern or line + count > len(outline.lines):
         return None
     words = _Words(outline, range(line, line + count))
@@ -254,8 +252,26 @@ def _match(outline: Outline, line: int, pattern: Sequence[Part]) -> tuple[FoundR
     return FoundRow((words.spans[0][0], words.spans[-1][1]), cells), count
 
 
-def _fits(outline: Outline, line: int, patterns: Mapping[tuple[Part, ...], None]) -> bool:
-    return any(_match(outline, line, pattern) for pattern in patterns)
+def _widened(
+    outline: Outline, bounds: tuple[int, int], patterns: Sequence[Sequence[Part]]
+) -> tuple[int, int]:
+    """Over the rows that were not checked, each of which may have a line that no pattern has."""
+    rows = [
+        range(line, line + _height(pattern))
+        for line in range(len(outline.lines))
+        for pattern in patterns
+        if _match(outline, line, pattern)
+    ]
+    above, below = bounds
+    for row in rows:
+        below = max(below, row.stop) if row.start <= below + 1 else below
+    for row in reversed(rows):
+        above = min(above, row.start - 1) if row.stop >= above else above
+    return above, below
+
+
+def _height(pattern: Sequence[Part]) -> int:
+    return 1 + sum(kinds.count("/") for _, kinds in pattern)
 
 
 def _by_patterns(

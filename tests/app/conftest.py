@@ -190,9 +190,17 @@ def put_example(project):
 
 
 @pytest.fixture
-def launch(qtbot, session_file, caplog):
+def learns():
+    """Whether a correction reaches similar documents. The tests' invoices are all alike."""
+    return False
+
+
+@pytest.fixture
+def launch(qtbot, session_file, caplog, learns, monkeypatch):
     """Each call starts the application afresh on the same saved state, or on the example."""
     users = []
+    if not learns:
+        monkeypatch.setattr("deg.memory.layouts.SAME_LAYOUT", 2)
 
     def launch(backend=None, files=(), settle=True, example=True):
         backend = backend or ScriptedBackend()

@@ -1,6 +1,13 @@
+import pytest
+
 from deg.project import operations as ops
 
 from ..project.scripted import span_of
+
+
+@pytest.fixture
+def learns():
+    return True
 
 
 def correct_total(user):

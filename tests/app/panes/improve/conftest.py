@@ -8,6 +8,11 @@ from ...learning import TeachableBackend, review
 
 
 @pytest.fixture
+def learns():
+    return True
+
+
+@pytest.fixture
 def author(launch, folder):
     """With three invoices reviewed."""
     with Project.untitled() as project:
