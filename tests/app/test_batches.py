@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from deg.parsers.parsed_value import DateOrder
 from deg.project import operations as ops
+from deg.project.annotations import Key
+from deg.project.value_changes import Cause, ValueChange
 from deg_app.dialogs.export import ExportDialog
+from deg_app.presentation.value_changes import change_words
 from deg_app.state import operations
 from deg_app.state.listing import Subset
 from deg_app.widgets.banner import Banner
@@ -193,3 +196,30 @@ def test_attachments_are_offered_only_over_their_own_mail(clerk, folder):
     clerk.settle()
     assert clerk.names()[3:] == ["2.eml > bill2.txt", "3.eml > bill3.txt"]
     assert len(clerk.workspace.documents.listing.new) == 5
+
+
+def test_a_changed_value_in_a_group_is_shown_and_put_back_there(edited):
+    user = edited
+    user.press("Shift+F5")
+    user.settle()
+    operations.group_documents(user.workspace, ops.group_by_folder)
+    user.settle()
+    user.press("Ctrl+Shift+H", "Down")
+    assert (len(user.workspace.current.sources), user.workspace.selection.pointer) == (3, "/number")
+    user.click("Put Back")
+    user.settle()
+    assert user.field("/number") == ("N-2", "corrected")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shown"),
+    [
+        (12, "12", ("12", '"12"')),
+        (None, "not found", ("null", '"not found"')),
+        ("a b", "a  b", ('"a b"', '"a··b"')),
+        ("Tern Valley Bakery Ltd", "Tern Valley Bakery plc", ("…akery Ltd", "…akery plc")),
+    ],
+)
+def test_two_different_values_never_look_the_same(before, after, shown):
+    change = ValueChange(1, Key("/a", ()), before, after, Cause.SCHEMA)
+    assert change_words("a.txt", change)[2:4] == shown

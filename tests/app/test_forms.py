@@ -213,6 +213,20 @@ def test_a_batch_is_saved_under_a_pattern_of_names(launch, blank, sources, tmp_p
     assert "Saved 2 forms" in user.words()
 
 
+def test_only_the_forms_that_were_not_yet_saved_are_saved(launch, blank, sources, tmp_path):
+    user = open_form(launch(ScriptedBackend(read)), blank, *sources)
+    (tmp_path / "out").mkdir()
+    for scope, name in (("Only the one on screen", "a.pdf"), ("Only those not yet exported", "")):
+        user.press("Ctrl+Shift+Return")
+        dialog = user.dialog(SaveFormDialog)
+        dialog.scope.setCurrentText(scope)
+        dialog.include_doubtful.setChecked(True)
+        user.click("Save…", dialog)
+        user.name_file(tmp_path / "out" / name)
+    names = sorted(values_in(path)["Full name"] for path in (tmp_path / "out").iterdir())
+    assert names == ["Ada Byron", "Bob Kahn"]
+
+
 def test_a_blank_that_is_drawn_becomes_a_field(filling):
     pages = filling.window.result.own_form.pages
     filling.click("Draw a Blank")
@@ -248,7 +262,7 @@ def test_the_form_is_there_after_a_restart(filling, launch):
     assert "Ada Byron" in read_document(user.window.result.own_form.pages.document.source).text
 
 
-def test_a_new_project_keeps_the_form_and_another_schema_closes_it(filling):
+def test_a_new_batch_keeps_the_form_and_another_schema_closes_it(filling):
     filling.press("Ctrl+Shift+N")
     filling.settle()
     assert (filling.workspace.project.form.name, filling.names()) == ("claim.pdf", [])
