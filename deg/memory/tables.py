@@ -15,7 +15,7 @@ from deg.layout.structure import Structure, Table, TableRow
 from deg.layout.table_rows import data_rows, is_figure
 from deg.memory.alignment import LineAlignment
 from deg.memory.outline import Keys, Outline, count_words
-from deg.spans import Span, contains, overlap
+from deg.spans import Span, overlap
 
 Cells = Mapping[str, Span]
 """A row's values, by their fields' paths."""
@@ -212,7 +212,7 @@ def _pattern(words: _Words, row: Cells, texts: frozenset[str]) -> tuple[Part, ..
     """Empty if two fields share a word. On each line, the longest text may be of any length."""
 
     def owner(span: Span) -> str:
-        return next((f for f, at in row.items() if overlap(at, span) or contains(at, span)), "")
+        return next((f for f, at in row.items() if at[0] < span[1] and span[0] < at[1]), "")
 
     def group(at: int) -> tuple[str, str]:
         field = owner(words.spans[at])

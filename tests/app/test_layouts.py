@@ -1,6 +1,7 @@
 import pytest
 
 from deg.project import operations as ops
+from deg_app.widgets.notice_strip import NoticeStrip
 
 from ..project.scripted import span_of
 
@@ -30,7 +31,8 @@ def test_a_correction_fixes_similar_documents_and_the_notice_shows_them(reviewin
     correct_total(reviewing)
     assert "Fixed 2 similar documents." in reviewing.words()
     assert totals(reviewing) == [1001.5, 1002.5, 1003.5] and not reviewing.backend.requests
-    reviewing.click("Show")
+    [strip] = [each for each in reviewing.window.findChildren(NoticeStrip) if each.isVisible()]
+    reviewing.click("Show", strip)
     reviewing.settle()
     assert reviewing.workspace.documents.listing.changed.total() == 2
     reviewing.press("Ctrl+L")

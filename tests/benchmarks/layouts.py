@@ -7,6 +7,7 @@ total. The correction is made in the window, on the first of them.
 """
 
 import argparse
+import os
 import random
 import tempfile
 import time
@@ -89,7 +90,9 @@ def measure(folder, count):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=1_000)
+    options = parser.parse_args()
     prepare_process()
     application = QApplication([])
     with tempfile.TemporaryDirectory() as name, collecting_here():
-        measure(Path(name), parser.parse_args().documents)
+        os.environ["DEG_DESK_STATE"] = name
+        measure(Path(name), options.documents)
