@@ -23,6 +23,7 @@ _WROTE = re.compile(
 _QUOTED = re.compile(r"(?m)(?:^>.*(?:\n|\Z))+")
 _TOP = re.compile(rf"(?i)\s*(?:(?:{_FROM}|{_HEADER}).*\n){{2,}}")
 _SENDER = re.compile(rf"(?im)^{_FROM}[ \t]*(.*)")
+_SENT = re.compile(r"(?im)^(?:Sent|Date|Gesendet|Datum|Envoyé|Enviado|Verzonden|Inviato) ?:.*")
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 
 
@@ -41,6 +42,13 @@ def sender_of(text: str) -> Sender | None:
         return None
     start, end = trim(text, (line.start(1), address.start()), ' "<[(')
     return Sender((start, end) if start < end else None, address.span())
+
+
+def date_header(text: str) -> Span | None:
+    """The line, among the headers at the top of a mail, that says when it was sent."""
+    top = _TOP.match(text) if sender_of(text) else None
+    line = top and _SENT.search(text, 0, top.end())
+    return line.span() if line else None
 
 
 def quoted_history(text: str) -> list[Span]:

@@ -57,6 +57,21 @@ def test_the_from_header_answers_sender(engine):
     assert result == {"sender_name": "Ann Lee", "sender_email": "ann@example.com"}
 
 
+@pytest.mark.parametrize(("name", "is_discounted"), [("time_of_event", True), ("time_sent", False)])
+def test_the_time_that_a_mail_was_sent_is_not_that_of_what_it_tells(
+    engine, monkeypatch, name, is_discounted
+):
+    text = (
+        "From: Ann Lee <ann@example.com>\nDate: Tue, 5 May 2026 16:42:10 +0000\nSubject: Pump\n\n"
+        "The pump in hall 2 failed on Monday."
+    )
+    schema = {"properties": {name: {"type": "string", "format": "time"}}, "required": [name]}
+    answer = fill(engine, text, schema).fields[f"/{name}"]
+    monkeypatch.setattr("deg.engine.decoding.mail.date_header", lambda text: None)
+    plain = fill(engine, text, schema).fields[f"/{name}"]
+    assert (answer.confidence < plain.confidence) == is_discounted
+
+
 def test_fill_takes_a_path_or_a_document_and_warns_of_a_mere_name(engine, monkeypatch, tmp_path):
     monkeypatch.setattr(filling, "_engine", lambda device: engine)
     path = tmp_path / "my bill.txt"

@@ -1,4 +1,4 @@
-"""What a mail's form says about a field: its From header, and the age of its quoted history."""
+"""What a mail's form says about a field: its headers, and the age of its quoted history."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from deg.engine.context.candidates import hints_of, valid_readings
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task, softmax
 from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.mail import sender_of
+from deg.layout.mail import date_header, sender_of
 from deg.layout.words import stems
 from deg.parsers.hints import Hint
 from deg.parsers.parsed_value import Form, ParsedValue
@@ -18,6 +18,8 @@ from deg.spans import Span
 
 _ADDRESS, _NAME = stems("email mail e address"), stems("name")
 _SENDER = stems("sender sent by from")
+_SENDING = stems("sent send sending received mail message")
+_SENDING_TIME_SHARE = 0.25  # of its probability, where the time of something else is asked
 _HEADER_ODDS = 5.0  # nats by which the header outweighs every other answer
 
 
@@ -50,6 +52,22 @@ def prefer_header(
         return ranked
     lead = np.logaddexp.reduce(logits[own]) - np.logaddexp.reduce(logits[~own])
     return ranker.overrule(ranked, softmax(logits + own * max(_HEADER_ODDS - lead, 0)).tolist())
+
+
+def discount_sending_time(
+    ranker: Ranker, ranked: CandidateSet, leaf: Leaf, text: str
+) -> CandidateSet:
+    """Every mail has a time of day in its header, and it is seldom that of what the mail tells."""
+    words = stems(leaf.name)
+    if leaf.forms != (Form.TIME,) or words == stems("time") or words & _SENDING:
+        return ranked
+    start, end = date_header(text) or (0, 0)
+    own = np.array([bool(each.span and start <= each.span[0] < end) for each in ranked.candidates])
+    if not own.any():
+        return ranked
+    *listed, null, unlisted = ranked.probabilities.tolist()
+    kept = np.where(own, _SENDING_TIME_SHARE, 1.0) * listed
+    return ranker.overrule(ranked, [*kept, null + sum(listed) - kept.sum(), unlisted])
 
 
 def newest_first(

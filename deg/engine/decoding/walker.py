@@ -19,7 +19,12 @@ from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
 from deg.engine.decoding.blocks import Blocks
 from deg.engine.decoding.compounds import align_parts
-from deg.engine.decoding.mail import newest_first, prefer_header, sender_readings
+from deg.engine.decoding.mail import (
+    discount_sending_time,
+    newest_first,
+    prefer_header,
+    sender_readings,
+)
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
@@ -138,10 +143,10 @@ class PlanWalker:
         if sender := leaf.kind is Kind.EXTRACT and sender_readings(scorer, leaf):
             return prefer_header(self._ranker, rank(scorer.leaf(leaf, None, sender)), sender)
         candidate_set = self._blocks.value(leaf) or rank(scorer.leaf(leaf, None))
-        if self._newest is None:
-            return candidate_set
-        newest = rank(self._newest.leaf(leaf, None))
-        return newest_first(self._ranker, newest, candidate_set, self._history)
+        if self._newest is not None:
+            newest = rank(self._newest.leaf(leaf, None))
+            candidate_set = newest_first(self._ranker, newest, candidate_set, self._history)
+        return discount_sending_time(self._ranker, candidate_set, leaf, scorer.layout.text)
 
     def _array(
         self, array: Array, scope: _Scope, region: Span, first: int = 0
