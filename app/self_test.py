@@ -2,11 +2,15 @@
 
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
+
+from deg.documents import FileKind
+from deg.forms import FormKind
 
 from .dialogs.guide import GuideWindow
 from .state.manual import manual_folder
@@ -29,6 +33,7 @@ def self_test(window: MainWindow, folder: Path, say: Callable[[str], object] = p
         "read a PDF": lambda: _read(window, _pdf(folder / "test.pdf")),
         "read an image": lambda: _read(window, _image(folder / "test.png")),
         "open the guide": lambda: _open_guide(window),
+        "load every file format": _load_formats,
     }
     has_passed = True
     for name, step in steps.items():
@@ -76,6 +81,16 @@ def _open_guide(window: MainWindow) -> None:
     guide.close()
     if not is_there:
         raise _StepFailed(f"It is not in {manual_folder()}.")
+
+
+def _load_formats() -> None:
+    """They and their libraries load on first use, so a fault would otherwise wait for a user."""
+    names = [f"deg.documents.formats.{kind.module}" for kind in FileKind]
+    for name in [*names, *(f"deg.forms.{kind.value}" for kind in FormKind), "pi_heif"]:
+        try:
+            import_module(name)
+        except (ImportError, OSError) as error:
+            raise _StepFailed(f"{name} does not load: {error}") from error
 
 
 def _notices(window: MainWindow) -> str:

@@ -117,7 +117,7 @@ def test_the_self_test_names_what_failed_and_downloads_nothing(launch, tmp_path,
     monkeypatch.setattr("deg_app.self_test._image", lambda path: path)
     assert not self_test(user.window, tmp_path, announced.append)
     assert "deg models download" in announced[0]
-    assert [line.split()[0] for line in announced] == ["FAILED"] * 3 + ["ok"]
+    assert [line.split()[0] for line in announced] == ["FAILED"] * 3 + ["ok"] * 2
     assert user.backend.downloads == 0
 
 
@@ -130,5 +130,5 @@ def test_the_self_test_passes_and_leaves_the_users_folder_alone(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("ok ") == 4
+    assert done.stdout.count("ok ") == 5
     assert not list(tmp_path.iterdir())
