@@ -17,6 +17,7 @@ class LineAlignment:
     """Its tables are [checked document's line, this document's line]."""
 
     def __init__(self, signatures: Sequence[Keys], shapes: Keys, outline: Outline) -> None:
+        self._signatures = signatures
         alike = cdist(signatures, outline.signatures, scorer=Indel.normalized_similarity) ** 2
         alike *= np.array([[1 if count_words(each) else 0.4] for each in signatures], np.float32)
         own = np.array(shapes)[:, None]
@@ -37,6 +38,14 @@ class LineAlignment:
     def is_another(self, line: int, own: int) -> bool:
         """Whether this document's line is plainly some other line of the checked one."""
         return bool(self.likeness[:, own].max() > max(0.6, self.likeness[line, own] + 0.3))
+
+    def has_words(self, keys: Keys) -> bool:
+        """Whether the checked document had them too, outside its checked values."""
+        return count_words(keys) == len(keys) and any(
+            each[at : at + len(keys)] == keys
+            for each in self._signatures
+            for at in range(len(each))
+        )
 
     def best(self, line: int, count: int) -> list[int]:
         order = np.argsort(self.cost[line] - self.likeness[line] / 10, kind="stable")

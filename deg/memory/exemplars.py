@@ -1,7 +1,7 @@
 """What is remembered of one checked document. It holds no value and no readable word."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -193,27 +193,42 @@ def _tables(
 def _placed_rows(
     outline: Outline, rows: Sequence[Mapping[str, list[Span]]]
 ) -> Iterator[dict[str, Span]]:
-    """Where values came without spans, each takes the free mention nearest to its row's rarest."""
-    used, after = set[Span](), 0
+    """Where values came without spans, each takes a free mention nearest to its row's rarest.
+
+    Of two on one line, as a price and an amount may be, it takes the column that most rows have.
+    """
 
     def line(span: Span) -> int:
         return outline.line_of(outline.tokens_in(span).start)
 
+    def column(span: Span) -> int:
+        return outline.lines[line(span)].stop - outline.tokens_in(span).stop
+
+    used, after, nearest = set[Span](), 0, []
     for row in rows:
         rarest = min(row.values(), key=len)
-        pivot = next((s for s in rarest if s[0] >= after and s not in used), rarest[0])
-        placed: dict[str, Span] = {}
+        pivot = next((span for span in rarest if span[0] >= after), rarest[0])
+        near: dict[str, list[Span]] = {}
         for field, spans in row.items():
-            placed[field] = min(
-                spans,
-                key=lambda span: (
-                    any(overlap(span, other) for other in placed.values()) or span in used,
+            others = [each[0] for name, each in row.items() if name != field and not each[1:]]
+            ranks = {
+                span: (
+                    span in used or any(contains(o, span) for o in others),
                     abs(line(span) - line(pivot)),
-                    any(contains(s[0], span) for f, s in row.items() if f != field and not s[1:]),
-                ),
-            )
-        used.update(placed.values())
-        after = max(end for _, end in placed.values())
+                )
+                for span in spans
+            }
+            near[field] = [span for span in spans if ranks[span] == min(ranks.values())]
+        used.update(span for spans in near.values() for span in spans)
+        after = max(pivot[1], *(spans[0][1] for spans in near.values()))
+        nearest.append(near)
+    votes = Counter((f, column(s)) for near in nearest for f, spans in near.items() for s in spans)
+    for near in nearest:
+        placed: dict[str, Span] = {}
+        for field, spans in near.items():
+            most = max(votes[field, column(span)] for span in spans)
+            best, *rivals = (span for span in spans if votes[field, column(span)] == most)
+            placed |= {} if rivals else {field: best}
         yield placed
 
 

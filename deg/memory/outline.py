@@ -174,6 +174,12 @@ class Outline:
                 return self.keys_of(cell[:_LABEL_LENGTH])
         return ()
 
+    def column(self, at: int) -> Keys:
+        """The number of a token's cell in its line, how many the line has, and its left edge."""
+        cells = self.cells(self.line_of(at))
+        number = next(number for number, cell in enumerate(cells) if at in cell)
+        return number, len(cells), self._extent(cells[number])[0]
+
     def _extent(self, cell: range) -> tuple[int, int]:
         """Across the line, in characters. A tab or a bar moves on to the next column."""
         start, end = self.span_of(cell)
@@ -212,8 +218,14 @@ class Outline:
 
     @cached_property
     def labelled_lines(self) -> list[int]:
-        lines = range(len(self.lines))
-        return [line for line in lines if any(map(self._label_length, self.cells(line)))]
+        """Those with a label and a colon, or with a few words and then one number."""
+
+        def is_labelled(line: int) -> bool:
+            *words, last = self.keys_of(self.lines[line])
+            is_figure = last == NUMBER and 0 < count_words(words) == len(words) <= _CELL_OPENING
+            return is_figure or any(map(self._label_length, self.cells(line)))
+
+        return [*filter(is_labelled, range(len(self.lines)))]
 
     @cached_property
     def positions(self) -> dict[int, list[int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 import regex
@@ -30,6 +30,8 @@ class Place:
     line_opening: int
     heading: Keys
     """Empty unless the value is known by the label above it."""
+    column: Keys
+    """As `Outline.column` gives it."""
     following: Keys
     opening: int
     closing: int
@@ -67,6 +69,7 @@ def place_of(outline: Outline, span: Span) -> Place | None:
         distinct=_distinct(outline, first, label),
         line_opening=outline.keys[outline.lines[line].start],
         heading=() if is_beside or HIDDEN in heading else heading,
+        column=outline.column(first),
         following=outline.keys_of(range(tokens.stop, tokens.stop + _FOLLOWING)),
         opening=outline.breaks[first],
         closing=outline.breaks[tokens.stop],
@@ -118,7 +121,28 @@ def locate(
         if points < scored[0][0] + _MARGIN:
             is_firm = is_anchored and -points >= _FIRM
             found = _ended(place, outline, at) if is_text else Located(range(at, at + 1), True)
-            yield found._replace(is_firm=is_firm and found.is_firm)
+            is_odd = is_text and _is_odd(place, outline, alignment, found.tokens)
+            yield found._replace(is_firm=is_firm and found.is_firm and not is_odd)
+
+
+def is_crowded(place: Place, outline: Outline, span: Span) -> bool:
+    """Whether another number follows a typed value in its cell, unlike the checked one."""
+    at = outline.tokens_in(span).stop
+    rest = takewhile(lambda each: outline.breaks[each] < Break.CELL, range(at, len(outline.keys)))
+    return place.closing >= Break.CELL and any(outline.keys[each] == NUMBER for each in rest)
+
+
+def _is_odd(place: Place, outline: Outline, alignment: LineAlignment, tokens: range) -> bool:
+    """Whether a text is the layout's own words, or is of another sort than the checked one."""
+    kinds, wanted = {*_kinds(outline.shape(tokens))}, {*_kinds(place.shape)}
+    has_no_label = not count_words(place.label)
+    is_other_sort = True in kinds - wanted or (has_no_label and kinds.isdisjoint(wanted))
+    is_label = (
+        outline.before(tokens.stop).lstrip(" .\t")[:1] == ":" and ":" not in place.left_out[1]
+    )
+    is_printed = place.opening >= Break.CELL and alignment.has_words(outline.keys_of(tokens[:3]))
+    is_longer = place.line_count == 1 and outline.line_of(tokens[0]) != outline.line_of(tokens[-1])
+    return is_other_sort or is_label or is_printed or is_longer
 
 
 def _starts(place: Place, outline: Outline, alignment: LineAlignment) -> set[int]:
@@ -143,7 +167,9 @@ def _start_points(
     pair = place.line, line
     label, is_anchored = _label_points(place, outline, at)
     if place.heading:
-        is_headed = outline.heading(at) == place.heading
+        column = outline.column(at)
+        is_in_line = column[:2] == place.column[:2] or column[2:] == place.column[2:]
+        is_headed = is_in_line and outline.heading(at) == place.heading
         label, is_anchored = max(label, 0) + 3 * is_headed, is_anchored or is_headed
     above = float(alignment.above[pair])
     last = place.line + place.line_count - 1, line + place.line_count - 1

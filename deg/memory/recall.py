@@ -19,7 +19,7 @@ from deg.memory.alignment import LineAlignment
 from deg.memory.exemplars import FieldMemory, choice_key, list_of
 from deg.memory.layouts import LayoutMemory, Match, heeded
 from deg.memory.outline import Outline
-from deg.memory.places import Place, locate, text_span
+from deg.memory.places import Place, is_crowded, locate, text_span
 from deg.memory.reading import NIL, ValueReader, is_text
 from deg.memory.tables import FoundRow, FoundRows, find_rows
 from deg.memory.weighing import Evidence, Finding, answer_from, raised, weigh
@@ -34,6 +34,7 @@ _NOT_WANTED = "A checked document of this layout has such a line too, and the fi
 _TAKEN = "A checked document of this layout has another field in this place."
 _ROWS_SHIFTED = "This document resembles a checked one, but its table is not laid out the same."
 _ROWS_DIFFER = "The rows differ from those that a checked document of this layout would give."
+_ABSENT_ODDS = 30.0
 _TOP_LINES = 3
 _THREE_PLACES = re.compile(r"\d[.,]\d{3}(?!\d|[.,]\d)")
 """A mark that could set off decimals or thousands."""
@@ -204,6 +205,9 @@ class _Recall:
         by_place = [(place, self._at(leaf, answer, match, place)) for place in memory.places]
         # A place where the value merely stood as well counts only beside the one that was checked.
         is_upheld = all(any(f.is_firm for f in found) for p, found in by_place if p.is_chosen)
+        firm = [each for _, found in by_place for each in found if each.is_firm]
+        if len(firm) == 1 < len(by_place) and not any(place.is_chosen for place in memory.places):
+            is_upheld = same_value(firm[0].value, answer.value)
         return [
             each._replace(is_firm=each.is_firm and is_upheld)
             for _, found in by_place
@@ -224,7 +228,8 @@ class _Recall:
             if NIL.fullmatch(self._text[slice(*span)]) and leaf.kind is Kind.EXTRACT:
                 continue
             if reading := self._read(leaf, answer, span, is_own):
-                findings.append(Finding(reading, found.is_firm, place.is_chosen))
+                is_clear = is_text(leaf) or not is_crowded(place, outline, reading.span)
+                findings.append(Finding(reading, found.is_firm and is_clear, place.is_chosen))
         if all(each.is_same(findings[0]) for each in findings):
             return findings
         return [each._replace(is_firm=False) for each in findings]
@@ -248,7 +253,7 @@ class _Recall:
         spans += [each.span for each in answer.alternatives if each.span and each.confidence > 0.1]
         if not all(any(self._is_familiar(match, span) for match in absences) for span in spans):
             return answer
-        sure = raised(answer.confidence)
+        sure = raised(answer.confidence, _ABSENT_ODDS)
         return replace(answer, confidence=sure, notes=(weighing.ABSENT,), doubt=None)
 
     def _exchanged(self, leaf: Leaf, answer: Answer, known: list[FieldMemory]) -> Answer:

@@ -94,6 +94,8 @@ def remember_table(
     taken = {line for each in lines for line in each}
     if len(taken) < sum(map(len, lines)):  # Rows that share a line, as in a sentence.
         return None
+    if len(rows) == 1 and is_whole and len(rows[0]) == 1:  # Nothing shows how items are parted.
+        return None
     patterns = dict.fromkeys(
         _pattern(_Words(outline, each), row, texts) for row, each in zip(rows, lines, strict=True)
     )
@@ -158,9 +160,13 @@ def _by_headers(memory: TableMemory, outline: Outline, structure: Structure) -> 
             if (opening := _opening(outline, _extent(row))) in memory.skipped:
                 seen.add(opening)
                 continue
+            filled = {
+                field: {*filter(None, (row[n] for n in own))} for field, own in numbers.items()
+            }
             cells = {
-                field: next(([c.span, *c.wrapped] for n in columns if (c := row[n])), [])
-                for field, columns in numbers.items()
+                field: [span for cell in found for span in (cell.span, *cell.wrapped)]
+                for field, found in filled.items()
+                if len(found) < 2
             }
             rows.append(FoundRow(_extent(row), cells))
     # Rows that were left out for what they said, and not for their place, cannot be told here.
@@ -280,12 +286,17 @@ def _by_patterns(
     above, below = (_bound(line, outline, alignment) for line in memory.bounds)
     if above is None or below is None:
         return None
-    rows, line, is_whole = [], above + 1, memory.is_whole
+    rows, line, is_whole = list[FoundRow](), above + 1, memory.is_whole
+    texts = {field for each in memory.patterns for field, kinds in each if kinds == _ANY_WORDS}
     while line < below:
         opening = _opening(outline, outline.span_of(outline.lines[line]))
         found = [] if opening in memory.skipped else [*_matches(memory, outline, line, below)]
         rows += [row for row, _ in found[:1]]
-        is_whole &= bool(found) or opening in memory.skipped
+        if not (found or opening in memory.skipped):
+            is_whole = False
+            if rows:  # The line may be the rest of that row's text.
+                cells = {name: each for name, each in rows[-1].cells.items() if name not in texts}
+                rows[-1] = rows[-1]._replace(cells=cells)
         line += found[0][1] if found else 1
     return FoundRows(rows, is_whole)
 

@@ -82,6 +82,7 @@ def test_small_changes_of_layout_do_not_matter(desk, change):
         ("Total          {n_total}", "Deposit        99.00", "n_total"),
         ("Total          {n_total}", "Total tax      99.00", "n_total"),
         ("Total          {n_total}", "Total          99.00\nTotal          98.00", "n_total"),
+        ("Total          {n_total}", "Total          2% 99.00", "n_total"),
         ("Due date: {d_due}", "Ship date: 9 May 2025", "d_due"),
         ("Your ref: {t_reference}", "Your ref:", "t_reference"),
         ("Your ref: {t_reference}", "Your ref: n/a", "t_reference"),
