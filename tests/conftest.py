@@ -1,5 +1,6 @@
 """What every test may assume: no screen, no trace in the user's folders, repeatable examples."""
 
+import itertools
 import os
 import sys
 from pathlib import Path
@@ -96,6 +97,13 @@ def nvidia_driver(monkeypatch, user_folders):
     """No card of this machine is seen. `nvidia_driver.touch()` installs a driver."""
     monkeypatch.setattr(nvidia, "_has_driver", (user_folders / "nvcuda.dll").exists)
     return user_folders / "nvcuda.dll"
+
+
+@pytest.fixture(autouse=True)
+def repeatable_salts(monkeypatch):
+    """The layout memory's hashes are short, so under a random salt two words sometimes collide."""
+    salts = map(str, itertools.count())
+    monkeypatch.setattr("deg.memory.layouts.token_hex", lambda _: next(salts))
 
 
 _DOWNLOAD_ERROR = pytest.StashKey[str]()

@@ -1,6 +1,8 @@
 """Which of a document's lines is which line of a checked one, whatever was added or left out."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +13,15 @@ from deg.memory.outline import Keys, Outline, count_words
 
 _Table = NDArray[np.float32]
 _VARIES = 0.5
+_MOST_ADDED = 20
+"""More lines than this are a part that a long exemplar left out."""
 
 
 class LineAlignment:
     """Its tables are [checked document's line, this document's line]."""
 
     def __init__(self, signatures: Sequence[Keys], shapes: Keys, outline: Outline) -> None:
-        self._signatures = signatures
+        self._signatures, self._outline = signatures, outline
         alike = cdist(signatures, outline.signatures, scorer=Indel.normalized_similarity) ** 2
         alike *= np.array([[1 if count_words(each) else 0.4] for each in signatures], np.float32)
         own = np.array(shapes)[:, None]
@@ -34,6 +38,20 @@ class LineAlignment:
         forward, backward = _totals(gains), _totals(gains[::-1, ::-1])[::-1, ::-1]
         self.cost: _Table = forward[-1, -1] - (forward[:-1, :-1] + gains + backward[1:, 1:])
         """How much worse the best alignment that pairs two lines is than the best of all."""
+
+    @cached_property
+    def added(self) -> set[int]:
+        """This document's lines in a stretch that has grown from one line or none.
+
+        A longer stretch that matches nothing is a table or an address, whose length varies anyway.
+        """
+        paired = np.argwhere((self.cost < 0.01) & (self.likeness > _VARIES)).tolist()
+        return {
+            own
+            for (above, first), (below, end) in pairwise([(-1, -1), *paired, self.cost.shape])
+            if 0 < below - above <= 2 and below - above < end - first <= _MOST_ADDED
+            for own in range(first + 1, end)
+        }.intersection(self._outline.frame)
 
     def is_another(self, line: int, own: int) -> bool:
         """Whether this document's line is plainly some other line of the checked one."""

@@ -187,7 +187,8 @@ def _tables(
         if table := remember_table(
             outline, structure, rows, texts, is_whole, (*sorted(corrected),)
         ):
-            yield path, table
+            absent = {each.leaf.path for each, _ in cells if each.value is None}
+            yield path, replace(table, optional=(*sorted(absent),))
 
 
 def _placed_rows(

@@ -1,9 +1,9 @@
 """The layout memory: exemplars of checked documents, and which of them a document resembles."""
 
-import secrets
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import sqrt
+from secrets import token_hex
 from typing import NamedTuple
 
 from deg.memory.exemplars import Exemplar
@@ -37,7 +37,7 @@ def similarity(one: tuple[frozenset[int], frozenset[int]], other: Fingerprint) -
 class LayoutMemory:
     exemplars: Mapping[int, Exemplar] = field(default_factory=dict)
     """By a number that their holder gives them, the oldest first."""
-    salt: str = field(default_factory=lambda: secrets.token_hex(16))
+    salt: str = field(default_factory=lambda: token_hex(16))
 
     def matches(self, fingerprint: Fingerprint, without: int | None = None) -> list[Match]:
         """The exemplars of a document's layout, the latest first."""

@@ -237,7 +237,7 @@ class Outline:
     @cached_property
     def fingerprint(self) -> tuple[frozenset[int], frozenset[int]]:
         """Hashes of neighbouring tokens, and of the cells' openings, outside any table's rows."""
-        lines = self._frame()
+        lines = self.frame
         tokens = [at for line in lines for at in self.lines[line]]
         kept = {*tokens[:_HEAD], *tokens[-_TAIL:]}
         keys, breaks = self.keys, self.breaks
@@ -250,7 +250,8 @@ class Outline:
         telling = (each for each in groups if HIDDEN not in each and count_words(each))
         return frozenset(short_hash(self.salt, str(each), _PAIR_BITS) for each in telling)
 
-    def _frame(self) -> list[int]:
+    @cached_property
+    def frame(self) -> list[int]:
         """The lines that are not rows: those are several, and have words and numbers alike."""
         patterns = [
             tuple(kind for kind, _ in groupby(map(bool, self.keys_of(line)))) for line in self.lines

@@ -49,6 +49,8 @@ class Located(NamedTuple):
     is_firm: bool
     longer: range | None = None
     """The same with the further lines that stand before its neighbour, as if it had wrapped."""
+    is_odd: bool = False
+    """It is a label, or stands under another of the layout's headings."""
 
 
 def place_of(outline: Outline, span: Span) -> Place | None:
@@ -121,8 +123,11 @@ def locate(
         if points < scored[0][0] + _MARGIN:
             is_firm = is_anchored and -points >= _FIRM
             found = _ended(place, outline, at) if is_text else Located(range(at, at + 1), True)
-            is_odd = is_text and _is_odd(place, outline, alignment, found.tokens)
-            yield found._replace(is_firm=is_firm and found.is_firm and not is_odd)
+            is_odd = _has_other_heading(place, outline, alignment, at) or (
+                is_text and _is_label(place, outline, alignment, found.tokens)
+            )
+            is_firm &= not (is_odd or (is_text and _is_other_sort(place, outline, found.tokens)))
+            yield found._replace(is_firm=is_firm and found.is_firm, is_odd=is_odd)
 
 
 def is_crowded(place: Place, outline: Outline, span: Span) -> bool:
@@ -132,17 +137,24 @@ def is_crowded(place: Place, outline: Outline, span: Span) -> bool:
     return place.closing >= Break.CELL and any(outline.keys[each] == NUMBER for each in rest)
 
 
-def _is_odd(place: Place, outline: Outline, alignment: LineAlignment, tokens: range) -> bool:
-    """Whether a text is the layout's own words, or is of another sort than the checked one."""
+def _has_other_heading(place: Place, outline: Outline, alignment: LineAlignment, at: int) -> bool:
+    """Where a cell is left blank, the next one has the same neighbour to its left."""
+    heading = outline.heading(at) if place.heading else ()
+    return heading not in ((), place.heading) and alignment.has_words(heading[:3])
+
+
+def _is_label(place: Place, outline: Outline, alignment: LineAlignment, tokens: range) -> bool:
+    """Whether a text is the layout's own words."""
+    if outline.before(tokens.stop).lstrip(" .\t")[:1] == ":" and ":" not in place.left_out[1]:
+        return True
+    return place.opening >= Break.CELL and alignment.has_words(outline.keys_of(tokens[:3]))
+
+
+def _is_other_sort(place: Place, outline: Outline, tokens: range) -> bool:
     kinds, wanted = {*_kinds(outline.shape(tokens))}, {*_kinds(place.shape)}
     has_no_label = not count_words(place.label)
-    is_other_sort = True in kinds - wanted or (has_no_label and kinds.isdisjoint(wanted))
-    is_label = (
-        outline.before(tokens.stop).lstrip(" .\t")[:1] == ":" and ":" not in place.left_out[1]
-    )
-    is_printed = place.opening >= Break.CELL and alignment.has_words(outline.keys_of(tokens[:3]))
     is_longer = place.line_count == 1 and outline.line_of(tokens[0]) != outline.line_of(tokens[-1])
-    return is_other_sort or is_label or is_printed or is_longer
+    return is_longer or True in kinds - wanted or (has_no_label and kinds.isdisjoint(wanted))
 
 
 def _starts(place: Place, outline: Outline, alignment: LineAlignment) -> set[int]:

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count, takewhile
 from typing import TypeVar
 
 from deg.api.merging import same_value
@@ -21,7 +22,7 @@ from deg.memory.layouts import LayoutMemory, Match, heeded
 from deg.memory.outline import Outline
 from deg.memory.places import Place, is_crowded, locate, text_span
 from deg.memory.reading import NIL, ValueReader, is_text
-from deg.memory.tables import FoundRow, FoundRows, find_rows
+from deg.memory.tables import FoundRow, FoundRows, TableMemory, find_rows
 from deg.memory.weighing import Evidence, Finding, answer_from, raised, weigh
 from deg.parsers.parsed_value import Conventions, Form, ParsedValue
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, walk
@@ -35,6 +36,8 @@ _TAKEN = "A checked document of this layout has another field in this place."
 _ROWS_SHIFTED = "This document resembles a checked one, but its table is not laid out the same."
 _ROWS_DIFFER = "The rows differ from those that a checked document of this layout would give."
 _ABSENT_ODDS = 30.0
+_LIKELY = 0.1
+"""The probability from which one of the model's runners-up counts."""
 _TOP_LINES = 3
 _THREE_PLACES = re.compile(r"\d[.,]\d{3}(?!\d|[.,]\d)")
 """A mark that could set off decimals or thousands."""
@@ -177,9 +180,10 @@ class _Recall:
         matches = heeded([each for each in self._matches if leaf.path in each.exemplar.fields])
         known = [(m, m.exemplar.fields[leaf.path]) for m in self._heeding(leaf.path, matches)]
         evidence = [
-            Evidence(self._findings(leaf, answer, match, memory), memory.is_correction)
+            Evidence(found, memory.is_correction, [*self._rivals(leaf, answer, match, found)])
             for match, memory in known
             if memory.places or memory.rejected
+            for found in [self._findings(leaf, answer, match, memory)]
         ]
         absences = [match for match, memory in known if memory.is_absent]
         if any(each.firm for each in evidence):
@@ -214,6 +218,31 @@ class _Recall:
             for each in found
         ]
 
+    def _rivals(
+        self, leaf: Leaf, answer: Answer, match: Match, found: Sequence[Finding]
+    ) -> Iterator[Finding]:
+        """On added lines: what the model favours, and a figure that may supersede the one above."""
+        outline, added = self._outline, self._alignment(match).added
+        spans = [each.span for each in found if each.span and each.is_firm]
+        if not (spans and added and leaf.kind is Kind.EXTRACT):
+            return
+        likely = [answer, *(each for each in answer.alternatives if each.confidence > _LIKELY)]
+        readings: list[ParsedValue | None] = [
+            ParsedValue(each.span, each.value, "")
+            for each in likely
+            if each.span and self._line(each.span) in added - {*map(self._line, spans)}
+        ]
+        for span in () if is_text(leaf) else spans:
+            for line in takewhile(added.__contains__, count(self._line(span) + 1)):
+                readings.append(self._reader.within(leaf, outline.span_of(outline.lines[line])))
+        for reading in filter(None, readings):
+            is_found = any(each.span and overlap(each.span, reading.span) for each in found)
+            if not (is_found or any(same_value(each.value, reading.value) for each in found)):
+                yield Finding(reading, False)
+
+    def _line(self, span: Span) -> int:
+        return self._outline.line_of(self._outline.tokens_in(span).start)
+
     def _at(self, leaf: Leaf, answer: Answer, match: Match, place: Place) -> list[Finding]:
         outline, findings = self._outline, []
         own = outline.tokens_in(answer.span) if answer.span else range(0)
@@ -229,7 +258,8 @@ class _Recall:
                 continue
             if reading := self._read(leaf, answer, span, is_own):
                 is_clear = is_text(leaf) or not is_crowded(place, outline, reading.span)
-                findings.append(Finding(reading, found.is_firm and is_clear, place.is_chosen))
+                is_firm = found.is_firm and is_clear
+                findings.append(Finding(reading, is_firm, place.is_chosen, found.is_odd))
         if all(each.is_same(findings[0]) for each in findings):
             return findings
         return [each._replace(is_firm=False) for each in findings]
@@ -243,14 +273,15 @@ class _Recall:
         return reading and self._by_convention(leaf, reading)
 
     def _is_familiar(self, match: Match, span: Span) -> bool:
-        line = self._outline.line_of(self._outline.tokens_in(span).start)
-        return self._outline.signatures[line] in match.exemplar.signatures
+        return self._outline.signatures[self._line(span)] in match.exemplar.signatures
 
     def _absent(self, answer: Answer, absences: list[Match]) -> Answer:
         """It is surer only if the document has no label or runner-up that the exemplar lacked."""
         outline = self._outline
         spans = [outline.span_of(outline.lines[line]) for line in outline.labelled_lines]
-        spans += [each.span for each in answer.alternatives if each.span and each.confidence > 0.1]
+        spans += [
+            each.span for each in answer.alternatives if each.span and each.confidence > _LIKELY
+        ]
         if not all(any(self._is_familiar(match, span) for match in absences) for span in spans):
             return answer
         sure = raised(answer.confidence, _ABSENT_ODDS)
@@ -300,7 +331,7 @@ class _Recall:
                 evidence = [
                     Evidence(findings, leaf.path in memory.corrected or row not in earlier)
                     for (memory, _), rows in zip(tables, paired, strict=True)
-                    if (findings := self._cell(leaf, old, rows.get(row)))
+                    if (findings := self._cell(leaf, old, rows.get(row), memory))
                 ]
                 if old and evidence and not old.pinned:
                     self._answers[leaf.path, (row,)] = weigh(leaf, old, evidence, self._text)
@@ -326,9 +357,9 @@ class _Recall:
         ]
         if not (missed or surplus):
             return ArrayAnswer(own.rows, raised(own.confidence + (own.confidence < 0.1) / 10))
-        count = len(own.rows) + len(missed) - len(surplus)
+        total = len(own.rows) + len(missed) - len(surplus)
         is_flat = len(inside) == sum(isinstance(node, Leaf) for node in walk(array.item))
-        if not is_flat or count > (array.max_items or count) or array.unique:
+        if not is_flat or total > (array.max_items or total) or array.unique:
             return replace(own, doubt=own.doubt or _ROWS_DIFFER)
         added = [Row(f"r{each.extent[0]}m", each.extent) for each in missed]
         for row, leaf in ((row, leaf) for row in added for leaf in inside):
@@ -341,14 +372,18 @@ class _Recall:
             return ArrayAnswer(tuple(rows), 0.95)
         return ArrayAnswer(tuple(rows), 0.5, _ROWS_DIFFER)
 
-    def _cell(self, leaf: Leaf, old: Answer | None, row: FoundRow | None) -> list[Finding]:
+    def _cell(
+        self, leaf: Leaf, old: Answer | None, row: FoundRow | None, memory: TableMemory
+    ) -> list[Finding]:
         if old is None or row is None or (spans := row.cells.get(leaf.path)) is None:
             return []
         words = " ".join(self._text[start:end] for start, end in spans)
         if NIL.fullmatch(words) and leaf.kind is Kind.EXTRACT:
             # The value may stand in a column that the exemplar had no use for, as a credit does.
             is_elsewhere = old.span and overlap(old.span, row.extent)
-            return [] if is_elsewhere else [Finding(None, True)]
+            return (
+                [] if is_elsewhere and leaf.path not in memory.optional else [Finding(None, True)]
+            )
         if not spans:
             return []
         is_own = bool(old.span and overlap(old.span, spans[0]))

@@ -51,6 +51,8 @@ class TableMemory:
     """The list was checked, and had no other rows."""
     corrected: tuple[str, ...]
     """The paths of the fields, and of the list, that the model had wrong."""
+    optional: tuple[str, ...] = ()
+    """The paths of the fields that were checked as absent in some row."""
 
 
 class FoundRow(NamedTuple):

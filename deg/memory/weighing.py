@@ -18,7 +18,8 @@ MOVED = "It was read from where a checked document of this layout has it."
 ABSENT = "A checked document of this layout does not have it either."
 SHIFTED = "This document resembles a checked one, but the field is not in the same place."
 DISPUTED = "Checked documents of this layout have this field in different places."
-NOTES = (AGREES, MOVED, ABSENT, SHIFTED, DISPUTED)
+ADDED = "This document resembles a checked one, but has a new line that may hold the value."
+NOTES = (AGREES, MOVED, ABSENT, SHIFTED, DISPUTED, ADDED)
 
 _CONFIRMED, _CORRECTED, _UNSURE = 200.0, 2_000.0, 3.0
 """What a place multiplies its value's odds by. A correction says most: the model errs there."""
@@ -35,6 +36,8 @@ class Finding(NamedTuple):
     """None says that the field is absent."""
     is_firm: bool
     is_chosen: bool = True
+    is_odd: bool = False
+    """It is a label or another column's, so it is offered and never taken."""
 
     @property
     def value(self) -> Any:
@@ -56,6 +59,8 @@ class Evidence(NamedTuple):
 
     findings: Sequence[Finding]
     is_correction: bool
+    rivals: Sequence[Finding] = ()
+    """Other values on lines that the exemplar lacked, against which it says nothing."""
 
     @property
     def firm(self) -> list[Finding]:
@@ -66,6 +71,8 @@ def weigh(leaf: Leaf, answer: Answer, evidence: Sequence[Evidence], text: str) -
     """`evidence` has the latest exemplar's first."""
     if not (firm := [each for each in evidence if each.firm]):
         return _weigh_loosely(leaf, answer, evidence, text)
+    if not (firm := [each for each in firm if not each.rivals]):
+        return _weigh_added(leaf, answer, next(each for each in evidence if each.firm), text)
     shared = [f for f in firm[0].firm if all(any(map(f.is_same, e.firm)) for e in firm[1:])]
     if not shared:
         leading = next((each for each in firm if each.is_correction), firm[0])
@@ -83,9 +90,17 @@ def _weigh_loosely(leaf: Leaf, answer: Answer, evidence: Sequence[Evidence], tex
             return answer
         notes = (*answer.notes, AGREES)
         return replace(answer, confidence=raised(answer.confidence, _UNSURE), notes=notes)
-    if corrected := [f for each in evidence if each.is_correction for f in each.findings]:
+    corrected = [f for e in evidence if e.is_correction for f in e.findings if not f.is_odd]
+    if corrected:
         answer = _with_odds(leaf, answer, corrected[:1], 1 / _UNLISTED, text)
     return _offering(answer, findings).doubted(SHIFTED)
+
+
+def _weigh_added(leaf: Leaf, answer: Answer, evidence: Evidence, text: str) -> Answer:
+    findings = [*evidence.rivals, *evidence.firm]
+    if not any(_is_answer(each, answer) for each in findings):
+        answer = _with_odds(leaf, answer, evidence.firm, 1 / _UNLISTED, text)
+    return _offering(answer, findings).doubted(ADDED)
 
 
 def raised(confidence: float, odds: float = _CONFIRMED) -> float:

@@ -63,7 +63,8 @@ def test_other_layouts_are_left_alone(desk, name):
     [
         lambda text: f"COPY\nreceived by post\n{text}\nPage 1 of 1",
         lambda text: text.replace("\n", "\r\n"),
-        lambda text: text.replace("VAT 20%", "Discount       0.00\nVAT 20%"),
+        lambda text: text.replace("Paid so far", "Prices are in pounds\nPaid so far"),
+        lambda text: text.replace("Sub total", "Carriage       0.00\nSub total"),
         lambda text: text.replace("      ", "\t"),
         lambda text: text.replace("Invoice no:", "INVOICE NO :"),
     ],
@@ -83,6 +84,8 @@ def test_small_changes_of_layout_do_not_matter(desk, change):
         ("Total          {n_total}", "Total tax      99.00", "n_total"),
         ("Total          {n_total}", "Total          99.00\nTotal          98.00", "n_total"),
         ("Total          {n_total}", "Total          2% 99.00", "n_total"),
+        ("Paid so far", "Less deposit   50.00\nTo pay   1,450.00\nPaid so far", "n_total"),
+        ("{d_due}\n", "{d_due}\nExtended to: 9 July 2025\n", "d_due"),
         ("Due date: {d_due}", "Ship date: 9 May 2025", "d_due"),
         ("Your ref: {t_reference}", "Your ref:", "t_reference"),
         ("Your ref: {t_reference}", "Your ref: n/a", "t_reference"),

@@ -43,6 +43,36 @@ def test_checked_documents_that_disagree_send_the_field_to_review(desk):
     assert desk.result(third) == {"total": 3.5} and desk.pending(third) == {"total"}
 
 
+def test_a_value_on_a_new_line_is_not_overruled_and_one_review_teaches_that_variant(desk):
+    def settled(total, rest):
+        return bill(due=f"{total}\nLess deposit: 5.00\nLeft to pay: {rest}")
+
+    desk.use(total=NUMBER)
+    first, plain = (desk.add(bill(due=due), total=due) for due in ("70.00", "60.00"))
+    second = desk.add(settled("9.00", "4.00"), sure=0.96, total="4.00")
+    third = desk.add(settled("8.00", "3.00"), total="8.00")
+    desk.confirm(first)
+    assert (desk.result(second), desk.pending(second)) == ({"total": 4}, {"total"})
+    offered = desk.project.review(third).answers["/total"].alternatives
+    assert desk.pending(third) == {"total"} and 3 in [each.value for each in offered]
+    desk.correct(second, total="4.00")
+    assert [desk.result(each)["total"] for each in (plain, third)] == [60, 3]
+    assert not desk.pending(plain)
+
+
+def test_a_blank_is_filled_neither_from_its_label_nor_from_the_next_column(desk):
+    def slip(order, cover):
+        return bill(
+            extra=f"Cover arranged with: {cover}\nAccount   Your order   Route\n"
+            f"A 12      {order:<13}R-4\n"
+        )
+
+    desk.use(order=TEXT, cover=TEXT)
+    first, second = desk.add(slip("P-77", "Al Ray")), desk.add(slip("", ""))
+    desk.correct(first, order="P-77", cover="Al Ray")
+    assert desk.result(second) == {"order": None, "cover": None}
+
+
 def test_a_field_that_had_the_same_text_goes_to_review(desk):
     desk.use(total=NUMBER, paid=NUMBER)
     first = desk.add(bill(), total="120.00", paid="70.00")
@@ -165,6 +195,22 @@ def test_a_checked_list_adds_the_rows_that_were_missed_and_drops_the_others(desk
     desk.confirm(first)
     rows = [{"what": what, "net": float(net)} for what, net in prices(SECOND)]
     assert desk.result(second) == {"items": rows} and not desk.pending(second)
+
+
+def test_an_empty_cell_is_absent_once_that_was_checked_in_its_column(desk):
+    def statement(*rows):
+        table = "\n".join(map("\t".join, [("Details", "Out", "In", "Balance"), *rows]))
+        return f"Fenwick Bank\nYour monthly statement\nKeep it safe\n{table}\nEnd of the page\n"
+
+    desk.use(items=ITEMS)
+    text = statement(("Gas", "30.00", "", "70.00"), ("Wages", "", "900.00", "970.00"))
+    first = desk.add(text, items=[("Gas", "30.00"), ("Wages", "900.00")])
+    text = statement(("Refund", "", "4.00", "974.00"), ("Rent", "500.00", "", "474.00"))
+    second = desk.add(text, sure=0.95, items=[("Refund", "974.00"), ("Rent", "500.00")])
+    desk.correct(first, items__0__net="30.00")
+    assert [row["net"] for row in desk.result(second)["items"]] == [974, 500]
+    desk.correct(first, items__1__net=None)
+    assert [row["net"] for row in desk.result(second)["items"]] == [None, 500]
 
 
 def test_records_of_several_lines_are_read_by_their_labels(desk):
