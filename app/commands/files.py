@@ -35,8 +35,8 @@ _PROJECTS = f"DEG Desk projects (*{SUFFIX});;All files (*)"
 _DOCUMENTS = f"All files (*);;Documents (*{' *'.join(SUFFIXES)})"
 _TABLES = f"Tables (*{' *'.join(TABLE_SUFFIXES)});;All files (*)"
 _FOR_GOOD = (
-    "The text, results and annotations are wiped from the project's file, and Undo cannot "
-    "bring them back. Files that were imported or exported are not touched."
+    "The text, results, annotations and remembered layout are wiped from the project's file, and "
+    "Undo cannot bring them back. Files that were imported or exported are not touched."
 )
 _FORGET = "Also forget the training, which may hold these words"
 

@@ -59,6 +59,8 @@ class TeachController:
         self.run: ActiveTeaching | None = None
         self.refusal = ""
         """Why the last teaching was not kept."""
+        self.has_scored = False
+        """Whether that teaching got as far as a score."""
         self.offer: TeachResult | None = None
         """A result that beat the untaught model, but not the taught model that the project has."""
         self.obstacle: str | None = None
@@ -87,7 +89,7 @@ class TeachController:
         is_deep = self.can_tune if is_deep is None else is_deep
         workspace, worker = self._workspace, self._own if is_deep else self._engine
         self.cancel()
-        self.refusal, self.offer = "", None
+        self.refusal, self.offer, self.has_scored = "", None, False
         workspace.notices.withdraw("teach")
         job = partial(teach, workspace.project, is_deep, workspace.preferences.device)
         job_id = worker.submit(job, self._on_report)
@@ -115,7 +117,7 @@ class TeachController:
         if not (is_other or is_new or model != self._model):
             return
         self._project, self._taught, self._model = project, project.taught, model
-        self.refusal, self.offer = "", None
+        self.refusal, self.offer, self.has_scored = "", None, False
         self.obstacle = project.taught.obstacle(model) if project.taught else None
         notices.withdraw("teach")
         if self.obstacle:
@@ -137,6 +139,7 @@ class TeachController:
             self.changed()
             return
         self.run, held = None, self._taught if self._taught and self._taught.is_current else None
+        self.has_scored = isinstance(report, TeachResult)
         match report:
             case TeachResult(gain, None):
                 self._refuse(f"Training made it no better, so nothing changed. {gain_words(gain)}")

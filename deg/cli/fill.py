@@ -13,6 +13,7 @@ from deg.cli.console import STDIN, UsageError, check_output, json_line, say
 from deg.cli.documents import add_reading_flags
 from deg.cli.inputs import Entry
 from deg.cli.outputs import JsonLines, Output, Together
+from deg.cli.teach import update_teaching
 from deg.forms import Form, schema_to_fill
 from deg.forms.file_names import DEFAULT_PATTERN
 from deg.project import Project
@@ -68,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
         entries, output = _entries_and_output(args, like, batch.lists, stack)
         if args.trace is not None:
             stack.callback(_write_traces, args.trace, batch.traces)
+        update_teaching(args)
         batch.run(entries, output.add)
     is_whole = output.finish()
     if not batch.filled:

@@ -18,6 +18,7 @@ from deg.api.pins import Pin
 from deg.cli import engines, flags, inputs, workers
 from deg.cli.console import STDIN, UsageError, emit, json_line, say, show_status, stdout_is_utf8
 from deg.cli.documents import PASSWORD_VARIABLE
+from deg.cli.teach import update_teaching
 from deg.exchange import ExchangeError, import_files, import_table, is_table, new_files, read_table
 from deg.exchange.lookup_files import LookupFiles
 from deg.project import DocumentStatus, Project, ProjectError, operations
@@ -58,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
                 _set_up(project, source, args.model, options)
                 _take_lists(project, LookupFiles(dict(args.lookup), project.lists))
             check_taught(project, args)
+            update_teaching(args, project)
             items = _import(project, args)
             if (fixed := project.layouts.update().fixed) and not args.quiet:
                 say(f"Fixed {counted(len(fixed), 'document')} similar to checked ones.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from deg import registry
+from deg.api import FillError
 from deg.api.events import Progress, finish
 from deg.cli import engines, flags
 from deg.cli.console import UsageError, emit_text, say, show_status
@@ -77,18 +78,19 @@ def update_teaching(args: argparse.Namespace, project: Project | None = None) ->
     name = project.settings.model if project else args.model
     is_named = name in registry.model_names() and registry.source_of(name) is not None
     is_due = is_named and registry.find_model(name).is_outdated
-    if not (is_due or (project and must_learn_again(project))):
+    if args.scheduler or not (is_due or (project and must_learn_again(project))):
         return
     from deg.teaching.outcome import TeachingError
     from deg.teaching.sources import update_named, update_project
 
     engine = engines.load(args)
-    say("deg: the model has changed since it was taught, so it is being taught again")
+    updates = [update_named(engine, name)] if is_due else []
     try:
-        _showing(update_named(engine, name))
-        if project:
-            _showing(update_project(engine, project))
-    except TeachingError as error:
+        for steps in (*updates, *([update_project(engine, project)] if project else ())):
+            if next(steps, None):
+                say("deg: the model has changed since it was taught, so it is being taught again")
+                _showing(steps)
+    except (TeachingError, FillError, registry.RegistryError) as error:
         say(f"deg: it could not be taught again. {error}")
 
 

@@ -7,13 +7,11 @@ from dataclasses import replace
 import pytest
 
 from deg import registry
-from deg.api.events import finish
 from deg.cli.main import main
 from deg.documents import Document
 from deg.project import Project, taught_models
 from deg.project import operations as ops
 from deg.registry import binding, bundles
-from deg.teaching.sources import update_named, update_project
 
 from .test_privacy import SCHEMA, fixture, note
 
@@ -83,7 +81,6 @@ def test_a_named_model_is_taught_again_from_its_source(engine, tmp_path, upgrade
     [warning] = engine.fill(replace(UNSEEN.request, model="clinic")).warnings
     assert 'deg teach --again --name "clinic"' in warning.msg
     capsys.readouterr()
-    finish(update_named(engine, "clinic"))
     assert main(["fill", "--model", "clinic", "--schema", str(schema), str(text)]) == 0
     [response] = lines(capsys)
     assert response["result"] == UNSEEN.gold and not response["warnings"]
@@ -108,7 +105,6 @@ def test_a_project_teaches_itself_again(engine, tmp_path, upgrade, capsys):
             "teaches itself again"
             in engine.fill(project.fill_task(ids[-1]).request).warnings[0].msg
         )
-        finish(update_project(engine, project))
     assert main(["fill", "--project", str(path)]) == 0
     responses = lines(capsys)
     assert [each["result"]["reference"] for each in responses] == [

@@ -22,8 +22,8 @@ _AS_YOU_REVIEW = (
     "others of the same layout."
 )
 _WHY_DIFFERENT = (
-    "Measure's score differs: it is of whole fills of all reviewed documents, those that were "
-    "trained on too."
+    "Measure's score differs. It fills whole documents, those that were trained on too, while "
+    "training scores each value on its own, in documents that it held aside."
 )
 
 
@@ -34,6 +34,7 @@ class TeachPane(QScrollArea):
         self._title, self._about = heading("", 2), Label(_AS_YOU_REVIEW, "muted", wrap=True)
         self._layouts, self._trained = services.layouts, Label(wrap=True)
         self._caution = Label(tone="warning", wrap=True)
+        self._why = Label(_WHY_DIFFERENT, "muted", wrap=True)
         self._needs = Label(tone="muted", wrap=True)
         self._stage, self._bar = ElidedLabel(), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Training's progress")
@@ -47,8 +48,8 @@ class TeachPane(QScrollArea):
         progress = row(stage, cancel, spacing=14, stretch=stage)
         self._idle = frame(column(starts, self._needs, spacing=6, margins=(0, 8, 0, 0)))
         self._busy = frame(column(progress, margins=(0, 8, 0, 0)))
-        state = self._title, self._about, self._trained, self._caution, row(self._offer, None)
-        controls = self._idle, self._busy, None, row(None, *self._uses)
+        state = self._title, self._about, self._trained, self._caution, self._why
+        controls = row(self._offer, None), self._idle, self._busy, None, row(None, *self._uses)
         page = column(*state, *controls, spacing=5, margins=(14, 9, 14, 8))
         self.setWidget(frame(page, "surface"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -71,6 +72,7 @@ class TeachPane(QScrollArea):
         self._title.setText(_title(counts))
         self._trained.show_text(_about(taught) if taught else "")
         self._caution.show_text(teaching.refusal or teaching.obstacle or "")
+        self._why.setVisible(taught is not None or teaching.has_scored)
         self._offer.setVisible(teaching.offer is not None)
         for button in self._uses:
             button.setVisible(taught is not None or counts.layouts > 0)
@@ -106,4 +108,4 @@ def _title(counts: LayoutCounts) -> str:
 
 def _about(taught: TaughtModel) -> str:
     when = f"{counted(taught.gain.documents, 'document')} {time_words(taught.made)}"
-    return f"Trained on {when}, for {taught.model}. {gain_words(taught.gain)} {_WHY_DIFFERENT}"
+    return f"Trained on {when}, for {taught.model}. {gain_words(taught.gain)}"

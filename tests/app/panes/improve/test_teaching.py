@@ -45,6 +45,7 @@ def test_it_is_kept_only_if_it_is_better(author):
     author.backend.after = 0.4
     learn(author)
     assert "no better" in author.words() and author.workspace.project.taught is None
+    assert "Measure's score differs" in author.words()
     for author.backend.after in (0.9, 0.7):
         learn(author)
     assert "The earlier training scored 90%, so that stays." in author.words()
