@@ -12,6 +12,7 @@ from typing import Any
 from deg.api import ArrayDecode, FillRequest
 from deg.api.events import Draft, Finished, Progress, finish
 from deg.api.pins import Pin, check_pins
+from deg.api.response import Answer
 from deg.api.trace import Proposal
 from deg.engine.core.slots import ArraySlots, Group, Slot, branches_of
 from deg.engine.engine import Engine
@@ -21,6 +22,7 @@ from deg.explanation.facts import ArrayExplanation, FieldExplanation, WhyNot
 from deg.explanation.fields import explain_field
 from deg.explanation.replay import Replay
 from deg.explanation.why_not import why_not_item, why_not_value
+from deg.memory.layouts import LayoutMemory
 from deg.schema.plan import Array, Kind, Leaf, walk
 from deg.spans import Span
 
@@ -30,7 +32,8 @@ FORMAT_VERSION = 1
 class Explainer:
     """Made from the last event of `Engine.run(request, pins)`.
 
-    Pointers are those of `response`, and an unknown one is a `KeyError`.
+    Pointers are those of `response`, and an unknown one is a `KeyError`. Where a layout memory has
+    changed an answer, it is the model's own that is explained.
 
     `field` and `array` never run a model. `why_not` and `redecide` may, over a few words, so they
     belong on the engine's thread, and hold only until it is given another model.
@@ -40,11 +43,19 @@ class Explainer:
         self.response = state.response
         self._state, self._request, self._pins = state, request, tuple(pins)
         self._replay = state.scorer if isinstance(state.scorer, Replay) else Replay(state)
+        self._memories = state.memories
+        if state.memories:
+            self._state = state = self._refill(request, ())
+        own = state.response.fields
+        moved = {(each.field, each.rows): at for at, each in self.response.fields.items()}
         self._slots: dict[str, Slot] = {}
         self._arrays: dict[str, ArraySlots | Group] = {}
         for branch in branches_of(state.root):
             if isinstance(branch, Slot):
-                self._slots[branch.pointer] = branch
+                answer = own.get(branch.pointer)
+                at = moved.get((answer.field, answer.rows)) if answer else None
+                if at is not None:
+                    self._slots[at] = branch
             elif branch.pointer in self.response.arrays:
                 self._arrays.setdefault(branch.pointer, branch)
         self._proposals: dict[str, list[tuple[int, Proposal]]] = defaultdict(list)
@@ -65,7 +76,10 @@ class Explainer:
         return self._request.options.array_decode
 
     def field(self, pointer: str) -> FieldExplanation:
-        return explain_field(self._slots[pointer], self._state, self._proposals.get(pointer, ()))
+        if (slot := self._slots.get(pointer)) is None:
+            return _added(pointer, self.response.fields[pointer])
+        explained = explain_field(slot, self._state, self._proposals.get(slot.pointer, ()))
+        return replace(explained, pointer=pointer)
 
     def array(self, pointer: str) -> ArrayExplanation:
         return explain_array(self._arrays[pointer], self._state, self._request.options)
@@ -77,6 +91,8 @@ class Explainer:
         """
         if not 0 <= span[0] < span[1] <= len(self._request.context_text):
             raise ValueError("Select some of the document's text.")
+        if pointer in self.response.fields and pointer not in self._slots:
+            pointer = max((at for at in self._arrays if pointer.startswith(f"{at}/")), key=len)
         if pointer not in self._arrays:
             slot = self._slots[pointer]
             above = pointer.rpartition("/")[0]
@@ -103,13 +119,15 @@ class Explainer:
             array_decode=array_decode or self.array_decode,
         )
         request = replace(self._request, options=options)
-        pins, old = check_pins(self._pins, request), self.response
+        return Explainer(self._refill(request, self._memories), request, self._pins)
+
+    def _refill(self, request: FillRequest, memories: tuple[LayoutMemory, ...]) -> FillState:
+        old, ranker = self.response, self._state.ranker
         # Only a warning about an array's cap depends on the options.
         capped = {node.loc for node in walk(request.plan.root) if isinstance(node, Array)}
         lasting = tuple(warning for warning in old.warnings if warning.loc not in capped)
-        ranker, memories = self._state.ranker, self._state.memories
         model = LoadedModel(lambda _: (self._replay, None), ranker, old.binding, lasting, memories)
-        return Explainer(finish(run_fill(request, pins, model)), request, pins)
+        return finish(run_fill(request, check_pins(self._pins, request), model))
 
     def to_dict(self) -> dict[str, Any]:
         """Every field's and array's facts, and the trace, as JSON."""
@@ -119,6 +137,21 @@ class Explainer:
             "arrays": {pointer: asdict(self.array(pointer)) for pointer in self.response.arrays},
             "trace": self.response.trace.to_dict(),
         }
+
+
+def _added(pointer: str, answer: Answer) -> FieldExplanation:
+    return FieldExplanation(
+        pointer=pointer,
+        kind=answer.kind,
+        kind_reason="The row was found by its place in a layout that was learned.",
+        status=answer.status,
+        value=answer.value,
+        span=answer.span,
+        confidence=answer.confidence,
+        is_pinned=answer.pinned,
+        sentence="The model has no such row, so it weighed nothing here.",
+        question="",
+    )
 
 
 def explain(

@@ -97,12 +97,12 @@ class ScriptedScorer:
 
 
 class ScriptedEngine:
-    def __init__(self):
-        self.calls = []
+    def __init__(self, memories=()):
+        self.calls, self.memories = [], memories
 
     def run(self, request, pins=()):
         scorer, pins = ScriptedScorer(request, self.calls), check_pins(pins, request)
-        model = LoadedModel(lambda _: (scorer, None), LinearRanker())
+        model = LoadedModel(lambda _: (scorer, None), LinearRanker(), memories=self.memories)
         yield (yield from run_fill(request, pins, model))
 
 

@@ -8,9 +8,12 @@ import pytest
 from deg.api import RequestError, parse_fill_request
 from deg.api.events import finish
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
+from deg.evaluation.cases import Case
 from deg.explanation.explainer import explain
 from deg.explanation.factors import STRUCTURE, TAUGHT, factors
 from deg.explanation.facts import Standing
+from deg.memory.layouts import LayoutMemory
+from deg.teaching.layouts import exemplar_of
 
 from ..project.scripted import span_of
 from .scripted import LinearRanker, ScriptedEngine, ScriptedScorer, explained
@@ -240,3 +243,18 @@ def test_a_real_fill_is_explained_and_decided_again(engine):
     assert explainer.why_not("/sender", span_of(TEXT, "who has")).probability < 0.5
     fresh = engine.fill(parse_fill_request(payload | {"options": {"null_margin": 4}}))
     assert comparable(explainer.redecide(null_margin=4).response) == comparable(fresh)
+
+
+def test_a_row_that_a_layout_memory_adds_leaves_the_others_their_own_facts():
+    text = "Tern Tools\nOrder confirmation\nSold in Bath\n{}End of the order\n".format
+    first = text("90% Bolts price: 41\n9% Nuts price: 31\n")
+    case = Case("", first, {"properties": ITEMS}, {"items": [{"price": 41}, {"price": 31}]})
+    memory = LayoutMemory({0: exemplar_of(case, explained(first, ITEMS).response, "")}, "")
+    second = text("9% Nuts price: 30\n90% Bolts price: 40\n")
+    explainer = explained(second, ITEMS, engine=ScriptedEngine((memory,)))
+    assert explainer.response.result == {"items": [{"price": 30}, {"price": 40}]}
+    added, own = explainer.to_dict()["fields"].values()
+    assert (added["value"], added["contenders"]) == (30, ()) and "no such row" in added["sentence"]
+    assert (own["pointer"], own["contenders"][0]["value"]) == ("/items/1/price", 40)
+    assert explainer.why_not("/items/0/price", span_of(second, "Nuts")).sentence
+    assert explainer.redecide(null_margin=0.1).response.result == explainer.response.result
