@@ -90,7 +90,8 @@ def _control(recipe: Recipe, version: str, architecture: str, kibibytes: int) ->
         "Maintainer": recipe.maintainer,
         "Installed-Size": kibibytes,
         "Depends": ", ".join([*libraries, "ca-certificates", "fonts-dejavu-core"]),
-        "Recommends": "desktop-file-utils, hicolor-icon-theme, shared-mime-info",
+        # Qt opens a saved file or its folder with xdg-open.
+        "Recommends": "desktop-file-utils, hicolor-icon-theme, shared-mime-info, xdg-utils",
         # One edition takes the place of another. dpkg would not do that for a virtual package.
         **dict.fromkeys(("Conflicts", "Replaces"), ", ".join(recipe.other_names)),
         "Section": "text",
