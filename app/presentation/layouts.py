@@ -25,10 +25,10 @@ def layout_lines(
     key = entry.key
     now, own = ((r.lists if key.is_list else r.answers).get(key) for r in (stored, stored.own))
     if now is not None:
-        said = f"gave {_words(own)}" if own else "did not find this row"
+        said = _words(own) if own else "no such row"
         spans = (each.span for each in (now, own) if isinstance(each, Answer))
         yield sentence(
-            f"Alone, the model {said}. With what was checked there: {_words(now)}.", *spans
+            f"The model alone: {said}. With what was checked there: {_words(now)}.", *spans
         )
         if now.doubt:
             yield sentence(now.doubt)

@@ -60,6 +60,7 @@ class LayoutController:
 
     def _follow_change(self) -> None:
         if (document := self._workspace.current.id) != self._source:
+            self._workspace.notices.withdraw(_TOPIC)
             self._source, self._done, self._shown = document, LayoutUpdate(), _Effects()
         self._restart()
 
@@ -112,7 +113,9 @@ class LayoutController:
         show = NoticeAction("Show", workspace.documents.changes_wanted)
         undo = NoticeAction("Undo", partial(self._undo, effects.causes))
         other = undo if effects.causes else None
-        workspace.notices.post(Notice(_TOPIC, text, action=show, other_action=other))
+        # The Enter after a correction often goes straight on to the next document.
+        notice = Notice(_TOPIC, text, action=show, other_action=other, is_lasting=True)
+        workspace.notices.post(notice)
 
     def _undo(self, causes: frozenset[tuple[int, str]]) -> None:
         """The user's own correction stays."""

@@ -1,9 +1,11 @@
 import pytest
 
 from deg.project import operations as ops
+from deg_app.presentation.layouts import layout_lines
 from deg_app.widgets.notice_strip import NoticeStrip
 
 from ..project.scripted import span_of
+from . import invoices
 
 
 @pytest.fixture
@@ -41,6 +43,8 @@ def test_a_correction_fixes_similar_documents_and_the_notice_shows_them(reviewin
 
 def test_the_notices_undo_keeps_the_correction_and_the_menus_takes_it_back(reviewing):
     correct_total(reviewing)
+    reviewing.press("Ctrl+PgDown")
+    reviewing.settle()
     reviewing.click("Undo")
     reviewing.settle()
     assert totals(reviewing) == [1001.5, 75, 75] and "Fixed" not in reviewing.words()
@@ -49,6 +53,23 @@ def test_the_notices_undo_keeps_the_correction_and_the_menus_takes_it_back(revie
         reviewing.settle()
         assert totals(reviewing) == expected
     assert "Fixed" not in reviewing.words()
+
+
+def test_the_inspector_names_the_document_that_was_learned_from(reviewing):
+    correct_total(reviewing)
+    project = reviewing.workspace.project
+    lines = layout_lines(project.review(2), "/total", lambda each: project.review(each).name)
+    words = " ".join(each.text for each in lines)
+    assert "laid out like “1.txt”" in words and "The model alone: 75" in words
+
+
+def test_a_new_batch_keeps_the_layouts(reviewing, tmp_path):
+    correct_total(reviewing)
+    reviewing.press("Ctrl+Shift+N")
+    reviewing.settle()
+    (tmp_path / "4.txt").write_text(invoices.invoice(4), encoding="utf-8")
+    reviewing.drop(reviewing.view.viewport(), [tmp_path / "4.txt"])
+    assert totals(reviewing) == [1004.5]
 
 
 def test_erasing_the_checked_document_restores_the_others(reviewing):
