@@ -102,6 +102,42 @@ def test_version_4_opens(tmp_path):
         assert review.answers["/items/1/price"].text == "on request"
 
 
+def bill(n):
+    return (
+        f"Invoice from Tools Yard\nsupplier: TERN TOOLS\nnumber: A-{n}\n"
+        f"- Bolts | {n}.75\n- Wing nuts | {n}.25\ntotal: {n}.00\nAmount to pay {n}.20\n"
+    )
+
+
+def slip(name):
+    return f"Delivery slip\nLeft at the back door\nSigned for by {name}\nKeep this copy\n"
+
+
+def test_version_5_opens(tmp_path):
+    """The fixture is never made again: every release must open this very file."""
+    path = shutil.copyfile(VERSION_1.with_name("version-5.deg"), tmp_path / "old.deg")
+    with Project.open(path) as project:
+        fixed = project.review(2)
+        assert (fixed.result["supplier"], fixed.result["account"]) == ("Tern Tools", "0071")
+        assert "“bill-3.txt” has the same number" in fixed.answers["/number"].doubt
+        [change] = project.value_changes.of(2)
+        assert (change.before, change.after, change.cause) == (2, 2.2, "learning")
+        states = project.exports.states([1, 2, 3]).values()
+        assert [each.name for each in states] == ["EXPORTED", "CHANGED", "NEVER"]
+        arrivals = project.arrivals
+        assert [folder.name for folder in arrivals.folders] == ["invoices"]
+        assert (arrivals.seen(), arrivals.new_records()) == ({b"seen"}, {4})
+        # The bills' layout is its own, without the note, and the slips' is an earlier batch's.
+        texts = Document("", bill(7)), Document("", slip("Li Wei"))
+        own, inherited = (refill(project, each) for each in ops.add_documents(project, texts)[0])
+        assert (own.result["total"], own.result["note"]) == (7.2, None)
+        assert own.answers["/items/1/price"].confidence == 0.99
+        assert inherited.result["note"] == "Li Wei"
+        project.erase(1)
+        project.layouts.update()
+        assert (project.review(2).result["total"], project.value_changes.of(2)) == (2, [])
+
+
 def test_a_migration_is_all_or_nothing(saved, monkeypatch):
     def add(connection):
         connection.execute("CREATE TABLE lessons (body BLOB)")

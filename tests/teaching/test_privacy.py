@@ -1,6 +1,6 @@
 """No word of the documents can be read from a taught model.
 
-`format-1` and `format-2` were taught on eight notes like `note`'s. They are never made again.
+The folders `format-N` were taught on eight notes like `note`'s. They are never made again.
 """
 
 import os
@@ -11,10 +11,14 @@ import pytest
 
 from deg import registry
 from deg.api.events import finish
+from deg.api.response import Answer, Status
+from deg.documents import Document
 from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.engine.ranking.adapter import logit_offsets
 from deg.evaluation.cases import Case
+from deg.memory.recall import recall
+from deg.memory.storage import read_layouts
 from deg.registry import bundles
 from deg.registry.linear_adapter import stored_name
 from deg.registry.user_models import data_folder
@@ -102,7 +106,7 @@ def test_a_values_word_is_identifying_unless_many_values_or_labels_have_it():
     assert {"okonkwo", "vrablic"} <= words and not {"ltd", "total"} & words
 
 
-@pytest.mark.parametrize(("version", "lead"), [(1, 0.0802), (2, 0.0802)])
+@pytest.mark.parametrize(("version", "lead"), [(1, 0.0802), (2, 0.0802), (3, 0.0602)])
 def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
     folder = fixture(version, tmp_path / "taught")
     assert bool(readable(folder)) == (version == 1)
@@ -112,6 +116,15 @@ def test_each_format_scores_as_it_did_once_it_is_named(tmp_path, version, lead):
     assert is_private(data_folder()) and is_private(named.taught[0])
     assert [lead_of_cues(folder), lead_of_cues(named.taught[0])] == pytest.approx([lead] * 2, 1e-4)
     assert registry.model_binding(named) == registry.model_binding(before)
+
+
+def test_format_3_still_knows_its_layout(tmp_path):
+    named = registry.add_taught("clinic", fixture(3, tmp_path / "taught"))
+    request, memory = note(41).request, read_layouts(named.taught[0])
+    blanks = [Answer(x.path, x.kind, Status.ABSENT, None, 0.5) for x in request.plan.leaves]
+    document = Document("", request.context_text)
+    found = recall(memory, document, request.plan, request.conventions, blanks, {})
+    assert {each.field[1:]: each.value for each in found.answers} == note(41).gold
 
 
 def test_two_copies_share_no_hash(tmp_path):

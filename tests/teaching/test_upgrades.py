@@ -29,7 +29,7 @@ def lines(capsys):
 
 
 @pytest.mark.models
-@pytest.mark.parametrize(("version", "is_deep"), [(1, False), (1, True), (2, False)])
+@pytest.mark.parametrize(("version", "is_deep"), [(1, False), (1, True), (2, False), (3, False)])
 def test_a_released_model_keeps_its_fields_weights_and_says_how_to_teach_it_again(
     engine, tmp_path, upgrade, version, is_deep
 ):
