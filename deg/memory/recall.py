@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from deg.api.merging import same_value
 from deg.api.pins import Row
-from deg.api.response import Answer, ArrayAnswer, Status
+from deg.api.response import Alternative, Answer, ArrayAnswer, Status
 from deg.documents import Document
 from deg.layout.detection import structure_of
 from deg.layout.structure import Structure
@@ -226,7 +226,8 @@ class _Recall:
         spans = [each.span for each in found if each.span and each.is_firm]
         if not (spans and added and leaf.kind is Kind.EXTRACT):
             return
-        likely = [answer, *(each for each in answer.alternatives if each.confidence > _LIKELY)]
+        likely = [Alternative(answer.value, answer.span, answer.confidence)]
+        likely += [each for each in answer.alternatives if each.confidence > _LIKELY]
         readings: list[ParsedValue | None] = [
             ParsedValue(each.span, each.value, "")
             for each in likely
