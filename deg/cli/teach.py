@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -76,8 +77,9 @@ def run(args: argparse.Namespace) -> int:
 def update_teaching(args: argparse.Namespace, project: Project | None = None) -> None:
     """Before a fill: teaches the model and the project again, if an upgrade has outdated them."""
     name = project.settings.model if project else args.model
-    is_named = name in registry.model_names() and registry.source_of(name) is not None
-    is_due = is_named and registry.find_model(name).is_outdated
+    is_due = False
+    with suppress(registry.RegistryError):  # The fill reports it, if it matters.
+        is_due = bool(registry.source_of(name)) and registry.find_model(name).is_outdated
     if args.scheduler or not (is_due or (project and must_learn_again(project))):
         return
     from deg.teaching.outcome import TeachingError

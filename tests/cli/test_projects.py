@@ -7,6 +7,7 @@ from deg import filling
 from deg.cli import engines
 from deg.cli.main import main
 from deg.project import Project, operations
+from deg.registry.user_models import user_models_path
 
 from ..project.scripted import INVOICE, ScriptedEngine, schema
 
@@ -31,6 +32,12 @@ def deg(tmp_path, monkeypatch, capsys, engine):
         return status, [json.loads(line) for line in out.splitlines()], err
 
     return run
+
+
+def test_a_damaged_list_of_models_does_not_stop_the_default_one(deg):
+    user_models_path().parent.mkdir(parents=True)
+    user_models_path().write_text("{")
+    assert deg("fill --project p.deg --schema s.json a.txt")[0] == 0
 
 
 def test_a_second_run_fills_only_what_is_left(deg, engine):
