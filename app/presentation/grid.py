@@ -26,8 +26,8 @@ def cell_words(cell: GridCell, currency: str) -> str:
     if cell.is_array:
         return counted(cell.value, "row")
     if cell.value is not None:
-        return f"{value_words(cell.value, 120)} {currency}".rstrip()
-    return f"“{one_line(cell.text, 120)}”" if cell.text else "—"
+        return f"{value_words(cell.value)} {currency}".rstrip()
+    return f"“{one_line(cell.text)}”" if cell.text else "—"
 
 
 def state_words(cell: GridCell) -> str:

@@ -15,12 +15,12 @@ from deg.spans import Span
 from ..state.outcome import FillOutcome
 from .legend import LegendEntry, legend
 from .status import DisplayStatus, display_status
-from .wording import one_line, percent, value_words
+from .wording import one_line, percent, told_apart
 
 _SIGNS = {
     DisplayStatus.UNSURE: "!",
     DisplayStatus.DOUBTFUL: "doubtful",
-    DisplayStatus.UNPARSED: "unparsed",
+    DisplayStatus.UNPARSED: "unclear",
 }
 
 
@@ -45,7 +45,8 @@ class Highlight(NamedTuple):
     def name(self) -> str:
         name = one_line(self.entry.name, 28)
         if self.is_passage and self.answer.value is not None:
-            return f"{name}: {value_words(self.answer.value, 20)}"
+            values = [self.answer.value, *(each.value for each in self.answer.alternatives)]
+            return f"{name}: {told_apart(values, 20)[0]}"
         return name
 
     @property

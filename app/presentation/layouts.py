@@ -7,7 +7,7 @@ from deg.project import Review
 from deg.wording import counted
 
 from .explanation import ExplanationLine, aside, heading, sentence
-from .wording import found_words, one_line, percent
+from .wording import one_line, percent, told_apart
 
 MODELS_VIEW = "What follows is the model's own view."
 
@@ -25,20 +25,19 @@ def layout_lines(
     key = entry.key
     now, own = ((r.lists if key.is_list else r.answers).get(key) for r in (stored, stored.own))
     if now is not None:
-        said = _words(own) if own else "no such row"
+        said = _words(own, now) if own else "no such row"
         spans = (each.span for each in (now, own) if isinstance(each, Answer))
         yield sentence(
-            f"The model alone: {said}. With what was checked there: {_words(now)}.", *spans
+            f"The model alone: {said}. With what was checked there: {_words(now, own)}.", *spans
         )
         if now.doubt:
             yield sentence(now.doubt)
     yield aside(MODELS_VIEW)
 
 
-def _words(found: Answer | ArrayAnswer) -> str:
-    words = (
-        found_words(found.value, 60)
-        if isinstance(found, Answer)
-        else counted(len(found.rows), "row")
-    )
+def _words(found: Answer | ArrayAnswer, other: Answer | ArrayAnswer | None) -> str:
+    if isinstance(found, Answer):
+        words = told_apart((e.value for e in (found, other) if isinstance(e, Answer)), 60)[0]
+    else:
+        words = counted(len(found.rows), "row")
     return f"{words} ({percent(found.confidence)})"

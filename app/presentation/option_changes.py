@@ -8,9 +8,9 @@ from deg.project import Review
 from deg.project.annotations import Key, ids_of
 from deg.wording import counted
 
-from .explanation import ExplanationLine, entry
+from .explanation import ExplanationLine, entry, sentence
 from .legend import pointer_words
-from .wording import found_words
+from .wording import told_apart
 
 
 def same_place(
@@ -43,9 +43,9 @@ def change_lines(review: Review, before: Response, after: Response) -> Iterator[
     for pointer, field in review.fields.items():
         one, other = old.get(field.key), new.get(field.key)
         if one and other and not field.state.is_checked and one.value != other.value:
-            values = " → ".join(found_words(each.value, 40) for each in (one, other))
+            values = " → ".join(told_apart((one.value, other.value), 40))
             words = f"{pointer_words(pointer, field.leaf.path)}: {values}"
-            yield entry(words, other.span, one.span)
+            yield sentence(words, other.span, one.span)
 
 
 def _array(pointer: str, review: Review, response: Response) -> ArrayAnswer | None:

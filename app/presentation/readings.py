@@ -40,7 +40,7 @@ def reading_words(value: Any, forms: Sequence[Form]) -> str:
             return _time_words(time.fromisoformat(value))
         if Form.DURATION in forms and (found := _DURATION.fullmatch(value)):
             return " ".join(_amounts(found[1], _DATE_UNITS) + _amounts(found[2], _TIME_UNITS))
-    return value_words(value, 40)
+    return value_words(value)
 
 
 def _time_words(clock: time) -> str:

@@ -2,11 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
+from deg.schema.values import identity
+from deg.shortening import cut
+
+WHOLE = 10_000
+"""A limit for a value that a widget will fit to its own room."""
 _UNSHOWABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _PLACES = re.compile(r"[.,](\d{1,8})\D*$")
+_VISIBLE = re.compile(r"\S")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b]")
 
 
@@ -18,7 +25,8 @@ def showable(text: str) -> str:
 
 def one_line(text: str, limit: int = 300) -> str:
     line = " ".join(showable(text[: limit * 4]).split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    is_whole = len(line) <= limit and not _VISIBLE.search(text, limit * 4)
+    return line if is_whole else line[: limit - 1] + "…"
 
 
 def value_words(value: Any, limit: int = 300) -> str:
@@ -30,6 +38,18 @@ def value_words(value: Any, limit: int = 300) -> str:
 
 def found_words(value: Any, limit: int = 300) -> str:
     return "not found" if value is None else value_words(value, limit)
+
+
+def told_apart(values: Iterable[Any], limit: int = WHOLE) -> list[str]:
+    """Words for values that are shown together. Different values get different words."""
+    values = list(values)
+    words = [found_words(value, WHOLE) for value in values]
+    pairs = list(zip(values, words, strict=True))
+    for number, (value, plain) in enumerate(pairs):
+        if any(plain == same and identity(value) != identity(other) for other, same in pairs):
+            # They differ in type or in spacing, as 12 and "12" do.
+            words[number] = one_line(json_text(value).replace("  ", "··"), WHOLE)
+    return [cut(each, limit, words) for each in words]
 
 
 def as_printed(value: Any, text: str) -> str | None:

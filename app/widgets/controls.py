@@ -3,14 +3,17 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QPushButton, QTabBar, QWidget
 
 from ..presentation.wording import one_line, showable
+from .fitting import breakable
 from .fonts import text_font
 from .icons import icon
 from .layouts import column, row
+
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class Label(QLabel):
@@ -24,7 +27,7 @@ class Label(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
         if wrap:
-            # A long path or value is cut off rather than allowed to widen the window.
+            # A long path or value is broken over lines rather than allowed to widen the window.
             self.setMinimumWidth(40)
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setProperty("tone", tone)
@@ -40,6 +43,26 @@ class Label(QLabel):
 
     def set_tone(self, tone: str) -> None:
         restyle(self, "tone", tone)
+
+    def heightForWidth(self, width: int) -> int:
+        margins = self.size() - self.contentsRect().size()
+        room = QRect(0, 0, width - margins.width(), 0)
+        if (broken := self._broken(room.width())) is None:
+            return super().heightForWidth(width)
+        return self.fontMetrics().boundingRect(room, _WRAPPED, broken).height() + margins.height()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (broken := self._broken(self.contentsRect().width())) is None:
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment() | _WRAPPED, broken)
+
+    def _broken(self, room: int) -> str | None:
+        """None unless a word is wider than the label, where Qt would clip it with no sign."""
+        text = self.text()
+        broken = breakable(text, self.fontMetrics(), room) if self.wordWrap() else text
+        return None if broken == text else broken
 
 
 class ElidedLabel(Label):

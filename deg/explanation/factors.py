@@ -97,10 +97,13 @@ def _without(candidate_set: CandidateSet, columns: Collection[str]) -> Candidate
 def _sentence(name: str, weight: float, ahead: Side, behind: Side) -> str:
     favoured, other = (ahead, behind) if weight > 0 else (behind, ahead)
     how = "strongly " if abs(weight) >= 2 else "slightly " if abs(weight) < 0.5 else ""
-    return f"{name[0].upper()}{name[1:]} {how}favours {called(favoured)} over {called(other)}."
+    sides = f"{called(favoured, other)} over {called(other, favoured)}"
+    return f"{name[0].upper()}{name[1:]} {how}favours {sides}."
 
 
-def called(side: Side) -> str:
+def called(side: Side, rival: Side) -> str:
     if side is None:
         return NULL
-    return "the text that could not be settled" if side.value is None else quoted(side.value)
+    if side.value is None:
+        return "the text that could not be settled"
+    return quoted(side.value, rival and rival.value)

@@ -116,7 +116,8 @@ def _candidate(
 
 def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) -> WhyNot:
     leaf, candidate_set, logits = slot.leaf, slot.candidate_set, settled_logits(slot)
-    answer, name = state.response.fields[slot.pointer], quoted(scorer.layout[reading.span])
+    answer = state.response.fields[slot.pointer]
+    name = quoted(scorer.layout[reading.span], answer.value)
     chosen, selected = chosen_side(slot, answer), _candidate(candidate_set, leaf, reading)
     was_weighed = selected is not None
     if selected is None:
@@ -144,7 +145,7 @@ def _scored(slot: Slot, reading: ParsedValue, state: FillState, scorer: Scorer) 
         sentence = f"You fixed this field's value. The model gives {name} {percent(probability)}."
     else:
         best = next((p for c, p in prediction.ranked if c is chosen), prediction.null)
-        against = f"{percent(probability)}, against {percent(best)} for {called(chosen)}"
+        against = f"{percent(probability)}, against {percent(best)} for {called(chosen, selected)}"
         standing = Standing.OUTRANKED if was_weighed else Standing.NOT_PROPOSED
         how = "was weighed, and has" if was_weighed else _UNWEIGHED
         sentence = f"{name} {how} {against}.{_taken(slot, reading, state)}"

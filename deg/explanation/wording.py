@@ -2,15 +2,16 @@
 
 import json
 
+from deg.shortening import cut
+
 NULL = "“not found”"
 _LONGEST = 60
 
 
-def quoted(value: object) -> str:
-    """On one line, and cut short if it is long."""
-    if not isinstance(value, str):
-        return _cut(json.dumps(value, ensure_ascii=False))
-    return f"“{_cut(' '.join(value.split()))}”"
+def quoted(value: object, *others: object) -> str:
+    """On one line. If it is long it is cut short, in a way that tells it from the `others`."""
+    words = cut(_line(value), _LONGEST, map(_line, others))
+    return f"“{words}”" if isinstance(value, str) else words
 
 
 def percent(probability: float) -> str:
@@ -20,5 +21,6 @@ def percent(probability: float) -> str:
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+def _line(value: object) -> str:
+    is_text = isinstance(value, str)
+    return " ".join(str(value).split()) if is_text else json.dumps(value, ensure_ascii=False)

@@ -217,7 +217,7 @@ def test_a_changed_value_in_a_group_is_shown_and_put_back_there(edited):
         (12, "12", ("12", '"12"')),
         (None, "not found", ("null", '"not found"')),
         ("a b", "a  b", ('"a b"', '"a··b"')),
-        ("Tern Valley Bakery Ltd", "Tern Valley Bakery plc", ("…akery Ltd", "…akery plc")),
+        (f"{'a' * 400}1", f"{'a' * 400}2", tuple(f"{'a' * 149}…{'a' * 148}{n}" for n in "12")),
     ],
 )
 def test_two_different_values_never_look_the_same(before, after, shown):

@@ -11,21 +11,23 @@ from deg.api.response import Alternative, Answer
 from deg.parsers.parsed_value import DateOrder
 from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
+from deg.shortening import cut
 from deg.spans import Span
 
 from ...presentation.readings import is_reading, reading_words
 from ...presentation.status import MEANINGS, answer_words, display_status, option_offer, plain_note
-from ...presentation.wording import as_printed, day_words, one_line, percent, value_words
+from ...presentation.wording import WHOLE, as_printed, day_words, one_line, percent, value_words
 from ...state.outcome import doubt_of, is_answered
 from ...state.review_controller import DATE_ORDERS, ReviewController
 from ...state.workspace import Workspace
 from ...widgets.controls import Button, Label, tip
-from ...widgets.keycaps import KeyChip
+from ...widgets.keycaps import Chip
 from ...widgets.layouts import row
 
 _CHIPS = 4
-_BESIDE_CHIPS = 180
+_BESIDE_CHIPS = 190
 """Pixels for the margins, the line's name and a Use link."""
+_GAP = 6
 _ROWS_HINT = (
     "Confirm that no row is missing and none is too many. "
     "To remove a row, click it and press the minus key."
@@ -41,6 +43,8 @@ class _Chip(NamedTuple):
     key: int | str = ""
     source: str | None = None
     """In a group, the document that the span counts into."""
+    after: str = ""
+    """What follows the words, such as their confidence."""
 
 
 class EvidenceDetails(QGridLayout):
@@ -59,6 +63,7 @@ class EvidenceDetails(QGridLayout):
 
     def show_field(self, field: ReviewedField, show_setting: Callable[[str], None]) -> None:
         answer, doubt, forms = field.answer, doubt_of(field), field.leaf.forms
+        standing = answer_words(answer, WHOLE)
         meaning = "" if answer.pinned else MEANINGS.get(display_status(answer, field.state), "")
         if not is_answered(field):
             meaning = "Nothing has been given for this field yet."
@@ -74,7 +79,8 @@ class EvidenceDetails(QGridLayout):
             link.setToolTip("Show it in that document")
             self._add_link(link)
         if field.state is State.CORRECTED and (own := field.suggestion):
-            self._add_line("Model said", f"{answer_words(own, 80)}  ·  {percent(own.confidence)}")
+            said = cut(answer_words(own, WHOLE), 80, [standing])
+            self._add_line("Model said", f"{said}  ·  {percent(own.confidence)}")
         if reason := field.flag or doubt:
             self._add_line("Check", plain_note(reason), "warning")
         if dates := self._reviewing.date_readings:
@@ -96,9 +102,8 @@ class EvidenceDetails(QGridLayout):
                 rivals = [self._claim(answer, self._reviewing.confirm, "↵")]
                 rivals.append(self._claim(other, take, digit))
             else:
-                others.append(
-                    _Chip(self._other_words(other), other.span, take, digit, other.source)
-                )
+                words, sure = self._other_words(other), f"  ·  {percent(other.confidence)}"
+                others.append(_Chip(words, other.span, take, digit, other.source, sure))
         if readings and answer.value is not None and field.needs_review:
             keep = _Chip(reading_words(answer.value, forms), None, self._reviewing.confirm, "↵")
             readings.insert(0, keep)
@@ -107,7 +112,7 @@ class EvidenceDetails(QGridLayout):
         source = answer.source
         support = [_Chip(self._quoted(at, source), at, source=source) for at in answer.support]
         self._offer("Support", support)
-        self._offer("Runners-up", others)
+        self._offer("Runners-up", others, standing)
 
     def show_array(self, array: ReviewedArray) -> None:
         if reason := array.flag or doubt_of(array):
@@ -147,30 +152,33 @@ class EvidenceDetails(QGridLayout):
         ]
         self._offer("Readings", chips)
 
-    def _offer(self, name: str, chips: Sequence[_Chip]) -> None:
+    def _offer(self, name: str, chips: Sequence[_Chip], *beside: str) -> None:
+        """`beside` are values shown elsewhere, which no chip may be taken for either."""
         if not chips:
             return
-        lines, taken = [layout := row(spacing=6)], 0
-        for chip in chips[:_CHIPS]:
-            make = partial(KeyChip, chip.key) if chip.key else partial(Button, kind="chip")
-            button = make(chip.words, None if chip.span else chip.take)
-            button.setMinimumWidth(48)
-            width = button.fontMetrics().horizontalAdvance(chip.words) + 44
+        lines, taken = [layout := row(spacing=_GAP)], 0
+        values = [*beside, *(chip.words for chip in chips)]
+        rest = [cut(chip.words, 80, values) + chip.after for chip in chips[_CHIPS:]]
+        more = Label(f"and {len(rest)} more", "muted") if rest else None
+        for number, chip in enumerate(chips[:_CHIPS], 1):
+            act = None if chip.span else chip.take
+            button = Chip(chip.words, chip.after, values, chip.key, act)
+            width = button.sizeHint().width() + _GAP
+            width += more.sizeHint().width() if more and number == _CHIPS else 0
             if taken and taken + width > self._room:
-                lines.append(layout := row(spacing=6))
+                lines.append(layout := row(spacing=_GAP))
                 taken = 0
             taken += width
             layout.addWidget(button)
             if chip.span:
                 button.setCheckable(True)
-                button.setToolTip("Show it in the document")
+                button.setToolTip(button.toolTip() + tip("Click to show it in the document"))
                 button.clicked.connect(partial(self._point_at, chip))
                 if use := chip.take and Button("Use", chip.take, "link"):
                     layout.addWidget(use)
                 self._chips.append((button, chip, use))
-        if rest := chips[_CHIPS:]:
-            more = Label(f"and {len(rest)} more", "muted")
-            more.setToolTip(tip("\n".join(chip.words for chip in rest)))
+        if more:
+            more.setToolTip(tip("\n".join(rest)))
             layout.addWidget(more)
         self.addWidget(Label(name, "muted"), self._lines, 0)
         for line in lines:
@@ -195,20 +203,20 @@ class EvidenceDetails(QGridLayout):
         review = record.sources.get(source or "") if record else None
         return (review or self._workspace.current).text[span[0] : span[1]]
 
-    def _quoted(self, span: Span, source: str | None = None, limit: int = 28) -> str:
-        return f"“{one_line(self._read(span, source), limit)}”"
+    def _quoted(self, span: Span, source: str | None = None) -> str:
+        return f"“{one_line(self._read(span, source))}”"
 
     def _claim(
         self, claim: Answer | Alternative, take: Callable[[], object], key: int | str
     ) -> _Chip:
         """One side of a conflict between documents."""
-        words = f"{value_words(claim.value, 26)}  ·  {one_line(claim.source or '', 20)}"
-        return _Chip(words, claim.span, take, key, claim.source)
+        record = self._workspace.current.record
+        source = cut(one_line(claim.source or ""), 20, record.sources if record else ())
+        words = value_words(claim.value, WHOLE)
+        return _Chip(words, claim.span, take, key, claim.source, f"  ·  {source}")
 
     def _other_words(self, other: Alternative) -> str:
         read = self._read(other.span, other.source) if other.span else ""
         if other.value is not None:
-            words = as_printed(other.value, read) or value_words(other.value, 26)
-        else:
-            words = self._quoted(other.span, other.source, 24) if other.span else "not stated"
-        return f"{words}  ·  {percent(other.confidence)}"
+            return as_printed(other.value, read) or value_words(other.value, WHOLE)
+        return self._quoted(other.span, other.source) if other.span else "not stated"

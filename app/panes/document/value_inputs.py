@@ -4,13 +4,15 @@ import json
 from typing import Any
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCalendarWidget,
     QComboBox,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QStyle,
+    QStyleOptionComboBox,
     QWidgetAction,
 )
 
@@ -18,8 +20,10 @@ from deg.parsers.parsed_value import Conventions, Form
 from deg.project import ReviewedField
 from deg.schema.plan import Kind
 from deg.schema.values import identity
+from deg.shortening import cut
 
-from ...presentation.wording import one_line, showable, value_words
+from ...presentation.wording import showable, value_words
+from ...widgets.fitting import elided
 from ...widgets.icons import icon
 from ...widgets.keys import ENTER
 
@@ -44,8 +48,8 @@ class ChoiceInput(QComboBox):
         leaf = field.leaf
         self._values = [*leaf.choices, None]
         titles = dict(enumerate(leaf.choice_titles))
-        for number, choice in enumerate(leaf.choices):
-            self.addItem(one_line(titles.get(number) or value_words(choice), 80))
+        names = [value_words(titles.get(n) or choice) for n, choice in enumerate(leaf.choices)]
+        self.addItems([cut(name, 80, names) for name in names])
         self.addItem("not stated")
         self.setMinimumWidth(200)
         known = {identity(value): number for number, value in enumerate(self._values)}
@@ -53,6 +57,18 @@ class ChoiceInput(QComboBox):
 
     def value(self) -> Any:
         return self._values[self.currentIndex()]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would clip the choice with no sign of it."""
+        option, style = QStyleOptionComboBox(), self.style()
+        self.initStyleOption(option)
+        control, part = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = style.subControlRect(control, option, part, self).width() - 2
+        others = map(self.itemText, range(self.count()))
+        option.currentText = elided(option.currentText, self.fontMetrics(), room, others)
+        with QPainter(self) as painter:
+            style.drawComplexControl(control, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
 class LineInput(QLineEdit):

@@ -14,6 +14,7 @@ from ...state import value_changes
 from ...state.notices import NoticeAction
 from ...widgets.banner import Banner
 from ...widgets.controls import Button, Placeholder, heading, icon_button
+from ...widgets.fitting import ValueDelegate, in_row
 from ...widgets.keys import ENTER
 from ...widgets.layouts import column, header
 from .changes_model import AFTER, BEFORE, ChangesModel
@@ -132,4 +133,5 @@ def _table(rows: ChangesModel) -> QTableView:
     across.setMinimumSectionSize(72)
     for number in (BEFORE, AFTER):
         across.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        table.setItemDelegateForColumn(number, ValueDelegate(table, in_row))
     return table

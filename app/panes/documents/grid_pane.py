@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
 
 from deg.exchange import tab_separated
 from deg.wording import counted
@@ -13,8 +13,8 @@ from ...presentation.grid import GridRow
 from ...services.app_services import AppServices
 from ...widgets import clipboard
 from ...widgets.controls import Button, ElidedLabel, heading
+from ...widgets.fitting import ValueDelegate, in_column
 from ...widgets.fonts import reading_font
-from ...widgets.item_models import Index
 from ...widgets.keys import ENTER
 from ...widgets.layouts import column, header
 from .grid_model import GridModel
@@ -36,7 +36,7 @@ class GridPane(QWidget):
         self.table.setTabKeyNavigation(False)
         self.table.setProperty("part", "grid")
         self.table.setAccessibleName("Grid")
-        self.table.setItemDelegate(_AlignedDelegate(self.table))
+        self.table.setItemDelegate(_AlignedDelegate(self.table, in_column))
         self.table.setIconSize(QSize(14, 14))
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.verticalHeader().hide()
@@ -180,9 +180,8 @@ class _GridTable(QTableView):
         across.setSortIndicator(column, order.DescendingOrder if turns else order.AscendingOrder)
 
 
-class _AlignedDelegate(QStyledItemDelegate):
+class _AlignedDelegate(ValueDelegate):
     """Every cell keeps room for its sign, so that a column's values line up."""
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
+    def prepare(self, option: QStyleOptionViewItem) -> None:
         option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration

@@ -7,7 +7,7 @@ from deg.pointers import ANY_ITEM
 
 from ...presentation.measurements import field_words, model_words, time_words
 from ...presentation.schema_versions import SchemaVersion
-from ...presentation.wording import found_words, one_line
+from ...presentation.wording import one_line, told_apart
 from ...services.measure_report import MeasureScores
 from ...state.history import Location
 from .report_table import ReportColumn, ReportRow
@@ -40,9 +40,9 @@ def change_rows(scores: MeasureScores, title: Callable[[int, str], str]) -> list
         for each in found[:_MOST_ROWS]:
             # A surplus row has no place in the review, so it leads to its list.
             place = Location(int(each.case), each.pointer.split(f"/{ANY_ITEM}/")[0])
-            before = "" if each.before == each.after else found_words(each.before)
+            before, after, gold = told_apart((each.before, each.after, each.gold), 300)
             named = one_line(title(place.document, names[each.case])), field_words(each.pointer)
-            cells = kind, *named, before, found_words(each.after), found_words(each.gold)
+            cells = kind, *named, "" if before == after else before, after, gold
             rows.append(ReportRow(cells, place, {0: _TONES[kind], 3: "muted"}))
     return rows
 

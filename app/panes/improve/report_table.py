@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from ...widgets.controls import tip
+from ...widgets.fitting import ValueDelegate, in_row
 from ...widgets.item_models import ROOT, Index, Role
 from ...widgets.keys import ENTER
 from ...widgets.theme import theme
@@ -74,6 +75,7 @@ class ReportTable(QTreeView):
         super().__init__(rootIsDecorated=False, uniformRowHeights=True)
         self._rows = _ReportModel(columns)
         self.setModel(self._rows)
+        self.setItemDelegate(ValueDelegate(self, in_row))
         self.setAccessibleName(name)
         self.setProperty("part", "report")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from ...presentation.explanation import ExplanationLine, LineStyle
 from ...presentation.wording import showable
+from ...widgets.fitting import breakable, elided, near_rows
 from ...widgets.fonts import reading_font
 from ...widgets.item_models import Index
 from ...widgets.theme import mix, theme
@@ -31,7 +32,8 @@ class LineDelegate(QStyledItemDelegate):
         height = metrics.height() + _ABOVE_HEADING * (line.style is LineStyle.HEADING)
         if line.style in _PROSE:
             room = QRect(0, 0, width - _LEFT - _RIGHT, 0)
-            height = metrics.boundingRect(room, _WRAPPED, showable(line.text)).height()
+            words = breakable(showable(line.text), metrics, room.width())
+            height = metrics.boundingRect(room, _WRAPPED, words).height()
         return QSize(width, height + 2 * _PAD)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -57,10 +59,13 @@ class LineDelegate(QStyledItemDelegate):
             figure = painter.fontMetrics().horizontalAdvance(line.figure)
             box.adjust(0, 0, -_GAP - (figure if line.share is None else column + _BAR), 0)
         painter.setPen(colours.muted if line.style is LineStyle.ASIDE else colours.text)
-        words = showable(line.text)
-        if line.style not in _PROSE:
-            elide = Qt.TextElideMode.ElideRight
-            words = painter.fontMetrics().elidedText(words, elide, int(box.width()))
+        words, metrics, lines = showable(line.text), painter.fontMetrics(), self._lines()
+        if line.style in _PROSE:
+            words = breakable(words, metrics, box.width())
+        else:
+            near = (lines[row] for row in near_rows(index.row(), len(lines)))
+            others = (each.text for each in near if each.style is LineStyle.ENTRY)
+            words = elided(words, metrics, box.width(), others)
         painter.drawText(
             box, _WRAPPED if line.style in _PROSE else Qt.TextFlag.TextSingleLine, words
         )

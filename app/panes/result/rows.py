@@ -1,6 +1,6 @@
 """How a field, a heading and a table's cell are drawn, and how wide they need to be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
@@ -13,6 +13,7 @@ from deg.schema.plan import Kind
 from ...presentation.sections import FormCell, FormFields, FormHeading, FormTable, Section
 from ...presentation.status import DisplayStatus, confidence_words, display_status
 from ...presentation.wording import one_line
+from ...widgets.fitting import elided, near_rows
 from ...widgets.fonts import reading_font
 from ...widgets.symbols import paint_box, paint_state, paint_symbol, state_colour, status_colour
 from ...widgets.theme import theme
@@ -73,7 +74,15 @@ def fitted(natural: Sequence[int], room: int) -> list[int]:
     return widths
 
 
-def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, selected: bool) -> None:
+def paint_field(
+    painter: QPainter,
+    box: QRectF,
+    cell: FormCell,
+    names: int,
+    selected: bool,
+    others: Iterable[FormCell | FormHeading],
+) -> None:
+    """`others` are the lines near it."""
     colours, answer, field = theme(), cell.answer, cell.field
     if selected:
         paint_box(painter, box.adjusted(6, 1, -6, -1), 6, colours.tint(colours.hue(cell.hue), 1.3))
@@ -99,7 +108,7 @@ def paint_field(painter: QPainter, box: QRectF, cell: FormCell, names: int, sele
         right = _badge(painter, box, right, "written", colours.muted)
     if answer.source:
         right = _source(painter, _between(box, split + _EDGE, right), cell.words, answer.source)
-    _value(painter, _between(box, split + _EDGE, right), cell, _LEFT)
+    _value(painter, _between(box, split + _EDGE, right), cell, _LEFT, others)
 
 
 def paint_heading(painter: QPainter, box: QRectF, heading: FormHeading, selected: bool) -> None:
@@ -150,15 +159,24 @@ def paint_table_cell(
             paint_state(painter, centre, cell.field.state)
         if cell.field.state is not State.ACCEPTED:
             inside.setLeft(inside.left() + _SYMBOL)
-        _value(painter, inside, cell, _RIGHT if numeric else _LEFT)
+        others = (table.rows[near][column - 1] for near in near_rows(row - 1, len(table.rows)))
+        _value(painter, inside, cell, _RIGHT if numeric else _LEFT, others)
 
 
-def _value(painter: QPainter, box: QRectF, cell: FormCell, align: Qt.AlignmentFlag) -> None:
+def _value(
+    painter: QPainter,
+    box: QRectF,
+    cell: FormCell,
+    align: Qt.AlignmentFlag,
+    others: Iterable[FormCell | FormHeading],
+) -> None:
     status = cell.answer and cell.answer.status
     font, is_value = reading_font(), status in (Status.FILLED, Status.DOUBTFUL)
     font.setItalic(not is_value)
     ink = theme().text if is_value else theme().muted
-    _write(painter, box, cell.words, ink, font, align)
+    rivals = (each.words for each in others if isinstance(each, FormCell))
+    words = elided(cell.words, QFontMetrics(font), box.width() - 1, rivals)
+    _write(painter, box, words, ink, font, align)
 
 
 def _source(painter: QPainter, box: QRectF, value: str, name: str) -> float:

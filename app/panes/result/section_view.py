@@ -10,6 +10,7 @@ from ...presentation.sections import FormCell, FormFields, FormHeading, FormTabl
 from ...presentation.status import confidence_words, display_status
 from ...state.outcome import doubt_of
 from ...widgets.controls import tip
+from ...widgets.fitting import near_rows
 from ...widgets.item_models import ROOT, Index, Role
 from ...widgets.theme import theme
 from . import rows
@@ -211,7 +212,8 @@ class _SectionDelegate(QStyledItemDelegate):
         if isinstance(section, FormTable):
             rows.paint_table_cell(painter, box, section, row, index.column(), selected)
         elif isinstance(line, FormCell):
-            rows.paint_field(painter, box, line, view.name_width, selected)
+            others = (section.lines[near] for near in near_rows(row, len(section.lines)))
+            rows.paint_field(painter, box, line, view.name_width, selected, others)
         elif line:
             rows.paint_heading(painter, box, line, view.selection in line.pointers)
         painter.restore()
