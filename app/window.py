@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
             self.improve.left,
             self.changes.left,
             self.inspector.view.left,
+            commands.schema.started,
             commands.review.confirm.triggered,
             commands.review.absent.triggered,
             commands.review.next.triggered,

@@ -25,6 +25,8 @@ from .actions import make_action
 class SchemaCommands(QObject):
     field_wanted = Signal(str, bool)
     """The table is to show the field at this path, and perhaps let its name be typed."""
+    started = Signal()
+    """The first fields were taken from a document, so there are values to review."""
 
     def __init__(self, services: AppServices, window: QWidget, parent: QObject) -> None:
         super().__init__(parent)
@@ -78,6 +80,8 @@ class SchemaCommands(QObject):
         dialog = self._open(
             ProposalDialog(self._services, self._window, "Start from This Document")
         )
+        if not self._services.workspace.schema.text.strip():
+            dialog.made.connect(self.started)
         dialog.propose(partial(from_document, self._services.workspace.current.text))
 
     def _open_spreadsheet(self) -> None:

@@ -34,7 +34,7 @@ class ProposalDialog(PromptDialog):
 
     def __init__(self, services: AppServices, parent: QWidget, title: str, *above: QWidget) -> None:
         has_schema = bool(services.workspace.schema.text.strip())
-        super().__init__(parent, title, "Replace Schema" if has_schema else "Make Schema", 600)
+        super().__init__(parent, title, "Replace My Fields" if has_schema else "Use These", 600)
         self._services = services
         self._root: FieldProposal | None = None
         self.fields = QTreeWidget()
@@ -46,7 +46,7 @@ class ProposalDialog(PromptDialog):
         self.fields.setColumnWidth(1, 130)
         self.repeats = QCheckBox("A document has several of these rows")
         self._status = Label(tone="muted", wrap=True)
-        self._add = Button("Add to Schema", self._extend)
+        self._add = Button("Add to My Fields", self._extend)
         self.arrange(
             heading(title, 1.5), *above, self.fields, self.repeats, self._status, aside=self._add
         )

@@ -65,10 +65,11 @@ def test_for_a_spreadsheet_fields_are_proposed_and_the_whole_batch_is_filled(new
         (tmp_path / "in" / f"{name}.txt").write_text(f"{MAIL} {name}", "utf-8")
     choose(newcomer, "Pull fields into a spreadsheet")
     newcomer.drop(newcomer.window, [tmp_path / "in"])
-    newcomer.click("Make Schema", newcomer.dialog(ProposalDialog))
+    newcomer.click("Use These", newcomer.dialog(ProposalDialog))
     newcomer.come_back()
     assert "/phone" in newcomer.workspace.current.review.fields
     assert len(set(filled_texts(newcomer))) == 3
+    assert newcomer.window.result.isAncestorOf(newcomer.window.focusWidget())
 
 
 def test_write_a_schema_goes_to_the_editor(newcomer):

@@ -61,9 +61,10 @@ class DocumentPane(QWidget):
         self._browse = action_button(commands.examples, "Browse Examples…", "")
         self._empty = Placeholder(
             "",
-            f"Press {keys_of(commands.paste)}, or drop files or a folder here. "
+            f"Drop files or a folder here, or paste a text with {keys_of(commands.paste)}. "
             "Nothing leaves this computer.",
             action_button(commands.files.open, "Open Files…", ""),
+            action_button(commands.files.open_folder, "Open a Folder…", ""),
             self._browse,
         )
         self._empty.cover(self.view.viewport())
@@ -138,7 +139,7 @@ class DocumentPane(QWidget):
         self._empty.setVisible(not document.text and not document.original.pages)
         has_form = workspace.project.form is not None
         self._empty.title.setText(
-            "Add the documents to fill it from" if has_form else "Paste a document"
+            "Add the documents to fill it from" if has_form else "Add your documents"
         )
         self._browse.setVisible(not has_form)
         is_crowded = has_form or document.has_pages or workspace.documents.listing.total > 1

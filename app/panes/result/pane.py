@@ -68,7 +68,8 @@ class ResultPane(QWidget):
         self._export = action_button(commands.files.export, "Export…")
         self._open_form = action_button(commands.forms.open, "Fill My Form…")
         self._save_form = action_button(commands.forms.save, "Save Filled Form…", "primary")
-        spare = OverflowRow(self._open_form, self._export)
+        self._review = action_button(commands.review.next, "Review", "link")
+        spare = OverflowRow(self._review, self._export, self._open_form)
         bar = header(self.tabs, None, spare, self.with_evidence, self._copy, self._save_form)
         parts = bar, self.card, self.banners, self._hint, self._pages
         self.setLayout(column(*parts, stretch=self._pages))
@@ -105,6 +106,9 @@ class ResultPane(QWidget):
         wants_json = tabs.currentIndex() == _JSON
         self.with_evidence.setVisible(wants_json)
         self._copy.setVisible(wants_json)
+        outcome = self._services.workspace.current.outcome
+        review = outcome.review if outcome and outcome.has_result else None
+        self._review.setVisible(bool(review and review.pending) and not wants_json)
         has_fields = bool(self._services.workspace.schema.text.strip())
         for button in (self._open_form, self._export):
             button.setVisible(has_fields and not wants_json and not has_form)

@@ -227,3 +227,9 @@ def test_doubtful_rows_are_reviewed_before_the_number_of_rows(user, is_queue):
         if visited[-1] == "/line_items" and not user.workspace.selection.entry.state.is_checked:
             assert "To remove a row, click it and press the minus key." in user.words()
     assert visited.index("/line_items/1/unit_price") < visited.index("/line_items")
+
+
+def test_the_review_button_goes_to_the_first_value_that_needs_it(reviewing):
+    reviewing.workspace.selection.select(None)
+    reviewing.click("Review", reviewing.window.result)
+    assert reviewing.workspace.selection.pointer == reviewing.workspace.current.review.pending[0]

@@ -30,7 +30,7 @@ def test_the_documents_labels_are_looked_over_and_become_the_schema(user):
         flags = Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchRecursive
         dialog.fields.setCurrentItem(dialog.fields.findItems(name, flags)[0])
         user.qtbot.keyClick(dialog.fields, Qt.Key.Key_Space)
-    user.click("Replace Schema", dialog)
+    user.click("Replace My Fields", dialog)
     assert fields(user) == [
         *("/invoice_no", "/invoice_date", "/bill_to", "/line_items", "/line_items/*/description"),
         *("/line_items/*/unit_price", "/line_items/*/amount", "/subtotal", "/vat", "/total_due"),
@@ -51,7 +51,7 @@ def test_example_data_in_the_editor_is_offered_as_a_start(user):
     assert not dialog.ok.isEnabled()
     user.press("Backspace")
     user.settle()
-    user.click("Replace Schema", dialog)
+    user.click("Replace My Fields", dialog)
     assert json.loads(user.editor.toPlainText())["properties"] == {"buyer": STRING, "net": NUMBER}
 
 
@@ -63,6 +63,6 @@ def test_a_spreadsheets_columns_are_added_as_fields_or_as_a_table(user, tmp_path
         user.name_file(tmp_path / "a.csv")
         dialog = proposed(user)
         dialog.repeats.setChecked(repeats)
-        user.click("Add to Schema", dialog)
+        user.click("Add to My Fields", dialog)
         user.come_back()
     assert fields(user) == ["/Buyer", "/Net", "/rows", "/rows/*/Buyer", "/rows/*/Net"]

@@ -166,7 +166,7 @@ def test_every_empty_pane_says_what_to_do(clerk):
     user = clerk
     user.press("Ctrl+N")
     user.settle()
-    assert "Paste a document" in user.words(user.window.document)
+    assert "Add your documents" in user.words(user.window.document)
     assert "Paste or open a document" in user.words(user.window.result)
     user.press("Ctrl+3", "Ctrl+A", "Delete")
     user.until(lambda: "Add a document to pick them from" in user.words(user.window.result))
