@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
 
 from deg.api import FillOptions, RequestError
 
+from ..presentation.settings import GROUPS, SETTINGS
 from ..services.app_services import AppServices
 from ..state.preferences import Appearance, Preferences
 from ..widgets.controls import Label, heading, restyle
 from ..widgets.layouts import column, fit_to_screen, frame, row
-from .option_inputs import GROUPS, SETTINGS, ChoiceBox, OptionEdit, OptionInput, device_words
+from .option_inputs import ChoiceBox, OptionEdit, OptionInput, device_words
 from .writer_input import WriterInput
 
 _Buttons = QDialogButtonBox.StandardButton

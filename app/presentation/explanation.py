@@ -15,7 +15,11 @@ from deg.explanation.facts import (
 from deg.spans import Span
 from deg.wording import counted
 
+from .status import plain_note
 from .wording import as_printed, one_line, percent, value_words
+
+_FEW, _REMOTE = 3, 0.02
+"""Beyond the first few, candidates below that probability are kept under Advanced."""
 
 
 class LineStyle(Enum):
@@ -41,6 +45,8 @@ class ExplanationLine:
     is_chosen: bool = False
     detail: str = ""
     """An entry as a whole sentence, for its tool tip."""
+    is_advanced: bool | None = None
+    """Whether it is shown only with Advanced on, or only with it off. None is either way."""
 
 
 def heading(text: str) -> ExplanationLine:
@@ -59,30 +65,41 @@ def entry(text: str, *spans: Span | None, figure: str = "") -> ExplanationLine:
     return ExplanationLine(LineStyle.ENTRY, text, tuple(filter(None, spans)), figure)
 
 
+def advanced(*lines: ExplanationLine) -> list[ExplanationLine]:
+    return [replace(line, is_advanced=True) for line in lines]
+
+
 def field_lines(explained: FieldExplanation, text: str) -> Iterator[ExplanationLine]:
-    yield sentence(explained.sentence, explained.span)
-    yield aside(explained.kind_reason)
-    yield from _section("Candidates", _candidates(explained))
-    yield from _section("Evidence that moved it most", _weights(explained.factors))
-    yield from _asked(explained.question, explained.asked, text)
+    yield sentence(plain_note(explained.sentence), explained.span)
+    yield from advanced(aside(explained.kind_reason))
+    yield from _section("What it could be", _candidates(explained))
+    yield from _section("What spoke for the answer, or against it", _weights(explained.factors))
+    yield from advanced(*_asked(explained.question, explained.asked, text))
     if read := explained.conversion:
-        yield heading("Text to value")
-        yield sentence(read.sentence, explained.span, *read.support)
+        said = plain_note(read.sentence.replace(f" (rule: {read.rule})", ""))
+        if read.value != read.text:
+            lines = heading("How the text was read"), sentence(said, explained.span, *read.support)
+            yield from (replace(line, is_advanced=False) for line in lines)
+        whole = sentence(read.sentence, explained.span, *read.support)
+        yield from advanced(heading("How the text was read"), whole)
     ruled_out = [sentence(each.sentence, each.span) for each in explained.rejections]
     if more := explained.rejected_count - len(ruled_out):
         ruled_out.append(aside(f"And {more:,} more."))
     yield from _section("Ruled out by the schema", ruled_out)
     rounds = (sentence(step.sentence, step.span) for step in explained.rounds)
-    yield from _section("Rounds", rounds)
+    yield from advanced(*_section("Rounds", rounds))
 
 
 def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationLine]:
-    yield sentence(explained.sentence, *(row.span for row in explained.rows))
+    whole = sentence(explained.sentence, *(row.span for row in explained.rows))
+    sure = f"{percent(explained.confidence)} sure of the count"
+    yield replace(whole, text=f"{counted(explained.count, 'row')} ({sure}).", is_advanced=False)
+    yield from advanced(whole)
     if explained.anchors:
         likely = (
             f"{explained.predicted_count:,} ({percent(explained.predicted_probability)} likely)"
         )
-        yield aside(f"The predicted count is {likely}.")
+        yield from advanced(aside(f"The predicted count is {likely}."))
     anchors = (
         _candidate_line(
             _opening(anchor, text) if anchor.value is None else _value(anchor.value, anchor.text),
@@ -93,7 +110,7 @@ def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationL
         )
         for anchor in explained.anchors
     )
-    yield from _section("Anchors", anchors)
+    yield from _section("What could be a row", anchors)
     rows = (
         entry(
             f"{number:,}.  {one_line(row.text or 'not in the document')}",
@@ -103,14 +120,14 @@ def array_lines(explained: ArrayExplanation, text: str) -> Iterator[ExplanationL
         for number, row in enumerate(explained.rows, 1)
     )
     yield from _section("Where each row came from", rows)
-    yield from _asked(explained.question, explained.asked, text)
+    yield from advanced(*_asked(explained.question, explained.asked, text))
 
 
 def why_not_lines(explained: WhyNot, selected: str) -> Iterator[ExplanationLine]:
     yield heading(f"Why not “{one_line(selected, 40)}”?")
     yield sentence(explained.sentence, explained.span)
     if explained.factors:
-        yield aside("What spoke for the answer (+), and for this text (−):")
+        yield aside("What spoke for the model's answer, or against it:")
         yield from _weights(explained.factors)
 
 
@@ -132,9 +149,11 @@ def _candidates(explained: FieldExplanation) -> Iterator[ExplanationLine]:
         lines.append(_candidate_line("“not found”", null.probability, None, is_chosen))
         if null.unlisted >= 0.01:
             lines.append(_candidate_line("something not listed here", null.unlisted, None, False))
-    yield from sorted(lines, key=lambda line: -(line.share or 0))
+    for place, line in enumerate(sorted(lines, key=lambda line: -(line.share or 0))):
+        is_remote = place >= _FEW and (line.share or 0) < _REMOTE and not line.is_chosen
+        yield from advanced(line) if is_remote else [line]
     if null:
-        yield aside(null.sentence)
+        yield from advanced(aside(null.sentence))
 
 
 def _value(value: object, text: str | None) -> str:
@@ -161,9 +180,10 @@ def _weights(factors: Sequence[Factor]) -> Iterator[ExplanationLine]:
     for factor in factors:
         name = factor.name[:1].upper() + factor.name[1:]
         figure = f"{factor.weight:+.1f}".replace("-", "−")
-        yield ExplanationLine(
-            LineStyle.WEIGHT, name, (), figure, factor.weight / most, detail=factor.sentence
-        )
+        share, side = factor.weight / most, "for" if factor.weight > 0 else "against"
+        line = ExplanationLine(LineStyle.WEIGHT, name, (), figure, share, detail=factor.sentence)
+        yield replace(line, figure=side, is_advanced=False)
+        yield from advanced(line)
 
 
 def _asked(question: str, asked: Sequence[Question], text: str) -> Iterator[ExplanationLine]:

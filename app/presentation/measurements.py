@@ -5,6 +5,7 @@ from datetime import datetime
 from deg import pointers
 from deg.project import Measurement
 
+from .settings import setting_words
 from .wording import one_line
 
 
@@ -22,5 +23,5 @@ def time_words(iso: str) -> str:
 
 
 def model_words(measurement: Measurement) -> str:
-    options = [f"{name} {value}" for name, value in measurement.options.items()]
+    options = [setting_words(name, value) for name, value in measurement.options.items()]
     return one_line(", ".join([measurement.model, *["trained"] * measurement.is_taught, *options]))

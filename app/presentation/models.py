@@ -6,7 +6,7 @@ from .wording import size_words
 
 UNCALIBRATED_WORDS = (
     "This model's confidences are untested: a high one may still be wrong. "
-    "Review some documents and teach it before you rely on the threshold."
+    "Review some documents and train it before you let any value go unreviewed."
 )
 
 

@@ -30,6 +30,7 @@ from .model_monitor import ModelMonitor
 from .new_files import NewFiles
 from .project_opener import ProjectOpener
 from .schema_linter import SchemaLinter
+from .suggestion_controller import SuggestionController
 from .table_finder import TableFinder
 from .teach_controller import TeachController
 from .worker import Worker
@@ -62,6 +63,7 @@ class AppServices:
         self._monitor = ModelMonitor(workspace, engine, downloader, self.installed)
         self.filling = filling = FillController(workspace, engine, downloader)
         self.inspecting = InspectController(workspace, engine, filling)
+        self.suggesting = SuggestionController(workspace, engine, self.inspecting, filling)
         self.opener = ProjectOpener(workspace, worker())
         self.forms = FormController(workspace, worker())
         self.importer = Importer(workspace, worker(), filling, self.opener)

@@ -35,7 +35,7 @@ class InspectController:
         self.changed: Notifier[[]] = Notifier()
         self.emphasis_changed: Notifier[[]] = Notifier()
         self._workspace, self._worker, self._filling = workspace, worker, filling
-        self._is_watched = False
+        self.is_watched = False
         self._subject: object = None
         self._inspector: ResultInspector | None = None
         self._asked: InspectQuery | None = None
@@ -66,7 +66,7 @@ class InspectController:
         return self._job is not None
 
     def watch(self, is_watched: bool) -> None:
-        self._is_watched = is_watched
+        self.is_watched = is_watched
         self._update()
 
     def emphasize(self, spans: tuple[Span, ...]) -> None:
@@ -120,7 +120,7 @@ class InspectController:
             self._inspector = ResultInspector(workspace.project, preferences.device)
             self.report, self.failure = None, ""
             self.emphasize(())
-        if not self._is_watched:
+        if not self.is_watched:
             self._cancel()
             self.emphasize(())
         elif review and self._inspector and not (self.is_busy or self.failure):

@@ -15,10 +15,11 @@ from deg.explanation.facts import FieldExplanation
 from deg.memory.weighing import NOTES
 from deg.project import Project, ProjectError, Review
 from deg.project.annotations import Key, ids_of
+from deg.schema.plan import Kind
 from deg.spans import Span
 
 from ..presentation import explanation
-from ..presentation.explanation import ExplanationLine, aside, heading, sentence
+from ..presentation.explanation import ExplanationLine, advanced, aside, heading, sentence
 from ..presentation.layouts import MODELS_VIEW, layout_lines
 from ..presentation.legend import pointer_words
 from ..presentation.option_changes import change_lines, same_place
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from deg.explanation.explainer import Explainer
 
 _OWN_VIEW = "You have checked this value. What follows is the model's own view of the field."
+_FOR_A_FIX = "If it is wrong, correct it, and a fix for the other documents is looked for."
 _NO_ROW = "The model has no such row, so it weighed nothing here."
 
 
@@ -82,9 +84,9 @@ class ResultInspector:
             changes = list(change_lines(query.review, filled.response, shown.response))
         lines = list(_explanation_lines(query, shown, self._title))
         if lines:
-            lines += explanation.stage_lines(filled.response.trace.stages)
+            lines += advanced(*explanation.stage_lines(filled.response.trace.stages))
         if changes:
-            lines = [heading("With these options"), *changes, *lines]
+            lines = [heading("With these settings"), *changes, *lines]
         context.report(InspectReport(query, tuple(lines), len(changes)))
 
     def _title(self, document: int) -> str:
@@ -152,7 +154,9 @@ def _explanation_lines(
         yield aside(_OWN_VIEW)
     elif query.trial is None and not recalled and (words := _difference(explained, saved)):
         yield aside(" ".join((words, *saved.notes)))
-    yield from explanation.field_lines(explained, review.text)
+    own, *rest = explanation.field_lines(explained, review.text)
+    may_be_fixed = explained.kind is Kind.EXTRACT and not (entry.state.is_checked or query.span)
+    yield from (own, *[aside(_FOR_A_FIX)] * may_be_fixed, *rest)
 
 
 def _difference(explained: FieldExplanation, saved: Answer) -> str:

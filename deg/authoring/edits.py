@@ -92,6 +92,17 @@ def require(target: EditTarget, is_required: bool) -> None:
 
 
 @schema_edit
+def constrain(target: EditTarget, keyword: str, value: Any) -> None:
+    """Set a keyword such as `pattern` for this field alone. None removes it."""
+    target = target.unshared()
+    field = target.field
+    for loc in field.item_layers or field.layers:
+        target.at(loc).pop(keyword, None)
+    if value is not None:
+        target.at(field.core)[keyword] = value
+
+
+@schema_edit
 def retype(target: EditTarget, wanted: FieldType) -> None:
     if wanted == target.field.type:
         return

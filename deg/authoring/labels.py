@@ -68,10 +68,7 @@ def from_selection(text: str, span: Span) -> FieldProposal:
     chosen = text[span[0] : span[1]].strip()
     if not chosen:
         raise AuthoringError("Select a value or a label in the document first.")
-    start = text.rfind("\n", 0, max(0, span[0] - _AROUND)) + 1
-    start = max(start, span[0] - 2 * _AROUND)
-    layout = _layout(text[start : span[0] + 2 * _AROUND])
-    at = text.index(chosen, span[0]) - start
+    layout, at = _layout_around(text, text.index(chosen, span[0]))
     cell, line = layout.cell_at(at), layout.line_at(at)
     if line.is_header and at + len(chosen) > cell.span[1]:
         return next(_under_header(layout, line))
@@ -88,6 +85,22 @@ def from_selection(text: str, span: Span) -> FieldProposal:
     base = guess_base_type(label, [chosen])
     name = _name(label) or (NEW_NAME if base is BaseType.TEXT else _name(str(FieldType(base))))
     return FieldProposal(name, FieldType(base), chosen)
+
+
+def labels_of(text: str, span: Span) -> list[str]:
+    """The words that may name a value: before it, above it, and at the head of its block."""
+    layout, at = _layout_around(text, span[0])
+    lead = layout.label(at)
+    found = (lead if _is_label(lead) else _last_words(lead), layout.above(at), layout.heading(at))
+    bare = (" ".join(each.partition(":")[0].split()) for each in found)
+    return [each for each in dict.fromkeys(bare) if _is_label(each)]
+
+
+def _layout_around(text: str, offset: int) -> tuple[TextLayout, int]:
+    """With the offset's place in it."""
+    start = text.rfind("\n", 0, max(0, offset - _AROUND)) + 1
+    start = max(start, offset - 2 * _AROUND)
+    return _layout(text[start : offset + 2 * _AROUND]), offset - start
 
 
 def _in_prose(layout: TextLayout, lines: list[Line], is_all: bool) -> list[FieldProposal]:

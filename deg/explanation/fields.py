@@ -130,7 +130,7 @@ def _sentence(slot: Slot, answer: Answer) -> str:
     if slot.rows and slot.place is None:
         return "Its row has no place in the document, so nothing was looked for."
     if not slot.candidate_set.candidates:
-        return "Nothing was found that fits this field's type and keywords."
+        return "Nothing was found that fits this field's type and limits."
     if not slot.prediction.prefers_null:
         return "It belongs to a variant or an object that was left out of the result."
     return f"The document does not seem to give it ({sure} sure)."

@@ -24,7 +24,7 @@ from deg.schema.plan import Kind, Leaf
 from deg.spans import Span, overlap
 
 _NOT_FOUND = {Kind.GENERATE: "is written, not found", Kind.LOOKUP: "comes from your list"}
-_UNWEIGHED = "is valid, but was not put forward as a candidate. As one, it would have"
+_UNWEIGHED = "would fit, but the model did not consider it. If it had, it would have"
 
 
 def why_not_value(slot: Slot, span: Span, state: FillState, scorer: Scorer) -> WhyNot:

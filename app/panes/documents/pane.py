@@ -192,5 +192,5 @@ class DocumentsPane(QWidget):
         field = f"{last}, row {'.'.join(numbers)}" if numbers else " › ".join(keys)
         name = one_line(self._documents.title(doubt.document, doubt.name))
         figure = "check" if doubt.is_flagged else percent(doubt.confidence)
-        about = f"{name}: {doubt.pointer}, {figure}"
+        about = f"{name}: {' › '.join(keys) or last}, {figure}"
         return ListItem(one_line(field) or "value", about, figure, subtitle=name)

@@ -14,7 +14,7 @@ from .report_table import ReportColumn, ReportRow
 
 CHANGES = (
     *(ReportColumn("Change", 11), ReportColumn("Document", 17), ReportColumn("Field", 18)),
-    *(ReportColumn("Before", 18), ReportColumn("Now", 18), ReportColumn("Reviewed", 18)),
+    *(ReportColumn("Before", 18), ReportColumn("Now", 18), ReportColumn("Should be", 18)),
 )
 FIELDS = (
     ReportColumn("Field", 28),

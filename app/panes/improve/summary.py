@@ -16,7 +16,7 @@ _WITH_LAYOUTS = (
     "\nThat is the model alone. What it learned from the other documents of the same layout takes "
     "its saved answers from {:.0%} to {:.0%}."
 )
-_SCORE = "The score (F1) is 100% when every value is right, and none is missed or made up."
+_SCORE = "The score is 100% when every value is right, and none is missed or made up."
 
 
 class MeasureSummary(QWidget):

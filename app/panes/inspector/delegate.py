@@ -16,6 +16,7 @@ from ...widgets.theme import mix, theme
 _LEFT, _RIGHT, _PAD, _ABOVE_HEADING = 16, 8, 3, 9
 _BAR, _GAP = 64, 10
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
+_WIDEST_FIGURES = ("10.00 s", "against")
 _PROSE = (LineStyle.SENTENCE, LineStyle.ASIDE)
 
 
@@ -49,7 +50,7 @@ class LineDelegate(QStyledItemDelegate):
             painter.setBrush(colours.tint(colours.accent) if line.spans else colours.surface)
             painter.drawRoundedRect(whole.adjusted(_LEFT - 7.5, 0.5, -1.5, -0.5), 5, 5)
         painter.setFont(_font(line))
-        column = QFontMetrics(reading_font()).horizontalAdvance("10.00 s") + 2
+        column = max(map(QFontMetrics(reading_font()).horizontalAdvance, _WIDEST_FIGURES)) + 2
         if line.share is not None:
             bar = QRectF(box.right() - column - _BAR, box.center().y() - 3, _BAR, 6)
             self._paint_bar(painter, bar, line, line.share)

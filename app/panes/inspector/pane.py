@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from ...commands.application import Commands
 from ...presentation.legend import legend
+from ...presentation.suggestions import effect_lines
 from ...presentation.wording import one_line, percent
 from ...services.app_services import AppServices
 from ...services.inspect_job import InspectReport
 from ...widgets.controls import Button, Placeholder, keys_of
 from ...widgets.layouts import column
 from .options_bar import TrialOptionsBar
+from .suggestion_card import SuggestionCard
 from .view import LineView
 
 _WAIT_MS = 250
@@ -26,16 +28,19 @@ class InspectorPane(QWidget):
         self._shown: InspectReport | None = None
         self.view = LineView()
         self.options_bar = TrialOptionsBar(services.workspace, services.inspecting)
+        self.suggestion = SuggestionCard(services.workspace, services.suggesting)
         self._fill = Button("Fill", commands.fill.trigger)
         self._retry = Button("Try Again", services.inspecting.retry)
         self._empty = Placeholder("", "", self._fill, self._retry)
         self._empty.cover(self.view.viewport())
         self._wait_timer = QTimer(self, singleShot=True, interval=_WAIT_MS)
         self._wait_timer.timeout.connect(self._show_wait)
-        self.setLayout(column(self.view, self.options_bar))
+        self.setLayout(column(self.suggestion, self.view, self.options_bar, stretch=self.view))
         self.setFocusProxy(self.view)
         self.view.pointed.connect(services.inspecting.emphasize)
         services.inspecting.changed.listen(self._refresh)
+        services.suggesting.changed.listen(self._refresh)
+        self.options_bar.advanced.toggled.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._inspecting.watch(True)
@@ -81,15 +86,17 @@ class InspectorPane(QWidget):
 
     def _show(self, found: InspectReport) -> None:
         before, now = self._shown.query if self._shown else None, found.query
-        if found is self._shown:
-            return
+        suggestion = self._services.suggesting.shown
+        is_advanced = self.options_bar.advanced.isChecked()
+        lines = [*effect_lines(suggestion)] if suggestion else []
+        lines += (line for line in found.lines if line.is_advanced in (None, is_advanced))
         self._shown = found
         field = None if now.pointer is None else now.review.fields.get(now.pointer)
         plan = now.review.plan
         self.view.painter.hue = legend(plan)[field.leaf.path].hue if field and plan else 0
         is_same = before is not None and (before.pointer, before.span) == (now.pointer, now.span)
         self._empty.hide()
-        self.view.show_lines(found.lines, keep_place=is_same)
+        self.view.show_lines(lines, keep_place=is_same)
 
     def _show_wait(self) -> None:
         progress, words = self._inspecting.progress, ""

@@ -141,7 +141,7 @@ class FieldModel(QAbstractTableModel):
 
 def extra_keywords(field: Field) -> str:
     """What the schema says of a field that no column shows."""
-    parts = ["may be null"] * field.allows_null
+    parts = ["may be empty"] * field.allows_null
     parts += [f"defined by {field.definition}"] if field.definition else []
     shown = (LINK, OFF, CONSTANT, "title") if LINK in field.others else (OFF, CONSTANT)
     parts += ["is looked up in your list"] * (LOOKUP in field.others)

@@ -23,7 +23,7 @@ from ...state.notices import NoticeAction
 from ...widgets.banner import Banner
 from ...widgets.clipboard import local_files
 from ...widgets.controls import Button, OptionalLabel, Placeholder, action_button, tab_bar, tip
-from ...widgets.layouts import clear, column, header
+from ...widgets.layouts import clear, column, frame, header
 from ...widgets.overflow_row import OverflowRow
 from .advice import AdviceStrip
 from .editor import SchemaEditor
@@ -70,7 +70,8 @@ class SchemaPane(QWidget):
         starts.addActions([*do.starts, starts.addSeparator(), commands.open_schema])
         start.setMenu(starts)
         bar = header(self.tabs, self.summary, OverflowRow(self._tidy), start, stretch=self.summary)
-        parts = bar, self._pages, self._problems, self.advice, self.orphans
+        self._advice_place = frame(column(self.advice))
+        parts = bar, self._pages, self._problems, self._advice_place, self.orphans
         self.setLayout(column(*parts, stretch=self._pages))
         self.setAcceptDrops(True)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -114,7 +115,9 @@ class SchemaPane(QWidget):
     def _on_tab(self, number: int) -> None:
         self._pages.setCurrentIndex(number)
         self._tidy.setVisible(self._pages.currentWidget() is self.editor)
-        if self._pages.currentWidget() in (self.editor, self.fields):
+        shows_schema = self._pages.currentWidget() in (self.editor, self.fields)
+        self._advice_place.setVisible(shows_schema)
+        if shows_schema:
             self._session.prefers_json = self._pages.currentWidget() is self.editor
         if self._pages.currentWidget() is not self.editor:
             self.room_wanted.emit()

@@ -62,8 +62,14 @@ def start(launch, backend, text, properties):
 
 
 @pytest.fixture
-def author(launch):
+def analyst(launch):
     return start(launch, PollingBackend(), TEXT, PROPERTIES)
+
+
+@pytest.fixture
+def author(analyst):
+    analyst.inspector.options_bar.advanced.setChecked(True)
+    return analyst
 
 
 def inspect(user, pointer):
@@ -118,6 +124,18 @@ def test_a_field_is_explained_only_once_the_tab_is_open_and_off_the_interface_th
     assert "<b>hi</b>" in QApplication.clipboard().text()
 
 
+def test_the_models_own_terms_are_kept_under_advanced(analyst):
+    told = "\n".join(inspect(analyst, pointer) for pointer in ("/total", "/items"))
+    for plain in ("“1,250.50” is read as 1250.5.", "Its place in the document for", "2 rows ("):
+        assert plain in told
+    terms = r"nats|null|margin|count_peaks|[Aa]nchor|rule:|Round|reader|[Cc]andidate"
+    assert not re.search(terms, told + analyst.words(analyst.inspector))
+    assert not analyst.inspector.options_bar.margin.isVisible()
+    analyst.inspector.options_bar.advanced.click()
+    assert "count_peaks" in shown(analyst)
+    assert analyst.inspector.options_bar.margin.isVisible()
+
+
 def test_runners_up_and_passages_are_lit_by_the_keyboard_and_the_pointer(author):
     inspect(author, "/total")
     view, unlit = author.inspector.view, author.view.viewport()
@@ -150,7 +168,7 @@ def test_an_array_has_its_anchors_its_count_and_its_rows(author):
     ("words", "reason"),
     [
         ("900", "“900” was weighed, and has"),
-        ("77", "“77” is valid, but was not put forward"),
+        ("77", "“77” would fit, but the model did not consider it"),
         ("-3", "minimum"),
         ("We owe", "cannot be read as a number"),
     ],
@@ -193,7 +211,7 @@ def test_the_margin_is_tried_without_the_model_and_then_adopted(author):
     author.settle()
     assert author.workspace.project.settings.options.null_margin == 4
     assert author.field("/note")[0] is None
-    assert "With these options" not in shown(author)
+    assert "With these settings" not in shown(author)
     author.press("Ctrl+Z")
     author.settle()
     assert author.inspector.options_bar.margin.value() == 0
@@ -201,7 +219,7 @@ def test_the_margin_is_tried_without_the_model_and_then_adopted(author):
 
 def test_another_decoding_shows_the_rows_that_it_would_drop(author):
     inspect(author, "/items")
-    author.inspector.options_bar.decode.setCurrentText("threshold")
+    author.inspector.options_bar.decode.setCurrentText("Take each likely one")
     author.settle()
     assert "items: 2 rows → 1 row" in shown(author)
     assert "1 change in this document" in author.words()
@@ -235,7 +253,7 @@ def test_a_failure_and_a_stale_result_say_what_to_do(author):
     assert "out of memory" in author.words(author.inspector)
     author.click("Try Again", author.inspector)
     author.settle()
-    assert "Candidates" in shown(author)
+    assert "What it could be" in shown(author)
 
     select_text(author, "77")
     author.type("8")
@@ -244,7 +262,7 @@ def test_a_failure_and_a_stale_result_say_what_to_do(author):
     assert (shown(author), emphasized(author)) == ("", [])
     author.click("Fill", author.inspector)
     author.settle()
-    assert "Candidates" in shown(author)
+    assert "What it could be" in shown(author)
 
 
 def test_moving_on_during_a_slow_fill_does_not_start_it_again(author):
@@ -266,7 +284,7 @@ def test_the_real_model_explains_the_value_that_it_gave(launch, engine):
     assert user.field("/total_due")[0] == 420
     told = inspect(user, "/total_due")
     assert "is the likeliest answer" in told
-    assert "Evidence that moved it most" in told
+    assert "What spoke for the answer" in told
     select_text(user, "350.00")
     user.press("Ctrl+Shift+I")
     user.settle()
