@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -104,6 +105,19 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
             if number:
                 menu.addSeparator()
             menu.addActions(group)
+    menu_keys = _MenuKeys(window)
+    # The bar is offered the keys that its open menu has no use for.
+    for each in (window.menuBar(), *window.findChildren(QMenu)):
+        each.installEventFilter(menu_keys)
+
+
+class _MenuKeys(QObject):
+    """An open menu leaves the focus in the form, whose bare keys would change a value behind it."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if is_offer := event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return is_offer
 
 
 def _theme_menu(window: QMainWindow, services: AppServices) -> QMenu:

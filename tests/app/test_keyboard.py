@@ -2,6 +2,8 @@
 
 import csv
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from deg_app.dialogs.export import ExportDialog
@@ -58,3 +60,17 @@ def test_three_documents_go_from_import_to_export_by_keyboard_alone(clerk, folde
     ]
     [items] = (path for path in tmp_path.glob("out?*.csv"))
     assert [row["what"] for row in _rows(items)] == ["Bolts", "Nuts"] * 3 + ["Carriage"]
+
+
+def test_an_open_menu_gets_the_keys_that_would_correct_a_field(clerk, reviewing):
+    clerk.click_field("/total")
+    clerk.press("Alt+D")
+    assert clerk.popup().title() == "&Document"
+    for key in (Qt.Key.Key_Delete, Qt.Key.Key_1, Qt.Key.Key_F):  # F is Group by Folder.
+        QTest.keyClick(clerk.window.windowHandle(), key)
+    clerk.settle()
+    assert clerk.popup() is None
+    assert "Ungroup" in clerk.words()
+    clerk.press("Ctrl+Z")
+    clerk.settle()
+    assert "6 of 30 fields to review" in clerk.words()
