@@ -112,7 +112,7 @@ def build_menus(window: QMainWindow, services: AppServices, do: Commands) -> Non
 
 
 class _MenuKeys(QObject):
-    """An open menu leaves the focus in the form, whose bare keys would change a value behind it."""
+    """Or the form's bare keys, such as R and Delete, would change a value behind an open menu."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if is_offer := event.type() == QEvent.Type.ShortcutOverride:
