@@ -185,7 +185,9 @@ class MainWindow(QMainWindow):
     def _make_room(self) -> None:
         side = self._splitters["side"]
         above, below = side.sizes()
-        if below < above and not self.services.workspace.project.form:
+        if below < above and (
+            self.inspector.isVisible() or not self.services.workspace.project.form
+        ):
             side.setSizes([(above + below) // 2] * 2)
 
     def _make_room_for_form(self) -> None:

@@ -8,6 +8,7 @@ from operator import getitem
 from typing import Any
 
 from deg.limits import MAX_DIGITS, MAX_NESTING
+from deg.shortening import cut
 
 Loc = tuple[str | int, ...]
 
@@ -97,7 +98,7 @@ def identity(value: Any) -> Hashable:
     return (isinstance(value, bool), value)
 
 
-def shown(value: object) -> str:
-    """A value as a message quotes it."""
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+def shown(value: object, *others: object) -> str:
+    """A value as a message quotes it. A long one is cut so that it differs from the `others`."""
+    text, *rest = (json.dumps(each, ensure_ascii=False) for each in (value, *others))
+    return cut(text, 60, rest)

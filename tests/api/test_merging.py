@@ -74,6 +74,11 @@ def test_a_disagreement_goes_to_review_with_both_values(first, second):
     assert answer.to_dict()["alternatives"][0]["source"] == "c"
 
 
+def test_long_values_that_disagree_are_quoted_where_they_differ():
+    doubt = merged(*(said(f"{'Unit 4, Long Lane, ' * 5}{town}") for town in ("Ely", "Rye"))).doubt
+    assert 'Ely"' in doubt and 'Rye"' in doubt
+
+
 def test_a_guess_stays_a_guess_until_a_source_says_it_plainly():
     guess = said(1250, 0.57, doubt="A guess.", alternatives=(Alternative(1.25, (0, 4), 0.38),))
     assert merged(guess, guess).doubt == "A guess."

@@ -80,12 +80,13 @@ def _relation(side: Expression, name: str) -> str:
     return (_MOMENTS if side.type in (Type.DATE, Type.TIME) else _AMOUNTS)[name]
 
 
-def figure(value: Value) -> str:
+def figure(value: Value, *others: Value) -> str:
     if isinstance(value, date | time):
         return value.isoformat().removesuffix("+00:00").replace("T", " ")
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return str(value) if isinstance(value, Number) else shown(value)
+    texts = (each for each in others if isinstance(each, str))
+    return str(value) if isinstance(value, Number) else shown(value, *texts)
 
 
 def _why(condition: Expression, evaluator: Evaluator) -> str:
@@ -99,7 +100,7 @@ def _why(condition: Expression, evaluator: Evaluator) -> str:
             return f"{figure(evaluator.value(field))} is not a valid {_noun(str(module))}"
         case Operation(name=name, operands=(left, right)) if name in COMPARISONS:
             if name == "==" and not isinstance(left, Constant) and not isinstance(right, Constant):
-                return f"{_statement(left, evaluator)}; {_statement(right, evaluator)}"
+                return f"{_statement(left, evaluator, right)}; {_statement(right, evaluator, left)}"
             if isinstance(left, Constant):
                 left, right, name = right, left, name.translate(str.maketrans("<>", "><"))
             bound = figure(evaluator.value(right))
@@ -123,8 +124,8 @@ def _facts(condition: Expression, evaluator: Evaluator) -> str:
     return " and ".join(facts) or "the rule can never hold"
 
 
-def _statement(side: Expression, evaluator: Evaluator) -> str:
-    value = figure(evaluator.value(side))
+def _statement(side: Expression, evaluator: Evaluator, *others: Expression) -> str:
+    value = figure(evaluator.value(side), *map(evaluator.value, others))
     if isinstance(side, Reference):
         return f"{'the ' * (side.type is not Type.CONDITION)}{side.label} says {value}"
     if isinstance(side, Operation) and side.name == SUM:

@@ -94,7 +94,8 @@ def _agree(first: Answer, second: Answer) -> bool:
 def _disputed(answer: Answer, rivals: Sequence[Answer]) -> Answer:
     if not rivals:
         return answer
-    claims = [f"{each.source} has {shown(_said(each))}" for each in (answer, *rivals)]
+    values = [_said(each) for each in (answer, *rivals)]
+    claims = [f"{each.source} has {shown(_said(each), *values)}" for each in (answer, *rivals)]
     return answer.doubted(f"The documents disagree: {_first_few(claims)}.")
 
 
