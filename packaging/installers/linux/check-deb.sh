@@ -37,7 +37,10 @@ echo 'The kettle leaked all over my floor and nobody answers. I am furious.' >le
 as_user deg fill --schema schema.json letter.txt | grep '"mood": *"angry"' >/dev/null || fail "deg fill"
 echo "ok      fill a choice"
 
-as_user xvfb-run --auto-servernum timeout 15 deg-desk letter.txt || [ $? = 124 ]
+# The window is closed once it has saved the letter, however slow the machine is.
+as_user xvfb-run --auto-servernum bash -c 'deg-desk letter.txt &
+  for _ in {1..300}; do grep -rqs kettle .local && break; sleep 1; done
+  kill $! && wait $!'
 mine=$(find . -name '*.deg')
 [ -n "$mine" ] || fail "the window made no project"
 apt-get purge -qq "$package" >/dev/null
