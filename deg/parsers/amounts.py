@@ -34,6 +34,7 @@ _MAGNITUDE = regex.compile(
     rf"(?:(?<!{LETTER})|(?!{LETTER}|[0-9²³]))",
     words=list(_MAGNITUDES),
 )
+_REST_OF_A_NAME = regex.compile(rf"[-.&']{LETTER}")
 _EXTENT_AFTER = regex.compile(r" ?[x×] ?[0-9]| (?:wide|long|high|tall|deep|away|by [0-9])")
 _EXTENT_BEFORE = regex.compile(r"(?r)[0-9] ?m? ?(?:[x×]|by) ?")
 _UP_TO = regex.compile(rf"(?: ?- ?| to | and ){CURRENCY}?(?P<high>[0-9]{{1,3}}(?:\.[0-9]{{1,2}})?)")
@@ -51,6 +52,9 @@ _TRAILING_MINUS = regex.compile(r"-(?![\w\-\p{Sc}>]| [0-9\p{Sc}])")
 _LEDGER_SIDE = regex.compile(r" ?(?:cr|dr|od)\b")
 _OPEN = regex.compile(rf"(?r)\( ?(?:{CURRENCY} ?)?")
 _CLOSE = regex.compile(rf" ?(?:%|{CURRENCY})?\)")
+_GUTTER = r"(?:\t| {2}| ?\|)[\t |\p{Sc}]*"
+_CELL_BEFORE = regex.compile(rf"(?r)(?P<figure>[0-9]\)?)?{_GUTTER}")
+_CELL_AFTER = regex.compile(rf"{_GUTTER}(?P<figure>\(?[0-9])?| ?(?:\r?\n|$)")
 _SENTENCE_GOES_ON = regex.compile(r"[.,;:]| \p{Ll}")
 _SPELLED_OUT = regex.compile(r"(?r)(?:dollars|pounds|euros|cents?|/100)\s{1,3}")
 _CENTS = regex.compile(r"[.,][0-9]{2}")
@@ -103,6 +107,8 @@ def _is_magnitude(source: Source, start: int, match: regex.Match[str]) -> bool |
         and _CENTS.match(source.plain, match.start() - 3)
     ):
         return False  # the tax code after a price on a receipt
+    if word in _MAY_BE_UNITS and match["gap"] and source.after(_REST_OF_A_NAME, match.end()):
+        return False  # as in "2 K-cups"
     if word not in _MAY_BE_UNITS or source.before(_PRICED, start):
         return True
     if source.after(_MONEY, match.end()):
@@ -150,6 +156,12 @@ def with_magnitude(source: Source, bare: ParsedValue) -> Iterator[ParsedValue]:
     yield replace(bare, fragment=bare.fragment or bool(sure))
 
 
+def _is_among_figures(source: Source, span: Span) -> bool:
+    """Whether it is a whole cell of a row, beside a cell with a figure."""
+    before, after = source.before(_CELL_BEFORE, span[0]), source.after(_CELL_AFTER, span[1])
+    return bool(before and after and (before["figure"] or after["figure"]))
+
+
 def with_sign(source: Source, unsigned: ParsedValue) -> Iterator[ParsedValue]:
     """The reading and its negative, where a sign or brackets mark one.
 
@@ -176,7 +188,8 @@ def with_sign(source: Source, unsigned: ParsedValue) -> Iterator[ParsedValue]:
         span, rule = (left.start(), right.end()), "accounting brackets"
         notes = ("Brackets were read as a minus sign.",)
         is_aside = _SENTENCE_GOES_ON.match(source.text, right.end()) or "%" in right[0]
-        likely = is_money and not is_aside and not source.before(_SPELLED_OUT, left.start())
+        is_figure = is_money or _is_among_figures(source, span)
+        likely = is_figure and not is_aside and not source.before(_SPELLED_OUT, left.start())
     else:
         yield unsigned
         return

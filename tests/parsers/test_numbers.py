@@ -41,6 +41,8 @@ def found(text, fragment=False, **conventions):
         ("气温-5度", "-5", -5),
         ("$24M", "24M", 24_000_000),
         ("750k", "750k", 750_000),
+        ("24 K-cups", "24", 24),
+        ("3 K.Smith", "3", 3),
         ("3.2 billion dollars", "3.2 billion", 3_200_000_000),
         ("2,5 Mio. €", "2,5 Mio", 2_500_000),
         ("3万円", "3万", 30_000),
@@ -155,3 +157,13 @@ def test_cldr_formatted_amounts_read_back(cents, locale):
     pattern = "#,##,##0.00" if locale == "en_IN" else "#,##0.00"
     written = format_decimal(amount, pattern, locale=locale)
     assert (written, float(amount)) in found(f"Total: {written}\n")
+
+
+@pytest.mark.parametrize("row", ["Gifts\t52\t(34)", "Gifts   (34)   52", "| Gifts | 52 | (34) |"])
+def test_a_bracketed_cell_among_figures_is_negative(row):
+    assert ("(34)", -34) in found(f"{row}\nEnd")
+
+
+@pytest.mark.parametrize("line", ["Ann Lee  (34)", "Room 52 (34)", "52  (34) chairs"])
+def test_other_bracketed_integers_are_not(line):
+    assert ("34", 34) in found(f"{line}\nEnd")
