@@ -1,15 +1,19 @@
 """A value's place in a layout, and the search for that place in another document."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
-from deg.memory.alignment import LineAlignment
 from deg.memory.outline import HIDDEN, NUMBER, Break, Keys, Outline, count_words
 from deg.spans import Span
+
+if TYPE_CHECKING:
+    from deg.memory.alignment import LineAlignment
 
 _FOLLOWING = 3
 _LIKELY, _FIRM, _MARGIN = 2.0, 4.0, 1.0

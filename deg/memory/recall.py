@@ -1,5 +1,7 @@
 """What the layout memory makes of a model's answers for one document."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -7,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, takewhile
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from deg.api.merging import same_value
 from deg.api.pins import Row
@@ -16,7 +18,6 @@ from deg.documents import Document
 from deg.layout.detection import structure_of
 from deg.layout.structure import Structure
 from deg.memory import weighing
-from deg.memory.alignment import LineAlignment
 from deg.memory.exemplars import FieldMemory, choice_key, list_of
 from deg.memory.layouts import LayoutMemory, Match, heeded
 from deg.memory.outline import Outline
@@ -27,6 +28,9 @@ from deg.memory.weighing import Evidence, Finding, answer_from, raised, weigh
 from deg.parsers.parsed_value import Conventions, Form, ParsedValue
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, walk
 from deg.spans import Span, overlap
+
+if TYPE_CHECKING:
+    from deg.memory.alignment import LineAlignment
 
 _CONVENTION = "It was read in the way of a checked document of this layout."
 _OTHER_SENDER = "It was read in the way of a checked document that may have another sender."
@@ -125,6 +129,8 @@ class _Recall:
         return Recalled(changed, changed_lists, sources, settles)
 
     def _alignment(self, match: Match) -> LineAlignment:
+        from deg.memory.alignment import LineAlignment  # NumPy would slow the window's launch
+
         if match.number not in self._alignments:
             lines = match.exemplar.signatures, match.exemplar.line_shapes
             self._alignments[match.number] = LineAlignment(*lines, self._outline)

@@ -4,18 +4,22 @@ A table that has a header is known by its headers. Other rows are known by their
 and numbers, and by the lines above and below them.
 """
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from deg.layout.structure import Structure, Table, TableRow
 from deg.layout.table_rows import data_rows, is_figure
-from deg.memory.alignment import LineAlignment
 from deg.memory.outline import Keys, Outline, count_words
 from deg.spans import Span, overlap
+
+if TYPE_CHECKING:
+    from deg.memory.alignment import LineAlignment
 
 Cells = Mapping[str, Span]
 """A row's values, by their fields' paths."""
