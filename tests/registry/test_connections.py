@@ -57,6 +57,7 @@ def hub(tmp_path, monkeypatch):
 @pytest.fixture
 def listener(request, hub):
     with ThreadingTCPServer(("127.0.0.1", 0), request.param) as server:
+        server.daemon_threads = True  # closing does not wait for a client that stays connected
         server.hub, server.reply, server.passed = hub, 0, 0
         server.address = f"127.0.0.1:{server.server_address[1]}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
