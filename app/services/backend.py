@@ -84,7 +84,7 @@ class LocalBackend:
 
     def binding(self, model: str, taught: Path | None) -> str | None:
         spec, mode = registry.find_model(model), self._mode(model)
-        if not spec.parts[0].digest:
+        if not all(part.digest for part in spec.parts):
             return None
         if mode and mode.adapter:
             import_engine()

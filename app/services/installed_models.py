@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deg import registry
-from deg.registry import InstalledModel
+from deg.registry import CAREFUL_MODEL, InstalledModel, ModelState
 
 from ..state.notifier import Notifier
 from .jobs import Failed, Transferred
@@ -64,7 +64,8 @@ class InstalledModels:
 
     def _on_models(self, report: object) -> None:
         if isinstance(report, Sequence):
-            self.all = report
+            # The careful model gains too little to be offered: see docs/benchmarks.md.
+            self.all = [m for m in report if m.name != CAREFUL_MODEL or m.state is ModelState.READY]
         elif isinstance(report, Failed):
             self.outcome = report
         had_job = self.job is not None

@@ -13,7 +13,7 @@ from deg.api.options import FillOptions, option_faults
 from deg.documents import SUFFIXES, Document
 from deg.limits import MAX_CONTEXT
 from deg.parsers.parsed_value import Conventions
-from deg.registry import DEFAULT_MODEL, RegistryError, model_names
+from deg.registry import DEFAULT_MODEL, RegistryError, is_model_name
 from deg.schema import FillPlan, SchemaError, compile_schema
 from deg.schema.plan import Problem
 from deg.schema.values import NotJson, plain_copy
@@ -127,7 +127,7 @@ def _model(name: object, faults: list[Problem]) -> str:
     if name is None:
         return DEFAULT_MODEL
     try:
-        if isinstance(name, str) and name in model_names():
+        if isinstance(name, str) and is_model_name(name):
             return name
         faults.append(Problem(("body", "model"), "unknown model"))
     except RegistryError as error:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from deg.api.response import Answer, ArrayAnswer
 
-DEFAULT_THRESHOLD = 0.9
+DEFAULT_THRESHOLD = 0.95
 
 
 def always_needs_review(answer: Answer | ArrayAnswer) -> bool:

@@ -10,7 +10,7 @@ from deg.api import ArrayDecode, FillOptions, generate_arg
 from deg.api.options import option_faults
 from deg.cli.console import UsageError
 from deg.parsers.parsed_value import DateOrder
-from deg.registry import DEFAULT_MODEL, RegistryError, model_names
+from deg.registry import DEFAULT_MODEL, RegistryError, is_model_name, model_names
 
 
 def add_option_flags(
@@ -82,7 +82,7 @@ def add_engine_flags(parser: argparse.ArgumentParser) -> None:
 def add_device_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("running the model").add_argument
     add("--device", type=_device, default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
-    add("--fp32", action="store_true", help="run the default model in full precision: slower")
+    add("--fp32", action="store_true", help="run the model in full precision: slower")
     add("--offline", action="store_true", help="never download a model (as HF_HUB_OFFLINE=1)")
 
 
@@ -98,8 +98,8 @@ def options_from(args: argparse.Namespace, seed_may_follow: bool) -> dict[str, A
 
 def check_model(name: str | None) -> None:
     try:
-        if name is not None and name not in (names := model_names()):
-            raise UsageError(f"--model: unknown model; choose from {', '.join(names)}")
+        if name is not None and not is_model_name(name):
+            raise UsageError(f"--model: unknown model; choose from {', '.join(model_names())}")
     except RegistryError as error:
         raise UsageError(str(error)) from None
 

@@ -7,6 +7,8 @@ from deg import registry
 from deg.cli import flags
 from deg.cli.console import UsageError, say, show_status
 from deg.cli.downloads import downloaded
+from deg.evaluation.cases import Case, read_cases
+from deg.registry.spec import SECOND_READER
 
 SUMMARY = "Train the shipped weights again, or train a language model's reader and writer experts."
 
@@ -18,11 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, metavar="DIR", help="the folder of training sets")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write the weights")
     add("--work", type=Path, metavar="DIR", help="checkpoints; reuse it to resume")
+    add("--start", type=Path, metavar="DIR", help="go on from these weights")
     add("--steps", type=flags.positive, metavar="N", help="of the reader, or of each expert")
     add(
         "--experts",
         metavar="MODEL",
         help="make a moe checkpoint of this backbone; --data may be one file, or left out",
+    )
+    add(
+        "--second-reader",
+        action="store_true",
+        help="fit only how deg-careful weighs its second reader, on the shipped weights",
     )
     flags.add_device_flags(parser)
 
@@ -35,23 +43,39 @@ def run(args: argparse.Namespace) -> int:
     from deg.model.devices import choose_device
     from deg.model.models import Models
     from deg.training import recipe
+    from deg.training.sources import read_sources
 
     try:
-        sources = recipe.read_sources(args.data)
+        sources = read_sources(args.data)
         device = choose_device(args.device)
     except (OSError, ValueError) as error:
         raise UsageError(str(error)) from None
+    if args.second_reader:
+        return _train_second_reader([c for s in sources for c in s.second_reader_cases], args)
     spec = downloaded(registry.DEFAULT_MODEL, args.offline)
     # Gradients need more than half precision.
     fp32 = args.fp32 or device.type != "cpu"
     models = Models(lambda role: registry.locate(spec.part(role)), device, args.out, fp32)
-    for report in recipe.train(sources, models, args.work, args.steps or recipe.READER_STEPS):
+    for report in recipe.train(sources, models, args.work, args.steps, args.start):
         _show(report.stage, report.done, report.total, report.remark)
     return 0
 
 
+def _train_second_reader(cases: list[Case], args: argparse.Namespace) -> int:
+    from deg.engine.engine import Engine
+    from deg.training.second_reader import fit_opinions, gather
+
+    downloaded(registry.CAREFUL_MODEL, args.offline)
+    documents = []
+    for opinions in gather(Engine(device=args.device, fp32=args.fp32), cases, args.work):
+        documents.append(opinions)
+        _show("second reader", len(documents), len(cases), "")
+    (folder := args.out / SECOND_READER).mkdir(parents=True, exist_ok=True)
+    fit_opinions(documents).save(folder)
+    return 0
+
+
 def _train_experts(args: argparse.Namespace) -> int:
-    from deg.evaluation.cases import read_cases
     from deg.model.devices import choose_device
     from deg.training import experts
     from deg.training.corpus import read_corpus

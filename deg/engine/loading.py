@@ -1,6 +1,6 @@
 """Keeps a model loaded on a device, with its adapter and taught weights."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -14,6 +14,7 @@ from deg import garbage, registry
 from deg.api import FillRequest, ModelUnavailable
 from deg.api.events import Progress
 from deg.api.response import UNCALIBRATED
+from deg.engine.careful import CarefulScorer
 from deg.engine.causal_lm.backbone import LoadedBackbone
 from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.causal_lm.scorer import CausalLMScorer
@@ -21,12 +22,13 @@ from deg.engine.context.document import EncodedDocument
 from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import is_open
 from deg.engine.encoder.scorer import EncoderScorer
-from deg.engine.pipeline import LoadedModel
+from deg.engine.pipeline import LoadedModel, Scorers
 from deg.engine.ranking.ranker import Ranker
 from deg.layout.mail import quoted_history, without
 from deg.layout.structure import Structure
 from deg.memory.storage import read_layouts
 from deg.model.causal.adapters import Adapter, check_binding, find_adapter, merged
+from deg.model.causal.precision import TooLittleMemory
 from deg.model.devices import choose_device, fallback_notice, is_out_of_memory
 from deg.model.generate import GenerateMode, check_mode
 from deg.model.models import Models
@@ -35,7 +37,7 @@ from deg.model.writer import Writer
 from deg.parsers.language import identifier
 from deg.registry.binding import composite_binding, file_digest
 from deg.schema.formats import format_checker
-from deg.schema.plan import Array, FillPlan, Kind, Problem, walk
+from deg.schema.plan import Array, FillPlan, Kind, Node, Problem, walk
 
 _KEPT_DOCUMENTS = 2
 _LOADING = Progress("Loading the model", None)
@@ -47,8 +49,7 @@ _OUTDATED = (
 _UNBOUND = Problem(
     ("generate",), "the adapter has no binding.json, so it may have been trained on another model"
 )
-
-_OpenScorer = Callable[[FillRequest], Scorer]
+_QUICK_ONLY = "These are the quick answers, with no second reading."
 
 
 class ModelLoader:
@@ -83,7 +84,7 @@ class ModelLoader:
 
     def spec(self, name: str, taught: Path | None = None) -> registry.ModelSpec:
         spec = registry.find_model(name)
-        if not taught and self._taught and self._taught.base == name:
+        if not taught and self._taught and registry.suits(self._taught, spec):
             taught = self._taught.folder
         return registry.with_taught(spec, registry.read_taught(taught)) if taught else spec
 
@@ -96,19 +97,19 @@ class ModelLoader:
         spec = self.spec(request.model, request.taught)
         check_mode(spec, self._generate)
         warnings = tuple(self._warnings(spec))
-        if spec.is_backbone and not self._loaded(spec) and self._fetch(spec, registry.BACKBONE):
+        if not self._loaded(spec) and self._fetch(spec, registry.BACKBONE):
             spec = self.spec(request.model, request.taught)  # the download has pinned its files
-        loading = (
+        model = yield from (
             self._load_backbone(spec) if spec.is_backbone else self._load_encoder(spec, request)
         )
-        open_scorer = yield from loading
         format_checker()
         identifier()
-        scorers, memories = (
-            partial(_scorers, open_scorer),
-            filter(None, map(read_layouts, spec.taught)),
+        return replace(
+            model,
+            binding=self.binding(spec),
+            warnings=warnings + model.warnings,
+            memories=tuple(filter(None, map(read_layouts, spec.taught))),
         )
-        return LoadedModel(scorers, _ranker_of(spec), self.binding(spec), warnings, tuple(memories))
 
     def can_fall_back(self, error: Exception) -> bool:
         return is_out_of_memory(error) and self._torch_device().type != "cpu"
@@ -129,7 +130,7 @@ class ModelLoader:
         return find_adapter(folder) if folder else None
 
     def _warnings(self, spec: registry.ModelSpec) -> Iterator[Problem]:
-        if self._taught and self._taught.base != spec.name:
+        if self._taught and not registry.suits(self._taught, registry.find_model(spec.name)):
             unused = f"what was taught belongs to {self._taught.base}, so it was not used"
             yield Problem(("model",), unused)
         if spec.is_outdated:
@@ -153,29 +154,42 @@ class ModelLoader:
         return bool(missing)
 
     def _loaded(self, spec: registry.ModelSpec) -> LoadedBackbone | None:
-        return self._backbone if self._backbone and self._backbone.part == spec.parts[0] else None
+        return self._backbone if self._backbone and self._backbone.part in spec.parts else None
 
-    def _load_backbone(self, spec: registry.ModelSpec) -> Generator[Progress, None, _OpenScorer]:
+    def _language_model(
+        self, spec: registry.ModelSpec
+    ) -> Generator[Progress, None, LoadedBackbone]:
         if (backbone := self._loaded(spec)) is None:
             yield _LOADING
             self._backbone = None  # two may not fit in memory
             garbage.collect()
-            backbone = LoadedBackbone(spec.parts[0], self._torch_device(), self._generate)
-            self._backbone = backbone
-        return lambda each: CausalLMScorer(
-            backbone.prefix_cache(each), each.plan, spec.is_calibrated
+            part, generate = (
+                spec.part(registry.BACKBONE),
+                self._generate if spec.is_backbone else None,
+            )
+            self._backbone = backbone = LoadedBackbone(
+                part, self._torch_device(), generate, self._fp32
+            )
+        return backbone
+
+    def _load_backbone(self, spec: registry.ModelSpec) -> Generator[Progress, None, LoadedModel]:
+        cache = (yield from self._language_model(spec)).prefix_cache
+        return LoadedModel(
+            partial(_scorers, lambda r: CausalLMScorer(cache(r), r.plan, spec.is_calibrated)),
+            untaught_ranker().adapted(registry.adapter_of(spec)),
         )
 
     def _load_encoder(
         self, spec: registry.ModelSpec, request: FillRequest
-    ) -> Generator[Progress, None, _OpenScorer]:
+    ) -> Generator[Progress, None, LoadedModel]:
         if self._lora:
             check_binding(self._lora, spec.part("writer"))
-        if spec.parts not in self._models:
-            self._models[spec.parts] = Models(
+        parts = tuple(part for part in spec.parts if part.role != registry.BACKBONE)
+        if parts not in self._models:
+            self._models[parts] = Models(
                 lambda role: registry.locate(spec.part(role)), self._torch_device(), fp32=self._fp32
             )
-        models = self._models[spec.parts]
+        models = self._models[parts]
         tuning = spec.tuned_reader or SHIPPED / READER
         digest = file_digest(tuning)
         if self._reader_digest not in ("", digest) or models.weights != tuning.parent:
@@ -200,8 +214,24 @@ class ModelLoader:
                 partial(merged, adapter=self._lora),
             )
             self._adapted_writer = Writer(folder, models.device, adapt=adapt)
-        return lambda each: EncoderScorer(
-            self._encoded(each, models), each.plan, self._adapted_writer
+        writer, untaught = self._adapted_writer, _read_ranker(SHIPPED / RANKER)
+        model = LoadedModel(
+            partial(_scorers, lambda r: EncoderScorer(self._encoded(r, models), r.plan, writer)),
+            untaught.adapted(registry.adapter_of(spec)),
+        )
+        if not spec.has_second_reader:
+            return model
+        try:
+            cache = (yield from self._language_model(spec)).prefix_cache
+        except TooLittleMemory as error:
+            return replace(model, warnings=(Problem(("model",), f"{error} {_QUICK_ONLY}"),))
+
+        def careful(doubtful: Collection[Node], each: FillRequest) -> Scorer:
+            document = self._encoded(each, models)
+            return CarefulScorer(document, each.plan, writer, cache(each), untaught, doubtful)
+
+        return replace(
+            model, open_careful_scorers=lambda nodes, r: _scorers(partial(careful, nodes), r)
         )
 
     def _torch_device(self) -> torch.device:
@@ -215,7 +245,7 @@ class ModelLoader:
         return self._documents[key, structure]
 
 
-def _scorers(open_scorer: _OpenScorer, request: FillRequest) -> tuple[Scorer, Scorer | None]:
+def _scorers(open_scorer: Callable[[FillRequest], Scorer], request: FillRequest) -> Scorers:
     text, newest = request.context_text, None
     if history := quoted_history(text):
         document = request.document and replace(request.document, structure=Structure())
@@ -230,14 +260,12 @@ def _needs_writer(plan: FillPlan) -> bool:
     return leaves or any(isinstance(n, Array) and n.is_multi_select for n in walk(plan.root))
 
 
-def _ranker_of(spec: registry.ModelSpec) -> Ranker:
-    path = SHIPPED / RANKER
-    base = untaught_ranker() if spec.is_backbone else _read_ranker(path, file_digest(path))
-    return base.adapted(registry.adapter_of(spec))
+def _read_ranker(path: Path) -> Ranker:
+    return _cached_ranker(path, file_digest(path))
 
 
 @lru_cache(maxsize=1)
-def _read_ranker(path: Path, _digest: str) -> Ranker:
+def _cached_ranker(path: Path, _digest: str) -> Ranker:
     with _refusing_damage(path):
         return Ranker.load(path)
 

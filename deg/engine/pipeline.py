@@ -1,17 +1,19 @@
 """One fill, from reading the document to the response."""
 
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from deg.api import FillRequest
 from deg.api.checks import apply_checks
 from deg.api.events import Draft, Finished, Progress
 from deg.api.pins import Pin
 from deg.api.response import Answer, Response, Usage
+from deg.api.review import DEFAULT_THRESHOLD
 from deg.engine.core.answers import answer_of
 from deg.engine.core.scorer import Scorer
-from deg.engine.core.slots import Branch, Slot
+from deg.engine.core.slots import ArraySlots, Branch, Slot, branches_of, slots_of
 from deg.engine.core.timing import stage, timed
 from deg.engine.decoding.assembly import SlotAssembly
 from deg.engine.decoding.rounds import Rounds
@@ -19,10 +21,13 @@ from deg.engine.decoding.walker import PlanWalker
 from deg.engine.ranking.ranker import Ranker
 from deg.memory.layouts import LayoutMemory
 from deg.memory.responses import apply_memory
-from deg.schema.plan import FillPlan, Problem, walk
+from deg.schema.plan import FillPlan, Leaf, Node, Problem, walk
 from deg.schema.validation import validate
 
 _DRAFT_EVERY = 0.15  # seconds
+
+Scorers = tuple[Scorer, Scorer | None]
+"""One for the document, and if it is a reply, one for its text without the quoted history."""
 
 
 @dataclass(frozen=True)
@@ -37,18 +42,53 @@ class FillState(Finished):
 
 @dataclass(frozen=True)
 class LoadedModel:
-    open_scorers: Callable[[FillRequest], tuple[Scorer, Scorer | None]]
-    """One for the document, and if it is a reply, one for its text without the quoted history."""
+    open_scorers: Callable[[FillRequest], Scorers]
     ranker: Ranker
     binding: str = ""
     warnings: tuple[Problem, ...] = ()
     memories: tuple[LayoutMemory, ...] = ()
     """Of each time that it was taught, the latest last."""
+    open_careful_scorers: Callable[[Collection[Node], FillRequest], Scorers] | None = None
+    """Of a model with a second reader, which is asked about those nodes."""
 
 
 def run_fill(
     request: FillRequest, pins: Sequence[Pin], model: LoadedModel
 ) -> Generator[Progress | Draft, None, FillState]:
+    """With a second reader, the quick answers come first, as a draft."""
+    state = yield from _fill(request, pins, model)
+    quick = state.response
+    if not (model.open_careful_scorers and (doubtful := _doubtful(state))):
+        return state
+    yield Draft(quick.fields, quick.arrays)
+    careful = replace(model, open_scorers=partial(model.open_careful_scorers, doubtful))
+    state = yield from _fill(request, pins, careful, is_second=True)
+    usage = state.response.usage
+    usage = replace(usage, seconds=round(usage.seconds + quick.usage.seconds, 3))
+    return replace(state, response=replace(state.response, usage=usage))
+
+
+def _doubtful(state: FillState) -> set[Node]:
+    """The leaves and arrays that are below the default threshold in any place."""
+    found: set[Node] = set()
+    for branch in branches_of(state.root):
+        if isinstance(branch, ArraySlots):
+            answers = [branch.answer.confidence]
+            if isinstance(branch.node.item, Leaf):
+                answers += [
+                    slot.prediction.confidence for slot in slots_of(branch) if not slot.fixed
+                ]
+            found.update([branch.node] * (min(answers) < DEFAULT_THRESHOLD))
+        elif isinstance(branch, Slot) and not branch.fixed:
+            answer = state.response.fields.get(branch.pointer)
+            found.update([branch.leaf] * bool(answer and answer.confidence < DEFAULT_THRESHOLD))
+    return found
+
+
+def _fill(
+    request: FillRequest, pins: Sequence[Pin], model: LoadedModel, is_second: bool = False
+) -> Generator[Progress | Draft, None, FillState]:
+    """A second reading gives no drafts, which would hide the quick answers that they lack."""
     started, plan, text, ranker = (
         time.perf_counter(),
         request.plan,
@@ -60,7 +100,7 @@ def run_fill(
     reading_share = min(0.25 + scorer.context_tokens / 3000, 0.9)
     yield from timed("Reading", _read(scorer, newest, reading_share), seconds)
     walker = PlanWalker(scorer, ranker, request.options, pins, newest)
-    drafts = _drafts(walker, plan, text, reading_share)
+    drafts = _drafts(walker, plan, text, reading_share, is_second)
     root = yield from timed("Candidates and features", drafts, seconds)
     with stage("Rounds", seconds):
         trace = Rounds(walker.slots, scorer.layout, ranker.rescoring).settle()
@@ -106,7 +146,7 @@ def _read(scorer: Scorer, newest: Scorer | None, share: float) -> Generator[Prog
 
 
 def _drafts(
-    walker: PlanWalker, plan: FillPlan, text: str, start: float
+    walker: PlanWalker, plan: FillPlan, text: str, start: float, is_second: bool
 ) -> Generator[Progress | Draft, None, Branch]:
     order = {node: number for number, node in enumerate(walk(plan.root))}
     answers: dict[Slot, Answer] = {}
@@ -119,9 +159,10 @@ def _drafts(
             return root
         last = walker.slots[-1] if walker.slots else None
         is_due = time.monotonic() - shown_at > _DRAFT_EVERY
-        if last and last not in answers and (is_due or not last.rows):
+        if last and not is_second and last not in answers and (is_due or not last.rows):
             answers = {slot: answers.get(slot) or answer_of(slot, text) for slot in walker.slots}
             yield Draft({s.pointer: answer for s, answer in answers.items()}, dict(walker.arrays))
             shown_at = time.monotonic()
         reached = max(reached, order[node])
-        yield Progress("Filling the fields", start + (1 - start) * reached / len(order))
+        doing = "Looking again at the doubtful fields" if is_second else "Filling the fields"
+        yield Progress(doing, start + (1 - start) * reached / len(order))

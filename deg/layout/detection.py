@@ -1,20 +1,19 @@
 """A text's blocks: those that its file gave, and those that are found in the text itself."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deg.layout.headers import mark_headers
 from deg.layout.lines import Line, split_lines
 from deg.layout.mail import quoted_history
-from deg.layout.structure import Choice, Structure, Table
+from deg.layout.structure import Structure, Table
 from deg.layout.table_rows import data_rows as data_rows
 from deg.layout.table_rows import with_header
+from deg.layout.text_choices import choices_in, find_choices
+from deg.layout.text_pairs import find_pairs
 from deg.layout.text_tables import find_tables, row_under, table_of
-from deg.parsers.booleans import BOX
 from deg.spans import Span, overlap
-
-_MARKS = ("x", "X")
 
 
 def structure_of(text: str, known: Structure | None = None) -> Structure:
@@ -35,11 +34,16 @@ def complete(text: str, lines: Sequence[Line], known: Structure) -> Structure:
         tables.append(table if is_told else with_header(table, text, lines[first].is_header))
     rest = [replace(line, cells=[]) if n in covered else line for n, line in enumerate(lines)]
     tables = sorted([*tables, *find_tables(text, rest)], key=lambda table: table.span)
-    choices = (choice for table in tables for choice in _ticks(table, text))
+    options = {choice.option for choice in known.choices}
+    choices = (choice for choice in find_choices(text, lines) if choice.option not in options)
+    in_grids = (choice for table in tables for choice in choices_in(table, text))
+    told = {bisect_left(starts, at + 1) - 1 for p in known.pairs for at in (p.label[0], p.value[0])}
+    pairs = (p for n, line in enumerate(lines) if n not in told for p in find_pairs(text, line))
     return replace(
         known,
         tables=tuple(tables),
-        choices=tuple(dict.fromkeys((*known.choices, *choices))),
+        pairs=tuple(sorted((*known.pairs, *pairs), key=lambda pair: pair.label)),
+        choices=tuple(dict.fromkeys((*known.choices, *choices, *in_grids))),
         superseded=known.superseded or tuple(quoted_history(text)),
     )
 
@@ -57,23 +61,3 @@ def table_in(text: str, span: Span) -> Table | None:
         return None
     rows = [row_under(widest, line) or dict(enumerate(line.cells)) for line in chosen]
     return table_of(text, rows, chosen[0].is_header)
-
-
-def _ticks(table: Table, text: str) -> Iterator[Choice]:
-    """In a grid of boxes, each row asks a question and each column's header is an answer to it."""
-    if not table.header_rows:
-        return
-    header = table.grid[table.header_rows - 1]
-    boxed = [
-        column
-        for column, top in enumerate(header)
-        if top and (cells := [cell.words(text) for row in table.body if (cell := row[column])])
-        if all(BOX.fullmatch(words) or words in _MARKS for words in cells)
-    ]
-    for row in table.body if len(boxed) > 1 else ():
-        labels = [cell for column, cell in enumerate(row[: boxed[0]]) if cell]
-        question = max(labels, key=lambda cell: cell.span[1] - cell.span[0], default=None)
-        for top, cell in ((header[column], row[column]) for column in boxed):
-            if question and top:
-                box = cell and BOX.fullmatch(cell.words(text))
-                yield Choice(question.span, top.span, bool(box["tick"]) if box else bool(cell))

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deg.layout.lines import Line, between, trim
 from deg.layout.records import Records
 from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.parsers.booleans import BOX
 from deg.spans import Span
 
-_GAP = re.compile(r"[:?]\s|\s{2,}|[\t|]")
 _QUESTION = re.compile(r"(?P<label>[^\W\d].{0,120}?)(?:[?:]+|\s?\.{3,})(?:\s+(?P<reply>.{1,60}))?")
-_PADDING = " \t|:?,;/*-•\"'"
 _LONGEST = 60
 
 
@@ -39,14 +36,6 @@ def form_answers(layout: TextLayout, records: Records) -> list[FormAnswer]:
     asked = {layout.line_number(choice.question[0]) for choice in choices if choice.question[1]}
     found = {each for each in found if not _is_in_grid(layout, each, asked)}
     found |= {FormAnswer(choice.question, choice.option, choice.is_ticked) for choice in choices}
-    heading = (0, 0)
-    for line in layout.lines:
-        boxes = [
-            box for box in BOX.finditer(layout.text, *line.span) if not _fills_cell(layout, box)
-        ]
-        found.update(_offered(layout, line, boxes, heading))
-        if line.cells and not boxes:
-            heading = trim(layout.text, line.span, _PADDING + "#")
     return sorted(found, key=lambda answer: (answer.words, answer.label, answer.is_ticked is None))
 
 
@@ -58,11 +47,6 @@ def _is_in_grid(layout: TextLayout, answer: FormAnswer, lines: set[int]) -> bool
 
 def _is_written(words: str) -> bool:
     return len(words) <= _LONGEST and bool(BOX.fullmatch(words) or not BOX.search(words))
-
-
-def _fills_cell(layout: TextLayout, box: re.Match[str]) -> bool:
-    cell = layout.cell_at(box.start())
-    return cell.header is not None and cell.span == box.span()
 
 
 def _questions(layout: TextLayout) -> Iterator[Pair]:
@@ -77,23 +61,3 @@ def _questions(layout: TextLayout) -> Iterator[Pair]:
                 yield Pair(asked.span("label"), asked.span("reply"))
             elif (asked or is_short) and under and not _QUESTION.fullmatch(layout[under]):
                 yield Pair((start, end), under)
-
-
-def _offered(
-    layout: TextLayout, line: Line, boxes: list[re.Match[str]], label: Span
-) -> Iterator[FormAnswer]:
-    """Boxes stand before their words, unless one ends the line."""
-    edges = [line.span[0], *(at for box in boxes for at in box.span()), line.span[1]]
-    between = [_parts(layout.text, span) for span in zip(edges[::2], edges[1::2], strict=True)]
-    for box, (before, after) in zip(boxes, pairwise(between), strict=True):
-        if between[-1]:
-            asking, words = before[box is not boxes[0] :], after[:1]
-        else:
-            asking, words = before[:-1], before[-1:]
-        label = asking[-1] if asking else label
-        yield from (FormAnswer(label, span, bool(box["tick"])) for span in words)
-
-
-def _parts(text: str, span: Span) -> list[Span]:
-    parts = (trim(text, part, _PADDING) for part in between(_GAP, text, *span))
-    return [(start, end) for start, end in parts if start < end]

@@ -9,6 +9,8 @@ _FIGURE = re.compile(r"\d{2}|^\W*\d")
 _LONGEST_HEADER = 40
 _WRAPPED_LINES = 5
 _MOST_RETRIED = 40
+_REGULAR = 0.5
+"""The share of a table's rows that must be regular."""
 
 
 def mark_headers(text: str, lines: list[Line]) -> None:
@@ -83,7 +85,19 @@ def _rows_below(text: str, lines: list[Line], number: int) -> list[Line]:
             misses += 1 if rows and len(line.cells) == 1 else _WRAPPED_LINES
             if misses > _WRAPPED_LINES or (rows and not line.cells):
                 break
+    regular = [_is_regular(header, row) for row in rows]
+    if sum(regular) < _REGULAR * len(rows):
+        rows = rows[: regular.index(False)]  # the boxes of a form, which are no table
     return max(rows, _double_spaced(lines, number), key=len)
+
+
+def _is_regular(header: Line, row: Line) -> bool:
+    """Whether it has a cell for each header, or else cells that line up with theirs."""
+    if header.cut is not Cut.GAP or len(row.cells) == len(header.cells):
+        return True
+    pairs = _columns(header, row)
+    aligned = sum(min(abs(a.left - b.left), abs(a.right - b.right)) <= 1 for a, b in pairs)
+    return len({top for _, top in pairs}) == len(row.cells) and aligned * 3 >= len(pairs) * 2
 
 
 def _resumes(text: str, header: Line, lines: list[Line]) -> bool:

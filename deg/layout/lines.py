@@ -10,6 +10,7 @@ from operator import itemgetter
 from deg.parsers.delimited import separators, unquoted
 from deg.spans import Span
 
+BULLET = re.compile(r"(?:[-*•·▪◦–>]|\d{1,2}[.)/]|\(?[a-z]\))\s+")
 _LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(?:\r\n|[\r\n\v\f\x85\u2028\u2029]|\Z)")
 _RULE = re.compile(r"[\s|+:]*[-=_*─━~#]{3}[-=_*─━~#\s|+:]*")
 _DRAWN = str.maketrans(
@@ -122,3 +123,8 @@ def between(separator: re.Pattern[str], text: str, start: int, end: int) -> list
     """The stretches that the separator's matches leave."""
     edges = [at for gap in separator.finditer(text, start, end) for at in gap.span()]
     return list(zip([start, *edges[1::2]], [*edges[::2], end], strict=True))
+
+
+def after_bullet(text: str, cell: Cell) -> int:
+    bullet = BULLET.match(text, *cell.span)
+    return bullet.end() if bullet else cell.span[0]

@@ -1,25 +1,14 @@
 """Records that are no table: labelled values that recur, as in YAML, JSON, a log or an index."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-from deg.layout.lines import Line, trim
 from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.spans import Span
 
-_LABEL = re.compile(
-    r"""(?:^|(?<=[,;|{\t])|(?<=\ \ ))\ ?"?(?P<words>[^\W\d](?:[\w.#/()'-]|\ (?!\ )){0,32}?)"?
-        (?:\ ?:(?=[\s"]|$)|(?<="):|\ =)
-    | (?<![^\s,;])(?P<key>[^\W\d][\w.-]{0,32})=
-    | <(?P<tag>[^\W\d][\w.-]{0,32})>(?=[^<]+</)""",
-    re.VERBOSE,
-)
 _MOST_PAIRS = 60
-_PADDING = ' \t",;|{}[]'
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +58,7 @@ class Records:
         layout, start = self._layout, 0
         held: dict[str, Pair] = {}
         last: Pair | None = None
-        for pair in (pair for line in layout.lines for pair in self._pairs(line)):
+        for pair in layout.structure.pairs:
             if last and (layout[pair.label] in held or self._is_break(last, pair)):
                 yield self._record(start, [*held.values()])
                 held = {}
@@ -87,23 +76,6 @@ class Records:
         if any(not line.cells for line in layout.lines[above + 1 : below]) or below - above > 3:
             return True
         return layout.lines[below].cells[0].left < layout.lines[above].cells[0].left
-
-    def _pairs(self, line: Line) -> Iterator[Pair]:
-        if not line.cells:
-            return
-        layout, end = self._layout, line.span[1]
-        start = layout.after_bullet(line.cells[0])
-        found = [*_LABEL.finditer(layout.text[start:end])]
-        if not found and len(line.cells) == 2:
-            yield Pair((start, line.cells[0].span[1]), line.cells[1].span)
-        for match, following in pairwise([*found, None]):
-            assert match
-            stop = start + following.start() if following else end
-            if match["tag"]:
-                stop = layout.text.index("</", start + match.end())
-            first, last = match.span(match.lastindex or 0)
-            value = trim(layout.text, (start + match.end(), stop), _PADDING)
-            yield Pair((start + first, start + last), value)
 
 
 def _holds(span: Span, offset: int) -> bool:

@@ -63,6 +63,8 @@ class Pair:
     label: Span
     value: Span
     """Empty where it was left blank."""
+    is_certain: bool = True
+    """False where it was told from the text, in which a value may go on over further lines."""
 
 
 @dataclass(frozen=True, slots=True)

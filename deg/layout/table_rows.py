@@ -31,10 +31,10 @@ def is_figure(words: str) -> bool:
 def _has_figures(cells: Sequence[TableCell], text: str) -> bool:
     """A year or a quarter does not count, since it may head a column."""
     written = [cell.words(text) for cell in cells]
-    return any(is_figure(words) and not _is_period(words) for words in written)
+    return any(is_figure(words) and not is_period(words) for words in written)
 
 
-def _is_period(words: str) -> bool:
+def is_period(words: str) -> bool:
     return bool(_PERIOD.search(words)) and not _NUMERIC_DATE.search(words)
 
 
@@ -46,7 +46,7 @@ def _own(row: TableRow, number: int) -> list[TableCell]:
 def with_header(table: Table, text: str, is_marked: bool) -> Table:
     """With its `header_rows` told from the cells. `is_marked` says that its first line is one."""
     rows = [_own(row, number) for number, row in enumerate(table.grid)]
-    over_columns = [[_is_period(c.words(text)) for c in row if c.column] for row in rows]
+    over_columns = [[is_period(c.words(text)) for c in row if c.column] for row in rows]
     periods = [2 * sum(row) > len(row) for row in over_columns]
     figures = next((n for n, row in enumerate(rows) if _has_figures(row, text)), None)
     is_wide = len(table.grid[0]) > 2

@@ -9,8 +9,9 @@ from functools import cached_property
 from deg.layout.detection import complete
 from deg.layout.grids import Grid, find_grids
 from deg.layout.headers import cell_above, mark_headers
-from deg.layout.lines import Cell, Line, split_lines, trim
-from deg.layout.structure import Structure, Table
+from deg.layout.lines import BULLET, Cell, Line, after_bullet, split_lines, trim
+from deg.layout.structure import Pair, Structure, Table
+from deg.layout.table_rows import is_period
 from deg.spans import Span
 
 _SENTENCE_END = re.compile(
@@ -19,7 +20,6 @@ _SENTENCE_END = re.compile(
 )
 _SEPARATOR = re.compile(r""":(?=[\s"]|$)|(?<=[^\W\d]):(?!//)|：|=|\.{3,}|_{3,}|(?<=\w)>""")
 _LABEL_START = re.compile(r".*(?:[,;(<{\[·•]|[.!?]\s|[:=]\s*\S+\s)", re.DOTALL)
-_BULLET = re.compile(r"(?:[-*•·▪◦–>]|\d{1,2}[.)/]|\(?[a-z]\))\s+")
 _WORD = re.compile(r"\w(?:\S*\w)?")
 _CAPITALISED = r"[A-ZÀ-ÞĀ-ſ](?:\.|[\w'’-]*\w)?"
 _JOINER = r"(?:&|of|de|del|da|van|von|der|la|bin|al)"
@@ -58,7 +58,8 @@ class TextLayout:
             return
         tops = [self.cell_at(c.span[0]) if c else None for c in table.grid[table.header_rows - 1]]
         line = self.lines[next((top.line for top in tops if top), 0)]
-        if not (is_known or line.is_header or len(line.cells) == 1):
+        is_dated = 2 * sum(is_period(self[top.span]) for top in tops if top) >= len(tops) > 2
+        if not (is_known or is_dated or line.is_header or len(line.cells) == 1):
             return
         line.is_header = True
         for row in table.body:
@@ -125,16 +126,17 @@ class TextLayout:
         if len(line.cells) != 1 or len(below.cells) != 1:
             return False
         this, following = self[line.cells[0].span], self[below.cells[0].span]
-        if len(this) < 55 or this[-1] in ".:!?" or _BULLET.match(following):
+        if len(this) < 55 or this[-1] in ".:!?" or BULLET.match(following):
             return False
         return following[0].islower() or (this[-1].isalpha() and ":" not in following[:25])
 
     def after_bullet(self, cell: Cell) -> int:
-        bullet = _BULLET.match(self.text, *cell.span)
-        return bullet.end() if bullet else cell.span[0]
+        return after_bullet(self.text, cell)
 
     def label(self, offset: int) -> str:
         """The words that lead up to a value on its line, as "Due date" does in "Due date: …"."""
+        if pair := self._certain_pair_at(offset):
+            return self[pair.label][-_LABEL_REACH:].strip(_PADDING + ":")
         cell = self.cell_at(offset)
         before = self.text[max(cell.span[0], offset - _LABEL_REACH) : offset]
         if not any(map(str.isalpha, before)):
@@ -145,6 +147,14 @@ class TextLayout:
         start = _LABEL_START.match(before)
         return before[start.end() if start else 0 :].strip(_PADDING)
 
+    @cached_property
+    def _certain_pairs(self) -> list[Pair]:
+        return sorted((p for p in self.structure.pairs if p.is_certain), key=lambda p: p.value)
+
+    def _certain_pair_at(self, offset: int) -> Pair | None:
+        at = bisect_right(self._certain_pairs, offset, key=lambda pair: pair.value[0])
+        return next((p for p in self._certain_pairs[at - 1 : at] if offset < p.value[1]), None)
+
     def above(self, offset: int) -> str:
         """The column's header, or failing that the cell over the value."""
         cell = self.cell_at(offset)
@@ -152,6 +162,9 @@ class TextLayout:
         return self[over.span][-_LABEL_REACH:] if over else ""
 
     def heading(self, offset: int) -> str:
+        return self[self.heading_span(offset) or (0, 0)]
+
+    def heading_span(self, offset: int) -> Span | None:
         """The nearest short line above that seems to open the value's block."""
         number = self.line_number(offset)
         for above in range(number - 1, max(number - 12, -1), -1):
@@ -159,8 +172,8 @@ class TextLayout:
             words = self[cells[0].span] if cells else ""
             opens = above == 0 or not self.lines[above - 1].cells or words.isupper()
             if 0 < len(words) <= 45 and (words.endswith(":") or (opens and len(cells) == 1)):
-                return words
-        return ""
+                return cells[0].span
+        return None
 
     def follows_separator(self, offset: int) -> bool:
         """Whether a label's colon, or the like, comes just before the offset."""

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from snowballstemmer.english_stemmer import EnglishStemmer
+
 from deg.layout.glossary import english
 
 SUMS = re.compile(
@@ -39,13 +41,10 @@ def spelled_out(word: str) -> str:
     return _ABBREVIATIONS.get(word, word)
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    word = spelled_out(word)
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word.removesuffix(ending)
-            break
-    return word[:6]
+    # A stemmer holds state, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(spelled_out(word)))
 
 
 def stems(text: str) -> frozenset[str]:

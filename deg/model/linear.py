@@ -65,7 +65,24 @@ class FrozenLinear(nn.Module):
         return product(x, self.weight, self.bias) if exact else self.multiply(x)
 
 
-def quantise(network: nn.Module, keep_floats: bool = True) -> None:
+def quantise(network: nn.Module) -> None:
     for module in network.modules():
         if isinstance(module, FrozenLinear):
-            module.quantise(keep_floats)
+            module.quantise()
+
+
+def freeze(network: nn.Module, in_int8: bool, narrowest: int = 0) -> None:
+    """Swaps a transformers model's linear layers for frozen ones, one at a time to save memory."""
+    for module in [each for each in network.modules() if not isinstance(each, nn.Linear)]:
+        for name in [name for name, part in module.named_children() if type(part) is nn.Linear]:
+            weight, bias = getattr(module, name).weight, getattr(module, name).bias
+            if min(weight.shape) >= narrowest:
+                frozen = FrozenLinear(
+                    weight.detach().float(), None if bias is None else bias.float()
+                )
+                if in_int8:
+                    frozen.quantise(keep_floats=False)
+                setattr(module, name, frozen)
+    # The few floats that are left would keep the whole of their mapped file in memory.
+    for weights in network.parameters() if in_int8 else ():
+        weights.data = weights.data.to(torch.float32, copy=True)

@@ -8,13 +8,13 @@ import torch
 from safetensors.torch import load_file
 
 from deg.model import int8
-from deg.model.cross_encoder import CrossEncoder, CrossEncoderTuning
 from deg.model.embedder import Embedder
 from deg.model.encoder import Encoder
 from deg.model.linear import quantise
 from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
-from deg.model.weights import CROSS_ENCODER, READER, SHIPPED
+from deg.model.verifier import Verifier, VerifierTuning
+from deg.model.weights import READER, SHIPPED, VERIFIER
 from deg.model.writer import Writer
 
 
@@ -45,7 +45,7 @@ class Models:
     def use_weights(self, folder: Path) -> None:
         """Take the tuned weights from another folder; the frozen networks stay loaded."""
         self.weights = folder
-        for tuned in ("reader", "cross_encoder"):
+        for tuned in ("reader", "verifier"):
             vars(self).pop(tuned, None)
 
     @cached_property
@@ -66,12 +66,10 @@ class Models:
         return Reader(self.encoder, self.vocabulary, tuning.to(self.device).requires_grad_(False))
 
     @cached_property
-    def cross_encoder(self) -> CrossEncoder:
-        tuning = CrossEncoderTuning()
-        own = self.weights / CROSS_ENCODER
-        tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / CROSS_ENCODER))
-        tuning.to(self.device).requires_grad_(False)
-        return CrossEncoder(self.encoder, self.vocabulary, tuning)
+    def verifier(self) -> Verifier:
+        tuning, own = VerifierTuning(), self.weights / VERIFIER
+        tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / VERIFIER))
+        return Verifier(self.encoder, self.vocabulary, tuning.to(self.device).requires_grad_(False))
 
     @cached_property
     def embedder(self) -> Embedder:

@@ -17,6 +17,8 @@ Ints = NDArray[np.int64]
 
 BEGIN, END = 0, 2
 """The ids of <s> and </s>."""
+GAP = 1666
+"""The id of " ...", which stands where a passage leaves text out."""
 
 WINDOW = 384
 _OVERLAP = 48

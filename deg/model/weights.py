@@ -11,7 +11,7 @@ from deg.files import write_atomically
 
 SHIPPED = Path(str(files("deg_resources") / "weights"))
 READER = "reader.safetensors"
-CROSS_ENCODER = "pointer.safetensors"
+VERIFIER = "verifier.safetensors"
 RANKER = "ranker.safetensors"
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import Tensor
 
 from deg.layout.view import readable
-from deg.model.linear import FrozenLinear, quantise
+from deg.model.linear import freeze
 
 _PROMPT_TOKENS = 768
 _OPTION_TOKENS = 16
@@ -46,15 +46,7 @@ class Writer:
             folder, local_files_only=True, use_safetensors=True, dtype=torch.float32
         )
         model = adapt(model)
-        for module in list(model.modules()):
-            for name, part in module.named_children():
-                if isinstance(part, nn.Linear):
-                    setattr(module, name, FrozenLinear(part.weight.detach(), None))
-        if int8:
-            quantise(model, keep_floats=False)
-            # The few floats that are left would keep the whole of their mapped file in memory.
-            for weights in model.parameters():
-                weights.data = weights.data.clone()
+        freeze(model, int8)
         # On a GPU it stays in fp32: its states overflow half precision.
         self._model, self._device = model.eval().to(device), device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

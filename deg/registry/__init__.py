@@ -3,7 +3,7 @@
 from deg.registry.additions import add_model, add_taught, check_name
 from deg.registry.binding import model_binding
 from deg.registry.bundles import export_model, import_model
-from deg.registry.catalogue import DEFAULT_MODEL
+from deg.registry.catalogue import CAREFUL_MODEL, DEFAULT_MODEL
 from deg.registry.downloads import download
 from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.installed import (
@@ -13,7 +13,7 @@ from deg.registry.installed import (
     remove_model,
     verify_model,
 )
-from deg.registry.names import find_model, model_names
+from deg.registry.names import find_model, is_model_name, model_names
 from deg.registry.sources import TeachingSource, outdated_words, source_of
 from deg.registry.spec import BACKBONE, ModelSpec, Part
 from deg.registry.store import locate, missing_parts
@@ -22,12 +22,14 @@ from deg.registry.taught import (
     adapter_of,
     copy_taught,
     read_taught,
+    suits,
     with_taught,
     write_taught,
 )
 
 __all__ = [
     "BACKBONE",
+    "CAREFUL_MODEL",
     "DEFAULT_MODEL",
     "DownloadCancelled",
     "InstalledModel",
@@ -47,6 +49,7 @@ __all__ = [
     "find_model",
     "import_model",
     "installed_models",
+    "is_model_name",
     "locate",
     "missing_parts",
     "model_binding",
@@ -55,6 +58,7 @@ __all__ = [
     "read_taught",
     "remove_model",
     "source_of",
+    "suits",
     "verify_model",
     "with_taught",
     "write_taught",

@@ -13,10 +13,10 @@ from typing import Any
 from deg.files import replacing
 from deg.registry.additions import add_taught, check_name, local_entry, new_folder, register
 from deg.registry.binding import model_binding
-from deg.registry.catalogue import BUILT_IN
+from deg.registry.catalogue import BUILT_IN, DEFAULT_MODEL
 from deg.registry.errors import RegistryError, os_errors_as
 from deg.registry.installed import ByteCounter, OnProgress
-from deg.registry.names import find_model, model_names
+from deg.registry.names import find_model, model_names, second_reader_name
 from deg.registry.records import read_record, write_record
 from deg.registry.revisions import as_pinned, backbone, pin_of, save_pin, with_pin
 from deg.registry.spec import HubSource, ModelSpec, Part, PartFile
@@ -36,12 +36,15 @@ def export_model(
     """The models that it was taught on go with it. A failure leaves the folder empty."""
     spec = find_model(name)
     check_empty(folder)
+    names = [*(read_taught(each).base for each in spec.taught), name]
+    if second := second_reader_name(names[0]):
+        raise RegistryError(f"{name} has two models; export {DEFAULT_MODEL} and {second} instead.")
     for part in spec.parts:
         locate(part, read=False)
     total = sum(part.size for part in spec.parts)
     check_room(folder, total)
     counter, first = ByteCounter(total, on_progress, cancelled), spec.parts[0]
-    content: dict[str, Any] = {"names": [*(read_taught(f).base for f in spec.taught), name]}
+    content: dict[str, Any] = {"names": names}
     if spec.is_backbone:
         source = first.source and str(first.source)
         content["backbone"] = {"id": first.repo, "source": source, "pin": pin_of(first)}

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from deg.registry.revisions import backbone
-from deg.registry.spec import HubSource, ModelSpec, Part, PartFile
+from deg.registry.spec import BACKBONE, HubSource, ModelSpec, Part, PartFile
 
 DEFAULT_MODEL = "deg-latest"
+CAREFUL_MODEL = "deg-careful"
 
 
 def _files(listing: str) -> tuple[PartFile, ...]:
@@ -63,6 +64,25 @@ fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a   2424064 token
 4c55124402e4ce48c7125d04b9af152a125eda9e7c80829f8f99f2ec69f3f68d      2537 tokenizer_config.json
 """),
 )
+_SECOND_READER = Part(
+    role=BACKBONE,
+    repo="HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    revision="31b70e2e869a7173562077fd711b654946d38674",
+    purpose="Reads the doubtful fields again",
+    licence="Apache-2.0",
+    digest="eb7feb40c6f71209f22c785a2d73b02da2d66540ca87b1ba3f4591b89ee8fb91",
+    weights="f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+    files=_files("""
+994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea        908 config.json
+87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013        132 generation_config.json
+0b54e8aa4e53d5383e2e4bc635a56b43f9647f7b13832d5d9ecd8f82dac4f510     466391 merges.txt
+f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8 3422777952 model.safetensors
+2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52        655 special_tokens_map.json
+9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c    2104556 tokenizer.json
+4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df       3764 tokenizer_config.json
+82b84012e3add4d01d12ba14442026e49b8cbbaead1f79ecf3d919784f82dc79     800662 vocab.json
+"""),
+)
 # Its files are pinned by each machine's first download.
 _QWEN = replace(
     backbone("Qwen/Qwen3.5-0.8B", HubSource("Qwen/Qwen3.5-0.8B")),
@@ -74,6 +94,7 @@ BUILT_IN = {
     spec.name: spec
     for spec in (
         ModelSpec(DEFAULT_MODEL, (_READER, _EMBEDDER, _WRITER)),
+        ModelSpec(CAREFUL_MODEL, (_READER, _EMBEDDER, _WRITER, _SECOND_READER)),
         ModelSpec("deg-qwen3.5-0.8b-0.1", (_QWEN,)),
     )
 }

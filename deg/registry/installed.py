@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deg.registry.additions import check_unneeded, discard_files
 from deg.registry.binding import model_binding
-from deg.registry.catalogue import BUILT_IN
+from deg.registry.catalogue import BUILT_IN, CAREFUL_MODEL
 from deg.registry.errors import DownloadCancelled, RegistryError
 from deg.registry.hashes import hash_of
 from deg.registry.names import find_model, model_names
@@ -125,15 +125,17 @@ def remove_model(name: str, *, keep_files: bool = False) -> None:
     if name not in BUILT_IN and name not in read_user_models():
         find_model(name)
     parts = _untaught_parts(name)
-    if name in BUILT_IN and any(map(bundled, parts)):
+    if name in BUILT_IN and all(map(bundled, parts)):
         raise RegistryError(f"{name} was installed with DEG Desk, and is removed only with it.")
     if name not in BUILT_IN:
         with editing_user_models() as models:
             check_unneeded(name)
             entry = models.pop(name, {})
         discard_files(entry)
-    others = (part for other in model_names() if other != name for part in _untaught_parts(other))
-    needed = set(_paths(*others))
+    others = set(model_names()) - {name}
+    if missing_parts(BUILT_IN[CAREFUL_MODEL]):  # until then, it has no claim to the default's parts
+        others.discard(CAREFUL_MODEL)
+    needed = set(_paths(*(part for other in others for part in _untaught_parts(other))))
     for part in parts:
         if part.folder is None and not keep_files and not bundled(part):
             _delete_download(part, needed, unpin=name not in BUILT_IN)

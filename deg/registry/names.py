@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from deg.registry.catalogue import BUILT_IN
+from deg.registry.catalogue import BUILT_IN, CAREFUL_MODEL, DEFAULT_MODEL
 from deg.registry.errors import RegistryError
 from deg.registry.linear_adapter import WHOLE_RANKER
 from deg.registry.revisions import as_pinned, backbone, with_pin
@@ -14,7 +14,7 @@ from deg.registry.user_models import own_folder, read_user_models, user_models_p
 
 
 def model_names() -> list[str]:
-    """Every name that a request may give, the default first.
+    """The built-in models and the user's own, the default first.
 
     A damaged models.json hides the user's models, and leaves the built-in ones working.
     """
@@ -24,6 +24,17 @@ def model_names() -> list[str]:
     return names
 
 
+def second_reader_name(name: str) -> str | None:
+    """`deg-careful+NAME` is the careful model with the backbone NAME as its second reader."""
+    careful, _, second = name.partition("+")
+    return second if careful == CAREFUL_MODEL and second else None
+
+
+def is_model_name(name: str) -> bool:
+    """Whether a request may give it."""
+    return (second_reader_name(name) or name) in model_names()
+
+
 def find_model(name: str) -> ModelSpec:
     return _find(name, ())
 
@@ -31,6 +42,13 @@ def find_model(name: str) -> ModelSpec:
 def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
     if name in BUILT_IN:
         return ModelSpec(name, tuple(map(as_pinned, BUILT_IN[name].parts)))
+    if (second := second_reader_name(name)) and name not in above:
+        seated = _find(second, (*above, name))
+        if not seated.is_backbone:
+            raise RegistryError(
+                f"{second} is not a language model, so it cannot be a second reader."
+            )
+        return ModelSpec(name, BUILT_IN[DEFAULT_MODEL].parts + seated.parts)
     match read_user_models().get(name):
         case None:
             raise RegistryError(f"There is no model named {name!r}; `deg models` lists them.")

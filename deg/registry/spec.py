@@ -8,9 +8,11 @@ from deg.registry.errors import RegistryError
 from deg.registry.linear_adapter import adapter_path
 
 BACKBONE = "backbone"
-"""The role of a causal language model that does all the work."""
+"""The role of a causal language model that does all the work, or is the second reader."""
 READER = "reader.safetensors"
 LAYOUTS = "layouts.json"
+SECOND_READER = "second_reader"
+"""Among the shipped weights, the folder of the adapter that weighs a second reader's opinions."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class ModelSpec:
     @property
     def is_backbone(self) -> bool:
         return self.parts[0].role == BACKBONE
+
+    @property
+    def has_second_reader(self) -> bool:
+        return any(part.role == BACKBONE for part in self.parts[1:])
 
     @property
     def is_calibrated(self) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from deg.files import write_atomically
 from deg.registry.binding import file_digest, model_binding
+from deg.registry.catalogue import BUILT_IN, DEFAULT_MODEL
 from deg.registry.errors import RegistryError
 from deg.registry.linear_adapter import (
     ADAPTER,
@@ -17,7 +19,7 @@ from deg.registry.linear_adapter import (
     read_adapter,
 )
 from deg.registry.records import read_record, write_record
-from deg.registry.spec import LAYOUTS, READER, ModelSpec
+from deg.registry.spec import LAYOUTS, READER, SECOND_READER, ModelSpec
 
 MANIFEST = "taught.json"
 _FORMAT = 3
@@ -70,16 +72,32 @@ def copy_taught(origin: Path, folder: Path) -> None:
     (folder / WHOLE_RANKER).unlink(missing_ok=True)
 
 
+def suits(taught: Taught, spec: ModelSpec) -> bool:
+    """What the default model was taught also serves it with a second reader."""
+    is_careful = spec.has_second_reader and not spec.taught
+    return taught.base == spec.name or (is_careful and taught.base == DEFAULT_MODEL)
+
+
 def with_taught(base: ModelSpec, taught: Taught) -> ModelSpec:
     """The base with what was taught. Weights fitted on another version of it are `outdated`."""
-    is_outdated = adapter_path(taught.folder) and model_binding(base) != taught.binding
+    taught_on = BUILT_IN[DEFAULT_MODEL] if base.name != taught.base == DEFAULT_MODEL else base
+    is_outdated = adapter_path(taught.folder) and model_binding(taught_on) != taught.binding
     outdated = base.outdated | {taught.folder} if is_outdated else base.outdated
     return replace(base, taught=(*base.taught, taught.folder), outdated=outdated, base=base.name)
 
 
 def adapter_of(spec: ModelSpec) -> LinearAdapter:
-    """The latest teaching's, which includes those before it. Raises `RegistryError`."""
-    if (path := spec.adapter_file) is None:
-        return LinearAdapter()
-    adapter = cached_adapter(path, file_digest(path))
-    return adapter.carried_over() if spec.is_outdated else adapter
+    """The latest teaching's, which includes those before it. Raises `RegistryError`.
+
+    The weights of a second reader's opinions are the shipped ones, until teaching changes them.
+    """
+    adapter = LinearAdapter()
+    if path := spec.adapter_file:
+        adapter = cached_adapter(path, file_digest(path))
+        adapter = adapter.carried_over() if spec.is_outdated else adapter
+    if not spec.has_second_reader:
+        return adapter
+    path = Path(str(files("deg_resources") / "weights" / SECOND_READER / ADAPTER))
+    shipped = cached_adapter(path, file_digest(path)).weights
+    both = {task: {**known, **adapter.weights.get(task, {})} for task, known in shipped.items()}
+    return replace(adapter, weights={**adapter.weights, **both})

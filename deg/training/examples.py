@@ -31,6 +31,8 @@ class Examples:
     layout: TextLayout
     group: str
     all: list[Example] = field(default_factory=list)
+    source: str = ""
+    is_real: bool = False
 
 
 def _is_right(candidate: Candidate, truth: Truth) -> bool:

@@ -42,7 +42,7 @@ def train_experts(
         raise RegistryError(f"{part.repo} has experts already; train on a plain backbone.")
     check_empty(out)
     check_room(out, part.size)
-    backbone = Backbone(part, device, None)
+    backbone = Backbone(part, device, None, fp32=device.type != "cuda")
     replies = [reply for case in cases for reply in replies_of(case, backbone)]
     if not replies:
         raise RegistryError("No case has an answer to train on, in a text that the model can hold.")

@@ -5,11 +5,13 @@ calibration and the rounds' weights are fitted on those out-of-fold scores.
 """
 
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import dropout
 from torch.nn.utils.rnn import pad_sequence
 
 from deg.engine.core.candidate_set import Task
@@ -22,11 +24,14 @@ _EPOCHS = 16
 _FEWEST_STEPS = 200
 _BATCH = 64
 _DROPOUT = 0.25
+_FEATURE_DROPOUT = 0.15  # on a new kind of document, any one feature may be missing or mislead
 _DECAY = 1.0
 _PRIOR_PENALTY = 1.0
+_REAL_SHARE = 0.6
+_SCORED_AT_ONCE = 1024
 
 _PRIORS = {
-    Task.SPAN: {"reader log share": 2.4, "question share": 1.0, "own is the name": 1.0},
+    Task.SPAN: {"reader log share": 2.4, "verifier share": 1.0, "own is the name": 1.0},
     Task.ANCHOR: {"reader": 3.0},
     Task.CHOICE: {"reader log share": 1.0, "writer log share": 2.0},
 }
@@ -71,11 +76,25 @@ def minimise(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
     return point.detach()
 
 
+def _weights(owners: Sequence[Examples]) -> Tensor:
+    """Given each example's case, its share of the fit.
+
+    A source counts by the root of its size, and real documents for most of the whole.
+    """
+    sizes = Counter(case.source for case in owners)
+    weights = torch.tensor([sizes[case.source] ** -0.5 for case in owners])
+    is_real = torch.tensor([case.is_real for case in owners])
+    real, rest = weights[is_real].sum(), weights[~is_real].sum()
+    weights[is_real] *= max(float(rest / real) * _REAL_SHARE / (1 - _REAL_SHARE), 1.0)
+    return weights / weights.sum()
+
+
 def _fit_network(task: Task, cases: Sequence[Examples]) -> Fit:
     """Also sets each candidate set's logits to those of the member that left it out."""
-    pairs = [(e, case.group) for case in cases for e in case.all if e.candidate_set.task is task]
+    pairs = [(e, case) for case in cases for e in case.all if e.candidate_set.task is task]
     examples = [example for example, _ in pairs]
-    folds = torch.tensor([zlib.adler32(group.encode()) % MEMBERS for _, group in pairs])
+    folds = torch.tensor([zlib.adler32(case.group.encode()) % MEMBERS for _, case in pairs])
+    shares = _weights([case for _, case in pairs])
     network = Network(feature_names(example.candidate_set for example in examples))
     rows = [network.table(example.candidate_set) for example in examples]
     tables = pad_sequence(rows, batch_first=True)
@@ -90,10 +109,11 @@ def _fit_network(task: Task, cases: Sequence[Examples]) -> Fit:
     optimizer = torch.optim.AdamW(others, weight_decay=_DECAY, fused=True)
     optimizer.add_param_group({"params": [network.direct], "weight_decay": 0.0})
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, [5e-3, 1e-2], steps, pct_start=0.1)
-    for _ in range(steps):
-        batch = torch.randint(len(examples), (_BATCH,))
+    for batch in torch.multinomial(shares, steps * _BATCH, replacement=True).split(_BATCH):
         trains = torch.arange(MEMBERS)[:, None] != folds[batch]
-        losses = choice_losses(network(tables[batch], present[batch], _DROPOUT), right[batch])
+        kept = dropout(torch.ones(_BATCH, 1, len(network.names)), _FEATURE_DROPOUT)
+        logits = network(tables[batch] * kept, present[batch], _DROPOUT)
+        losses = choice_losses(logits, right[batch])
         penalty = (network.direct - prior).square().sum() * _PRIOR_PENALTY / len(examples)
         optimizer.zero_grad()
         ((losses * trains).sum() / _BATCH + penalty).backward()
@@ -101,8 +121,9 @@ def _fit_network(task: Task, cases: Sequence[Examples]) -> Fit:
         schedule.step()
 
     with torch.no_grad():
-        logits = network(tables, present)[folds, torch.arange(len(examples))]
-    scale = float(minimise(torch.ones(()), lambda x: choice_losses(logits * x, right).mean()))
+        parts = map(network, tables.split(_SCORED_AT_ONCE), present.split(_SCORED_AT_ONCE))
+        logits = torch.cat(list(parts), 1)[folds, torch.arange(len(examples))]
+    scale = float(minimise(torch.ones(()), lambda x: choice_losses(logits * x, right) @ shares))
     logits = logits * scale
     for example, row, length in zip(examples, logits, lengths, strict=True):
         example.candidate_set.logits = torch.cat([row[:length], row[-1:]]).double().numpy()
@@ -135,9 +156,9 @@ def _fit_rescoring(cases: Sequence[Examples]) -> dict[str, float]:
     return dict(zip(RESCORING, minimise(torch.zeros(len(RESCORING)), loss).tolist(), strict=True))
 
 
-def fit_ranker(cases: Sequence[Examples]) -> tuple[Ranker, list[Fit]]:
+def fit_ranker(cases: Sequence[Examples], seed: int = 0) -> tuple[Ranker, list[Fit]]:
     with torch.random.fork_rng([]):
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
         fits = [_fit_network(task, cases) for task in Task]
     networks = {fit.task: fit.network for fit in fits}
     inverse_temperature = {fit.task.value: fit.inverse_temperature for fit in fits}

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 
 from deg.evaluation.cases import Case
@@ -45,10 +46,13 @@ class ReaderTraining:
         vocabulary: Vocabulary,
         embedder: Embedder,
         checkpoint: Path | None = None,
+        start: Path | None = None,
     ) -> None:
         torch.manual_seed(0)
         self._device = encoder.device
         self.tuning = Tuning().to(encoder.device)
+        if start:
+            self.tuning.load_state_dict(load_file(start))
         self._reader = Reader(encoder, vocabulary, self.tuning)
         self._vocabulary, self._embedder = vocabulary, embedder
         self._head = list(self.tuning.head.parameters())

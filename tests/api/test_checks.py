@@ -48,7 +48,7 @@ def checked(*rules, rows=(), for_rows=(), pinned=(), **given):
             alternatives=tuple(others),
             pinned=pointer in pinned,
         )
-    arrays = {"/items": ArrayAnswer(tuple(Row(f"r{n}", None) for n in range(len(rows))), 0.95)}
+    arrays = {"/items": ArrayAnswer(tuple(Row(f"r{n}", None) for n in range(len(rows))), 0.98)}
     result = Assembly(plan.root, lambda at, _: fields[at], {"/items": len(rows)}).result
     response = Response("m", "b", result, fields, arrays, (), (), Usage(1, 1.0, "cpu"))
     return apply_checks(response, plan, {None: text})

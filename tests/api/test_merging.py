@@ -32,7 +32,7 @@ def merged(*answers):
     return merge_answers(dict(zip("abcdefgh", answers, strict=False)))
 
 
-def listing(*rows, confidence=0.97, total=None, number="A1"):
+def listing(*rows, confidence=0.98, total=None, number="A1"):
     fields = {"/total": said(total), "/invoice_no": said(number), "/vat_no": said("GB1")} | {
         f"/items/{index}/{name}": said(value, confidence)
         for index, row in enumerate(rows)

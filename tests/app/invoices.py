@@ -39,7 +39,7 @@ def read(request):
         "/number": Say(f"N-{number}"),
         "/date": day,
         "/po": Say(f"X-{number}", confidence=0.6 - int(number) / 100),
-        "/paid": Say(False, "Unpaid", 0.92),
+        "/paid": Say(False, "Unpaid", 0.955),
         "/items/0/what": Say("Bolts"),
         "/items/0/price": Say(40.0, "40.00"),
         "/items/1/what": Say("Nuts"),

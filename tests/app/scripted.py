@@ -43,12 +43,12 @@ def _row(number, name, quantity, price, amount, confidence=0.96):
 
 
 INVOICE = {
-    "/supplier": Say("Tern Valley Bakery Equipment", confidence=0.94),
+    "/supplier": Say("Tern Valley Bakery Equipment", confidence=0.97),
     "/invoice_number": Say("TVB-73052", confidence=0.98),
     "/invoice_date": Say("2025-06-16", "16 June 2025"),
     "/due_date": Say("2025-07-21", "21 July 2025"),
-    "/customer": Say("Okafor & Lind Patisserie", confidence=0.91),
-    "/po_number": Say(None, status="absent", confidence=0.93),
+    "/customer": Say("Okafor & Lind Patisserie", confidence=0.955),
+    "/po_number": Say(None, status="absent", confidence=0.96),
     **_row(0, "Spiral dough mixer", 2, "615.00", "1,230.00"),
     **_row(1, "Steel cooling rack", 4, "86.50", "346.00", 0.55),
     **_row(2, "Linen proving cloth", 9, "8.90", "80.10"),
@@ -173,7 +173,7 @@ def _like(say, text):
 
 def _assemble(plan, fields):
     paths = {node.path for node in walk(plan.root) if isinstance(node, Array)}
-    arrays = {path: ArrayAnswer((), 0.9) for path in paths if "*" not in path}
+    arrays = {path: ArrayAnswer((), 0.96) for path in paths if "*" not in path}
     tree = {}
     for pointer, answer in fields.items():
         *keys, last = ["", *pointers.split(pointer)]

@@ -213,6 +213,9 @@ def test_no_two_actions_share_a_key_and_help_lists_them(user):
 @pytest.mark.models
 def test_a_pasted_invoice_has_its_number_highlighted_by_the_real_engine(launch):
     user = launch(LocalBackend(), settle=False)
+    user.paste_over(user.editor, '{"properties": {"invoice_number": {"type": "string"}}}')
+    user.view.setFocus()
+    user.press("Ctrl+A")
     clipboard.put(
         "Pinewood Joinery\r\n\r\nInvoice number: PJ-5531\r\nDate: 4 June 2025\r\n"
         "Bill to: Sam Okoro\r\n\r\nTotal due: $420.00\r\n"

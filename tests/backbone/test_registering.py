@@ -109,7 +109,7 @@ def test_the_built_in_backbone_is_downloaded_verified_and_removed(hub, capsys):
     assert models("download", name) == models("verify", name) == models("remove", name) == 0
     capsys.readouterr()
     assert models("list", "--json") == 0
-    listed = json.loads(capsys.readouterr().out.splitlines()[1])
+    listed = json.loads(capsys.readouterr().out.splitlines()[2])
     assert (listed["name"], listed["state"], listed["size_on_disk"]) == (name, "not downloaded", 0)
 
 

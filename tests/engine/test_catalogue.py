@@ -2,6 +2,7 @@
 
 import pytest
 
+from deg import registry
 from deg.api import parse_fill_request
 from deg.engine.features.catalogue import FEATURES, RESCORING
 from deg.engine.ranking.ranker import Ranker, feature_names
@@ -16,7 +17,8 @@ KNOWN = {task: set(network.names) for task, network in SHIPPED_RANKER.networks.i
 
 def test_the_catalogue_lists_what_the_shipped_ranker_weighs():
     only_of_backbones = {"header has the name"}
-    assert FEATURES.keys() == set().union(*KNOWN.values(), only_of_backbones)
+    opinions = registry.adapter_of(registry.find_model(registry.CAREFUL_MODEL)).weights.values()
+    assert FEATURES.keys() == set().union(*KNOWN.values(), *opinions, only_of_backbones)
     assert set(RESCORING) == SHIPPED_RANKER.rescoring.keys()
 
 
@@ -31,6 +33,5 @@ def test_the_engine_emits_exactly_what_the_shipped_ranker_weighs(engine, monkeyp
         engine.fill(case.request)
     long = " ".join(f"Clause {number} has no bearing on the matter." for number in range(220))
     engine.fill(parse_fill_request({"context": long, "schema": {"type": "boolean"}}))
-    assert {
-        task: set(feature_names(s for s in ranked if s.task is task)) for task in KNOWN
-    } == KNOWN
+    for task, known in KNOWN.items():
+        assert set(feature_names(s for s in ranked if s.task is task)) ^ known == set()

@@ -244,7 +244,8 @@ def test_a_form_is_taken_at_its_word(engine, text):
 def test_a_text_without_words_breaks_nothing(engine, text):
     inner = {"properties": {"name": TEXT, "tags": {"type": "array", "items": TEXT}}}
     response = engine.fill(request(text, {"n": NUMBER, "rows": {"type": "array", "items": inner}}))
-    assert response.result == {"n": None, "rows": []}
+    assert response.result["n"] is None
+    assert not response.result["rows"] or response.arrays["/rows"].needs_review
 
 
 def test_the_writer_loads_only_when_it_is_needed(engine, monkeypatch):

@@ -24,7 +24,7 @@ from deg.parsers.parsed_value import Form
 from deg.parsers.scanner import Scanner
 from deg.schema.plan import Kind
 
-WEIGHTS = {"label has the name": 4.0, "reader": 1.0, "position": -1.0}
+WEIGHTS = {"label has the name": 4.0, "reader": 1.0, "words": -1.0}
 
 
 class LinearRanker:
@@ -74,7 +74,7 @@ class ScriptedScorer:
         return CandidateSet(Task.SPAN, candidates, {"reader": 1.0}, asked=asked)
 
     def _features(self, leaf, label):
-        return {"label has the name": leaf.name in label, "position": "sub" in label}
+        return {"label has the name": leaf.name in label, "words": "sub" in label}
 
     def _choices(self, leaf):
         found = ((choice, re.search(str(choice), self.layout.text)) for choice in leaf.choices)

@@ -65,8 +65,8 @@ def test_the_facts_of_an_extracted_field(explainer):
 
 def test_evidence_is_weighed_against_the_nearest_rival_and_named(explainer):
     (factor,) = explainer.field("/total").factors
-    assert (factor.weight, factor.columns) == (1, ("position",))
-    assert factor.sentence == "Its place in the document favours 108 over 90."
+    assert (factor.weight, factor.columns) == (1, ("words",))
+    assert factor.sentence == "Its shape favours 108 over 90."
     label, reader = explainer.field("/due").factors
     assert (label.name, label.weight, reader.weight) == ("the label beside or above it", 4, -1)
 

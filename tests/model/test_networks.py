@@ -21,13 +21,13 @@ def plain(folder_of):
 
 
 def scores_of(models):
-    """The reader's and the cross-encoder's chances of each token starting the answer."""
+    """The reader's and the verifier's chances of each token starting the answer."""
     query = Query(Role.VALUE, Form.STRING, "guest")
     document = EncodedDocument(
         "Room 12 is for Ada Lund. Booked by Tom Ek on 3 May.", Conventions(), models
     )
     list(document.read([query]))
-    pointed = document.point("What is the guest?", range(len(document.tokens)))
+    pointed = document.verify("What is the guest?", range(len(document.tokens)))
     return [softmax([*each.tokens[:, 0], 0]) for each in (document.scores[query], pointed)]
 
 

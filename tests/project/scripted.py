@@ -121,7 +121,7 @@ class _Fill:
                 name += "+"
             rows[row or Row(name, line.span(1))] = line
         ordered = sorted(rows, key=lambda row: (row.anchor is None, row.anchor))
-        self.arrays[array.path] = ArrayAnswer(tuple(ordered), 0.9)
+        self.arrays[array.path] = ArrayAnswer(tuple(ordered), 0.96)
         items = []
         for index, row in enumerate(ordered):
             items.append({})

@@ -90,7 +90,7 @@ def test_pinned_digests_are_those_of_the_real_files(part):
 
 
 def test_the_built_in_backbone_has_no_binding_until_it_is_downloaded():
-    spec = find_model(model_names()[1])
+    spec = find_model(model_names()[2])
     assert (spec.name, spec.parts[0].repo) == ("deg-qwen3.5-0.8b-0.1", "Qwen/Qwen3.5-0.8B")
     with pytest.raises(RegistryError, match="not downloaded yet"):
         model_binding(spec)

@@ -1,12 +1,12 @@
-from collections import defaultdict
-
 import pytest
 import torch
 
 from deg.evaluation.cases import Case
-from deg.training import cross_encoder, curriculum
-from deg.training.cross_encoder import CrossEncoderTraining
+from deg.training import verifier
+from deg.training.curriculum import batches
 from deg.training.reader import ReaderTraining
+from deg.training.sources import Source
+from deg.training.verifier import VerifierTraining
 
 pytestmark = pytest.mark.models
 
@@ -17,33 +17,37 @@ CASE = Case(
     {"guest": "Ada"},
     group="hotel",
 )
+SOURCES = [Source("hotel", [CASE], reader=1, verifier=1, questions=1)]
 
 
 def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
-    own = ("corpus", "hard", "mixed", "lists", "relayouts", "questionnaires")
-    sources = {name: [CASE] for name in (*curriculum.SOURCES, *own)}
-
     def start():
         parts = models.encoder, models.vocabulary, models.embedder
         return ReaderTraining(*parts, tmp_path / "checkpoint.safetensors")
 
     first = start()
-    losses = list(first.run(curriculum.batches(sources, 6), [0.3] * 6))
+    losses = list(first.run(batches(SOURCES), [0.3] * 6))
     assert losses[-1][0] < losses[0][0]
     second = start()
     torch.testing.assert_close(second.tuning.state_dict(), first.tuning.state_dict())
-    assert len(list(second.run(curriculum.batches(sources, 7), [0.3] * 7))) == 1
+    assert len(list(second.run(batches(SOURCES), [0.3] * 7))) == 1
 
 
-def test_the_cross_encoder_learns_and_resumes(models, folder_of, tmp_path, monkeypatch):
-    for name, value in {"_BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
-        monkeypatch.setattr(cross_encoder, name, value)
-    sources = defaultdict(lambda: [CASE])
+def test_the_verifier_learns_and_resumes(models, tmp_path, monkeypatch):
+    for name, value in {"BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
+        monkeypatch.setattr(verifier, name, value)
 
     def start():
-        parts = models.encoder, models.vocabulary, folder_of("reader")
-        return CrossEncoderTraining(*parts, tmp_path / "checkpoint.safetensors")
+        return VerifierTraining(models, tmp_path / "checkpoint.safetensors")
 
-    losses = list(start().run(sources, 6))
+    losses = list(start().run(SOURCES, [0.3] * 6))
     assert losses[-1][0] < losses[0][0]
-    assert len(list(start().run(sources, 7))) == 1
+    assert len(list(start().run(SOURCES, [0.3] * 7))) == 1
+
+
+def test_the_ranker_gets_only_cases_that_the_networks_do_not():
+    cases = [Case(str(number), "text", {}, {}, group=str(number // 2)) for number in range(60)]
+    source = Source("some", cases, reader=1, ranker=100)
+    groups = [{case.group for case in part} for part in (source.network_cases, source.ranker_cases)]
+    assert all(groups)
+    assert not groups[0] & groups[1]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from deg.registry import ModelState, model_names
+from deg.registry import CAREFUL_MODEL, ModelState, model_names
 
 from ...presentation.models import state_words
 from ...presentation.wording import showable
@@ -39,6 +39,8 @@ class ModelButton(Button):
         self._menu.clear()
         for name in model_names():
             model = services.installed.find(name)
+            if name == CAREFUL_MODEL and model is None:
+                continue
             state = f"\t{state_words(model)}" if model else ""
             words = showable(name).replace("&", "&&") + state
             action = self._menu.addAction(words, partial(self._choose, name))

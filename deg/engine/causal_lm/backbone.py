@@ -15,8 +15,10 @@ _KEPT_DOCUMENTS = 2
 
 
 class LoadedBackbone:
-    def __init__(self, part: Part, device: torch.device, generate: GenerateMode | None) -> None:
-        self.part, self._backbone = part, Backbone(part, device, generate)
+    def __init__(
+        self, part: Part, device: torch.device, generate: GenerateMode | None, fp32: bool
+    ) -> None:
+        self.part, self._backbone = part, Backbone(part, device, generate, fp32)
         self._prefix_caches: LRUCache[Hashable, PrefixCache] = LRUCache(_KEPT_DOCUMENTS)
 
     def prefix_cache(self, request: FillRequest) -> PrefixCache:

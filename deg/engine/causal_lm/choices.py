@@ -39,6 +39,7 @@ class ChoicePrompt:
             self._prompt = prompts.choice(query, words)
             self._answers = prompts.options(query, leaf.choices)
         self.windows = [prefix_cache.window_of(row.passage)] if row else prefix_cache.windows
+        self.call = ModelCall(MODEL, self._prompt.question, tuple(w.span for w in self.windows))
 
     def odds(self, window: TextWindow) -> list[float]:
         """Each choice's log odds against null, or against its not applying."""
@@ -75,7 +76,6 @@ class ChoicePrompt:
             "in a row": self._row is not None,
             "choices": math.log(len(choices)) / 2,
         }
-        asked = ModelCall(MODEL, self._prompt.question, tuple(window.span for window in table))
         layout, values, sets = self._prefix_cache.layout, self._leaf.choices, []
         for group in groups:
             # The window that gives one of the group's choices the highest odds decides.
@@ -93,7 +93,7 @@ class ChoicePrompt:
                 features |= {"reader odds": scaled(odds[n]), "mentioned": bool(mentions[n])}
                 candidates.append(Candidate(values[n], mentions[n] or evidence, features))
             null = share_features(none)
-            sets.append(CandidateSet(Task.CHOICE, candidates, null, shared, asked=[asked]))
+            sets.append(CandidateSet(Task.CHOICE, candidates, null, shared, asked=[self.call]))
         return sets
 
     def _mention(self, choice: int, window: TextWindow) -> Span | None:

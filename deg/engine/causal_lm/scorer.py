@@ -1,7 +1,7 @@
 """A backbone's scorer: the document is read once, and every field branches from there."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 
 from deg.api import FillOptions
 from deg.api.response import Answer
@@ -29,16 +29,23 @@ _PARTIAL = "Written from the part of the document that seems to bear on it most.
 
 class CausalLMScorer:
     def __init__(
-        self, prefix_cache: PrefixCache, plan: FillPlan, is_calibrated: bool = False
+        self,
+        prefix_cache: PrefixCache,
+        plan: FillPlan,
+        is_calibrated: bool = False,
+        only: Collection[Node] | None = None,
     ) -> None:
+        """`only` is all that will be asked about, if that is not the whole plan."""
+        wanted = set(walk(plan.root) if only is None else only)
         self.doubt = None if is_calibrated else _UNCALIBRATED
         self._prefix_cache = prefix_cache
-        self._outer = list(_outside_items(plan.root))
+        self._outer = [node for node in _outside_items(plan.root) if node in wanted]
         self.layout, self.scanner = prefix_cache.layout, prefix_cache.scanner
         self.queries = queries_of(plan)
         self._extraction = Extraction(prefix_cache, self.queries)
         scopes = [plan.root, *(node.item for node in walk(plan.root) if isinstance(node, Array))]
-        self._scopes = {leaf: leaves for leaves in map(_extracted, scopes) for leaf in leaves}
+        batches = ([leaf for leaf in _extracted(scope) if leaf in wanted] for scope in scopes)
+        self._scopes = {leaf: leaves for leaves in batches for leaf in leaves}
         self.context_tokens = sum(window.tokens for window in prefix_cache.windows)
         self.device = str(prefix_cache.backbone.device)
 
@@ -71,7 +78,7 @@ class CausalLMScorer:
         leaf = node.item if isinstance(node, Array) else node
         if isinstance(leaf, Leaf) and leaf.kind is Kind.DECIDE:
             if leaf.choices and (is_open(leaf) or leaf is not node):
-                self._choice(leaf, node, None).odds(window)
+                self.choice(leaf, node, None).odds(window)
         elif isinstance(node, Array):
             yield from self._entries(node, window, window.span, "")
         elif isinstance(node, Leaf) and node.kind is Kind.EXTRACT:
@@ -81,10 +88,10 @@ class CausalLMScorer:
         self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         if leaf.kind is Kind.DECIDE:
-            return self._choice(leaf, leaf, place).candidate_sets()[0]
+            return self.choice(leaf, leaf, place).candidate_sets()[0]
         return self._extraction.value(self._batch(leaf), place, also)
 
-    def _choice(self, leaf: Leaf, node: Node, place: RowRegion | None) -> ChoicePrompt:
+    def choice(self, leaf: Leaf, node: Node, place: RowRegion | None) -> ChoicePrompt:
         """`node` is the leaf itself, or its multi-select."""
         return ChoicePrompt(self._prefix_cache, leaf, self.queries[node], place)
 
@@ -108,7 +115,7 @@ class CausalLMScorer:
     def items(self, array: Array, region: Span, place: RowRegion | None) -> list[CandidateSet]:
         item, query = array.item, self.queries[array]
         if isinstance(item, Leaf) and item.kind is Kind.DECIDE:
-            return self._choice(item, array, place).candidate_sets() if item.choices else []
+            return self.choice(item, array, place).candidate_sets() if item.choices else []
         row, sets = self.layout[place.own] if place else "", []
         question = self.listing(array, row).question
         for window in self._prefix_cache.within(region):

@@ -19,6 +19,7 @@ from deg.model.query import Query, Scores
 from deg.model.reader import Context
 from deg.model.token_features import TokenFeatures
 from deg.model.tokens import WINDOW, Tokens, Window
+from deg.model.verifier import Question
 from deg.model.writer import Written
 from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
@@ -55,7 +56,7 @@ class EncodedDocument:
         self._namings: dict[str, float] = {}
         self._contexts: LRUCache[Window, Context] = LRUCache(_KEPT_WINDOWS)
         self._local: dict[tuple[Span, Query], Scores] = {}
-        self._pointed: dict[tuple[str, tuple[int, ...], tuple[str, ...]], Scores] = {}
+        self._verified: dict[Question, Scores] = {}
         self._weighed: dict[tuple[str, tuple[str, ...]], list[float]] = {}
 
     @cached_property
@@ -115,7 +116,7 @@ class EncodedDocument:
     def _forget_all_but(self, queries: Sequence[Query]) -> None:
         if len(self.scores) > 2 * len(queries) + 20:
             self.scores = {query: self.scores[query] for query in queries if query in self.scores}
-        for answers in (self._local, self._pointed, self._weighed, self._namings, self.written):
+        for answers in (self._local, self._verified, self._weighed, self._namings, self.written):
             if len(answers) > _KEPT_ANSWERS:
                 answers.clear()
 
@@ -133,13 +134,15 @@ class EncodedDocument:
             self._local[span, query] = self.models.reader.ask(context, [query])[0]
         return self._local[span, query]
 
-    @stage("Cross-encoder")
-    def point(self, question: str, places: Sequence[int], options: tuple[str, ...] = ()) -> Scores:
-        """The cross-encoder's scores for the tokens at the places."""
-        key = question, tuple(self.tokens.ids[place] for place in places), options
-        if key not in self._pointed:
-            self._pointed[key] = self.models.cross_encoder.point(*key)
-        return self._pointed[key]
+    @stage("Verifier")
+    def verify(self, text: str, places: Sequence[int], options: tuple[str, ...] = ()) -> Scores:
+        """The verifier's answer to a question, with scores for the tokens at the places."""
+        spelled = self.passages.spelled(places)
+        question = Question(text, tuple(token for token, _ in spelled), options)
+        if question not in self._verified:
+            self._verified[question] = self.models.verifier.ask(question)
+        scores = self._verified[question]
+        return Scores(scores.tokens[[place is not None for _, place in spelled]], scores.options)
 
     @stage("Language model")
     def weigh(self, prompt: str, options: tuple[str, ...]) -> list[float]:

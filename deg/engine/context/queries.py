@@ -11,6 +11,7 @@ from deg.parsers.parsed_value import Form
 from deg.schema.plan import Array, FillPlan, Kind, Leaf, Node, Positions, children, walk
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_CONDITION = re.compile(r"(?i)(?:whether|true|false|yes|if|set|tick|check|indicates?|flags?)\b")
 
 
 def queries_of(plan: FillPlan) -> dict[Node, Query]:
@@ -31,9 +32,19 @@ def question_of(query: Query) -> str:
     if query.form is Form.BOOLEAN and query.options:
         taken_span = re.sub(r"(?i)^(?:whether|true (?:if|when))\s+", "Is it true that ", about)
         return f"{taken_span}?" if len(about.split()) > 3 else f"{query.text.rstrip('.?')}?"
+    if query.role in (Role.ITEM, Role.ANCHOR):
+        every = "every" if query.role is Role.ITEM else "the rows of"
+        return f"List {every} {query.subject}: {about}".rstrip(": ")
     if query.description.endswith("?") or not query.subject:
         return f"{about}?"
     return f"What is the {query.subject}{f' ({about})' if about else ''}?"
+
+
+def is_statement(query: Query) -> bool:
+    """Whether a yes-or-no field's description is a sentence that is either true or false."""
+    about = query.description
+    is_sentence = about.endswith(".") and len(about.split()) > 3 and not _CONDITION.match(about)
+    return query.form is Form.BOOLEAN and is_sentence
 
 
 def option_words(leaf: Leaf) -> tuple[str, ...]:

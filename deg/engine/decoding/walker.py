@@ -17,7 +17,6 @@ from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slots_of
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
-from deg.engine.decoding.blocks import Blocks
 from deg.engine.decoding.compounds import align_parts
 from deg.engine.decoding.mail import (
     discount_sending_time,
@@ -69,7 +68,6 @@ class PlanWalker:
     ) -> None:
         """`newest` is over a mail's own text, without its quoted history."""
         self._newest, self._history = newest, scorer.layout.structure.superseded
-        self._blocks = Blocks(scorer, ranker)
         self._scorer, self._ranker, self._options = scorer, ranker, options
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
@@ -142,7 +140,7 @@ class PlanWalker:
             return in_table or rank(scorer.leaf(leaf, scope.place))
         if sender := leaf.kind is Kind.EXTRACT and sender_readings(scorer, leaf):
             return prefer_header(self._ranker, rank(scorer.leaf(leaf, None, sender)), sender)
-        candidate_set = self._blocks.value(leaf) or rank(scorer.leaf(leaf, None))
+        candidate_set = rank(scorer.leaf(leaf, None))
         if self._newest is not None:
             newest = rank(self._newest.leaf(leaf, None))
             candidate_set = newest_first(self._ranker, newest, candidate_set, self._history)

@@ -1,1 +1,1 @@
-"""The default model's scorer: candidates from the reader, reranked by the cross-encoder."""
+"""The default model's scorer: candidates from the reader, checked by the verifier."""

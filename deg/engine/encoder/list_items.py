@@ -8,6 +8,7 @@ from deg.engine.context.candidates import valid_readings
 from deg.engine.core.candidate_set import CandidateSet, scaled
 from deg.engine.core.values import canonical
 from deg.engine.encoder.spans import Extractor
+from deg.engine.encoder.verification import verify_items
 from deg.engine.features.list_context import ListContext
 from deg.layout.words import stems
 from deg.model.head import Channel
@@ -71,6 +72,11 @@ class ListItems:
             seen.add(value)
             worded.append(words)
             candidate_sets.append(candidate_set)
+        verify_items(
+            self._document,
+            query,
+            [s for s in candidate_sets if s.candidates[0].features["reader"] > scaled(_FAINTEST)],
+        )
         return sorted(
             candidate_sets, key=lambda candidate_set: candidate_set.candidates[0].span or (0, 0)
         )

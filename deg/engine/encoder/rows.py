@@ -20,6 +20,7 @@ from deg.engine.core.candidate_set import (
     sigmoid,
 )
 from deg.engine.core.comparisons import column_under
+from deg.engine.encoder.verification import verify_items
 from deg.engine.features.cues import cues_of
 from deg.engine.features.records import RecordFeatures
 from deg.layout.grids import Column, Grid
@@ -30,7 +31,7 @@ from deg.model.head import Channel
 from deg.model.query import Query
 from deg.spans import Span, contains
 
-_FAINTEST = 0.02
+_FAINTEST, _SURE = 0.02, 0.98
 _REPEATED = 0.25
 _ASIDES = re.compile(r"(?i)\W*(?:(?:grand )?totals?|sum|mean|average|change|units?|notes?)\W*")
 
@@ -250,6 +251,9 @@ def row_candidates(
             is_inside = any(contains(grid.span, anchor.span) for grid in grids)
             anchor.features |= {"among columns": 1.0} if is_inside else {}
             candidate_sets.append(candidate_set)
+    chances = {each: each.candidates[0].features["reader chance"] for each in candidate_sets}
+    doubtful = [each for each, chance in chances.items() if _FAINTEST < chance < _SURE]
+    verify_items(document, query, sorted(doubtful, key=lambda each: abs(chances[each] - 0.5)))
     candidate_sets += [
         _column_candidate(document, fields, g, column) for g in grids for column in g.columns
     ]

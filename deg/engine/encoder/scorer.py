@@ -14,7 +14,6 @@ from deg.engine.core.slots import Slot, is_open
 from deg.engine.encoder.choices import Decision
 from deg.engine.encoder.generation import write
 from deg.engine.encoder.list_items import ListItems
-from deg.engine.encoder.rerank import is_doubtful, rerank
 from deg.engine.encoder.rows import row_candidates
 from deg.engine.encoder.spans import Extractor
 from deg.layout.words import in_english
@@ -70,10 +69,7 @@ class EncoderScorer:
         query = self.queries[leaf]
         if leaf.kind is Kind.DECIDE:
             return Decision(self._document, leaf, query, place).candidate_sets()[0]
-        candidate_set = self._extractor.value(leaf, query, place, also)
-        if is_doubtful(candidate_set, self.layout, place):
-            return rerank(self._extractor, leaf, query, candidate_set, place)
-        return candidate_set
+        return self._extractor.value(leaf, query, place, also)
 
     def items(self, array: Array, region: Span, place: RowRegion | None) -> list[CandidateSet]:
         item, query = array.item, self.queries[array]

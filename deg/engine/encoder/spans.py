@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
-from deg.engine.context.candidates import peaks, pointed_spans, valid_readings
+from deg.engine.context.candidates import cell_reading, peaks, pointed_spans, valid_readings
 from deg.engine.context.document import EncodedDocument
 from deg.engine.core.candidate_set import (
     Candidate,
@@ -16,20 +16,23 @@ from deg.engine.core.candidate_set import (
     Task,
     log_softmax,
     scaled,
+    softmax,
 )
 from deg.engine.core.row_regions import RowRegion
 from deg.engine.core.values import canonical
+from deg.engine.encoder.verification import Verdict, value_passage
 from deg.engine.features.absence import model_share
 from deg.engine.features.checkboxes import box_features, ticked
 from deg.engine.features.competition import Competition, order_features
 from deg.engine.features.cues import cues_of
+from deg.engine.features.familiarity import Familiarity
 from deg.engine.features.key_value import KeyValues
 from deg.engine.features.labels import Labels
 from deg.engine.features.qualifiers import Qualifiers
 from deg.engine.features.ranges import range_ends, range_features
 from deg.engine.features.records import cell_features
 from deg.engine.features.span_shape import SpanShapes
-from deg.layout.lines import Cell
+from deg.engine.features.table_cells import TableCells
 from deg.model.head import Channel
 from deg.model.query import Query, Role
 from deg.model.tokens import WINDOW
@@ -39,6 +42,9 @@ from deg.spans import Span
 
 _KEPT = {Role.VALUE: 12, Role.CELL: 9}
 _KEPT_FOR_LABELS = 2
+_SURE = 0.99
+_SURE_OF_A_CELL = 0.8
+"""Where the reader is surer than this, the verifier is not asked."""
 
 
 class Extractor:
@@ -46,10 +52,11 @@ class Extractor:
         self.document = document
         self.labels = Labels(document, queries)
         self._entries = KeyValues(document.layout, queries)
+        self._familiarity = Familiarity(document)
+        self._cells = TableCells(document.layout)
         self._qualifiers = Qualifiers(document.layout, queries)
         self._rivals = Competition(document, queries)
         self._shapes = SpanShapes(document.layout, document.scanner)
-        self._columns: dict[tuple[Query, Cell], float] = {}
 
     def value(
         self,
@@ -58,6 +65,37 @@ class Extractor:
         row: RowRegion | None = None,
         also: Sequence[ParsedValue] = (),
     ) -> CandidateSet:
+        readings = self.shortlist(leaf, query, row, also)
+        if not self.is_doubtful(query, readings, row):
+            return self.candidate_set(leaf, query, readings, row)
+        places = value_passage(self.document, query, [each.span for each in readings], row)
+        verdict = Verdict(self.document, query, places)
+        readings += verdict.readings(leaf, readings)
+        candidate_set = self.candidate_set(leaf, query, readings, row)
+        verdict.add_features(candidate_set)
+        return candidate_set
+
+    def is_doubtful(
+        self, query: Query, readings: Sequence[ParsedValue], row: RowRegion | None
+    ) -> bool:
+        """Headers and a record's labels say more than the verifier can, and rows are many."""
+        if not readings or (
+            row and (row.column or self.document.layout.cell_at(row.anchor[0]).header)
+        ):
+            return False
+        placings = (self._placing(query, each.span, row) for each in readings if row)
+        if any(each.get("is the record's value") == 1 for each in placings):
+            return False
+        *shares, none = softmax([*(self.strength(query, each.span) for each in readings), 0.0])
+        by_value: dict[Hashable, float] = defaultdict(float)
+        for reading, share in zip(readings, shares, strict=True):
+            by_value[canonical(reading.value)] += share
+        return bool(max(none, *by_value.values()) < (_SURE_OF_A_CELL if row else _SURE))
+
+    def shortlist(
+        self, leaf: Leaf, query: Query, row: RowRegion | None, also: Sequence[ParsedValue] = ()
+    ) -> list[ParsedValue]:
+        """The likeliest readings first."""
         document, layout = self.document, self.document.layout
         region = row.reach if row else (0, len(layout.text))
         parts = row.parts if row else [region]
@@ -77,13 +115,14 @@ class Extractor:
         labelled = [(self.labels.likeness(query, r.span, column), r) for r in rest]
         labelled = [(x, r) for x, r in labelled if x > 0 and (not row or row.holds(r.span))]
         kept += [r for _, r in sorted(labelled, key=lambda pair: -pair[0])[:_KEPT_FOR_LABELS]]
-        for reading in (*([] if row else self._entered(leaf, query)), *also):
-            kept += [reading] * all(reading.span != other.span for other in kept)
-        return self.candidate_set(leaf, query, kept, row)
+        labelled_values = [] if row else self._entered(leaf, query)
+        by_span = {each.span: each for each in (*kept[:1], *labelled_values[:1], *kept)}
+        return list((by_span | {each.span: each for each in (*labelled_values, *also)}).values())
 
     def _entered(self, leaf: Leaf, query: Query) -> list[ParsedValue]:
-        """What stands against the field's own label, whatever the reader makes of it."""
-        found = []
+        """What stands against the field's own label or headers, whatever the reader makes of it."""
+        cells = (cell_reading(self.document, leaf, cell) for _, cell in self._cells.named(query))
+        found = [reading for reading in cells if reading]
         for entry in self._entries.of(query)[:_KEPT_FOR_LABELS]:
             if entry.values:
                 found += valid_readings(self.document, leaf, entry.values[-1], entry.values)[:4]
@@ -128,19 +167,6 @@ class Extractor:
         odd += 4.0 * (row is not None and not row.holds(reading.span))
         return self.strength(query, reading.span) - odd
 
-    def _column(self, query: Query, span: Span) -> Features:
-        """What the reader makes of the other cells under the same header."""
-        layout = self.document.layout
-        header = layout.cell_at(span[0]).header
-        if header is None or query.role is Role.VALUE:
-            return {}
-        if (query, header) not in self._columns:
-            scores, tokens = self.document.scores[query].tokens, self.document.tokens
-            places = (tokens.covering(cell.span) for cell in layout.columns[header])
-            best = [scores[first : last + 1, Channel.OPENS].max() for first, last in places]
-            self._columns[query, header] = scaled(sum(best) / len(best))
-        return {"reader on the column": self._columns[query, header] + 1}
-
     def strength(self, query: Query, span: Span) -> float:
         """The reader's log odds of the span, against no answer."""
         first, last = self.document.tokens.covering(span)
@@ -172,10 +198,8 @@ class Extractor:
                 "reader log share": scaled(log_share),
                 "reader share": math.exp(log_share),
                 "reader share of the value": float(np.exp(same).sum()),
-                "mentions": math.log(len(same)),
             }
             features |= self._tags(query, reading.span) | self._shapes.of(reading)
-            features |= {} if row and row.column else self._column(query, reading.span)
             features |= range_features(self.document.layout, query, reading.span)
             features |= self._rivals.features(query, reading.span)
             features |= self._placing(query, reading.span, row)
@@ -193,10 +217,10 @@ class Extractor:
             "has a pattern": bool(leaf.constraints.patterns),
             "has a description": bool(query.description),
             "windows": math.log(max(len(self.document.tokens) / WINDOW, 1)),
-            "few candidates": 1 / max(len(by_value), 1),
             "conversation": self.document.layout.is_conversation,
-        } | ({} if row else self._entries.shared(query))
-        null = model_share("reader", none)
+        }
+        shared |= self._familiarity.features(query) | ({} if row else self._entries.shared(query))
+        null = model_share("reader", none) | ({} if row else self._cells.null(query))
         asked = ModelCall(
             "reader", query.text, (row.reach if row else (0, len(self.document.layout.text)),)
         )
@@ -207,7 +231,9 @@ class Extractor:
     def _placing(self, query: Query, span: Span, row: RowRegion | None) -> Features:
         if row is None:
             found = self._entries.features(query, span) | self._qualifiers.features(query, span[0])
-            return found | box_features(self.document, query, span)
+            return (
+                found | self._cells.features(query, span) | box_features(self.document, query, span)
+            )
         layout, records = self.document.layout, self.document.records.at(row.anchor[0])
         pairs = row.column or [pair for record in records for pair in record.pairs]
         return row.features(layout, span) | cell_features(layout, pairs, query, span)

@@ -1,5 +1,6 @@
 """What is written against a label that spells out a field's own name, as on a form."""
 
+import math
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -11,13 +12,14 @@ from deg.engine.core.candidate_set import Features
 from deg.layout.headers import cell_above
 from deg.layout.lines import Cell, trim
 from deg.layout.text_layout import TextLayout
-from deg.layout.words import located_stems
+from deg.layout.words import agreement, located_stems
 from deg.model.query import Query
 from deg.spans import Span, overlap
 
 _LONGEST_LABEL = 14  # words
 _MOST_PRINTS = 4
 _MOST_CELLS = 5
+_LINES_BELOW = 3
 _CLOSING = re.compile(r"""[ .)\]?#%*'"]*(?:\([^()\n]{1,30}\) *)?(?P<colon>[:：=])""")
 _FILLER = re.compile(r"""[.)\]?"]*(?: ?#(?=\s))?""")
 _LEADER = re.compile(r"(?:[ \t]|_+|\.{2,}|[-–—](?= ))*")
@@ -47,8 +49,18 @@ class KeyValues:
     def of(self, query: Query) -> list[KeyValue]:
         if query not in self._entries:
             prints = sorted(self._prints(query).items(), key=lambda pair: (-pair[1], pair[0]))
-            self._entries[query] = [self._entry(*each) for each in prints[:_MOST_PRINTS]]
+            given = list(self._given(query))[:_MOST_PRINTS]
+            prints = [each for each in prints if not any(overlap(each[0], g.label) for g in given)]
+            found = [self._entry(*each) for each in prints[: _MOST_PRINTS - len(given)]]
+            self._entries[query] = given + found
         return self._entries[query]
+
+    def _given(self, query: Query) -> Iterator[KeyValue]:
+        """Where the file itself says which value a label has."""
+        for pair in (each for each in self._layout.structure.pairs if each.is_certain):
+            label = self._layout[pair.label]
+            if any(agreement(name, label) == 1 for name in (query.subject, query.description)):
+                yield KeyValue(pair.label, 1.0, (pair.value,) * (pair.value[0] < pair.value[1]))
 
     def shared(self, query: Query) -> Features:
         entries = self.of(query)
@@ -65,7 +77,7 @@ class KeyValues:
     def features(self, query: Query, span: Span) -> Features:
         found: Features = defaultdict(float)
         for entry in self.of(query):
-            for name, holds in self._relations(entry, span).items():
+            for name, holds in (self._relations(entry, span) | self._place(entry, span)).items():
                 found[name] = max(found[name], entry.firmness * holds)
         at = bisect_right(self._labels, (span[1], 0))
         inside = sum(overlap(span, label) for label in self._labels[max(at - 6, 0) : at])
@@ -73,14 +85,41 @@ class KeyValues:
         found["is a field's label"] = min(inside / (span[1] - span[0]), 1.0)
         return found
 
-    def _relations(self, entry: KeyValue, span: Span) -> dict[str, bool]:
+    def _place(self, entry: KeyValue, span: Span) -> Features:
+        """Where the span stands from the label, for boxes whose text has lost its alignment."""
+        layout = self._layout
+        label, cell = layout.cell_at(entry.label[0]), layout.cell_at(span[0])
+        down = cell.line - label.line
+        if not -1 <= down <= _LINES_BELOW or overlap(span, entry.label):
+            return {}
+        is_after = span[0] >= entry.label[1]
+        start, end = (entry.label[1], span[0]) if is_after else (span[1], entry.label[0])
+        between = bisect_right(self._labels, (end, 0)) - bisect_right(self._labels, (start, 0))
+        level = 1 - abs(self._across(label) - self._across(cell))
+        return {
+            "after the label on its line": is_after and not down,
+            "on the line below the label": down == 1,
+            "further below the label": 1 / (down - 1) if down > 1 else 0.0,
+            "in line below the label": level**3 / math.sqrt(down) if down > 0 else 0.0,
+            "in line above the label": level**3 * (down == -1),
+            "no label between": is_after / (1 + between),
+            "in capitals like the label": layout[span].isupper() and layout[label.span].isupper(),
+        }
+
+    def _across(self, cell: Cell) -> float:
+        """How far along its line the cell is, by count, from 0 to 1."""
+        cells = self._layout.lines[cell.line].cells
+        return (bisect_right(cells, cell.span[0], key=lambda c: c.span[0]) - 0.5) / len(cells)
+
+    def _relations(self, entry: KeyValue, span: Span) -> Features:
         if not entry.values:
             return {}
         first, whole = entry.values[0], entry.values[-1]
         wrapped = _WRAPPED.fullmatch(self._layout.text, *first)
         if wrapped and wrapped.span("inside") == span:
             span = first
-        starts = span[0] <= first[0] + 2 and span[0] >= entry.label[1] and span[1] > first[0]
+        starts = span[0] <= first[0] + 2 and span[1] > first[0] and not overlap(span, entry.label)
+        starts = starts and (span[0] >= entry.label[1] or first[1] <= entry.label[0])
         ends = [abs(span[1] - value[1]) <= 1 for value in entry.values]
         return {
             "in the entry": overlap(span, whole) > 0,

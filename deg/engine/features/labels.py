@@ -4,13 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from deg.engine.context.document import EncodedDocument
 from deg.engine.core.candidate_set import Candidate, Features
 from deg.engine.core.timing import stage
 from deg.layout.grids import Column
-from deg.layout.runs import Run
 from deg.layout.words import agreement, in_english, share, stems
 from deg.model.query import Query, Role
 from deg.spans import Span, overlap
@@ -31,6 +28,7 @@ class Labels:
             self._families[_family(query)].add(query.name)
         self._english = {query.name: in_english(query.name) for query in queries}
         self._embedder.phrases(list(self._english.values()))
+        self._rankings: dict[tuple[tuple[bool, str], str], list[tuple[float, str]]] = {}
 
     def likeness(self, query: Query, span: Span, column: Column) -> float:
         """A quick measure by words alone, for shortlists."""
@@ -68,7 +66,6 @@ class Labels:
             own = (layout[pair.label] for pair in column if overlap(pair.value, span))
             return {"label": in_english(next(own, ""))}
         found = {"label": layout.label(span[0]), "above": layout.above(span[0])}
-        found["heading"] = layout.heading(span[0])
         return {where: in_english(words) for where, words in found.items()}
 
     def prepare(self, spans: Iterable[Span], column: Column = ()) -> list[dict[str, str]]:
@@ -87,34 +84,37 @@ class Labels:
                 if words:
                     match = self._match(query, words)
                     candidate.features |= {f"{where} {name}": x for name, x in match.items()}
+            heading = _stems("" if column else in_english(self._layout.heading(span[0])))
+            candidate.features["heading has the name"] = share(_stems(query.name), heading)
             names = "above" if self._layout.cell_at(span[0]).header and not column else "label"
             for name in ("means the name", "is the name", "suits another field"):
                 candidate.features[f"own {name}"] = candidate.features.get(f"{names} {name}", 0.0)
-
-    def of_run(self, query: Query, run: Run) -> Features:
-        """What leads up to the first member speaks for all. That member may itself be a heading."""
-        layout, (first, _), (second, _) = self._layout, *run.members[:2]
-        printed = layout.label(first) or layout.above(first), layout.heading(second)
-        matches = [self._match(query, in_english(words)) for words in printed if words]
-        best = max(matches, key=lambda match: match["means the name"], default={})
-        return {f"label {name}": value for name, value in best.items()}
 
     def _match(self, query: Query, words: str) -> Features:
         asked = [words, self._english[query.name], query.description]
         label, name, about = self._embedder.phrases(asked)
         found = _stems(words)
-        rivals = [self._english[n] for n in sorted(self._families[_family(query)] - {query.name})]
-        others = self._embedder.phrases(["", *rivals]) @ label
+        others = [x for x, other in self._best_suited(query, words) if other != query.name]
         return {
             "is there": 1.0,
             "means the name": float(label @ name),
             "means the description": float(label @ about),
-            "suits another field": max(float(np.max(others) - label @ name), -0.2) * 2,
+            "suits another field": max(max([0.0, *others]) - float(label @ name), -0.2) * 2,
             "has the name": share(_stems(query.name), found),
             "is the name": agreement(query.name, words),
             "is in the description": share(found, _stems(query.description)),
             "has the parent": share(_stems(query.parent), found),
         }
+
+    def _best_suited(self, query: Query, words: str) -> list[tuple[float, str]]:
+        """The two names, of the query's and its rivals', that are closest to the words."""
+        family = _family(query)
+        if (family, words) not in self._rankings:
+            names = sorted(self._families[family])
+            vectors = self._embedder.phrases([words, *(self._english[name] for name in names)])
+            closeness = (vectors[1:] @ vectors[0]).tolist()
+            self._rankings[family, words] = sorted(zip(closeness, names, strict=True))[-2:]
+        return self._rankings[family, words]
 
     def _nearby(self, query: Query, span: Span) -> Features:
         layout = self._layout
@@ -131,7 +131,6 @@ class Labels:
             "name in the sentence": share(name, sentence),
             "description in the sentence": share(about, sentence),
             "parent in the sentence": share(_stems(query.parent), sentence),
-            "repeats the name": share(_stems(layout[span]), name),
         }
 
 

@@ -24,13 +24,12 @@ _NEAREST = 8
 
 @dataclass(frozen=True)
 class _Opinion:
-    """The reader's log odds for each member of a run, and how well the run's label suits."""
+    """The reader's log odds for each member of a run."""
 
     holds: Floats
     """That an item starts somewhere in it."""
     is_one: Floats
     """That it is an item, whole."""
-    label: Features
 
 
 class ListContext:
@@ -65,7 +64,7 @@ class ListContext:
         for run in self._runs.at(span[0]):
             within = self._within(query, run, span)
             found |= {f"{run.way}: {name}": value for name, value in within.items()}
-            for name in ("fills a member", "is like the others", "label means the name"):
+            for name in ("fills a member", "is like the others"):
                 either = f"either run: {name}"
                 found[either] = max(found.get(either, 0.0), within.get(name, 0.0))
         return found
@@ -94,7 +93,7 @@ class ListContext:
             "is like the others": fills * float(sigmoid(is_one.max() + 1)),
             "the one before": scaled(opinion.holds[place - 1]) + 1 if place else 0.0,
             "this one's best": scaled(opinion.holds[place]) + 1,
-        } | opinion.label
+        }
 
     def _opinion(self, query: Query, run: Run) -> _Opinion:
         if (query, run) not in self._opinions:
@@ -104,6 +103,5 @@ class ListContext:
             self._opinions[query, run] = _Opinion(
                 np.array([opens[first : last + 1].max(initial=-12) for first, last in places]),
                 np.array([(opens[first] + closes[last]) / 2 for first, last in places]),
-                self._labels.of_run(query, run),
             )
         return self._opinions[query, run]

@@ -14,20 +14,14 @@ _PLACEHOLDER = re.compile(
     r"(?i)\W*(?:n/?a|tb[acd]|none|null|nil|unknown|pending"
     r"|not (?:\w+ )?\w+(?:ed|en|ble|own))?[\W_]*"
 )
-_HONORIFIC = re.compile(r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Sir|Herr|Frau|Mme)\b\.?\s")
-_ARTICLE = re.compile(r"(?:the|an?|our|your|my|his|her|their|its)\s")
 _MONEY_BEFORE = re.compile(r"(?:[$£€¥₹]|\b[A-Z]{2,3}|Rp|kr)\.?\s*$")
 _MONEY_AFTER = re.compile(r"\s?(?:[$£€¥]|[A-Z]{3}\b|euros?|dollars?|pounds?|kr\b)")
 _WORD_BEFORE = re.compile(r"(\w+)[ -]$")
 _WORD_AFTER = re.compile(r"[ -](\w+)")
-_POSTCODE = re.compile(r"(?<![\d-])\b(?:\d{4,6}|[A-Z]{1,2}\d\w? ?\d[A-Z]{2})\b(?![-/.]\d)")
-_PHONE = re.compile(r"(?i)\b(?:tel|phone|fax)\b|\d{2,4}[- ]\d{3,4}[- ]?\d{4}")
-_HOUSE = re.compile(r"(?i)(?:(?:no|lot|unit|suite|shop|plot|level|box)\W{0,3}|#)?\w?-?\d+\w?[-, /]")
 _FIRM = re.compile(
     r"(?i)\W+(?:(?:pte|pty|pvt|sdn|co)\W+)?(?:ltd|limited|inc|llc|llp|plc|corp|corporation|company"
     r"|co|gmbh|ag|bhd|b\.?v|n\.?v|s\.?a|s\.?l|s\.?r\.?l|sarl|oy|ab|l\.?p)\b\W*$"
 )
-_MOST_AMOUNTS = 80
 
 
 class SpanShapes:
@@ -61,9 +55,6 @@ class SpanShapes:
             "before punctuation": rest.lstrip()[:1] in tuple(',.;()"–—'),
             "crosses cells": last is not cell and last.line == cell.line,
             "lines": math.log1p(last.line - cell.line),
-            "carries on a line above": starts
-            and layout.text[max(start - 4, 0) : start].strip()[-1:] == ",",
-            "is carried on": rest.strip() == "," or layout.text[end - 1] == "&",
             "crosses lines": last.line != cell.line,
             "crosses sentences": layout.sentence_number(start) != layout.sentence_number(end - 1),
             "under a header": cell.header is not None,
@@ -71,8 +62,6 @@ class SpanShapes:
             "in prose": cell.span[1] - cell.span[0] > 60,
             "first in its line": cell is line.cells[0] if line.cells else False,
             "last in its line": cell is line.cells[-1] if line.cells else False,
-            "near the top": 1 / (1 + cell.line),
-            "position": start / len(layout.text),
         }
 
     def _look(self, span: Span) -> dict[str, float]:
@@ -93,21 +82,11 @@ class SpanShapes:
             "cuts a name at its end": bool(
                 right and right[1][0].isupper() and words[-1][0].isupper()
             ),
-            "holds a colon": ": " in text or "=" in text,
-            "holds a comma": ", " in text,
-            "holds a postcode": _POSTCODE.search(text) is not None,
-            "holds a phone": _PHONE.search(text) is not None,
-            "starts with a house number": _HOUSE.match(text) is not None,
-            "ends like a firm": _FIRM.search(text) is not None,
             "cuts a firm's ending": _FIRM.match(after.split("\n")[0]) is not None,
-            "holds a bracket": "(" in text,
-            "holds an and": " and " in text,
             "in quotes": before[-1:] in tuple('"“‘') and after[:1] in tuple('"”’'),
             "in brackets": line.count("(") > line.count(")"),
             "unbalanced": text.count("(") != text.count(")") or text.count('"') % 2,
             "placeholder": _PLACEHOLDER.fullmatch(text) is not None,
-            "starts with an honorific": _HONORIFIC.match(text) is not None,
-            "starts with an article": _ARTICLE.match(text) is not None,
             "money": bool(_MONEY_BEFORE.search(before) or _MONEY_AFTER.match(after)),
             "percentage": after.lstrip().startswith(("%", "percent")),
         }
@@ -123,31 +102,9 @@ class SpanShapes:
         if isinstance(value, str) and reading.rule == "text":
             for form, spans in self._typed.items():
                 found[f"reads as {form}"] = reading.span in spans
-        elif isinstance(value, int | float):
-            amounts, size = self._amounts, round(float(min(abs(value), 10**15)), 2)
-            found |= {
-                "magnitude": math.log10(1 + size) / 3,
-                "zero": value == 0,
-                "negative": value < 0,
-                "like a year": self._layout[reading.span].isdigit() and 1900 <= value <= 2100,
-                "largest amount": bool(amounts) and size == max(amounts),
-                "sum of two amounts": any(round(size - a, 2) in amounts - {a} for a in amounts),
-                "part of a sum": any(a != size and round(size + a, 2) in amounts for a in amounts),
-            }
         return found
 
     @cached_property
     def _typed(self) -> dict[Form, set[Span]]:
         forms = (Form.NUMBER, Form.DATE, Form.TIME, Form.EMAIL)
         return {f: {r.span for r in self._scanner.scan(f) if not r.fragment} for f in forms}
-
-    @cached_property
-    def _amounts(self) -> set[float]:
-        """The last numbers that are written like sums of money, with a point or a comma."""
-        amounts = [
-            round(float(reading.value), 2)
-            for reading in self._scanner.scan(Form.NUMBER)
-            if isinstance(reading.value, int | float) and 0 < reading.value < 10**15
-            if not reading.fragment and re.search(r"\d[.,]\d\d", self._layout[reading.span])
-        ]
-        return set(amounts[-_MOST_AMOUNTS:])

@@ -11,8 +11,10 @@ from deg.model.causal.adapters import Adapter
 from deg.model.causal.branches import CausalNetwork
 from deg.model.causal.chat import Chat, load_processor
 from deg.model.causal.lexicon import Lexicon
+from deg.model.causal.precision import check_memory, precision_of
 from deg.model.devices import is_out_of_memory
 from deg.model.generate import GenerateMode
+from deg.model.linear import freeze
 from deg.registry import Part, RegistryError, locate
 from deg.registry.checkpoints import inventory_of
 from deg.registry.inventory import load_tokenizer
@@ -24,14 +26,18 @@ ROLES = ("reader", "writer")
 
 _FEWEST_POSITIONS = 512
 _UNSTATED_POSITIONS = 8192
+_NARROWEST_INT8 = 256  # gates and routers are small, and some models read their weights directly
 
 
 class Backbone:
     """Raises `RegistryError`, with the reason, for a model or a mode that cannot be served."""
 
-    def __init__(self, part: Part, device: torch.device, generate: GenerateMode | None) -> None:
+    def __init__(
+        self, part: Part, device: torch.device, generate: GenerateMode | None, fp32: bool = False
+    ) -> None:
         self._part, self._folder, self.device = part, locate(part), device
         experts = self._experts()
+        self._fp32, self._has_experts = fp32, bool(experts)
         mode = generate.name if generate else "moe" if experts else "self"
         lora = adapters.find_adapter(generate.adapter) if generate and generate.adapter else None
         for adapter in filter(None, (lora, *experts.values())):
@@ -53,7 +59,7 @@ class Backbone:
                 role = "writer" if mode == "moe" else None
                 self.writer = replace(plain, prepare=partial(switch, role))
         if lora:
-            self.writer = replace(plain, model=adapters.merged(self._model(), lora))
+            self.writer = replace(plain, model=self._model(lora))
 
     def _experts(self) -> dict[str, Adapter]:
         if not self._part.expert_files:
@@ -94,23 +100,26 @@ class Backbone:
         self.chat = Chat(tokenizer, self._processor, lexicon, stops - {None})
         return CausalNetwork(model, lexicon, limit).probed()
 
-    def _model(self) -> Any:
+    def _model(self, lora: Adapter | None = None) -> Any:
         from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, GgufConfig
 
         loader: Any = AutoModelForImageTextToText if self._processor else AutoModelForCausalLM
         packing: dict[str, Any] = {"use_safetensors": True}
         if self._part.gguf:  # left packed, it would need a kernel, which is downloaded code
             packing = {"quantization_config": GgufConfig(dequantize=True)}
+        with torch.device("meta"):
+            count = loader.from_config(self._config, trust_remote_code=False).num_parameters()
+        precision = precision_of(count, self.device, self._fp32, self._has_experts)
+        check_memory(self._part.repo, count, precision, self.device)
+        dtype = torch.bfloat16 if precision is torch.int8 else precision
         model, report = loader.from_pretrained(
-            **self._where, **packing, dtype=_precision(self.device), output_loading_info=True
+            **self._where, **packing, dtype=dtype, output_loading_info=True
         )
         if missing := sorted(report["missing_keys"]):
             raise RegistryError(
                 f"{self._part.repo} is not a whole causal language model: it lacks {missing[0]}."
             )
-        return model.to(self.device).eval().requires_grad_(False)
-
-
-def _precision(device: torch.device) -> torch.dtype:
-    has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if has_bf16 else torch.float32
+        model = (adapters.merged(model, lora) if lora else model).requires_grad_(False)
+        if precision is torch.int8:
+            freeze(model, in_int8=True, narrowest=_NARROWEST_INT8)
+        return model.to(self.device).eval()

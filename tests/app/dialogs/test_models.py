@@ -98,6 +98,13 @@ def choose(user, name):
     return action.text()
 
 
+def test_the_careful_model_is_not_offered(keeper):
+    assert list(listed(open_models(keeper))) == [DEFAULT_MODEL, QWEN]
+    [menu] = keeper.window.findChild(ModelButton).findChildren(QMenu)
+    menu.aboutToShow.emit()
+    assert [each.text().split("\t")[0] for each in menu.actions()[:2]] == [DEFAULT_MODEL, QWEN]
+
+
 def test_a_folder_is_added_verified_exported_removed_and_imported(keeper, llama, tmp_path):
     dialog = open_models(keeper)
     assert listed(dialog)[QWEN] == ("1.8 GB to download", "")

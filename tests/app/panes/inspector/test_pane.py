@@ -111,7 +111,7 @@ def test_a_field_is_explained_only_once_the_tab_is_open_and_off_the_interface_th
         "what is owed",
         "\n900 2",
         "meets the margin of 0",
-        "Its place in the document +1.0",
+        "Its shape +1.0",
         "“1,250.50” is read as 1250.5 (rule: ",
         "minimum",
         "Round 1",
@@ -126,7 +126,7 @@ def test_a_field_is_explained_only_once_the_tab_is_open_and_off_the_interface_th
 
 def test_the_models_own_terms_are_kept_under_advanced(analyst):
     told = "\n".join(inspect(analyst, pointer) for pointer in ("/total", "/items"))
-    for plain in ("“1,250.50” is read as 1250.5.", "Its place in the document for", "2 rows ("):
+    for plain in ("“1,250.50” is read as 1250.5.", "Its shape for", "2 rows ("):
         assert plain in told
     terms = r"nats|null|margin|count_peaks|[Aa]nchor|rule:|Round|reader|[Cc]andidate"
     assert not re.search(terms, told + analyst.words(analyst.inspector))

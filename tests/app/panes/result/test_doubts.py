@@ -73,9 +73,9 @@ def test_a_fallback_to_the_cpu_is_shown(user):
     assert "The GPU cannot be used" in user.words(user.window.result)
 
 
-def test_the_threshold_starts_at_90_and_one_that_was_chosen_stays(launch):
+def test_the_threshold_starts_at_95_and_one_that_was_chosen_stays(launch):
     user = launch()
-    assert user.window.documents.threshold.slider.value() == 90
+    assert user.window.documents.threshold.slider.value() == 95
     operations.set_threshold(user.workspace, 0.7)
     user.paste_over(user.view, "My own text")
     user.close()

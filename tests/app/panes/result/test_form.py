@@ -11,7 +11,7 @@ from ...texts import NUMBER, STRING, array, record, schema
 
 def test_an_array_of_objects_is_a_table(user):
     assert user.form()[5:9] == [
-        "po_number: not found (absent, 93%)",
+        "po_number: not found (absent, 96%)",
         "line_items: 3 rows",
         "description | quantity | unit_price | amount",
         "description: Spiral dough mixer (filled, 97%) | quantity: 2 (filled, 97%)"
