@@ -73,6 +73,8 @@ class Slot:
     rescored: NDArray[np.float64] | None = None
     doubt: str | None = None
     """Why the model cannot be trusted with the document, but for plainly labelled values."""
+    whole: Slot | None = None
+    """The sibling whose value its own may be a part of, as a city is of an address."""
 
     @property
     def prediction(self) -> Prediction:

@@ -13,6 +13,7 @@ from deg.engine.core.candidate_set import CandidateSet
 from deg.engine.core.scorer import Scorer
 from deg.engine.core.slots import Slot
 from deg.engine.ranking.ranker import Ranker
+from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name
 from deg.parsers.parsed_value import Form
 from deg.parsers.postal import Parts, address_at, person_at
@@ -25,29 +26,66 @@ _PART = re.compile(
     r"|(?P<zip>(?:zip|postal|post) ?code|zip)|(?P<first>(?:first|given) name|forename)"
     r"|(?P<middle>middle name)|(?P<last>(?:last|family) name|surname))(?: and | |$)"
 )
+_WHOLE = re.compile(r"(?:(?P<address>address)|(?:full )?name)$")
+_REGION = re.compile(r"(?:county|country)$")
 _OF_A_NAME = {"first", "middle", "last"}
 _TELLING = {"street", "zip"}
 """The parts by which the models tell one address from another."""
-_NAME_ORDER = 0.85
-"""The most that a divided name gets, as its parts may stand in another order."""
+_UNSURE = 0.85
+"""The most for a divided name, whose order may be another, or for a part of a sibling's value."""
 
 
 def align_parts(slots: Sequence[Slot], scorer: Scorer, ranker: Ranker) -> None:
-    """Gives sibling slots the parts of the address or name that they point at."""
+    """Gives sibling slots the parts of the address or name that they, or a sibling, point at."""
+    texts = {
+        slot: split_name(slot.leaf.name)
+        for slot in slots
+        if slot.leaf.kind is Kind.EXTRACT and slot.leaf.forms == (Form.STRING,) and not slot.place
+    }
     groups: dict[tuple[str, bool], dict[Slot, list[str]]] = defaultdict(dict)
-    for slot in slots:
-        is_text = slot.leaf.kind is Kind.EXTRACT and slot.leaf.forms == (Form.STRING,)
-        if is_text and not slot.fixed and not slot.place and slot.candidate_set.candidates:
-            owner, wanted = _wanted(split_name(slot.leaf.name))
-            if wanted:
-                groups[owner, wanted[0] in _OF_A_NAME][slot] = wanted
+    for slot, name in texts.items():
+        owner, wanted = _wanted(name)
+        if wanted and not slot.fixed and slot.candidate_set.candidates:
+            groups[owner, wanted[0] in _OF_A_NAME][slot] = wanted
     for (_, is_name), group in groups.items():
-        if len(group) > 1:
-            wholes = (_names if is_name else _addresses)(group, scorer.layout.text)
-            has_unit = ["unit"] in group.values()
-            for slot, wanted in group.items() if wholes else ():
-                own = [*wanted, "unit"] if "street" in wanted and not has_unit else wanted
-                slot.candidate_set = _with_parts(slot, own, wholes, scorer, ranker)
+        wholes = _names(group, scorer.layout) if is_name else _addresses(group, scorer.layout.text)
+        for slot, wanted in group.items():
+            if "street" in wanted and ["unit"] not in group.values():
+                wanted.append("unit")
+            if wholes:
+                slot.candidate_set = _with_parts(slot, wanted, wholes, scorer, ranker)
+    for slot, name in texts.items():
+        if not slot.fixed:
+            _take_from_sibling(slot, name, texts, scorer, ranker)
+
+
+def _take_from_sibling(
+    slot: Slot, name: str, texts: dict[Slot, str], scorer: Scorer, ranker: Ranker
+) -> None:
+    """The models take a part for absent where another field has the whole address or name."""
+    owner, wanted = _wanted(name)
+    if region := _REGION.search(name):
+        owner, wanted = name[: region.start()], ["region"]
+    is_name, text = not _OF_A_NAME.isdisjoint(wanted), scorer.layout.text
+    slot.whole = _holder(texts, owner, is_name) if wanted else None
+    if slot.span or not (span := slot.whole and slot.whole.span):
+        return
+    parts = (person_at if is_name else address_at)(text, span)
+    if parts and wanted[0] in parts:
+        slot.candidate_set = _with_parts(slot, wanted, [(parts, _UNSURE)], scorer, ranker)
+    elif _extent(parts)[1] < span[1] - 1 if parts else re.search("[,\n]", text[slice(*span)]):
+        slot.doubt = slot.doubt or f"It may be a part of “{text[slice(*span)]}”."
+
+
+def _holder(texts: dict[Slot, str], owner: str, is_name: bool) -> Slot | None:
+    """The sibling that has the whole. A bare `city` may be a part of anybody's address."""
+    for slot, name in texts.items():
+        whole = _WHOLE.search(name)
+        if whole and slot.span and bool(whole["address"]) != is_name and not _wanted(name)[1]:
+            is_anybodys = not is_name and not owner and "mail" not in name
+            if is_anybodys or name[: whole.start()] == owner:
+                return slot
+    return None
 
 
 def _wanted(name: str) -> tuple[str, list[str]]:
@@ -77,12 +115,14 @@ def _addresses(group: dict[Slot, list[str]], text: str) -> list[tuple[Parts, flo
     return [(parts, sum(_mass(s, at) for s in sets) / len(sets)) for at, parts in found.items()]
 
 
-def _names(group: dict[Slot, list[str]], text: str) -> list[tuple[Parts, float]]:
-    """A whole name that a part was given, unless the other parts were found elsewhere."""
+def _names(group: dict[Slot, list[str]], layout: TextLayout) -> list[tuple[Parts, float]]:
+    """A whole name that a part was given, unless it is labelled as a part or others are found."""
     chosen = {slot: span for slot in group if (span := slot.span)}
     for slot, span in chosen.items():
-        if (parts := person_at(text, span)) and all(overlap(span, x) for x in chosen.values()):
-            return [(parts, min(_NAME_ORDER, _mass(slot.candidate_set, span)))]
+        is_alone = all(overlap(span, other) for other in chosen.values())
+        is_labelled = len(group) == 1 and _PART.search(split_name(layout.label(span[0])))
+        if is_alone and not is_labelled and (parts := person_at(layout.text, span)):
+            return [(parts, min(_UNSURE, _mass(slot.candidate_set, span)))]
     return []
 
 

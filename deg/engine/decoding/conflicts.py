@@ -50,7 +50,7 @@ class SpanConflicts:
         found: Features = {}
         for key in self.keys(slot, span, value):
             for other, taken_span in self._held.get(key, {}).items():
-                if other is not slot:
+                if other not in (slot, slot.whole) and other.whole is not slot:
                     name = _relation(slot, span, value, strength, other, taken_span)
                     if name:
                         found[name] = max(found.get(name, 0.0), taken_span.strength)
