@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deg.layout.structure import Table, TableCell, TableRow
+from deg.spans import Span
 
 _PERIOD = re.compile(
     r"(?i)(?<![\d.,])(?:19|20)\d\d(?![\d]|[.,]\d)|\b(?:fy|[qh]) ?\d|(?<![\d.,])000"
@@ -41,6 +42,13 @@ def is_period(words: str) -> bool:
 def _own(row: TableRow, number: int) -> list[TableCell]:
     """Its cells, without those that reach into it from above."""
     return [cell for cell in dict.fromkeys(row) if cell and cell.row == number]
+
+
+def row_span(row: TableRow) -> Span:
+    """Without the cells that reach into it from above."""
+    own = _own(row, max(cell.row for cell in row if cell))
+    spans = [span for cell in own for span in (cell.span, *cell.wrapped)]
+    return min(spans)[0], max(spans)[1]
 
 
 def with_header(table: Table, text: str, is_marked: bool) -> Table:

@@ -66,3 +66,48 @@ def test_a_grid_of_boxes_answers_by_its_headers(engine):
     text = "Check         Yes  No\nLights on     ☒    ☐\nDoor locked   ☐    ☒\nAlarm set     ☐    ☐"
     fields = dict.fromkeys(("lights_on", "door_locked", "alarm_set"), FLAG)
     assert [*fill(engine, text, fields).result.values()] == [True, False, None]
+
+
+LOANS = (
+    "Library loans\n\nTitle\tBorrower\tFine\tState\nEmma\tAnn Cole\t0.00\tReturned\n"
+    "Dracula\tBo Lind\t4.50\tLost\nUlysses\tCy Park\t0.00\tReturned\nBeloved\tDee Roy\t1.20\tLate"
+)
+EVERY_TITLE = ["Emma", "Dracula", "Ulysses", "Beloved"]
+
+
+def loans(engine, name, description):
+    listed = rows(title=TEXT, fine=NUMBER)["rows"] | {"description": description}
+    response = fill(engine, LOANS, {name: listed})
+    return [row["title"] for row in response.result[name]], response
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("name", "description", "titles"),
+    [
+        ("returned_loans", "", ["Emma", "Ulysses"]),
+        ("loans", "Those that are lost or late", ["Dracula", "Beloved"]),
+        ("loans", "Books not yet returned", ["Dracula", "Beloved"]),
+        ("unreturned_loans", "", ["Dracula", "Beloved"]),
+        ("loans", "All except Ulysses", ["Emma", "Dracula", "Beloved"]),
+    ],
+)
+def test_a_list_takes_only_the_rows_that_its_words_ask_for(engine, name, description, titles):
+    found, response = loans(engine, name, description)
+    assert found == titles
+    assert "left out because of their" in response.arrays[f"/{name}"].doubt
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("name", "about"), [("loans", "Fines over 2"), ("problem_loans", "")])
+def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name, about):
+    found, response = loans(engine, name, about)
+    assert found == EVERY_TITLE and "only some" in response.arrays[f"/{name}"].doubt
+    assert all(answer.needs_review for answer in response.fields.values())
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("name, about", [("library_loans", ""), ("loans", "All, even if lost")])
+def test_a_title_or_an_illustration_is_no_condition(engine, name, about):
+    found, response = loans(engine, name, about)
+    assert (found, response.arrays[f"/{name}"].doubt) == (EVERY_TITLE, None)

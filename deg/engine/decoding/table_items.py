@@ -23,8 +23,8 @@ from deg.engine.decoding.columns import (
     mass_in,
 )
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.structure import Table, TableCell, TableRow
-from deg.layout.table_rows import data_rows
+from deg.layout.structure import Table, TableCell
+from deg.layout.table_rows import data_rows, row_span
 from deg.parsers.parsed_value import Form
 from deg.schema.plan import Array, Kind, Leaf, Node, Record
 from deg.spans import Span, contains
@@ -45,13 +45,6 @@ def _leaves(node: Node) -> Iterator[Leaf]:
         yield from _leaves(below)
 
 
-def _extent(row: TableRow) -> Span:
-    """Without the cells that reach into it from above."""
-    number = max(cell.row for cell in row if cell)
-    spans = [s for cell in row if cell and cell.row == number for s in (cell.span, *cell.wrapped)]
-    return min(spans)[0], max(spans)[1]
-
-
 def _log_odds(probability: float) -> float:
     probability = min(max(probability, 0.005), 0.999)
     return math.log(probability / (1 - probability))
@@ -61,7 +54,7 @@ class _MappedTable:
     def __init__(self, scorer: Scorer, ranker: Ranker, table: Table, leaves: list[Leaf]) -> None:
         self._scorer, self._ranker, self._table, self._leaves = scorer, ranker, table, leaves
         self.rows = data_rows(table, scorer.layout.text)
-        self._extents = [_extent(row) for row in self.rows]
+        self._extents = [row_span(row) for row in self.rows]
         self._columns: dict[Leaf, tuple[int, float]] = {}
         self._shared: set[int] = set()
         """The columns whose cells hold more than one field's value."""

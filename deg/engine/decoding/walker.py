@@ -18,6 +18,7 @@ from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slot
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
 from deg.engine.decoding.compounds import align_parts
+from deg.engine.decoding.conditions import apply_condition
 from deg.engine.decoding.mail import (
     discount_sending_time,
     newest_first,
@@ -160,6 +161,7 @@ class PlanWalker:
         ]
         tables = TableItems(self._scorer, self._ranker, array, region)
         candidate_sets = tables.anchors(candidate_sets)
+        candidate_sets, condition = apply_condition(array, candidate_sets, layout, self._ranker)
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
         chosen = selection.items
         if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:
@@ -168,7 +170,7 @@ class PlanWalker:
         anchors = [each.row.anchor for each in chosen if each.row.anchor]
         places = iter(row_regions(layout, array, anchors, region))
         is_quoted = any(a <= at < b for at, _ in anchors for a, b in self._history)
-        doubt = _QUOTED if is_quoted else self._scorer.doubt
+        doubt = _QUOTED if is_quoted else condition or self._scorer.doubt
         items: list[Branch] = []
         rows: list[Row] = []
         for each in chosen:
