@@ -80,9 +80,11 @@ class Branch:
         """Whether every layer is plain attention, which obeys a mask and given positions."""
         from transformers.cache_utils import DynamicLayer
 
-        model = self.network.model
+        from deg.model.causal.shared_layer import SharedLayer
+
+        model, layers = self.network.model, getattr(self.cache, "layers", ())
         return (
-            {type(layer) for layer in getattr(self.cache, "layers", ())} == {DynamicLayer}
+            {type(layer) for layer in layers} in ({DynamicLayer}, {SharedLayer})
             and getattr(model, "_supports_attention_backend", False)
             and model.config._attn_implementation == "sdpa"
             and not hasattr(model.base_model, "rope_deltas")
@@ -119,7 +121,7 @@ class Branch:
         """`keep` is how many of the last tokens, or which tokens, to have the scores after."""
         model, rows = self.network.model, len(inputs["input_ids"])
         self.network.prepare()
-        cache = _forked(self.cache)
+        cache = _shared(self.cache) if self.can_pack else _forked(self.cache)
         if rows > 1:
             cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=model.device))
         # transformers keeps this on the model, where it would pass from one document to the next.
@@ -206,6 +208,15 @@ def _packed(rows: Sequence[Row], keep: int | None) -> list[Branch]:
         )
         for (branch, ids), tail in zip(rows, tails, strict=True)
     ]
+
+
+def _shared(cache: Any) -> Any:
+    """A cache of plain attention that can be fed without changing or copying this one."""
+    from deg.model.causal.shared_layer import SharedLayer
+
+    branched = copy.copy(cache)
+    branched.layers = [SharedLayer(layer) for layer in cache.layers]
+    return branched
 
 
 def _forked(cache: Any) -> Any:
