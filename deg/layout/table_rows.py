@@ -98,7 +98,7 @@ def data_rows(table: Table, text: str) -> list[TableRow]:
     found = []
     for row, own in rows:
         words = [cell.words(text) for cell in own]
-        label = next((each for each in words if not is_figure(each)), "")
+        label = next((w for w in words if not is_figure(w) or _BELOW_THE_ROWS.match(w)), "")
         is_heading = len(own) == 1 and (usual > 2 or own[0].columns > 1) and label
         total = _TOTAL.match(label)
         is_total = total and (len(own) < usual or len(label[total.end() :].split()) < 1)

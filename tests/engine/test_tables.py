@@ -1,3 +1,7 @@
+import json
+import tomllib
+from importlib.resources import files
+
 import numpy as np
 import pytest
 
@@ -111,3 +115,13 @@ def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name
 def test_a_title_or_an_illustration_is_no_condition(engine, name, about):
     found, response = loans(engine, name, about)
     assert (found, response.arrays[f"/{name}"].doubt) == (EVERY_TITLE, None)
+
+
+@pytest.mark.models
+def test_a_tax_with_its_rate_is_no_row(engine):
+    example = tomllib.loads(
+        (files("deg_resources") / "examples/01-invoice.toml").read_text("utf-8")
+    )
+    request = {"context": example["text"], "schema": json.loads(example["schema"])}
+    items = engine.fill(parse_fill_request(request)).result["line_items"]
+    assert [each["quantity"] for each in items] == [2, 4, 9]
