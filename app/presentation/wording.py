@@ -64,10 +64,8 @@ def as_printed(value: Any, text: str) -> str | None:
 
 
 def percent(confidence: float) -> str:
-    """Rounding never claims certainty or impossibility that the model did not."""
-    if 0 < confidence < 0.005:
-        return "<1%"
-    return f"{min(round(confidence * 100), 100 if confidence >= 1 else 99)}%"
+    """Rounded down, so that a value under the threshold is never shown as reaching it."""
+    return "<1%" if 0 < confidence < 0.01 else f"{int(round(confidence * 100, 6))}%"
 
 
 def size_words(size: int) -> str:

@@ -8,7 +8,15 @@ from deg_app.presentation.wording import percent
 
 @pytest.mark.parametrize(
     ("confidence", "words"),
-    [(0, "0%"), (0.001, "<1%"), (0.614, "61%"), (0.999, "99%"), (1, "100%")],
+    [
+        (0, "0%"),
+        (0.001, "<1%"),
+        (0.614, "61%"),
+        (0.948, "94%"),
+        (0.58, "58%"),
+        (0.999, "99%"),
+        (1, "100%"),
+    ],
 )
 def test_rounding_claims_no_certainty(confidence, words):
     assert percent(confidence) == words
