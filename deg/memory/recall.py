@@ -20,7 +20,7 @@ from deg.layout.structure import Structure
 from deg.memory import weighing
 from deg.memory.exemplars import FieldMemory, choice_key, list_of
 from deg.memory.layouts import LayoutMemory, Match, heeded
-from deg.memory.outline import Outline
+from deg.memory.outline import Outline, count_words
 from deg.memory.places import Place, is_crowded, locate, text_span
 from deg.memory.reading import NIL, ValueReader, is_text
 from deg.memory.tables import FoundRow, FoundRows, TableMemory, find_rows
@@ -43,6 +43,8 @@ _ABSENT_ODDS = 30.0
 _LIKELY = 0.1
 """The probability from which one of the model's runners-up counts."""
 _TOP_LINES = 3
+_NEARLY_THE_SAME = 0.8
+"""From this similarity, other first lines are taken for values, and not for another letterhead."""
 _THREE_PLACES = re.compile(r"\d[.,]\d{3}(?!\d|[.,]\d)")
 """A mark that could set off decimals or thousands."""
 
@@ -211,7 +213,7 @@ class _Recall:
             same = (
                 each for each in found if each.span and overlap(each.span, answer.span or (0, 0))
             )
-            return [Finding(None, each.is_firm) for each in same][:1]
+            return [Finding(None, each.is_firm, is_odd=each.is_odd) for each in same][:1]
         by_place = [(place, self._at(leaf, answer, match, place)) for place in memory.places]
         # A place where the value merely stood as well counts only beside the one that was checked.
         is_upheld = all(any(f.is_firm for f in found) for p, found in by_place if p.is_chosen)
@@ -253,6 +255,7 @@ class _Recall:
     def _at(self, leaf: Leaf, answer: Answer, match: Match, place: Place) -> list[Finding]:
         outline, findings = self._outline, []
         own = outline.tokens_in(answer.span) if answer.span else range(0)
+        is_same_sender = match.similarity >= _NEARLY_THE_SAME or self._has_same_top(match)
         for found in locate(place, outline, self._alignment(match), is_text(leaf)):
             tokens = own if found.longer and own == found.longer else found.tokens
             span = text_span(place, outline, tokens) if is_text(leaf) else outline.span_of(tokens)
@@ -265,8 +268,12 @@ class _Recall:
                 continue
             if reading := self._read(leaf, answer, span, is_own):
                 is_clear = is_text(leaf) or not is_crowded(place, outline, reading.span)
-                is_firm = found.is_firm and is_clear
-                findings.append(Finding(reading, is_firm, place.is_chosen, found.is_odd))
+                # Another sender of the same template may have anything where no label stands.
+                is_headed = place.heading and outline.heading(tokens.start) == place.heading
+                is_unsettled = not (is_same_sender or is_headed or count_words(place.label))
+                is_firm = found.is_firm and is_clear and not is_unsettled
+                is_odd = found.is_odd or is_unsettled
+                findings.append(Finding(reading, is_firm, place.is_chosen, is_odd))
         if all(each.is_same(findings[0]) for each in findings):
             return findings
         return [each._replace(is_firm=False) for each in findings]

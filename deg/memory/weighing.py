@@ -37,7 +37,7 @@ class Finding(NamedTuple):
     is_firm: bool
     is_chosen: bool = True
     is_odd: bool = False
-    """It is a label or another column's, so it is offered and never taken."""
+    """It is a label, another column's or another sender's, so it is offered and never taken."""
 
     @property
     def value(self) -> Any:

@@ -250,3 +250,15 @@ def test_an_exemplar_holds_no_word_and_no_hash_of_a_checked_name(desk):
     stored = json.dumps(to_json(exemplars[0]))
     assert exemplars[0] == exemplars[1] == exemplar_from(json.loads(stored))
     assert not any(word in stored.lower() for word in ("harrow", "marsh", "attention", "120.0"))
+
+
+def test_another_sender_of_a_template_keeps_its_own_unlabelled_values(desk):
+    desk.use(shop=TEXT, total=NUMBER)
+    body = "Cashier: Jo\nTotal: 9.00\nCash: 10.00\nChange: 1.00\nGoods sold are not returnable\n"
+    first = desk.add(
+        f"Welcome\nHarrow Paper\nMill Lane, York\n{body}", shop="Welcome", total="10.00"
+    )
+    top = "Oak and Ash Garden Centre\nUnit 4 Riverside Trading Estate\nOpen daily until late\n"
+    other = desk.add(top + body, sure=0.99, shop="Oak and Ash Garden Centre", total="10.00")
+    desk.correct(first, shop="Harrow Paper", total="9.00")
+    assert desk.result(other) == {"shop": "Oak and Ash Garden Centre", "total": 9}
