@@ -32,7 +32,12 @@ def apply_theme(appearance: Appearance) -> None:
         _choose_font()
     if sheet != application.styleSheet():
         application.setPalette(_palette(theme))
+        # A new sheet gives each widget back the font that it had when it was first shown.
+        widgets = application.allWidgets()
+        fonts = {w: w.font() for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)}
         application.setStyleSheet(sheet)
+        for widget, font in fonts.items():
+            widget.setFont(font)
 
 
 def _choose_font() -> None:

@@ -1,9 +1,12 @@
 import json
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
+
+from deg_app.state.preferences import Appearance
 
 from ...scripted import INVOICE, Say
 from ...texts import NUMBER, STRING, array, record, schema
@@ -150,3 +153,13 @@ def test_markup_is_shown_as_it_is_written(user):
     tip = user.window.result.form.views[0].cells.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert "&lt;img" in tip
     assert "<img" not in tip
+
+
+def test_another_appearance_keeps_the_documents_font(user):
+    services = user.window.services
+    services.apply(replace(services.workspace.preferences, zoom=3))
+    font = user.view.font()
+    for appearance in (Appearance.DARK, Appearance.LIGHT):
+        services.apply(replace(services.workspace.preferences, appearance=appearance))
+        user.settle()
+        assert user.view.font() == font
