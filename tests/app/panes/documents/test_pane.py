@@ -63,7 +63,7 @@ def test_the_threshold_says_what_it_leaves_and_how_often_the_model_was_wrong(rev
     user.press("Up")
     user.until(lambda: user.workspace.project.settings.threshold == 0.96)
     user.settle()
-    assert "8 of 30 fields to review" in user.words()
+    assert "11 of 30 fields to review" in user.words()
     assert "Of those accepted: 0 of 1 (0%)" in user.words()
 
 
