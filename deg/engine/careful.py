@@ -60,7 +60,7 @@ class CarefulScorer(EncoderScorer):
         self, leaf: Leaf, place: RowRegion | None, also: Sequence[ParsedValue] = ()
     ) -> CandidateSet:
         found = super().leaf(leaf, place, also)
-        if leaf not in self._doubtful or not self._is_open(found, place):
+        if leaf not in self._doubtful or not self._is_doubtful(found, place):
             return found
         if leaf.kind is Kind.DECIDE:
             odds, call = self._odds(leaf, leaf, place)
@@ -73,7 +73,7 @@ class CarefulScorer(EncoderScorer):
         shares = _shares(found, opinion.candidates)
         return self._compared(found, shares, opinion.null["reader share"], opinion.asked)
 
-    def _is_open(self, found: CandidateSet, place: RowRegion | None) -> bool:
+    def _is_doubtful(self, found: CandidateSet, place: RowRegion | None) -> bool:
         """A column may be doubtful in only some of its rows."""
         return (
             not place or predict(found, self._rank(found).logits, 0).confidence < DEFAULT_THRESHOLD

@@ -73,15 +73,17 @@ def _doubtful(state: FillState) -> set[Node]:
     found: set[Node] = set()
     for branch in branches_of(state.root):
         if isinstance(branch, ArraySlots):
-            answers = [branch.answer.confidence]
+            confidences = [branch.answer.confidence]
             if isinstance(branch.node.item, Leaf):
-                answers += [
+                confidences += [
                     slot.prediction.confidence for slot in slots_of(branch) if not slot.fixed
                 ]
-            found.update([branch.node] * (min(answers) < DEFAULT_THRESHOLD))
+            if min(confidences) < DEFAULT_THRESHOLD:
+                found.add(branch.node)
         elif isinstance(branch, Slot) and not branch.fixed:
             answer = state.response.fields.get(branch.pointer)
-            found.update([branch.leaf] * bool(answer and answer.confidence < DEFAULT_THRESHOLD))
+            if answer and answer.confidence < DEFAULT_THRESHOLD:
+                found.add(branch.leaf)
     return found
 
 

@@ -270,9 +270,9 @@ class _Recall:
                 is_clear = is_text(leaf) or not is_crowded(place, outline, reading.span)
                 # Another sender of the same template may have anything where no label stands.
                 is_headed = place.heading and outline.heading(tokens.start) == place.heading
-                is_unsettled = not (is_same_sender or is_headed or count_words(place.label))
-                is_firm = found.is_firm and is_clear and not is_unsettled
-                is_odd = found.is_odd or is_unsettled
+                applies = bool(is_same_sender or is_headed or count_words(place.label))
+                is_firm = found.is_firm and is_clear and applies
+                is_odd = found.is_odd or not applies
                 findings.append(Finding(reading, is_firm, place.is_chosen, is_odd))
         if all(each.is_same(findings[0]) for each in findings):
             return findings

@@ -43,12 +43,12 @@ def _find(name: str, above: tuple[str, ...]) -> ModelSpec:
     if name in BUILT_IN:
         return ModelSpec(name, tuple(map(as_pinned, BUILT_IN[name].parts)))
     if (second := second_reader_name(name)) and name not in above:
-        seated = _find(second, (*above, name))
-        if not seated.is_backbone:
+        second_spec = _find(second, (*above, name))
+        if not second_spec.is_backbone:
             raise RegistryError(
                 f"{second} is not a language model, so it cannot be a second reader."
             )
-        return ModelSpec(name, BUILT_IN[DEFAULT_MODEL].parts + seated.parts)
+        return ModelSpec(name, BUILT_IN[DEFAULT_MODEL].parts + second_spec.parts)
     match read_user_models().get(name):
         case None:
             raise RegistryError(f"There is no model named {name!r}; `deg models` lists them.")

@@ -14,7 +14,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from deg.engine.context.candidates import peaks, whole_words
 from deg.engine.context.document import EncodedDocument
-from deg.engine.context.passages import PASSAGE_TOKENS
 from deg.engine.context.queries import queries_of, question_of
 from deg.engine.core.row_regions import RowRegion, row_regions
 from deg.engine.encoder.choices import Decision
@@ -89,7 +88,7 @@ class PassageExamples:
         self._queries = queries_of(request.plan)
         self._found = Aligner(case, document.layout, document.scanner).align()
         self._whole = list(range(len(self._tokens)))
-        self._is_short = len(self._whole) <= PASSAGE_TOKENS * 1.15
+        self._is_short = document.passages.is_shown_whole
 
     def draw(self, count: int) -> list[PassageExample]:
         """About at most so many fields."""

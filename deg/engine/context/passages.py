@@ -51,12 +51,17 @@ class Passages:
             spans.append((spans.pop()[0] if number - 1 in chosen else start, end))
         return spans
 
+    @property
+    def is_shown_whole(self) -> bool:
+        """Whether the document is so short that the verifier reads all of it."""
+        return len(self._tokens) <= PASSAGE_TOKENS * 1.15
+
     def around(self, spans: Sequence[Span], equally: bool = False) -> list[int]:
         """The tokens of some candidates, with their labels, headings and nearest words.
 
         Unless `equally`, the earlier candidates get more room.
         """
-        if len(self._tokens) <= PASSAGE_TOKENS * 1.15:
+        if self.is_shown_whole:
             return list(range(len(self._tokens)))
         remoteness: dict[int, float] = {}
         count = 0

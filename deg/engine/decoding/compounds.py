@@ -67,18 +67,21 @@ def _take_from_sibling(
     if region := _REGION.search(name):
         owner, wanted = name[: region.start()], ["region"]
     is_name, text = not _OF_A_NAME.isdisjoint(wanted), scorer.layout.text
-    slot.whole = _holder(texts, owner, is_name) if wanted else None
+    slot.whole = _sibling_with_whole(texts, owner, is_name) if wanted else None
     if slot.span or not (span := slot.whole and slot.whole.span):
         return
     parts = (person_at if is_name else address_at)(text, span)
     if parts and wanted[0] in parts:
         slot.candidate_set = _with_parts(slot, wanted, [(parts, _UNSURE)], scorer, ranker)
-    elif _extent(parts)[1] < span[1] - 1 if parts else re.search("[,\n]", text[slice(*span)]):
-        slot.doubt = slot.doubt or f"It may be a part of “{text[slice(*span)]}”."
+        return
+    whole = text[slice(*span)]
+    has_unparsed_parts = _extent(parts)[1] < span[1] - 1 if parts else re.search("[,\n]", whole)
+    if has_unparsed_parts:
+        slot.doubt = slot.doubt or f"It may be a part of “{whole}”."
 
 
-def _holder(texts: dict[Slot, str], owner: str, is_name: bool) -> Slot | None:
-    """The sibling that has the whole. A bare `city` may be a part of anybody's address."""
+def _sibling_with_whole(texts: dict[Slot, str], owner: str, is_name: bool) -> Slot | None:
+    """A bare `city` may be a part of anybody's address."""
     for slot, name in texts.items():
         whole = _WHOLE.search(name)
         if whole and slot.span and bool(whole["address"]) != is_name and not _wanted(name)[1]:

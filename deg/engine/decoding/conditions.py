@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.structure import Table
+from deg.layout.structure import Table, TableRow
 from deg.layout.table_rows import data_rows, is_figure, row_span
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import split_name, stem, stems
@@ -58,7 +58,10 @@ def apply_condition(
                 found[index] = _capped(found[index], _EXCLUDED, ranker)
         if taken & condition.excluded:
             doubt = f"Rows were left out because of their “{condition.header}”."
-        if taken >= set(range(len(condition.starts))) - condition.excluded and condition.is_open:
+        if (
+            taken >= set(range(len(condition.starts))) - condition.excluded
+            and condition.is_untested
+        ):
             doubt = "It may ask for only some of the table's rows. Remove those that do not belong."
             for index in numbers:
                 found[index] = _capped(found[index], _UNTESTED, ranker)
@@ -73,34 +76,35 @@ def _capped(candidate_set: CandidateSet, most: float, ranker: Ranker) -> Candida
     return ranker.overrule(candidate_set, shares.tolist())
 
 
+def _columns(
+    table: Table, rows: list[TableRow], text: str
+) -> Iterator[tuple[str, list[frozenset[str]], bool]]:
+    """Each one's header, its cells' stems, and whether it sorts the rows into categories."""
+    for column in range(len(table.grid[0])):
+        written = [cell.words(text) if (cell := row[column]) else "" for row in rows]
+        values = [
+            frozenset() if is_figure(each) or len(each.split()) > _LONGEST_VALUE else stems(each)
+            for each in written
+        ]
+        is_category = any(values) and 1 < len(set(written)) < len(written)
+        yield table.header(column, text), values, is_category
+
+
 class _Condition:
     def __init__(self, array: Array, table: Table, text: str) -> None:
-        self._array, self._table, self._text = array, table, text
-        self._rows = data_rows(table, text)
-        self.starts = [row_span(row)[0] for row in self._rows]
+        self._array, self._text, rows = array, text, data_rows(table, text)
+        self.starts = [row_span(row)[0] for row in rows]
+        self._columns = list(_columns(table, rows, text))
         wording = f"{split_name(array.name)}. {array.description or array.title}".lower()
         self._wording = _ILLUSTRATION.sub("", wording)
         self.header, self.excluded = next(self._exclusions(), ("", set[int]()))
-
-    def _columns(self) -> Iterator[tuple[str, list[frozenset[str]], bool]]:
-        """Each one's header, its cells' stems, and whether it sorts the rows into categories."""
-        for column in range(len(self._table.grid[0])):
-            written = [cell.words(self._text) if (cell := r[column]) else "" for r in self._rows]
-            values = [
-                frozenset()
-                if is_figure(each) or len(each.split()) > _LONGEST_VALUE
-                else stems(each)
-                for each in written
-            ]
-            is_category = any(values) and 1 < len(set(written)) < len(written)
-            yield self._table.header(column, self._text), values, is_category
 
     def _exclusions(self) -> Iterator[tuple[str, set[int]]]:
         """The rows whose cell is refused, or is not among the categories that are asked for."""
         asked, every = stems(_NEGATION.sub("", self._wording)), stems(self._wording)
         opposites = {stem(each) for each in _OPPOSITE.findall(self._wording)}
         refused = (every | opposites) - asked
-        for header, values, is_category in self._columns():
+        for header, values, is_category in self._columns:
             wanted = {v for v in values if v and v <= (every if "not" in v else asked) - _COMMON}
             if is_category and wanted:
                 rows = {n for n, value in enumerate(values) if value not in wanted}
@@ -110,17 +114,16 @@ class _Condition:
                 yield header, rows
 
     @property
-    def is_open(self) -> bool:
+    def is_untested(self) -> bool:
         """Whether the words set a condition that could not be tested on the cells."""
         if _COMPARISON.search(self._wording):
             return True
         if self.excluded:
             return False
-        columns = list(self._columns())
         asked = stems(self._wording) - _COMMON
-        if any(value and value <= asked for _, values, _ in columns for value in values):
+        if any(value and value <= asked for _, values, _ in self._columns for value in values):
             return True
-        categories = [stems(header) for header, _, is_category in columns if is_category]
+        categories = [stems(header) for header, _, is_category in self._columns if is_category]
         modifiers = self._modifiers() - self._subject(categories)
         return bool(modifiers or _SELECTION.search(self._wording))
 

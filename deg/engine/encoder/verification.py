@@ -64,14 +64,15 @@ class Verdict:
     def readings(self, leaf: Leaf, known: Sequence[ParsedValue]) -> list[ParsedValue]:
         """Its own best answers, where they are not known already."""
         found = {reading.span: reading for reading in known}
-        for span in pointed_spans(
-            self._document, self._places, self._starts, self._ends, _NEW_SPANS
-        ):
+        for span in self._pointed(_NEW_SPANS):
             new = (
                 r for r in valid_readings(self._document, leaf, span, [span]) if r.span not in found
             )
             found |= {reading.span: reading for reading in list(new)[:2]}
         return list(found.values())[len(known) :]
+
+    def _pointed(self, count: int) -> list[Span]:
+        return pointed_spans(self._document, self._places, self._starts, self._ends, count)
 
     def _ends_of(self, span: Span | None) -> tuple[int, int] | None:
         covering = self._document.tokens.covering(span) if span else (-1, -1)
@@ -88,7 +89,8 @@ class Verdict:
         scores = [self._score(*ends) for ends in seen.values()]
         *shares, none = log_softmax([*scores, 0.0])
         top = max(scores, default=0.0)
-        best = pointed_spans(self._document, self._places, self._starts, self._ends, 1)
+        is_item = candidate_set.shared.get("is item")
+        best = [] if is_item else self._pointed(1)
         by_value: dict[Hashable, float] = defaultdict(float)
         for candidate, log_share in zip(seen, shares, strict=True):
             by_value[canonical(candidate.value)] += math.exp(log_share)
@@ -102,7 +104,7 @@ class Verdict:
                 "verifier behind the best": scaled(score - top),
                 "verifier's weaker end": scaled(min(self._starts[first], self._ends[last])),
             }
-            if candidate_set.shared.get("is item"):
+            if is_item:
                 inside = self._odds[first : last + 1, Output.INSIDE]
                 candidate.features["verifier inside"] = scaled(inside.mean())
             else:
