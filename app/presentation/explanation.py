@@ -13,10 +13,10 @@ from deg.explanation.facts import (
     WhyNot,
 )
 from deg.spans import Span
-from deg.wording import counted
+from deg.wording import counted, percent
 
 from .status import plain_note
-from .wording import as_printed, one_line, percent, value_words
+from .wording import as_printed, one_line, value_words
 
 _FEW, _REMOTE = 3, 0.02
 """Beyond the first few, candidates below that probability are kept under Advanced."""

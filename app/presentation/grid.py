@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from deg.exchange import currency_of
 from deg.project import GridCell, Project, State
-from deg.wording import counted, natural_key
+from deg.wording import counted, natural_key, percent
 
-from .wording import one_line, percent, value_words
+from .wording import one_line, value_words
 
 
 class GridRow(NamedTuple):

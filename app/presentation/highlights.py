@@ -11,11 +11,12 @@ from deg.api.response import Answer
 from deg.project import State
 from deg.schema.plan import Kind
 from deg.spans import Span
+from deg.wording import percent
 
 from ..state.outcome import FillOutcome
 from .legend import LegendEntry, legend
 from .status import DisplayStatus, display_status
-from .wording import one_line, percent, told_apart
+from .wording import one_line, told_apart
 
 _SIGNS = {
     DisplayStatus.UNSURE: "!",

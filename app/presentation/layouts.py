@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from deg.api.response import Answer, ArrayAnswer
 from deg.project import Review
-from deg.wording import counted
+from deg.wording import counted, percent
 
 from .explanation import ExplanationLine, aside, heading, sentence
-from .wording import one_line, percent, told_apart
+from .wording import one_line, told_apart
 
 MODELS_VIEW = "What follows is the model's own view."
 

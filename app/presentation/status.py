@@ -8,10 +8,11 @@ from functools import lru_cache
 from deg.api.response import Answer, Status
 from deg.project import Review, ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
+from deg.wording import percent
 
 from ..state.outcome import FillOutcome, doubt_of
 from .readings import has_readings
-from .wording import as_printed, one_line, percent, value_words
+from .wording import as_printed, one_line, value_words
 
 
 class DisplayStatus(Enum):

@@ -9,10 +9,10 @@ from typing import Any
 from deg.api.response import Answer
 from deg.authoring.advice import Fix
 from deg.schema import FillPlan
-from deg.wording import counted
+from deg.wording import counted, percent
 
 from .explanation import ExplanationLine, heading, sentence
-from .wording import percent, told_apart
+from .wording import told_apart
 
 _MOST_LINES = 40
 

@@ -63,11 +63,6 @@ def as_printed(value: Any, text: str) -> str | None:
     return printed if same_digits and float(printed) == value else None
 
 
-def percent(confidence: float) -> str:
-    """Rounded down, so that a value under the threshold is never shown as reaching it."""
-    return "<1%" if 0 < confidence < 0.01 else f"{int(round(confidence * 100, 6))}%"
-
-
 def size_words(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 999.5e6 else f"{size / 1e6:.0f} MB"
 

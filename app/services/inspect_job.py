@@ -17,13 +17,13 @@ from deg.project import Project, ProjectError, Review
 from deg.project.annotations import Key, ids_of
 from deg.schema.plan import Kind
 from deg.spans import Span
+from deg.wording import percent
 
 from ..presentation import explanation
 from ..presentation.explanation import ExplanationLine, advanced, aside, heading, sentence
 from ..presentation.layouts import MODELS_VIEW, layout_lines
 from ..presentation.legend import pointer_words
 from ..presentation.option_changes import change_lines, same_place
-from ..presentation.wording import percent
 from ..state.document import title_of
 from .jobs import JobContext
 

@@ -12,7 +12,7 @@ from deg.exchange.money import currency_of
 from deg.exchange.output import OutputFiles
 from deg.exchange.wording import as_text
 from deg.project import Review, ReviewedField, State
-from deg.wording import counted
+from deg.wording import counted, percent
 
 # The window's palette, which colour-blind people can tell apart.
 _HUES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6554c8", "#b5a900")
@@ -137,7 +137,7 @@ def _rows(review: Review, hues: dict[str, int]) -> Iterator[str]:
             confidence = entry.confidence
         state = "to review" if entry.needs_review else entry.state.value
         if entry.suggestion and entry.state in (State.MODEL, State.ACCEPTED):
-            state += f" <small>{confidence:.0%}</small>"
+            state += f" <small>{_escaped(percent(confidence))}</small>"
         flag = f"<br><small>{_escaped(entry.flag)}</small>" if entry.flag else ""
         yield (
             f'<tr class="{"open" * entry.needs_review}"><td>{name}</td>'

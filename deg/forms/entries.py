@@ -11,6 +11,7 @@ from deg.forms.form import Remark
 from deg.forms.formatting import as_text
 from deg.forms.keywords import CONSTANT, LINK, OFF, fields_in, linked_fields
 from deg.schema.keywords import Keywords
+from deg.wording import percent
 
 NOTHING_FOUND = Response("", "", {}, {}, {}, (), (), Usage(0, 0.0, ""))
 """Fills a form with its constants alone."""
@@ -137,4 +138,4 @@ def _why_doubtful(answer: Answer) -> str:
         return "Nothing was found, though the documents may give it."
     if answer.status is Status.DOUBTFUL:
         return "The documents may not give it at all."
-    return f"It is only {int(answer.confidence * 100)}% likely to be right."
+    return f"It is only {percent(answer.confidence)} likely to be right."

@@ -13,10 +13,11 @@ from deg.project import ReviewedArray, ReviewedField, State
 from deg.schema.plan import Kind
 from deg.shortening import cut
 from deg.spans import Span
+from deg.wording import percent
 
 from ...presentation.readings import is_reading, reading_words
 from ...presentation.status import MEANINGS, answer_words, display_status, option_offer, plain_note
-from ...presentation.wording import WHOLE, as_printed, day_words, one_line, percent, value_words
+from ...presentation.wording import WHOLE, as_printed, day_words, one_line, value_words
 from ...state.outcome import doubt_of, is_answered
 from ...state.review_controller import DATE_ORDERS, ReviewController
 from ...state.workspace import Workspace

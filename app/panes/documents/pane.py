@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget, QWidget
 
 from deg import pointers
 from deg.project import SortOrder
+from deg.wording import percent
 
 from ...commands.application import Commands
-from ...presentation.wording import one_line, percent
+from ...presentation.wording import one_line
 from ...services.app_services import AppServices
 from ...state.history import Location
 from ...state.listing import Subset

@@ -4,10 +4,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from deg.wording import percent
+
 from ...commands.application import Commands
 from ...presentation.legend import legend
 from ...presentation.suggestions import effect_lines
-from ...presentation.wording import one_line, percent
+from ...presentation.wording import one_line
 from ...services.app_services import AppServices
 from ...services.inspect_job import InspectReport
 from ...widgets.controls import Button, Placeholder, keys_of

@@ -2,8 +2,8 @@ import pytest
 
 from deg.api.response import Answer, Status
 from deg.schema.plan import Kind
+from deg.wording import percent
 from deg_app.presentation.status import answer_words
-from deg_app.presentation.wording import percent
 
 
 @pytest.mark.parametrize(
