@@ -125,9 +125,13 @@ def erase_attachment(connection: sqlite3.Connection, record: DocumentRecord, ind
     kept = (
         Attachment("erased", b"") if n == index else a for n, a in enumerate(original.attachments)
     )
-    save_original(
-        connection, record, replace(original, attachments=tuple(kept)), record.read_revision
-    )
+    source = original.source
+    if source and index < len(original.attachments):
+        from deg.documents.pdf.embedded import without_file  # pypdf would slow the window's launch
+
+        source = without_file(source, original.attachments[index].data)
+    erased = replace(original, attachments=tuple(kept), source=source)
+    save_original(connection, record, erased, record.read_revision)
 
 
 def expire_result(connection: sqlite3.Connection, record: DocumentRecord) -> DocumentRecord:

@@ -1,8 +1,10 @@
+import io
 from base64 import b64encode
 
 import pytest
+from pypdf import PdfReader, PdfWriter
 
-from deg.documents import Attachment, Document
+from deg.documents import Attachment, Document, read_document
 from deg.parsers.parsed_value import DateOrder
 from deg.project import DocumentStatus, NoSuchDocument, Project, Refused, State
 from deg.project import operations as ops
@@ -200,6 +202,26 @@ def test_erasing_an_attachment_takes_it_out_of_its_mail(project, tmp_path):
     project.close()
     traces = b"Zanzibar", b"A secret", b64encode(b"A secret")
     assert not any(trace in project.path.read_bytes() for trace in traces)
+
+
+@pytest.mark.parametrize("password", [None, "open"])
+def test_erasing_an_attachment_takes_it_out_of_its_pdf(project, tmp_path, password):
+    writer, path = PdfWriter(), tmp_path / "outer.pdf"
+    writer.add_blank_page(200, 200)
+    writer.add_attachment("a.txt", b"Keep this")
+    writer.add_attachment("b.txt", b"A secret")
+    if password:
+        writer.encrypt(password)
+    writer.write(path)
+    files = ops.FileImport(project)
+    (outer,), *_ = files.add_file(read_document(path, password=password), path)
+    (inner,), *_ = files.add_file(Document("outer.pdf > b.txt", "A secret"), path, "#1")
+    project.erase(inner)
+    source = project.original(outer).source
+    held = source and PdfReader(io.BytesIO(source)).attachments
+    assert held is None if password else dict(held) == {"a.txt": [b"Keep this"], "b.txt": [b""]}
+    project.close()
+    assert b"A secret" not in project.path.read_bytes()
 
 
 def test_an_attachment_is_never_taken_for_its_mail_or_its_neighbour(project, tmp_path):
