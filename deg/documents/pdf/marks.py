@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from deg.documents.layout.phrases import EMPTY_BOXES
 from deg.documents.pdf.canvas import WHITE, Canvas, Pixels, Rectangles, alike, as_array, meet
+from deg.documents.pdf.drawing import PageObject
 from deg.documents.pdf.frame import Rectangle
 
 _BOX_SIDES = (6, 17)
 """Points."""
 _MOST_BOXES = 500
+_PALEST_INK = 215
 _PEN = 90
 """Of 255 levels: how much darker than the paper a tick is."""
 
@@ -59,9 +61,7 @@ def drawn_boxes(canvas: Canvas) -> dict[Rectangle, bool]:
         for each in map(
             canvas.objects.__getitem__, np.flatnonzero(is_small & (np.ptp(sides, axis=1) < 1.5))
         )
-        if each.type == raw.FPDF_PAGEOBJ_PATH and each.is_stroked()
-        if raw.FPDFPath_CountSegments(each.handle) == 5
-        if not each.is_filled() or alike(each.colour(), WHITE)
+        if _is_outline(canvas, each)
     ][:_MOST_BOXES]
     many = as_array(squares)
     # Squares that touch are the cells of a table, or hold one character each.
@@ -69,6 +69,22 @@ def drawn_boxes(canvas: Canvas) -> dict[Rectangle, bool]:
         s for s in squares if np.ptp(many[meet(many, (s[0] - 2, s[1], s[2] + 2, s[3]))].T[0]) < 2
     )
     return {square: _is_marked(canvas, canvas.picture, square, inset=1) for square in alone}
+
+
+def _is_outline(canvas: Canvas, square: PageObject) -> bool:
+    """A stroked path, or a picture with ink along all four sides that is not a solid bullet."""
+    if square.type == raw.FPDF_PAGEOBJ_IMAGE:
+        is_ink = canvas.crop(canvas.picture, square.bounds).min(axis=2, initial=255) < _PALEST_INK
+        band = len(is_ink) // 4
+        sides = (np.rot90(is_ink, turns)[:band, band:-band] for turns in range(4))
+        is_solid = is_ink[band:-band, band:-band].all()
+        return not is_solid and all(side.any(axis=0).all() for side in sides)
+    return (
+        square.type == raw.FPDF_PAGEOBJ_PATH
+        and square.is_stroked()
+        and raw.FPDFPath_CountSegments(square.handle) == 5
+        and (not square.is_filled() or alike(square.colour(), WHITE))
+    )
 
 
 def _is_marked(canvas: Canvas, picture: Pixels, box: Rectangle, inset: int = 0) -> bool:

@@ -200,6 +200,23 @@ def test_ticks_have_their_question_and_option(read, choices_of, is_drawn):
     ]
 
 
+def test_a_box_may_be_a_picture_but_a_solid_bullet_is_none(read, choices_of):
+    def picture(x, y, is_ink):
+        pixels = "".join("00" if is_ink(a, b) else "FF" for a in range(12) for b in range(12))
+        return f"q 10 0 0 10 {x} {y - 9} cm BI /W 12 /H 12 /BPC 8 /CS /G /F /AHx ID {pixels}> EI Q "
+
+    def is_edge(a, b):
+        return bool({a, b} & {0, 11})
+
+    paths = picture(150, 100, is_edge) + picture(50, 140, lambda a, b: True)
+    paths += picture(220, 100, lambda a, b: is_edge(a, b) or abs(a - b) < 2)
+    texts = [(50, 100, "Insured?"), (165, 100, "Yes"), (235, 100, "No"), (65, 140, "A point")]
+    assert choices_of(read(texts, paths=paths)) == [
+        ("Insured?", "Yes", False),
+        ("Insured?", "No", True),
+    ]
+
+
 def test_a_grid_of_ticks_is_a_table(read, tables_of):
     texts = lines((50, 150, 190), ("Item", "Yes", "No"), ("Brakes work well now",), ("Horn",))
     boxes = [field(x, y, (x, y) == (150, 112)) for y in (112, 124) for x in (150, 190)]
