@@ -125,3 +125,16 @@ def test_a_tax_with_its_rate_is_no_row(engine):
     request = {"context": example["text"], "schema": json.loads(example["schema"])}
     items = engine.fill(parse_fill_request(request)).result["line_items"]
     assert [each["quantity"] for each in items] == [2, 4, 9]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("printed", ["Smoker: Yes No", "Smoker?   Yes / No", "Smoker: Y / N"])
+def test_options_with_no_mark_are_no_answer(engine, printed):
+    response = fill(engine, f"Name: Ida Marsh\n{printed}\n", {"smoker": FLAG})
+    assert response.result["smoker"] is None and response.fields["/smoker"].needs_review
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("printed", ["Smoker (Yes/No): No", "Smoker: ☐ Yes ☒ No"])
+def test_options_beside_an_answer_leave_it_standing(engine, printed):
+    assert fill(engine, f"Name: Ida Marsh\n{printed}\n", {"smoker": FLAG}).result["smoker"] is False

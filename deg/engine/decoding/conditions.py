@@ -55,7 +55,7 @@ def apply_condition(
         taken = {number for index, number in numbers.items() if found[index].presence > 0.5}
         for index, number in numbers.items():
             if number in condition.excluded:
-                found[index] = _capped(found[index], _EXCLUDED, ranker)
+                found[index] = ranker.capped(found[index], _EXCLUDED)
         if taken & condition.excluded:
             doubt = f"Rows were left out because of their “{condition.header}”."
         if (
@@ -64,16 +64,8 @@ def apply_condition(
         ):
             doubt = "It may ask for only some of the table's rows. Remove those that do not belong."
             for index in numbers:
-                found[index] = _capped(found[index], _UNTESTED, ranker)
+                found[index] = ranker.capped(found[index], _UNTESTED)
     return found, doubt
-
-
-def _capped(candidate_set: CandidateSet, most: float, ranker: Ranker) -> CandidateSet:
-    if candidate_set.presence <= most:
-        return candidate_set
-    shares = candidate_set.probabilities * most / candidate_set.presence
-    shares[-2] += 1 - shares.sum()
-    return ranker.overrule(candidate_set, shares.tolist())
 
 
 def _columns(

@@ -25,12 +25,15 @@ from deg.engine.decoding.mail import (
     prefer_header,
     sender_readings,
 )
+from deg.engine.decoding.options import is_unmarked
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
 
 _QUOTED = "Some of its items are from an earlier message, which the new one may overrule."
+_UNMARKED = 0.4
+"""The most probability of any answer where no option is marked."""
 
 _T = TypeVar("_T")
 Steps = Generator[Node, None, _T]
@@ -131,6 +134,9 @@ class PlanWalker:
             slot.fixed = yield from timed("Language model", writing, {})
         elif not scope.is_nowhere:
             slot.candidate_set = self._candidate_set(leaf, scope)
+            is_choice = leaf.kind is Kind.DECIDE
+            if is_choice and is_unmarked(leaf, slot.candidate_set, self._scorer.layout):
+                slot.candidate_set = self._ranker.capped(slot.candidate_set, _UNMARKED)
         self.slots.append(slot)
         return slot
 

@@ -121,6 +121,14 @@ class Ranker:
         logits = np.log(np.maximum(probabilities, 1e-30))
         return replace(plain, logits=logits, offsets=logits - plain.logits)
 
+    def capped(self, ranked: CandidateSet, most: float) -> CandidateSet:
+        """With at most that probability of any answer. What it loses goes to null."""
+        if ranked.presence <= most:
+            return ranked
+        shares = ranked.probabilities * most / ranked.presence
+        shares[-2] += 1 - shares.sum()
+        return self.overrule(ranked, shares.tolist())
+
     def save(self, path: Path) -> None:
         tensors = {
             f"{task}.{name}": tensor
