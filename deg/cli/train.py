@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, metavar="DIR", help="the folder of training sets")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write the weights")
     add("--work", type=Path, metavar="DIR", help="checkpoints; reuse it to resume")
-    add("--start", type=Path, metavar="DIR", help="go on from these weights")
     add("--steps", type=flags.positive, metavar="N", help="of the reader, or of each expert")
     add(
         "--experts",
@@ -56,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     # Gradients need more than half precision.
     fp32 = args.fp32 or device.type != "cpu"
     models = Models(lambda role: registry.locate(spec.part(role)), device, args.out, fp32)
-    for report in recipe.train(sources, models, args.work, args.steps, args.start):
+    for report in recipe.train(sources, models, args.work, args.steps):
         _show(report.stage, report.done, report.total, report.remark)
     return 0
 

@@ -68,9 +68,10 @@ class Embedder:
     def phrases(self, texts: Sequence[str]) -> Floats:
         """[len(texts), WIDTH], cached between calls; an empty text gives zeros."""
         if len(self._phrases) > _MOST_CACHED:
-            self._phrases.clear()
-        new = sorted({text for text in texts if text and text not in self._phrases})
+            self._phrases = {}  # not cleared, since another thread may be reading it
+        known = self._phrases
+        new = sorted({text for text in texts if text and text not in known})
         for text, embedding in zip(new, self.embed(new), strict=True):
-            self._phrases[text] = embedding.whole
+            known[text] = embedding.whole
         blank = np.zeros(WIDTH, np.float32)
-        return np.array([self._phrases.get(text, blank) for text in texts]).reshape(-1, WIDTH)
+        return np.array([known.get(text, blank) for text in texts]).reshape(-1, WIDTH)

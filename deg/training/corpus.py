@@ -12,6 +12,8 @@ from deg.evaluation.cases import Case
 EVERYDAY = ("civic", "commerce", "everyday", "office", "technical")
 HARD = ("decoys", "forms", "notices", "tills")
 MIXED = ("mixed",)
+UNTIDY = ("abroad", "agreements", "claims", "letters", "printouts", "reports", "scans")
+"""Each is a source of its own."""
 
 _FORMATS = ("date", "time", "date-time", "duration", "email", "uri")
 _OFFSET = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")

@@ -23,9 +23,15 @@ def draws(
         yield source, next(stream)
 
 
-def batches(sources: Sequence[Source]) -> Iterator[list[Case]]:
-    """The reader's, each of cases of like size so that no thread waits long."""
-    rng, stream = random.Random(0), draws(sources, lambda source: source.reader)
+def batches(sources: Sequence[Source], early_steps: int = 0) -> Iterator[list[Case]]:
+    """The reader's. Its head starts from nothing, so the long, untidy documents come late."""
+    yield from islice(_batches([each for each in sources if not each.is_late], 0), early_steps)
+    yield from _batches(sources, 1)
+
+
+def _batches(sources: Sequence[Source], seed: int) -> Iterator[list[Case]]:
+    """Each is of cases of like size, so that no thread waits long."""
+    rng, stream = random.Random(seed), draws(sources, lambda source: source.reader, seed)
     while True:
         drawn = sorted((case for _, case in islice(stream, BATCH * _SORTED_BATCHES)), key=_cost)
         starts = rng.sample(range(0, len(drawn), BATCH), _SORTED_BATCHES)

@@ -7,7 +7,6 @@ nothing; so each example's encoding is kept for a while and replayed to the head
 import random
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from itertools import islice
 from pathlib import Path
@@ -18,7 +17,6 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from deg.evaluation.cases import Case
-from deg.model.devices import is_thread_safe
 from deg.model.embedder import Embedder
 from deg.model.encoder import Encoder
 from deg.model.head import Encoded
@@ -26,6 +24,7 @@ from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
 from deg.training.checkpoint import Checkpoint
 from deg.training.reader_examples import Target, losses, window_example
+from deg.training.threads import thread_map
 
 BATCH = 2
 """Cases a step, each on a thread of its own except on MPS."""
@@ -65,10 +64,8 @@ class ReaderTraining:
 
     def run(self, batches: Iterable[list[Case]], rates: Sequence[float]) -> Iterator[list[float]]:
         """Continue from the checkpoint, a step for each rate, yielding the queries' losses."""
-        threads, steps = max(torch.get_num_threads() // BATCH, 1), len(rates)
-        pool = ThreadPoolExecutor(BATCH, initializer=torch.set_num_threads, initargs=(threads,))
-        with pool:
-            each = pool.map if is_thread_safe(self._device) else map
+        steps = len(rates)
+        with thread_map(self._device, BATCH) as each:
             for batch in islice(batches, self.done, steps):
                 head, adapters = self._optimizer.param_groups
                 head["lr"] = _HEAD_RATE * rates[self.done]

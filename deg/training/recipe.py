@@ -15,9 +15,12 @@ from deg.training.feature_cache import FeatureCache
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
 from deg.training.sources import CONFIG, Source
+from deg.training.threads import thread_map
 from deg.training.verifier import VerifierTraining
 
 MANIFEST = "manifest.json"
+
+_CASES_AT_ONCE = 3  # much of the work is in Python, which holds the GIL
 
 
 @dataclass(frozen=True)
@@ -29,40 +32,29 @@ class Report:
 
 
 def train(
-    sources: Sequence[Source],
-    models: Models,
-    work: Path,
-    steps: int | None = None,
-    start: Path | None = None,
+    sources: Sequence[Source], models: Models, work: Path, steps: int | None = None
 ) -> Iterator[Report]:
     """Write the weights and their manifest to `models.weights`, resuming from what is in `work`.
 
-    `steps` are the reader's; the verifier's are in proportion. `start` is a folder of earlier
-    weights to go on from.
+    `steps` are the reader's; the other counts of steps are in proportion.
     """
-    steps = steps or CONFIG["reader_steps"]
-    counts = {
-        "reader": steps,
-        "verifier": max(steps * CONFIG["verifier_steps"] // CONFIG["reader_steps"], 1),
-    }
-    peaks = CONFIG["continued_rates"] if start else {}
-    rates = {name: rate_schedule(count, peaks.get(name, 1.0)) for name, count in counts.items()}
+    scale = (steps or CONFIG["steps"]["reader"]) / CONFIG["steps"]["reader"]
+    counts = {name: max(round(count * scale), 1) for name, count in CONFIG["steps"].items()}
 
     networks = models.encoder, models.vocabulary, models.embedder
-    reader = ReaderTraining(*networks, work / f"checkpoint-{READER}", start and start / READER)
-    losses = reader.run(batches(sources), rates["reader"])
+    reader = ReaderTraining(*networks, work / f"checkpoint-{READER}")
+    losses = reader.run(batches(sources, counts["early"]), rate_schedule(counts["reader"]))
     yield from _reports("reader", losses, reader.done, counts["reader"])
     save_tuning(reader.tuning, models.weights / READER)
 
-    verifier = VerifierTraining(models, work / f"checkpoint-{VERIFIER}", start and start / VERIFIER)
-    losses = verifier.run(sources, rates["verifier"])
+    verifier = VerifierTraining(models, work / f"checkpoint-{VERIFIER}")
+    losses = verifier.run(sources, rate_schedule(counts["verifier"]))
     yield from _reports("verifier", losses, verifier.done, counts["verifier"])
     save_tuning(verifier.tuning, models.weights / VERIFIER)
 
     yield from _train_ranker(sources, models, work)
     manifest = {
         "steps": counts,
-        "start": start and {name: _digest(start / name) for name in (READER, VERIFIER)},
         "sources": {
             each.name: {"cases": len(each.cases), "sha256": each.digest} for each in sources
         },
@@ -75,9 +67,10 @@ def _train_ranker(sources: Sequence[Source], models: Models, work: Path) -> Iter
     feature_cache = FeatureCache(work / "features", models)
     cases = [(source, case) for source in sources for case in source.ranker_cases]
     examples = []
-    for source, case in cases:
-        examples.append(feature_cache.examples(source, case))
-        yield Report("features", len(examples), len(cases))
+    with thread_map(models.device, _CASES_AT_ONCE) as each:
+        for found in each(feature_cache.examples, *zip(*cases, strict=True)):
+            examples.append(found)
+            yield Report("features", len(examples), len(cases))
     ranker, fits = fit_ranker(examples)
     ranker.save(models.weights / RANKER)
     right = (f"{fit.accuracy:.3f} of {fit.candidate_sets} {fit.task} decisions" for fit in fits)

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from deg.evaluation.cases import Case, read_cases
-from deg.training.corpus import HARD, MIXED, read_corpus
+from deg.training.corpus import HARD, MIXED, UNTIDY, read_corpus
 from deg.training.synthetic.forms import generate_forms
 from deg.training.synthetic.lists import generate_lists
 from deg.training.synthetic.long_tables import generate_long_tables
@@ -35,6 +35,7 @@ class Source:
     ranker: int = 0
     second_reader: int = 0
     is_real: bool = True
+    is_late: bool = False
 
     @property
     def network_cases(self) -> list[Case]:
@@ -74,9 +75,8 @@ def _own_cases() -> dict[str, list[Case]]:
     written = {"corpus": read_corpus(), "hard": read_corpus(HARD), "mixed": read_corpus(MIXED)}
     whole = [case for each in written.values() for case in each]
     held_out = [case for case in written["corpus"] if case.is_held_out]
+    written |= {topic: read_corpus([topic]) for topic in UNTIDY}
     return written | {
-        "abroad": read_corpus(["abroad"]),
-        "printouts": read_corpus(["printouts"]),
         "lists": generate_lists(600),
         "relayouts": generate_relayouts(whole, 2000),
         "questionnaires": generate_questionnaires(whole, 800),

@@ -2,38 +2,36 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 
-from deg.model.devices import is_thread_safe
+from deg.evaluation.cases import Case
 from deg.model.models import Models
 from deg.model.verifier import Verifier, VerifierTuning
 from deg.training.checkpoint import Checkpoint
 from deg.training.curriculum import draws
 from deg.training.sources import Source
+from deg.training.threads import Map, thread_map
 from deg.training.verifier_examples import PassageExample, PassageExamples
 
 BATCH = 16
 
-_SHUFFLED = 320
-_HEAD_RATE, _ADAPTER_RATE = 2e-4, 1e-3
+_SHUFFLED = 500
+_READ_AT_ONCE = 48
+_HEAD_RATE, _ADAPTER_RATE = 2e-4, 7e-4
 _EASY = 0.1  # an example with less loss is not worth a backward pass
 _SAVE_EVERY = 20
 
 
 class VerifierTraining:
-    def __init__(self, models: Models, checkpoint: Path, start: Path | None = None) -> None:
+    def __init__(self, models: Models, checkpoint: Path) -> None:
         """The models' reader chooses the passages."""
         torch.manual_seed(0)
         self.tuning = VerifierTuning()
         self.tuning.start_from(models.locate("reader"))
-        if start:
-            self.tuning.load_state_dict(load_file(start))
         self._models = models
         self._verifier = Verifier(models.encoder, models.vocabulary, self.tuning.to(models.device))
         self._parameters = [self.tuning.head, *self.tuning.adapters.parameters()]
@@ -44,10 +42,8 @@ class VerifierTraining:
 
     def run(self, sources: Sequence[Source], rates: Sequence[float]) -> Iterator[list[float]]:
         """Continue from the checkpoint, a step for each rate, yielding the questions' losses."""
-        threads = min(torch.get_num_threads(), BATCH) if self._models.device.type == "cpu" else 1
-        examples = self._examples(sources)
-        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            each = pool.map if is_thread_safe(self._models.device) else map
+        with thread_map(self._models.device, BATCH) as each:
+            examples = self._examples(sources, each)
             while self.done < len(rates):
                 head, adapters = self._optimizer.param_groups
                 head["lr"] = _HEAD_RATE * rates[self.done]
@@ -67,15 +63,20 @@ class VerifierTraining:
                     self._checkpoint.save(self.done)
                 yield [loss for loss, _ in passes]
 
-    def _examples(self, sources: Sequence[Source]) -> Iterator[PassageExample]:
+    def _examples(self, sources: Sequence[Source], each: Map) -> Iterator[PassageExample]:
         """A resumed run draws afresh, since finding its place again would mean reading it all."""
         rng, cases = random.Random(self.done), draws(sources, lambda s: s.verifier, self.done)
         waiting: list[PassageExample] = []
         while True:
             while len(waiting) < _SHUFFLED:
-                source, case = next(cases)
-                waiting += PassageExamples(case, self._models, rng).draw(source.questions)
+                drawn = sorted(islice(cases, _READ_AT_ONCE), key=lambda d: -len(d[1].context))
+                seeds = [rng.getrandbits(32) for _ in drawn]
+                waiting += chain.from_iterable(each(self._ask_about, drawn, seeds))
             yield waiting.pop(rng.randrange(len(waiting)))
+
+    def _ask_about(self, drawn: tuple[Source, Case], seed: int) -> list[PassageExample]:
+        source, case = drawn
+        return PassageExamples(case, self._models, random.Random(seed)).draw(source.questions)
 
     def _pass(self, example: PassageExample) -> tuple[float, Sequence[Tensor]]:
         loss = example.loss(*self._verifier.odds(example.question))

@@ -4,7 +4,7 @@ from deg.evaluation.cases import Case
 from deg.layout.text_layout import TextLayout
 from deg.parsers.scanner import Scanner
 from deg.training.alignment import Aligner
-from deg.training.corpus import EVERYDAY, HARD, MIXED, read_corpus
+from deg.training.corpus import EVERYDAY, HARD, MIXED, UNTIDY, read_corpus
 from deg.training.synthetic.forms import generate_forms
 from deg.training.synthetic.lists import generate_lists
 from deg.training.synthetic.long_tables import generate_long_tables
@@ -31,7 +31,7 @@ def test_values_are_found_in_any_spelling():
 
 
 def test_the_corpus_is_split_by_kind_and_its_labels_stand_in_the_text():
-    cases = read_corpus(EVERYDAY + HARD + MIXED)
+    cases = read_corpus(EVERYDAY + HARD + MIXED + UNTIDY)
     held_out = {case.group for case in cases if case.is_held_out}
     assert held_out and held_out.isdisjoint(case.group for case in cases if not case.is_held_out)
     truths = [truth for case in cases[::20] for truth in align(case).leaves.values()]

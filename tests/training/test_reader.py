@@ -34,7 +34,7 @@ def test_the_reader_learns_and_resumes_where_it_stopped(models, tmp_path):
 
 
 def test_the_verifier_learns_and_resumes(models, tmp_path, monkeypatch):
-    for name, value in {"BATCH": 1, "_SHUFFLED": 1, "_EASY": 0}.items():
+    for name, value in {"BATCH": 1, "_SHUFFLED": 1, "_READ_AT_ONCE": 1, "_EASY": 0}.items():
         monkeypatch.setattr(verifier, name, value)
 
     def start():
