@@ -120,7 +120,7 @@ class Encoder(nn.Module):
     def packing_mask(self, lengths: Sequence[int]) -> Tensor:
         """The mask that keeps packed sequences from seeing each other."""
         owner = torch.repeat_interleave(torch.tensor(lengths)).to(self.device)
-        mask = torch.zeros(len(owner), len(owner), dtype=self.words.dtype, device=self.device)
+        mask = self.positions.new_zeros(len(owner), len(owner))
         return mask.masked_fill(owner[:, None] != owner, -torch.inf)
 
     def forward(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:

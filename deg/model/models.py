@@ -57,6 +57,7 @@ class Models:
         encoder = Encoder(self.locate("reader")).to(self.device, self._dtype)
         if self._is_int8:
             quantise(encoder)
+            encoder.words = encoder.words.half()  # 77 MB less, and still finer than int8
         return encoder
 
     @cached_property

@@ -62,8 +62,8 @@ class Reader:
         x = self._encoder.embed(ids, [0, *range(_CONTEXT_AT, _CONTEXT_AT + len(ids) - 1)])
         memories, tapped = [], []
         for number in range(_DEPTH):
-            x, memory, _ = self._encoder.layers[number](x, adapter=self.tuning.adapter(number))
-            memories.append(memory)
+            x, (k, v), _ = self._encoder.layers[number](x, adapter=self.tuning.adapter(number))
+            memories.append((k.contiguous(), v.contiguous()))  # as views they hold the queries too
             if number in _TAPPED:
                 tapped.append(x[2:-1])
         return Context(token_features, memories, _squashed(tapped))
