@@ -49,6 +49,43 @@ def test_labels_beside_values_are_no_table():
     assert not any(cell.header for cell in layout.cells)
 
 
+def headed(text):
+    layout = TextLayout(text)
+    return {layout[cell.span]: layout[cell.header.span] for cell in layout.cells if cell.header}
+
+
+def test_each_line_of_boxes_takes_the_labels_just_above_it():
+    text = "Vessel  Berth  Draught\nAlba  4  6.2\nPilot  Tugs  Tide\nR. Holm  2  ebb"
+    assert headed(text) == {
+        **{"Alba": "Vessel", "4": "Berth", "6.2": "Draught"},
+        **{"R. Holm": "Pilot", "2": "Tugs", "ebb": "Tide"},
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "KEEPER  Nora Vance  BREED  spaniel\nVET  Dr Amis  COLOUR  liver",
+        "Built  1.6.88  Yard  Leith\nOwner  Marr Line  Flag  Malta",
+        "Cover  ☑ Hull  ☐ Cargo  ☐ Crew\nBroker  Ames  Term  annual",
+        "Depth:  40 m    Casing:  steel\nYield:  3 l/s   Pump:    none",
+    ],
+)
+def test_a_forms_labels_and_values_head_no_columns(text):
+    assert headed(text) == {}
+
+
+def test_a_header_ends_with_its_rows():
+    text = "Child  Age  School\nIda  9  Hill Road\nOtto  7  Hill Road\nRemarks\nSigned by  M. Roth"
+    assert [*headed(text)] == ["Ida", "9", "Hill Road", "Otto", "7"]
+
+
+def test_a_long_table_of_words_keeps_one_header():
+    rows = ["Orchard  Grazed  South" if n % 3 == 1 else f"Plot {n}  Sown  North" for n in range(90)]
+    layout = TextLayout("\n".join(["Field  State  Side", *rows]))
+    assert len(layout.columns[layout.cells[0]]) == 90
+
+
 @pytest.mark.parametrize(
     ("text", "label"),
     [
