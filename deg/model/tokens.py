@@ -22,6 +22,7 @@ GAP = 1666
 
 WINDOW = 384
 _OVERLAP = 48
+_WORD = 5  # tokens
 
 
 class Vocabulary:
@@ -81,6 +82,20 @@ class Tokens:
         first, last = self.covering(span)
         place = int(np.searchsorted(self._real, first))
         return int(self._real[place - 1]) + 1 if place else 0, last + 1
+
+    def word(self, at: int) -> range:
+        """The token and those that no space parts from it, as far as an ordinary word reaches."""
+
+        def is_joined(place: int) -> bool:
+            edge = self.view_spans[place - 1][1]
+            return len(self.view.text[edge - 1 : edge + 1].strip()) == 2
+
+        first, stop = at, at + 1
+        while first > max(at - _WORD, 0) and is_joined(first):
+            first -= 1
+        while stop < min(at + _WORD + 1, len(self)) and is_joined(stop):
+            stop += 1
+        return range(first, stop)
 
     def viewed(self, span: Span) -> str:
         """A span as the view shows it."""

@@ -34,15 +34,16 @@ class Passages:
         centres = list(dict.fromkeys(map(layout.sentence_number, offsets)))
         steps = (0, -1, 1, -2, 2, -3, 3)
         wanted = sorted(
-            (rank + 2.5 * abs(step), centre + step)
+            (rank + 2.5 * abs(step), centre + step, step)
             for rank, centre in enumerate(centres)
             for step in steps
             if 0 <= centre + step < len(layout.sentences)
         )
         chosen: set[int] = set()
-        for _, number in wanted:
+        for _, number, step in wanted:
             start, stop = tokens.stretch(layout.sentences[number])
-            if number not in chosen and (stop - start <= budget or not chosen):
+            is_wanted = number not in chosen and (not step or chosen & {number - 1, number + 1})
+            if is_wanted and (stop - start <= budget or not chosen):
                 chosen.add(number)
                 budget -= stop - start
         spans: list[Span] = []
@@ -78,7 +79,12 @@ class Passages:
             count += 1
         own = sum(cost == 0 for cost in remoteness.values())
         nearest = sorted(remoteness, key=lambda at: (remoteness[at], at))
-        return sorted(nearest[: min(PASSAGE_TOKENS + own // 2, _LONGEST)])
+        return self._whole_words(nearest[: PASSAGE_TOKENS + own // 2])
+
+    def _whole_words(self, places: Sequence[int]) -> list[int]:
+        """In order. Half a number or a name would be read as another."""
+        whole = dict.fromkeys(at for place in places for at in self._tokens.word(place))
+        return sorted([*whole][:_LONGEST])
 
     def _neighbours(self, span: Span) -> Iterator[tuple[int, float]]:
         """Tokens with their remoteness. Words before a value say more than those after it."""
