@@ -2,6 +2,7 @@
 
 import json
 
+from deg import wording
 from deg.shortening import cut
 
 NULL = "“not found”"
@@ -18,7 +19,7 @@ def percent(probability: float) -> str:
     """Never 0% or 100% for what is only nearly so."""
     if probability < 0.01:
         return "under 1%"
-    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+    return "over 99%" if probability > 0.99 else wording.percent(probability)
 
 
 def _line(value: object) -> str:
