@@ -135,6 +135,20 @@ def test_options_with_no_mark_are_no_answer(engine, printed):
 
 
 @pytest.mark.models
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "Insured: ☒ Yes ☐ No\nSmoker: ☐ Yes ☐ No",
+        "Are you insured?  [x] Yes  [ ] No\nAre you a smoker?  [ ] Yes  [ ] No",
+        "Question\tYes\tNo\nSmoker\t☐\t☐\nInsured\t☒\t☐",
+    ],
+)
+def test_a_question_whose_boxes_are_all_empty_has_no_answer(engine, printed):
+    response = fill(engine, f"Name: Ida Marsh\n{printed}\n", {"smoker": FLAG, "insured": FLAG})
+    assert response.result == {"smoker": None, "insured": True}
+
+
+@pytest.mark.models
 @pytest.mark.parametrize("printed", ["Smoker (Yes/No): No", "Smoker: ☐ Yes ☒ No"])
 def test_options_beside_an_answer_leave_it_standing(engine, printed):
     assert fill(engine, f"Name: Ida Marsh\n{printed}\n", {"smoker": FLAG}).result["smoker"] is False

@@ -6,10 +6,16 @@ from itertools import islice
 import pytest
 
 from deg.evaluation.cases import Case
+from deg.model.weights import SHIPPED
 from deg.training import recipe, verifier
 from deg.training.corpus import read_corpus
 from deg.training.curriculum import batches
-from deg.training.sources import Source
+from deg.training.sources import CONFIG, Source
+
+
+def digests(weights):
+    files = weights.glob("*.safetensors")
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
 
 
 def test_late_sources_join_after_the_early_steps():
@@ -42,8 +48,12 @@ def test_one_run_writes_all_weights_and_a_second_only_refits_the_ranker(
     assert stages() == {"reader", "verifier", "features", "ranker"}
     manifest = json.loads((out / recipe.MANIFEST).read_text())
     assert manifest["sources"] == {"few": {"cases": 5, "sha256": source.digest}}
-    written = {
-        f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in out.glob("*.safetensors")
-    }
-    assert manifest["weights"] == written and len(written) == 3
+    assert manifest["weights"] == digests(out) and len(manifest["weights"]) == 3
     assert stages() == {"features", "ranker"}
+
+
+def test_the_shipped_weights_are_those_of_one_run_of_the_recipe():
+    manifest = json.loads((SHIPPED / recipe.MANIFEST).read_text())
+    assert manifest["steps"] == CONFIG["steps"]
+    assert manifest["sources"].keys() == {*CONFIG["public"], *CONFIG["own"]}
+    assert manifest["weights"] == digests(SHIPPED)

@@ -1,19 +1,34 @@
-"""Options that are printed side by side with no mark that could be read, as in `Smoker: Yes No`.
+"""Printed options with no mark that could be read, as in `Smoker: Yes No` or a row of empty boxes.
 
 The mark may be a circle or an underline. The models would take the first option for the answer.
 """
 
 import re
+from collections import defaultdict
 
 from deg.engine.context.queries import option_words
 from deg.engine.core.candidate_set import CandidateSet
 from deg.layout.text_layout import TextLayout
+from deg.layout.words import agreement
 from deg.schema.plan import Leaf
-from deg.spans import overlap
+from deg.spans import Span, overlap
 
 _BETWEEN = r"(?:[ \t/|]+(?:or )?)"
 _MOST_OPTIONS = 50
 _LONGEST_LINE = 400
+_NAMED = 0.5
+
+
+def is_unticked(leaf: Leaf, ranked: CandidateSet, layout: TextLayout, region: Span) -> bool:
+    """Whether the question that best names the field has several boxes, and all are empty."""
+    if not ranked.null.get("null where it is left blank"):
+        return False
+    ticks = defaultdict(list)
+    for choice in layout.structure.choices:
+        if overlap(choice.question, region):
+            ticks[agreement(leaf.label, layout[choice.question])].append(choice.is_ticked)
+    best = max(ticks, default=0.0)
+    return best >= _NAMED and len(ticks[best]) > 1 and not any(ticks[best])
 
 
 def is_unmarked(leaf: Leaf, ranked: CandidateSet, layout: TextLayout) -> bool:

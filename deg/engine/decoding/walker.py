@@ -25,7 +25,7 @@ from deg.engine.decoding.mail import (
     prefer_header,
     sender_readings,
 )
-from deg.engine.decoding.options import is_unmarked
+from deg.engine.decoding.options import is_unmarked, is_unticked
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
@@ -133,10 +133,13 @@ class PlanWalker:
             writing = self._scorer.write(slot, self._options, scope.place)
             slot.fixed = yield from timed("Language model", writing, {})
         elif not scope.is_nowhere:
-            slot.candidate_set = self._candidate_set(leaf, scope)
-            is_choice = leaf.kind is Kind.DECIDE
-            if is_choice and is_unmarked(leaf, slot.candidate_set, self._scorer.layout):
-                slot.candidate_set = self._ranker.capped(slot.candidate_set, _UNMARKED)
+            slot.candidate_set = ranked = self._candidate_set(leaf, scope)
+            layout = self._scorer.layout
+            if leaf.kind is Kind.DECIDE and (
+                is_unmarked(leaf, ranked, layout)
+                or is_unticked(leaf, ranked, layout, self._region(scope))
+            ):
+                slot.candidate_set = self._ranker.capped(ranked, _UNMARKED)
         self.slots.append(slot)
         return slot
 
