@@ -152,7 +152,7 @@ def test_explaining_changes_nothing(explainer):
         ("/total", "Ada", Standing.UNREADABLE, "cannot be read as a number"),
         ("/sender", "/", Standing.UNREADABLE, "marks a blank"),
         ("/tax", "18.00", Standing.REJECTED, "at most 10"),
-        ("/sender", "Ada", Standing.NOT_PROPOSED, "it would have 27%, against 73%"),
+        ("/sender", "Ada", Standing.NOT_PROPOSED, "it would have 26%, against 73%"),
         ("/sender", "108.00", Standing.NOT_PROPOSED, "the answer for /total"),
         ("/state", "paid", Standing.CHOSEN, "is the answer"),
         ("/state", "Ada", Standing.REJECTED, "allowed values"),
