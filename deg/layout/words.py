@@ -47,10 +47,14 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(spelled_out(word)))
 
 
-def stems(text: str) -> frozenset[str]:
-    """The stems of the words that carry meaning, or of all words where none does."""
+def meaningful_words(text: str) -> list[str]:
+    """The words that carry meaning, in English, or all words where none does."""
     words = in_english(text).split()
-    return frozenset(map(stem, [word for word in words if word not in _EMPTY] or words))
+    return [word for word in words if word not in _EMPTY] or words
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, meaningful_words(text)))
 
 
 def located_stems(text: str) -> list[tuple[int, int, str]]:

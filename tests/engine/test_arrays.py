@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pytest
 
 from deg.api import FillOptions
 from deg.api.pins import Row
@@ -42,6 +45,25 @@ def test_max_items_caps_only_arrays_without_their_own_and_says_so():
 
 def test_unique_items_keeps_the_likelier_mention():
     assert ids(select({"uniqueItems": True}, task=Task.SPAN)) == ["r6", "r12"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Orla signed the lease in May.\n\nThe keys then went to Orla.", 1),
+        ("Turns: Orla, Ben, Orla", 2),
+        ("Day\tCook\nMon\tOrla\nTue\tOrla", 2),
+        ("Cook: Orla\nIt rained all day.\n\nCook: Orla\nIt was fine.", 2),
+    ],
+)
+def test_a_name_is_listed_again_only_where_the_document_lists_it_again(text, count):
+    array = compile_schema({"type": "array", "items": {"type": "string"}}).root
+    mentions = [
+        CandidateSet(Task.SPAN, [Candidate("Orla", found.span())], logits=np.log([p, 1 - p, 1e-12]))
+        for found, p in zip(re.finditer("Orla", text), (0.8, 0.99), strict=True)
+    ]
+    items = select_items(array, mentions, (), FillOptions(), TextLayout(text)).items
+    assert [item.candidate_set for item in items] == mentions[-count:]
 
 
 def test_pinned_rows_keep_their_ids_and_are_not_doubled():

@@ -103,7 +103,16 @@ def test_a_list_takes_only_the_rows_that_its_words_ask_for(engine, name, descrip
 
 
 @pytest.mark.models
-@pytest.mark.parametrize(("name", "about"), [("loans", "Fines over 2"), ("problem_loans", "")])
+@pytest.mark.parametrize(
+    ("name", "about"),
+    [
+        ("loans", "Fines over 2"),
+        ("problem_loans", ""),
+        ("casualties", ""),
+        ("loans_to_chase", ""),
+        ("loans", "Needing a reminder"),
+    ],
+)
 def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name, about):
     found, response = loans(engine, name, about)
     assert found == EVERY_TITLE and "only some" in response.arrays[f"/{name}"].doubt
@@ -111,8 +120,25 @@ def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name, about", [("library_loans", ""), ("loans", "All, even if lost")])
-def test_a_title_or_an_illustration_is_no_condition(engine, name, about):
+def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
+    text = "Account\tBalance\n" + "".join(f"A-{n}\t{n * 7}.50\n" for n in range(100, 120))
+    listed = rows(account=TEXT, balance=NUMBER)["rows"] | {"description": "Balances over 5"}
+    response = fill(engine, text, {"accounts": listed})
+    assert len(response.result["accounts"]) == 20
+    assert "may not be one" in response.fields["/accounts/0/balance"].doubt
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("name", "about"),
+    [
+        ("library_loans", ""),
+        ("loans", "All, even if lost"),
+        ("books", ""),
+        ("circulation", "Every row"),
+    ],
+)
+def test_a_title_its_synonym_or_an_illustration_is_no_condition(engine, name, about):
     found, response = loans(engine, name, about)
     assert (found, response.arrays[f"/{name}"].doubt) == (EVERY_TITLE, None)
 

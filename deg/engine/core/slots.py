@@ -72,7 +72,7 @@ class Slot:
     """Set where no candidate set decides: a pinned, generated or constant value."""
     rescored: NDArray[np.float64] | None = None
     doubt: str | None = None
-    """Why the model cannot be trusted with the document, but for plainly labelled values."""
+    """Why its answer needs review, unless that is a plainly labelled value outside any list."""
     whole: Slot | None = None
     """The sibling whose value its own may be a part of, as a city is of an address."""
 

@@ -1,7 +1,7 @@
 """Which items an array has: the likely anchors, the user's pinned rows, and the caps."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from deg.api import FillOptions
@@ -9,9 +9,11 @@ from deg.api.pins import Row
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.values import canonical
 from deg.engine.decoding.counts import choose_anchors, count_distribution
+from deg.layout.runs import Runs
 from deg.layout.text_layout import TextLayout
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Array, Leaf, Problem
-from deg.spans import Span, overlap
+from deg.spans import Span, contains, overlap
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ def select_items(
     candidate_sets = _without_pinned(candidate_sets, pinned, layout)
     if array.unique:
         candidate_sets = _without_repeats(candidate_sets)
+    elif isinstance(array.item, Leaf) and array.item.forms == (Form.STRING,):
+        candidate_sets = _without_further_mentions(candidate_sets, layout)
     probabilities = [candidate_set.presence for candidate_set in candidate_sets]
     chosen = choose_anchors(probabilities, options.array_decode, array.min_items - len(pinned))
     ids = {row.id for row in pinned}
@@ -94,6 +98,22 @@ def _without_repeats(candidate_sets: Sequence[CandidateSet]) -> list[CandidateSe
     }
     kept = set(best.values())
     return [candidate_set for candidate_set in candidate_sets if candidate_set in kept]
+
+
+def _without_further_mentions(
+    candidate_sets: Sequence[CandidateSet], layout: TextLayout
+) -> list[CandidateSet]:
+    """A name that comes up again is no new item, unless it has the same run, table or label."""
+    runs, dropped = Runs(layout), set()
+    likeliest: dict[Hashable, set[Hashable]] = {}
+    for each in sorted(candidate_sets, key=lambda each: -each.presence):
+        if each.task is Task.SPAN and (span := each.leader.span):
+            tables = (t.span for t in layout.structure.tables if contains(t.span, span))
+            setting: set[Hashable] = {*runs.at(span[0]), *tables, layout.label(span[0])} - {""}
+            first = likeliest.setdefault(canonical(each.leader.value), setting)
+            if first is not setting and first.isdisjoint(setting):
+                dropped.add(each)
+    return [each for each in candidate_sets if each not in dropped]
 
 
 def _without_pinned(

@@ -1,18 +1,23 @@
 """A list that wants only some of a table's rows, such as the overdue invoices.
 
 The models take rows that look alike together, so the condition is read from the list's own words.
+A condition can be implied by any word, as in `deposits`, so a list is trusted to want every row
+only if the table's title and headers account for all its words.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from deg.engine.core.candidate_set import CandidateSet, Task
+from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
 from deg.layout.structure import Table, TableRow
 from deg.layout.table_rows import data_rows, is_figure, row_span
-from deg.layout.text_layout import TextLayout
-from deg.layout.words import split_name, stem, stems
+from deg.layout.words import meaningful_words, split_name, stem, stems
+from deg.model.query import Query, Role
+from deg.parsers.parsed_value import Form
 from deg.schema.plan import Array, Leaf, walk
 
 _ILLUSTRATION = re.compile(
@@ -25,32 +30,51 @@ _NEGATION = re.compile(
 _OPPOSITE = re.compile(r"\b(?:un|ab|non|in|dis)(\w{4,})")
 _COMPARISON = re.compile(
     r"(?:[<>≤≥]=?|\b(?:over|under|above|below|than|least|most|exceed\w*|between|top|first|last))"
-    r" \W?(?:\d|two|three|four|five|ten\b|zero)|\b(?:before|after|since|until) (?:\w+ )?\d"
+    r" \W?(?:\d|one\b|two|three|four|five|ten\b|zero)|\b(?:before|after|since|until) (?:\w+ )?\d"
     r"|\b(?:largest|biggest|highest|lowest|smallest|latest|earliest|negative|positive)\b"
 )
 _SELECTION = re.compile(r"\b(?:only|still|yet|whose|that|which|who|where|with an?|with no)\b")
-_COMMON = stems("all each every one list line item row entry table record detail individual data")
+_EVERY_ROW = re.compile(r"(?i)\s*(?:all|every)(?: the)? rows?(?: of the table)?\W*")
+_COMMON = stems(
+    "all each every one list line item row entry table record detail individual data"
+    " transaction result"
+)
 _LONGEST_VALUE = 3  # words
-_EXCLUDED, _UNTESTED = 0.05, 0.85
-"""The most probability of a row that fails the condition, and of one that was not tested."""
+_TITLE = 1000  # characters before the first row
+_SYNONYM = 0.5
+_ROWS_COMPARED = 20
+_EXCLUDED = 0.05
+"""The most probability of a row that fails the condition."""
+_MAY_BE_SOME = (
+    "It may ask for only some of the table's rows. Remove those that do not belong, "
+    "or describe the list as “Every row”."
+)
+_MAY_NOT_BELONG = "Its row may not be one that the list asks for."
+
+
+class Conditioned(NamedTuple):
+    candidate_sets: list[CandidateSet]
+    list_doubt: str | None
+    row_doubt: str | None
+    """Why every value in the list needs review, if it does."""
 
 
 def apply_condition(
-    array: Array, found: list[CandidateSet], layout: TextLayout, ranker: Ranker
-) -> tuple[list[CandidateSet], str | None]:
-    """The ranked candidate sets of its items, and why the list needs review, if it does."""
-    found, doubt = list(found), None
+    array: Array, found: list[CandidateSet], scorer: Scorer, ranker: Ranker
+) -> Conditioned:
+    """`found` are the ranked candidate sets of its items."""
+    found, doubt, row_doubt = list(found), None, None
     starts = {
         index: span[0]
         for index, each in enumerate(found)
         if each.task is not Task.CHOICE and (span := each.candidates[0].span)
     }
-    for table in layout.structure.tables:
+    for table in scorer.layout.structure.tables:
         first, last = table.span
         inside = {index: at for index, at in starts.items() if first <= at < last}
         if not table.header_rows or sum(found[index].presence > 0.5 for index in inside) < 2:
             continue
-        condition = _Condition(array, table, layout.text)
+        condition = _Condition(array, table, scorer)
         numbers = {index: bisect_right(condition.starts, at) - 1 for index, at in inside.items()}
         taken = {number for index, number in numbers.items() if found[index].presence > 0.5}
         for index, number in numbers.items():
@@ -62,10 +86,8 @@ def apply_condition(
             taken >= set(range(len(condition.starts))) - condition.excluded
             and condition.is_untested
         ):
-            doubt = "It may ask for only some of the table's rows. Remove those that do not belong."
-            for index in numbers:
-                found[index] = ranker.capped(found[index], _UNTESTED)
-    return found, doubt
+            doubt, row_doubt = _MAY_BE_SOME, _MAY_NOT_BELONG
+    return Conditioned(found, doubt, row_doubt)
 
 
 def _columns(
@@ -83,12 +105,14 @@ def _columns(
 
 
 class _Condition:
-    def __init__(self, array: Array, table: Table, text: str) -> None:
-        self._array, self._text, rows = array, text, data_rows(table, text)
+    def __init__(self, array: Array, table: Table, scorer: Scorer) -> None:
+        self._array, self._scorer, text = array, scorer, scorer.layout.text
+        self._rows = rows = data_rows(table, text)
         self.starts = [row_span(row)[0] for row in rows]
         self._columns = list(_columns(table, rows, text))
-        wording = f"{split_name(array.name)}. {array.description or array.title}".lower()
-        self._wording = _ILLUSTRATION.sub("", wording)
+        about = array.description or array.title
+        wording = "" if _EVERY_ROW.fullmatch(about) else f"{split_name(array.name)}. {about}"
+        self._wording = _ILLUSTRATION.sub("", wording.lower())
         self.header, self.excluded = next(self._exclusions(), ("", set[int]()))
 
     def _exclusions(self) -> Iterator[tuple[str, set[int]]]:
@@ -116,8 +140,12 @@ class _Condition:
         if any(value and value <= asked for _, values, _ in self._columns for value in values):
             return True
         categories = [stems(header) for header, _, is_category in self._columns if is_category]
-        modifiers = self._modifiers() - self._subject(categories)
-        return bool(modifiers or _SELECTION.search(self._wording))
+        subject = self._subject()
+        known = _COMMON | stems(subject).difference(*categories)
+        if self._modifiers() - known or _SELECTION.search(self._wording):
+            return True
+        unknown = (word for word in meaningful_words(self._wording) if stem(word) not in known)
+        return not all(self._is_synonym(word, subject) for word in unknown)
 
     def _modifiers(self) -> frozenset[str]:
         """The word before the list's noun, as in `open invoices`, and an opening participle."""
@@ -126,10 +154,18 @@ class _Condition:
         participles = re.findall(r"(?:^|\. )(\w{3,}ed)\b", self._wording)
         return stems(" ".join(["item", *before, *participles]))
 
-    def _subject(self, categories: list[frozenset[str]]) -> frozenset[str]:
+    def _subject(self) -> str:
         """The words for the table as a whole: its title and headers, and the item's fields."""
         fields = (split_name(node.name) for node in walk(self._array) if isinstance(node, Leaf))
-        above = stems(
-            " ".join([self._text[max(self.starts[0] - 1000, 0) : self.starts[0]], *fields])
+        title = self._scorer.layout[max(self.starts[0] - _TITLE, 0), self.starts[0]]
+        return " ".join([title, *fields])
+
+    def _is_synonym(self, word: str, subject: str) -> bool:
+        """Whether it is near a word of the subject in meaning, and nearer than to any cell."""
+        text, query = self._scorer.layout.text, Query(Role.ANCHOR, Form.STRING, word)
+        cells = (cell.words(text) for row in self._rows[:_ROWS_COMPARED] for cell in row if cell)
+        of_subject, of_cells = (
+            max(self._scorer.closeness(query, words), default=0.0)
+            for words in (meaningful_words(subject), [c for c in cells if not is_figure(c)])
         )
-        return _COMMON | above.difference(*categories)
+        return of_subject >= max(_SYNONYM, of_cells)

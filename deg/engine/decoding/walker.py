@@ -50,6 +50,7 @@ class _Scope:
     place: RowRegion | None = None
     prior: float = 1.0
     tables: TableItems | None = None
+    doubt: str | None = None
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -117,7 +118,7 @@ class PlanWalker:
     ) -> Steps[Slot]:
         margin = (self._options.null_margin or 0.0) if leaf.kind is Kind.EXTRACT else 0.0
         slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin, scope.place)
-        slot.doubt = self._scorer.doubt
+        slot.doubt = self._scorer.doubt or scope.doubt
         if pin := self._pins.get((leaf.path, scope.ids)):
             slot.fixed = pinned(slot, pin, self._scorer.layout.text)
         elif candidate_set:
@@ -170,7 +171,9 @@ class PlanWalker:
         ]
         tables = TableItems(self._scorer, self._ranker, array, region)
         candidate_sets = tables.anchors(candidate_sets)
-        candidate_sets, condition = apply_condition(array, candidate_sets, layout, self._ranker)
+        candidate_sets, condition, row_doubt = apply_condition(
+            array, candidate_sets, self._scorer, self._ranker
+        )
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
         chosen = selection.items
         if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:
@@ -192,6 +195,7 @@ class PlanWalker:
                 place,
                 scope.prior * each.probability,
                 tables,
+                scope.doubt or (row_doubt if each.candidate_set else None),
             )
             before = len(self.slots)
             branch: Branch
