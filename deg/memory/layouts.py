@@ -1,6 +1,6 @@
 """The layout memory: exemplars of checked documents, and which of them a document resembles."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import sqrt
 from secrets import token_hex
@@ -33,6 +33,16 @@ def similarity(one: tuple[frozenset[int], frozenset[int]], other: Fingerprint) -
     return max(pairs, (pairs + 2 * openings) / 3)
 
 
+def layout_numbers(fingerprints: Iterable[tuple[frozenset[int], frozenset[int]]]) -> Iterator[int]:
+    """Each document's layout, counted from 0. A layout is known by its first document."""
+    firsts: list[Fingerprint] = []
+    for each in fingerprints:
+        alike = (n for n, first in enumerate(firsts) if similarity(each, first) >= SAME_LAYOUT)
+        if (number := next(alike, len(firsts))) == len(firsts):
+            firsts.append(each)
+        yield number
+
+
 @dataclass(frozen=True, eq=False)
 class LayoutMemory:
     exemplars: Mapping[int, Exemplar] = field(default_factory=dict)
@@ -62,11 +72,7 @@ class LayoutMemory:
         return LayoutMemory(dict(reversed(kept.items())), self.salt)
 
     def count_layouts(self) -> int:
-        firsts: dict[int, Exemplar] = {}
-        for number, exemplar in self.exemplars.items():
-            if not LayoutMemory(firsts, self.salt).matches(exemplar.fingerprint):
-                firsts[number] = exemplar
-        return len(firsts)
+        return len({*layout_numbers(each.fingerprint for each in self.exemplars.values())})
 
 
 def heeded(matches: list[Match]) -> Iterator[Match]:

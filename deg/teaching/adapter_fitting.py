@@ -17,18 +17,28 @@ from deg.training.examples import Example
 from deg.training.ranker import choice_losses, minimise
 
 _PENALTY_ON_ALL_FIELDS = 2.0
-_PENALTY_ON_ONE_FIELD = 0.5
+_PENALTY_ON_ONE_FIELD = 1.0
 _PENALTY_ON_CALIBRATION = 4.0
+_IF_FITTED = 10.0
+"""On the penalties for all fields and the calibration: a fitted ranker has seen far more."""
 _FEWEST_EXAMPLES = 2
 _FEWEST_DOCUMENTS = 2  # that a cue must be in, so that no one document's words are kept
 _NEGLIGIBLE = 1e-3
 
 
 class AdapterFit:
-    """Examples that the base ranker has scored, as one sparse linear problem."""
+    """Examples that the base ranker has scored, as one sparse linear problem.
 
-    def __init__(self, documents: Sequence[Sequence[Example]]) -> None:
+    `layouts` has each document's. A layout counts by the root of its number of documents, since
+    they repeat each other, and what holds for them all may hold for no other layout.
+    """
+
+    def __init__(
+        self, documents: Sequence[Sequence[Example]], layouts: Sequence[int], is_fitted: bool = True
+    ) -> None:
         examples = [example for document in documents for example in document]
+        sizes, owners = Counter(layouts), zip(layouts, documents, strict=True)
+        self._shares = torch.tensor([sizes[n] ** -0.5 for n, document in owners for _ in document])
         logits = [torch.from_numpy(example.candidate_set.logits).float() for example in examples]
         self._base = pad_sequence([row.clamp(min=-50) for row in logits], True)
         width = self._base.shape[1]
@@ -47,10 +57,12 @@ class AdapterFit:
         table = torch.from_numpy(np.concatenate([each.reshape(-1, 3) for each in tables]))
         self._rows, self._columns = table[:, 0].long(), table[:, 1].long()
         self._values = table[:, 2].float()
+        factor = _IF_FITTED if is_fitted else 1.0
         penalties = [
-            _PENALTY_ON_ONE_FIELD if " " in s else _PENALTY_ON_ALL_FIELDS for s, _ in self._names
+            _PENALTY_ON_ONE_FIELD if " " in scope else _PENALTY_ON_ALL_FIELDS * factor
+            for scope, _ in self._names
         ]
-        self._penalties = torch.tensor(penalties + [_PENALTY_ON_CALIBRATION] * len(Task))
+        self._penalties = torch.tensor(penalties + [_PENALTY_ON_CALIBRATION * factor] * len(Task))
 
     def untaught(self) -> Tensor:
         """A weight for each name, and then each task's log inverse temperature."""
@@ -67,7 +79,7 @@ class AdapterFit:
         """The best weights for the examples that the mask picks."""
 
         def loss(weights: Tensor) -> Tensor:
-            missed = choice_losses(self.logits(weights), self.right)[used].sum()
+            missed = choice_losses(self.logits(weights), self.right) @ (self._shares * used)
             return (missed + (self._penalties * weights.square()).sum()) / len(used)
 
         return minimise(self.untaught(), loss)

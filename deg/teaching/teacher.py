@@ -4,6 +4,7 @@ import random
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,8 @@ from deg.engine.engine import Engine
 from deg.engine.pipeline import FillState
 from deg.engine.ranking.ranker import Ranker
 from deg.evaluation.cases import Case
+from deg.memory.layouts import layout_numbers
+from deg.memory.outline import Outline
 from deg.model.models import Models
 from deg.model.weights import READER, save_tuning
 from deg.registry.linear_adapter import LinearAdapter
@@ -85,7 +88,11 @@ class _Teacher:
 
     def teach(self, cases: Sequence[Case], deep: bool) -> Teaching:
         shuffled = random.Random(0).sample(cases, len(cases))
-        # A tuned reader overfits its own documents, so the ranker is fitted on the others.
+        layouts = _layouts(shuffled)
+        if deep:
+            # A tuned reader overfits its own layouts, so the ranker is fitted on the others.
+            pairs = sorted(zip(layouts, shuffled, strict=True), key=itemgetter(0))
+            layouts, shuffled = [n for n, _ in pairs], [case for _, case in pairs]
         aside = shuffled[: round(len(cases) * _HELD_OUT)] if deep else shuffled
         labelled = yield from self._examples(aside, 0.0, 0.1 if deep else 0.9)
         aside, base = aside[: len(labelled)], self._last.ranker
@@ -97,7 +104,7 @@ class _Teacher:
             registry.write_taught(self._work, self._spec, {})
             self._engine.use_taught(self._work)
             labelled = yield from self._examples(aside, 0.85, 0.95)
-        after, adapter = yield from _fit(labelled, base)
+        after, adapter = yield from _fit(labelled, layouts, base, not self._spec.is_backbone)
         adapter.save(self._work)
         used = len(cases) if deep else len(labelled)
         return TeachingOutcome(used, len(labelled), deep, before, after)
@@ -142,13 +149,21 @@ class _Teacher:
         save_tuning(training.tuning, self._work / READER)
 
 
+def _layouts(cases: Sequence[Case]) -> list[int]:
+    """Each case's. They are numbered at random, or the large ones would come first."""
+    outlines = (Outline(case.request.context_text, salt="") for case in cases)
+    numbers = [*layout_numbers(outline.fingerprint for outline in outlines)]
+    renumbered = random.Random(0).sample(range(len(cases)), len(cases))
+    return [renumbered[number] for number in numbers]
+
+
 def _fit(
-    labelled: _Documents, base: Ranker
+    labelled: _Documents, layouts: list[int], base: Ranker, is_fitted: bool
 ) -> Generator[Progress, None, tuple[Grade, LinearAdapter]]:
     """Each quarter of the documents is graded by weights fitted on the other three."""
     examples = [example for case in labelled for example in case]
     folds = torch.tensor([number % _FOLDS for number, case in enumerate(labelled) for _ in case])
-    problem = AdapterFit(labelled)
+    problem = AdapterFit(labelled, layouts[: len(labelled)], is_fitted)
     logits = problem.logits(problem.untaught())
     for fold in range(_FOLDS):
         yield Progress("Fitting the ranker", 0.95 + 0.01 * fold)

@@ -89,7 +89,7 @@ def test_a_word_of_one_document_gets_no_weight_however_many_rows_have_it():
         return Example(base.rank(CandidateSet(Task.SPAN, candidates, subject="name")), [0])
 
     def weights(documents):
-        problem = AdapterFit(documents)
+        problem = AdapterFit(documents, range(len(documents)))
         return problem.adapter(base, problem.untaught() + 1).weights["span name"]
 
     alone = weights([[row("ada"), row("ada")], [row("bo")]])

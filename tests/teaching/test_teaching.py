@@ -1,19 +1,24 @@
 import json
 import random
 import threading
+from dataclasses import replace
 
 import pytest
 import torch
 
 from deg.cli.main import main
+from deg.engine.causal_lm.ranking import untaught_ranker
+from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
 from deg.evaluation.cases import Case
 from deg.layout.text_layout import TextLayout
 from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
 from deg.teaching import teacher
+from deg.teaching.adapter_fitting import AdapterFit
 from deg.teaching.outcome import Grade, TeachingError, TeachingOutcome
 from deg.teaching.teacher import teach
 from deg.training.alignment import Aligner
+from deg.training.examples import Example
 from deg.training.reader import ReaderTraining
 
 # Only a teacher could know that this office's "reference" is the shelf mark.
@@ -86,6 +91,34 @@ def test_mps_is_used_from_one_thread(models, monkeypatch):
     training.tuning.head.register_forward_hook(lambda *_: threads.add(threading.current_thread()))
     list(training.run([[case(1), case(2)]], [0.1]))
     assert threads == {threading.current_thread()}
+
+
+def test_documents_of_one_layout_teach_less_than_as_many_of_different_ones():
+    base = untaught_ranker()
+
+    def document():
+        candidates = [Candidate("a", (0, 1), {"digits": 1.0}), Candidate("b", (2, 3))]
+        return [Example(base.rank(CandidateSet(Task.SPAN, candidates, subject="code")), [0])]
+
+    def certainty(layouts):
+        problem = AdapterFit([document() for _ in layouts], layouts)
+        return problem.logits(problem.fit(torch.ones(9, dtype=torch.bool))).softmax(1)[0, 0]
+
+    assert 1 / 3 < certainty([0] * 9) < certainty(range(9)) - 0.1
+
+
+@pytest.mark.models
+def test_the_reader_is_not_tuned_on_the_layout_that_is_held_aside(engine, tmp_path, monkeypatch):
+    heads = [
+        "Quarry Depot\nGate open\nDriver waiting\nLoad checked\nSeal intact\n",
+        "Harbour Books\nReader informed\nCover torn\nPages clean\nLoan ended\n",
+        "Ridge Clinic\nStock counted\nFridge cold\nBatch sealed\nNurse signed\n",
+    ]
+    cases = [replace(case(n), context=heads[n % 3] + case(n).context) for n in range(12)]
+    tuned = []
+    monkeypatch.setattr(teacher._Teacher, "_tune", lambda _, some, *__: tuned.extend(some) or ())
+    finish(teach(engine, cases, tmp_path, deep=True))
+    assert len(tuned) == 8 and len({each.context.splitlines()[0] for each in tuned}) == 2
 
 
 def test_too_few_documents_are_refused_at_once(tmp_path):
