@@ -9,6 +9,10 @@ if TYPE_CHECKING:
 
 DEFAULT_THRESHOLD = 0.95
 
+SOME_ROWS = "It may ask for only some of the table's rows."
+"""Opens the doubt of a list with a condition, which a checked layout does not settle."""
+MAY_NOT_BELONG = "Its row may not be one that the list asks for."
+
 
 def always_needs_review(answer: Answer | ArrayAnswer) -> bool:
     """True where no threshold would accept the answer."""

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from deg.api.merging import same_value
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
+from deg.api.review import MAY_NOT_BELONG, SOME_ROWS
 from deg.documents import Document
 from deg.layout.detection import structure_of
 from deg.layout.structure import Structure
@@ -334,7 +335,9 @@ class _Recall:
         if not tables:
             return replace(own, doubt=own.doubt or _ROWS_SHIFTED) if matches else own
         answer = own
-        if whole := [found for _, found in tables if found.is_whole]:
+        # A row that failed the list's condition in a checked document may meet it in this one.
+        selects = (own.doubt or "").startswith(SOME_ROWS) and any(m.skipped for m, _ in tables)
+        if whole := [found for _, found in tables if found.is_whole and not selects]:
             is_correction = any(path in memory.corrected for memory, _ in tables)
             answer = self._rows(array, own, whole[0], is_correction, kept, inside)
         paired = [_paired(found, answer.rows) for _, found in tables]
@@ -348,7 +351,11 @@ class _Recall:
                     if (findings := self._cell(leaf, old, rows.get(row), memory))
                 ]
                 if old and evidence and not old.pinned:
-                    self._answers[leaf.path, (row,)] = weigh(leaf, old, evidence, self._text)
+                    new = weigh(leaf, old, evidence, self._text)
+                    is_open = answer.doubt and MAY_NOT_BELONG in {*old.notes} - {*new.notes}
+                    self._answers[leaf.path, (row,)] = new.doubted(
+                        MAY_NOT_BELONG if is_open else None
+                    )
         return answer
 
     def _rows(

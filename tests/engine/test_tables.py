@@ -1,5 +1,6 @@
 import json
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -7,6 +8,10 @@ import pytest
 
 from deg.api import parse_fill_request
 from deg.engine.decoding.columns import assignment
+from deg.evaluation.cases import Case
+from deg.memory.layouts import LayoutMemory
+from deg.memory.responses import apply_memory
+from deg.teaching.layouts import exemplar_of
 
 TEXT, NUMBER = {"type": ["string", "null"]}, {"type": ["number", "null"]}
 FLAG = {"type": ["boolean", "null"]}
@@ -141,6 +146,19 @@ def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
 def test_a_title_its_synonym_or_an_illustration_is_no_condition(engine, name, about):
     found, response = loans(engine, name, about)
     assert (found, response.arrays[f"/{name}"].doubt) == (EVERY_TITLE, None)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("checked", "is_settled"), [(EVERY_TITLE, True), (["Dracula"], False)])
+def test_a_checked_layout_settles_the_rows_only_if_it_took_them_all(engine, checked, is_settled):
+    schema = {"properties": {"casualties": rows(title=TEXT)["rows"]}}
+    case = Case("1", LOANS, schema, {"casualties": [{"title": each} for each in checked]})
+    memory = LayoutMemory({0: exemplar_of(case, engine.fill(case.request), "salt")}, "salt")
+    later = replace(case, context=LOANS.replace("0.00\tReturned", "9.00\tLost", 1)).request
+    response = apply_memory(engine.fill(later), later, memory, ())
+    assert [row["title"] for row in response.result["casualties"]] == EVERY_TITLE
+    answers = [*response.fields.values(), *response.arrays.values()]
+    assert {each.needs_review for each in answers} == {not is_settled}
 
 
 @pytest.mark.models

@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deg.api.review import MAY_NOT_BELONG, SOME_ROWS
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
@@ -45,11 +46,7 @@ _SYNONYM = 0.5
 _ROWS_COMPARED = 20
 _EXCLUDED = 0.05
 """The most probability of a row that fails the condition."""
-_MAY_BE_SOME = (
-    "It may ask for only some of the table's rows. Remove those that do not belong, "
-    "or describe the list as “Every row”."
-)
-_MAY_NOT_BELONG = "Its row may not be one that the list asks for."
+_UNTESTED = f"{SOME_ROWS} Remove those that do not belong, or describe the list as “Every row”."
 
 
 class Conditioned(NamedTuple):
@@ -81,12 +78,12 @@ def apply_condition(
             if number in condition.excluded:
                 found[index] = ranker.capped(found[index], _EXCLUDED)
         if taken & condition.excluded:
-            doubt = f"Rows were left out because of their “{condition.header}”."
+            doubt = f"{SOME_ROWS} Some were left out because of their “{condition.header}”."
         if (
             taken >= set(range(len(condition.starts))) - condition.excluded
             and condition.is_untested
         ):
-            doubt, row_doubt = _MAY_BE_SOME, _MAY_NOT_BELONG
+            doubt, row_doubt = _UNTESTED, MAY_NOT_BELONG
     return Conditioned(found, doubt, row_doubt)
 
 

@@ -118,7 +118,7 @@ class PlanWalker:
     ) -> Steps[Slot]:
         margin = (self._options.null_margin or 0.0) if leaf.kind is Kind.EXTRACT else 0.0
         slot = Slot(leaf, scope.pointer, scope.block, scope.rows, scope.prior, margin, scope.place)
-        slot.doubt = self._scorer.doubt or scope.doubt
+        slot.doubt = scope.doubt or self._scorer.doubt
         if pin := self._pins.get((leaf.path, scope.ids)):
             slot.fixed = pinned(slot, pin, self._scorer.layout.text)
         elif candidate_set:
