@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 DEFAULT_THRESHOLD = 0.95
 
-SOME_ROWS = "It may ask for only some of the table's rows."
+SOME_ROWS = "It may ask for only some of the rows."
 """Opens the doubt of a list with a condition, which a checked layout does not settle."""
 MAY_NOT_BELONG = "Its row may not be one that the list asks for."
 

@@ -125,6 +125,24 @@ def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name
 
 
 @pytest.mark.models
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("- {0}, lent to {1}, fine {2}, {3}\n", "casualties"),
+        ("Title: {0}\nBorrower: {1}\nFine: {2}\nState: {3}\n\n", "casualties"),
+        ("{0}, lent to {1}, fine {2}, {3}\n", "problem_loans"),
+    ],
+)
+def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line, name):
+    text = "".join(line.format(*row.split("\t")) for row in LOANS.splitlines()[3:])
+    listed = rows(title=TEXT, fine=NUMBER)["rows"]
+    response = fill(engine, f"Library loans:\n\n{text}", {name: listed, "loans": listed})
+    assert "only some" in response.arrays[f"/{name}"].doubt
+    assert "may not be one" in response.fields[f"/{name}/0/title"].doubt
+    assert response.arrays["/loans"].doubt is None
+
+
+@pytest.mark.models
 def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
     text = "Account\tBalance\n" + "".join(f"A-{n}\t{n * 7}.50\n" for n in range(100, 120))
     listed = rows(account=TEXT, balance=NUMBER)["rows"] | {"description": "Balances over 5"}

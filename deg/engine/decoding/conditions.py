@@ -1,12 +1,11 @@
-"""A list that wants only some of a table's rows, such as the overdue invoices.
+"""A list that wants only some of a listing's rows, such as the overdue invoices.
 
 The models take rows that look alike together, so the condition is read from the list's own words.
 A condition can be implied by any word, as in `deposits`, so a list is trusted to want every row
-only if the table's title and headers account for all its words.
+only if the title and the headers account for all its words.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,8 +13,8 @@ from deg.api.review import MAY_NOT_BELONG, SOME_ROWS
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.structure import Table, TableRow
-from deg.layout.table_rows import data_rows, is_figure, row_span
+from deg.layout.listings import Listing, Listings
+from deg.layout.table_rows import is_figure
 from deg.layout.words import meaningful_words, split_name, stem, stems
 from deg.model.query import Query, Role
 from deg.parsers.parsed_value import Form
@@ -57,7 +56,7 @@ class Conditioned(NamedTuple):
 
 
 def apply_condition(
-    array: Array, found: list[CandidateSet], scorer: Scorer, ranker: Ranker
+    array: Array, found: list[CandidateSet], listings: Listings, scorer: Scorer, ranker: Ranker
 ) -> Conditioned:
     """`found` are the ranked candidate sets of its items."""
     found, doubt, row_doubt = list(found), None, None
@@ -66,47 +65,38 @@ def apply_condition(
         for index, each in enumerate(found)
         if each.task is not Task.CHOICE and (span := each.candidates[0].span)
     }
-    for table in scorer.layout.structure.tables:
-        first, last = table.span
-        inside = {index: at for index, at in starts.items() if first <= at < last}
-        if not table.header_rows or sum(found[index].presence > 0.5 for index in inside) < 2:
+    likely = {index: at for index, at in starts.items() if found[index].presence > 0.5}
+    for listing in listings.around(likely.values() if len(likely) > 1 else ()):
+        taken = {listing.row_at(at) for at in likely.values() if listing.holds(at)} - {-1}
+        if len(taken) < 2:
             continue
-        condition = _Condition(array, table, scorer)
-        numbers = {index: bisect_right(condition.starts, at) - 1 for index, at in inside.items()}
-        taken = {number for index, number in numbers.items() if found[index].presence > 0.5}
-        for index, number in numbers.items():
-            if number in condition.excluded:
+        condition = _Condition(array, listing, scorer)
+        for index, at in starts.items():
+            if listing.holds(at) and listing.row_at(at) in condition.excluded:
                 found[index] = ranker.capped(found[index], _EXCLUDED)
         if taken & condition.excluded:
-            doubt = f"{SOME_ROWS} Some were left out because of their “{condition.header}”."
-        if (
-            taken >= set(range(len(condition.starts))) - condition.excluded
-            and condition.is_untested
-        ):
+            reason = f"“{condition.header}”" if condition.header else "words"
+            doubt = f"{SOME_ROWS} Some were left out because of their {reason}."
+        left = len(listing.starts) - len(condition.excluded)
+        if 2 * len(taken - condition.excluded) > left and condition.is_untested:
             doubt, row_doubt = _UNTESTED, MAY_NOT_BELONG
     return Conditioned(found, doubt, row_doubt)
 
 
-def _columns(
-    table: Table, rows: list[TableRow], text: str
-) -> Iterator[tuple[str, list[frozenset[str]], bool]]:
+def _columns(listing: Listing) -> Iterator[tuple[str, list[frozenset[str]], bool]]:
     """Each one's header, its cells' stems, and whether it sorts the rows into categories."""
-    for column in range(len(table.grid[0])):
-        written = [cell.words(text) if (cell := row[column]) else "" for row in rows]
+    for header, written in listing.columns:
         values = [
             frozenset() if is_figure(each) or len(each.split()) > _LONGEST_VALUE else stems(each)
             for each in written
         ]
-        is_category = any(values) and 1 < len(set(written)) < len(written)
-        yield table.header(column, text), values, is_category
+        yield header, values, any(values) and 1 < len(set(written)) < len(written)
 
 
 class _Condition:
-    def __init__(self, array: Array, table: Table, scorer: Scorer) -> None:
-        self._array, self._scorer, text = array, scorer, scorer.layout.text
-        self._rows = rows = data_rows(table, text)
-        self.starts = [row_span(row)[0] for row in rows]
-        self._columns = list(_columns(table, rows, text))
+    def __init__(self, array: Array, listing: Listing, scorer: Scorer) -> None:
+        self._array, self._listing, self._scorer = array, listing, scorer
+        self._columns = list(_columns(listing))
         about = array.description or array.title
         wording = "" if _EVERY_ROW.fullmatch(about) else f"{split_name(array.name)}. {about}"
         self._wording = _ILLUSTRATION.sub("", wording.lower())
@@ -142,7 +132,7 @@ class _Condition:
         if self._modifiers() - known or _SELECTION.search(self._wording):
             return True
         unknown = (word for word in meaningful_words(self._wording) if stem(word) not in known)
-        return not all(self._is_synonym(word, subject) for word in unknown)
+        return not (self._listing.is_bare or all(self._is_synonym(w, subject) for w in unknown))
 
     def _modifiers(self) -> frozenset[str]:
         """The word before the list's noun, as in `open invoices`, and an opening participle."""
@@ -152,15 +142,15 @@ class _Condition:
         return stems(" ".join(["item", *before, *participles]))
 
     def _subject(self) -> str:
-        """The words for the table as a whole: its title and headers, and the item's fields."""
+        """The words for the listing as a whole: its title and headers, and the item's fields."""
         fields = (split_name(node.name) for node in walk(self._array) if isinstance(node, Leaf))
-        title = self._scorer.layout[max(self.starts[0] - _TITLE, 0), self.starts[0]]
-        return " ".join([title, *fields])
+        start, headers = self._listing.starts[0], (header for header, _ in self._listing.columns)
+        return " ".join([self._scorer.layout[max(start - _TITLE, 0), start], *headers, *fields])
 
     def _is_synonym(self, word: str, subject: str) -> bool:
         """Whether it is near a word of the subject in meaning, and nearer than to any cell."""
-        text, query = self._scorer.layout.text, Query(Role.ANCHOR, Form.STRING, word)
-        cells = (cell.words(text) for row in self._rows[:_ROWS_COMPARED] for cell in row if cell)
+        query = Query(Role.ANCHOR, Form.STRING, word)
+        cells = (cell for _, column in self._listing.columns for cell in column[:_ROWS_COMPARED])
         of_subject, of_cells = (
             max(self._scorer.closeness(query, words), default=0.0)
             for words in (meaningful_words(subject), [c for c in cells if not is_figure(c)])

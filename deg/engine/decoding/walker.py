@@ -28,6 +28,7 @@ from deg.engine.decoding.mail import (
 from deg.engine.decoding.options import is_unmarked, is_unticked
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
+from deg.layout.listings import Listings
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
 
@@ -74,6 +75,7 @@ class PlanWalker:
         """`newest` is over a mail's own text, without its quoted history."""
         self._newest, self._history = newest, scorer.layout.structure.superseded
         self._scorer, self._ranker, self._options = scorer, ranker, options
+        self._listings = Listings(scorer.layout)
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
         for pin in pins:
@@ -172,7 +174,7 @@ class PlanWalker:
         tables = TableItems(self._scorer, self._ranker, array, region)
         candidate_sets = tables.anchors(candidate_sets)
         candidate_sets, condition, row_doubt = apply_condition(
-            array, candidate_sets, self._scorer, self._ranker
+            array, candidate_sets, self._listings, self._scorer, self._ranker
         )
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
         chosen = selection.items
