@@ -9,9 +9,10 @@ if TYPE_CHECKING:
 
 DEFAULT_THRESHOLD = 0.95
 
-SOME_ROWS = "It may ask for only some of the rows."
+SOME_ROWS = "The list may ask for only some of the rows."
 """Opens the doubt of a list with a condition, which a checked layout does not settle."""
-MAY_NOT_BELONG = "Its row may not be one that the list asks for."
+UNTESTED_CONDITION = f"{SOME_ROWS} Remove those that do not belong, or describe it as “Every row”."
+"""The doubt of such a list and of all its values, where the engine cannot tell which rows."""
 
 
 def always_needs_review(answer: Answer | ArrayAnswer) -> bool:

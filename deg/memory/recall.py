@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from deg.api.merging import same_value
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
-from deg.api.review import MAY_NOT_BELONG, SOME_ROWS
+from deg.api.review import SOME_ROWS, UNTESTED_CONDITION
 from deg.documents import Document
 from deg.layout.detection import structure_of
 from deg.layout.structure import Structure
@@ -352,10 +352,9 @@ class _Recall:
                 ]
                 if old and evidence and not old.pinned:
                     new = weigh(leaf, old, evidence, self._text)
-                    is_open = answer.doubt and MAY_NOT_BELONG in {*old.notes} - {*new.notes}
-                    self._answers[leaf.path, (row,)] = new.doubted(
-                        MAY_NOT_BELONG if is_open else None
-                    )
+                    if answer.doubt and UNTESTED_CONDITION in {*old.notes} - {*new.notes}:
+                        new = new.doubted(UNTESTED_CONDITION)  # It knows the column, not the row.
+                    self._answers[leaf.path, (row,)] = new
         return answer
 
     def _rows(

@@ -138,7 +138,7 @@ def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line
     listed = rows(title=TEXT, fine=NUMBER)["rows"]
     response = fill(engine, f"Library loans:\n\n{text}", {name: listed, "loans": listed})
     assert "only some" in response.arrays[f"/{name}"].doubt
-    assert "may not be one" in response.fields[f"/{name}/0/title"].doubt
+    assert "only some" in response.fields[f"/{name}/0/title"].doubt
     assert response.arrays["/loans"].doubt is None
 
 
@@ -148,7 +148,7 @@ def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
     listed = rows(account=TEXT, balance=NUMBER)["rows"] | {"description": "Balances over 5"}
     response = fill(engine, text, {"accounts": listed})
     assert len(response.result["accounts"]) == 20
-    assert "may not be one" in response.fields["/accounts/0/balance"].doubt
+    assert "only some" in response.fields["/accounts/0/balance"].doubt
 
 
 @pytest.mark.models

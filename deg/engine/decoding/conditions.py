@@ -7,9 +7,8 @@ only if the title and the headers account for all its words.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from deg.api.review import MAY_NOT_BELONG, SOME_ROWS
+from deg.api.review import SOME_ROWS, UNTESTED_CONDITION
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.scorer import Scorer
 from deg.engine.ranking.ranker import Ranker
@@ -45,21 +44,13 @@ _SYNONYM = 0.5
 _ROWS_COMPARED = 20
 _EXCLUDED = 0.05
 """The most probability of a row that fails the condition."""
-_UNTESTED = f"{SOME_ROWS} Remove those that do not belong, or describe the list as “Every row”."
-
-
-class Conditioned(NamedTuple):
-    candidate_sets: list[CandidateSet]
-    list_doubt: str | None
-    row_doubt: str | None
-    """Why every value in the list needs review, if it does."""
 
 
 def apply_condition(
     array: Array, found: list[CandidateSet], listings: Listings, scorer: Scorer, ranker: Ranker
-) -> Conditioned:
-    """`found` are the ranked candidate sets of its items."""
-    found, doubt, row_doubt = list(found), None, None
+) -> tuple[list[CandidateSet], str | None]:
+    """The ranked candidate sets of its items, and why the list needs review, if it does."""
+    found, doubt = list(found), None
     starts = {
         index: span[0]
         for index, each in enumerate(found)
@@ -74,13 +65,13 @@ def apply_condition(
         for index, at in starts.items():
             if listing.holds(at) and listing.row_at(at) in condition.excluded:
                 found[index] = ranker.capped(found[index], _EXCLUDED)
-        if taken & condition.excluded:
+        if taken & condition.excluded and not doubt:
             reason = f"“{condition.header}”" if condition.header else "words"
             doubt = f"{SOME_ROWS} Some were left out because of their {reason}."
         left = len(listing.starts) - len(condition.excluded)
         if 2 * len(taken - condition.excluded) > left and condition.is_untested:
-            doubt, row_doubt = _UNTESTED, MAY_NOT_BELONG
-    return Conditioned(found, doubt, row_doubt)
+            doubt = UNTESTED_CONDITION
+    return found, doubt
 
 
 def _columns(listing: Listing) -> Iterator[tuple[str, list[frozenset[str]], bool]]:

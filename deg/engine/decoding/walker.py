@@ -10,6 +10,7 @@ from deg import pointers
 from deg.api import FillOptions
 from deg.api.pins import Pin, Row
 from deg.api.response import ArrayAnswer, Status
+from deg.api.review import UNTESTED_CONDITION
 from deg.engine.core.answers import blank, pinned
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.row_regions import RowRegion, row_regions
@@ -173,7 +174,7 @@ class PlanWalker:
         ]
         tables = TableItems(self._scorer, self._ranker, array, region)
         candidate_sets = tables.anchors(candidate_sets)
-        candidate_sets, condition, row_doubt = apply_condition(
+        candidate_sets, condition = apply_condition(
             array, candidate_sets, self._listings, self._scorer, self._ranker
         )
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
@@ -185,6 +186,7 @@ class PlanWalker:
         places = iter(row_regions(layout, array, anchors, region))
         is_quoted = any(a <= at < b for at, _ in anchors for a, b in self._history)
         doubt = _QUOTED if is_quoted else condition or self._scorer.doubt
+        row_doubt = condition if condition == UNTESTED_CONDITION else None
         items: list[Branch] = []
         rows: list[Row] = []
         for each in chosen:
