@@ -20,7 +20,7 @@ class Listing:
     columns: list[tuple[str, list[str]]]
     """Each one's header, and its words in every row. Lines are one column with no header."""
     is_bare: bool = False
-    """Lines with no bullets, which seldom have a title."""
+    """Lines with no bullets."""
 
     def holds(self, offset: int) -> bool:
         return self.span[0] <= offset < self.span[1]

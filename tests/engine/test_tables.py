@@ -126,19 +126,19 @@ def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name
 
 @pytest.mark.models
 @pytest.mark.parametrize(
-    ("line", "name"),
+    "line",
     [
-        ("- {0}, lent to {1}, fine {2}, {3}\n", "casualties"),
-        ("Title: {0}\nBorrower: {1}\nFine: {2}\nState: {3}\n\n", "casualties"),
-        ("{0}, lent to {1}, fine {2}, {3}\n", "problem_loans"),
+        "- {0}, lent to {1}, fine {2}, {3}\n",
+        "Title: {0}\nBorrower: {1}\nFine: {2}\nState: {3}\n\n",
+        "{0}, lent to {1}, fine {2}, {3}\n",
     ],
 )
-def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line, name):
+def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line):
     text = "".join(line.format(*row.split("\t")) for row in LOANS.splitlines()[3:])
     listed = rows(title=TEXT, fine=NUMBER)["rows"]
-    response = fill(engine, f"Library loans:\n\n{text}", {name: listed, "loans": listed})
-    assert "only some" in response.arrays[f"/{name}"].doubt
-    assert "only some" in response.fields[f"/{name}/0/title"].doubt
+    response = fill(engine, f"Library loans:\n\n{text}", {"casualties": listed, "loans": listed})
+    assert "only some" in response.arrays["/casualties"].doubt
+    assert "only some" in response.fields["/casualties/0/title"].doubt
     assert response.arrays["/loans"].doubt is None
 
 

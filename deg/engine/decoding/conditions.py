@@ -88,6 +88,7 @@ class _Condition:
     def __init__(self, array: Array, listing: Listing, scorer: Scorer) -> None:
         self._array, self._listing, self._scorer = array, listing, scorer
         self._columns = list(_columns(listing))
+        self._title = scorer.layout[max(listing.starts[0] - _TITLE, 0), listing.starts[0]]
         about = array.description or array.title
         wording = "" if _EVERY_ROW.fullmatch(about) else f"{split_name(array.name)}. {about}"
         self._wording = _ILLUSTRATION.sub("", wording.lower())
@@ -122,8 +123,11 @@ class _Condition:
         known = _COMMON | stems(subject).difference(*categories)
         if self._modifiers() - known or _SELECTION.search(self._wording):
             return True
-        unknown = (word for word in meaningful_words(self._wording) if stem(word) not in known)
-        return not (self._listing.is_bare or all(self._is_synonym(w, subject) for w in unknown))
+        wording = self._wording
+        if self._listing.is_bare:  # Too few words stand above them to account for a description.
+            wording = wording.partition(".")[0] if self._title.strip() else ""
+        unknown = (word for word in meaningful_words(wording) if stem(word) not in known)
+        return not all(self._is_synonym(word, subject) for word in unknown)
 
     def _modifiers(self) -> frozenset[str]:
         """The word before the list's noun, as in `open invoices`, and an opening participle."""
@@ -135,8 +139,7 @@ class _Condition:
     def _subject(self) -> str:
         """The words for the listing as a whole: its title and headers, and the item's fields."""
         fields = (split_name(node.name) for node in walk(self._array) if isinstance(node, Leaf))
-        start, headers = self._listing.starts[0], (header for header, _ in self._listing.columns)
-        return " ".join([self._scorer.layout[max(start - _TITLE, 0), start], *headers, *fields])
+        return " ".join([self._title, *(header for header, _ in self._listing.columns), *fields])
 
     def _is_synonym(self, word: str, subject: str) -> bool:
         """Whether it is near a word of the subject in meaning, and nearer than to any cell."""
