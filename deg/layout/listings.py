@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, takewhile
 
 from deg.layout.records import Records
 from deg.layout.runs import Runs
@@ -72,11 +73,17 @@ class Listings:
         return Listing((starts[0], series[-1].span[1]), starts, columns)
 
     def _lines(self, at: int) -> Listing | None:
+        """The rest of the paragraph if an item opens a bare line, or else the line's stack."""
         layout = self._layout
-        for cell in layout.line_at(at).cells[:1]:
-            if stack := self._runs.stack(cell):
-                lines = [layout.line_at(start).span for start, _ in stack.members]
-                starts, column = [a for a, _ in lines], ("", [layout[line] for line in lines])
-                is_bare = layout.after_bullet(cell) == cell.span[0]
-                return Listing((starts[0], lines[-1][1]), starts, [column], is_bare)
-        return None
+        if not (cell := next(iter(layout.line_at(at).cells), None)):
+            return None
+        is_bare, stack = layout.after_bullet(cell) == cell.span[0], self._runs.stack(cell)
+        if is_bare and at == cell.span[0]:
+            below = takewhile(lambda line: line.cells, islice(layout.lines, cell.line, None))
+            lines = [line.span for line in below]
+        else:
+            lines = [layout.line_at(start).span for start, _ in stack.members] if stack else []
+        if len(lines) < 2:
+            return None
+        starts, column = [start for start, _ in lines], ("", [layout[line] for line in lines])
+        return Listing((starts[0], lines[-1][1]), starts, [column], is_bare)

@@ -131,6 +131,7 @@ def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name
         "- {0}, lent to {1}, fine {2}, {3}\n",
         "Title: {0}\nBorrower: {1}\nFine: {2}\nState: {3}\n\n",
         "{0}, lent to {1}, fine {2}, {3}\n",
+        "{0}, lent to {1} at the main desk of the central branch, fine {2}, {3}\n",
     ],
 )
 def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line):
