@@ -144,6 +144,13 @@ def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line
 
 
 @pytest.mark.models
+def test_a_heading_among_plain_lines_leaves_none_of_them_out(engine):
+    text = "Emma, fine 2.00\nDracula, fine 4.50\nLoans\nUlysses, fine 1.00\nLoans"
+    found = fill(engine, text, {"loans": rows(title=TEXT, fine=NUMBER)["rows"]}).result["loans"]
+    assert {"Emma", "Dracula", "Ulysses"} <= {row["title"] for row in found}
+
+
+@pytest.mark.models
 def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
     text = "Account\tBalance\n" + "".join(f"A-{n}\t{n * 7}.50\n" for n in range(100, 120))
     listed = rows(account=TEXT, balance=NUMBER)["rows"] | {"description": "Balances over 5"}

@@ -99,7 +99,8 @@ class _Condition:
         asked, every = stems(_NEGATION.sub("", self._wording)), stems(self._wording)
         opposites = {stem(each) for each in _OPPOSITE.findall(self._wording)}
         refused = (every | opposites) - asked
-        for header, values, is_category in self._columns:
+        # Bare lines may be wrapped prose, in which a short line is a heading and no category.
+        for header, values, is_category in () if self._listing.is_bare else self._columns:
             wanted = {v for v in values if v and v <= (every if "not" in v else asked) - _COMMON}
             if is_category and wanted:
                 rows = {n for n, value in enumerate(values) if value not in wanted}
