@@ -39,6 +39,8 @@ class Listings:
     def around(self, offsets: Iterable[int]) -> Iterator[Listing]:
         """Each once, in document order."""
         given = None
+        if self._last and self._last.is_bare:  # Where it starts depends on the list that found it.
+            self._last = None
         for at in sorted(offsets):
             if not (self._last and self._last.holds(at)):
                 self._last = self._table(at) or self._series(at) or self._lines(at)
