@@ -18,6 +18,8 @@ def test_the_count_follows_from_the_anchors():
         ([0.3, 0.45, 0.4], "hybrid", [1]),
         ([0.01, 0.02], "hybrid", []),
         ([], "count_peaks", []),
+        ([0.9] * 200 + [0.02] * 400, "count_peaks", [*range(200)]),
+        ([0.9] + [0.02] * 400, "count_peaks", [0]),
     ],
 )
 def test_decoding(probabilities, decode, chosen):
