@@ -9,10 +9,15 @@ if TYPE_CHECKING:
 
 DEFAULT_THRESHOLD = 0.95
 
-SOME_ROWS = "The list may ask for only some of the rows."
-"""Opens the doubt of a list with a condition, which a checked layout does not settle."""
-UNTESTED_CONDITION = f"{SOME_ROWS} Remove those that do not belong, or describe it as “Every row”."
-"""The doubt of such a list and of all its values, where the engine cannot tell which rows."""
+UNSURE_ROWS = (
+    "The list may ask for only some of the rows. "
+    "Remove those that do not belong, or describe it as “Every row”."
+)
+"""The doubt of such a list, and of the values in each row that it may not want."""
+ROWS_LEFT_OUT = (
+    "The list seems to ask for only some of the rows, so the others were left out. "
+    "If it wants them all, describe it as “Every row”."
+)
 
 
 def always_needs_review(answer: Answer | ArrayAnswer) -> bool:

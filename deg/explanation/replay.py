@@ -1,7 +1,7 @@
 """A scorer that answers from a finished fill, so that it can be decided again with no model."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from deg.api import FillOptions
@@ -33,6 +33,9 @@ class Replay:
 
     def closeness(self, query: Query, labels: Sequence[str]) -> list[float]:
         return self._scorer.closeness(query, labels)
+
+    def wanted(self, array: Array, rows: Sequence[Span]) -> Iterable[float]:
+        return self._scorer.wanted(array, rows)
 
     def read(self) -> Iterator[float]:
         return iter(())

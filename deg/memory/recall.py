@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from deg.api.merging import same_value
 from deg.api.pins import Row
 from deg.api.response import Alternative, Answer, ArrayAnswer, Status
-from deg.api.review import SOME_ROWS, UNTESTED_CONDITION
+from deg.api.review import ROWS_LEFT_OUT, UNSURE_ROWS
 from deg.documents import Document
 from deg.layout.detection import structure_of
 from deg.layout.structure import Structure
@@ -336,7 +336,7 @@ class _Recall:
             return replace(own, doubt=own.doubt or _ROWS_SHIFTED) if matches else own
         answer = own
         # A row that failed the list's condition in a checked document may meet it in this one.
-        selects = (own.doubt or "").startswith(SOME_ROWS) and any(m.skipped for m, _ in tables)
+        selects = own.doubt in (UNSURE_ROWS, ROWS_LEFT_OUT) and any(m.skipped for m, _ in tables)
         if whole := [found for _, found in tables if found.is_whole and not selects]:
             is_correction = any(path in memory.corrected for memory, _ in tables)
             answer = self._rows(array, own, whole[0], is_correction, kept, inside)
@@ -352,8 +352,8 @@ class _Recall:
                 ]
                 if old and evidence and not old.pinned:
                     new = weigh(leaf, old, evidence, self._text)
-                    if answer.doubt and UNTESTED_CONDITION in {*old.notes} - {*new.notes}:
-                        new = new.doubted(UNTESTED_CONDITION)  # It knows the column, not the row.
+                    if answer.doubt and UNSURE_ROWS in {*old.notes} - {*new.notes}:
+                        new = new.doubted(UNSURE_ROWS)  # It knows the column, not the row.
                     self._answers[leaf.path, (row,)] = new
         return answer
 

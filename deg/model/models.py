@@ -13,8 +13,8 @@ from deg.model.encoder import Encoder
 from deg.model.linear import quantise
 from deg.model.reader import Reader, Tuning
 from deg.model.tokens import Vocabulary
-from deg.model.verifier import Verifier, VerifierTuning
-from deg.model.weights import READER, SHIPPED, VERIFIER
+from deg.model.verifier import LIST_QUESTION_TOKENS, QUESTION_TOKENS, Verifier, VerifierTuning
+from deg.model.weights import READER, ROW_FILTER, SHIPPED, VERIFIER
 from deg.model.writer import Writer
 
 
@@ -45,7 +45,7 @@ class Models:
     def use_weights(self, folder: Path) -> None:
         """Take the tuned weights from another folder; the frozen networks stay loaded."""
         self.weights = folder
-        for tuned in ("reader", "verifier"):
+        for tuned in ("reader", "verifier", "row_filter"):
             vars(self).pop(tuned, None)
 
     @cached_property
@@ -68,9 +68,18 @@ class Models:
 
     @cached_property
     def verifier(self) -> Verifier:
-        tuning, own = VerifierTuning(), self.weights / VERIFIER
-        tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / VERIFIER))
-        return Verifier(self.encoder, self.vocabulary, tuning.to(self.device).requires_grad_(False))
+        return self._cross_encoder(VERIFIER)
+
+    @cached_property
+    def row_filter(self) -> Verifier:
+        """The verifier's network, trained on to say which like items a list wants."""
+        return self._cross_encoder(ROW_FILTER, LIST_QUESTION_TOKENS)
+
+    def _cross_encoder(self, file: str, question_tokens: int = QUESTION_TOKENS) -> Verifier:
+        tuning, own = VerifierTuning(), self.weights / file
+        tuning.load_state_dict(load_file(own if own.exists() else SHIPPED / file))
+        tuning.to(self.device).requires_grad_(False)
+        return Verifier(self.encoder, self.vocabulary, tuning, question_tokens)
 
     @cached_property
     def embedder(self) -> Embedder:

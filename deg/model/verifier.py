@@ -16,10 +16,13 @@ from deg.model.encoder import Encoder, LayerAdapter
 from deg.model.query import Scores
 from deg.model.tokens import BEGIN, END, Vocabulary
 
+QUESTION_TOKENS = 52
+LIST_QUESTION_TOKENS = 120
+"""For the row filter, since a condition may stand at the end of a long description."""
+
 _WIDTH, _LAYERS = 768, 12
 _FIRST_ADAPTED = 4
 _RANK = 16
-_QUESTION_TOKENS = 52
 _OPTION_TOKENS = 6
 
 
@@ -59,13 +62,16 @@ class VerifierTuning(nn.Module):
 
 
 class Verifier:
-    def __init__(self, encoder: Encoder, vocabulary: Vocabulary, tuning: VerifierTuning) -> None:
+    def __init__(
+        self, encoder: Encoder, vocabulary: Vocabulary, tuning: VerifierTuning, question_tokens: int
+    ) -> None:
         self._encoder, self._vocabulary, self.tuning = encoder, vocabulary, tuning
+        self._question_tokens = question_tokens
 
     def odds(self, question: Question) -> tuple[Tensor, Tensor]:
         """Log odds against there being no answer: [passage, 3] and [options]."""
         ids_of = self._vocabulary.ids
-        ids, slices = [BEGIN, *ids_of(question.text)[:_QUESTION_TOKENS]], []
+        ids, slices = [BEGIN, *ids_of(question.text)[: self._question_tokens]], []
         for number, option in enumerate(question.options):
             ids += ids_of(" |") * bool(number)
             words = ids_of(f" {option}")[:_OPTION_TOKENS]

@@ -12,6 +12,7 @@ from deg.files import write_atomically
 SHIPPED = Path(str(files("deg_resources") / "weights"))
 READER = "reader.safetensors"
 VERIFIER = "verifier.safetensors"
+ROW_FILTER = "row_filter.safetensors"
 RANKER = "ranker.safetensors"
 
 

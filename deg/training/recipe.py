@@ -1,4 +1,4 @@
-"""How the shipped weights are made: the reader, the verifier, then the ranker."""
+"""How the shipped weights are made: the reader, the verifier, the row filter, then the ranker."""
 
 import hashlib
 import json
@@ -9,14 +9,15 @@ from pathlib import Path
 
 from deg.files import write_atomically
 from deg.model.models import Models
-from deg.model.weights import RANKER, READER, VERIFIER, save_tuning
+from deg.model.weights import RANKER, READER, ROW_FILTER, VERIFIER, save_tuning
+from deg.training.conditions import digest_of, read_conditions
 from deg.training.curriculum import batches, rate_schedule
 from deg.training.feature_cache import FeatureCache
 from deg.training.ranker import fit_ranker
 from deg.training.reader import ReaderTraining
 from deg.training.sources import CONFIG, Source
 from deg.training.threads import thread_map
-from deg.training.verifier import VerifierTraining
+from deg.training.verifier import RowFilterTraining, VerifierTraining
 
 MANIFEST = "manifest.json"
 
@@ -52,21 +53,35 @@ def train(
     yield from _reports("verifier", losses, verifier.done, counts["verifier"])
     save_tuning(verifier.tuning, models.weights / VERIFIER)
 
+    conditions = read_conditions()
+    row_filter = RowFilterTraining(models, work / f"checkpoint-{ROW_FILTER}")
+    early, late = rate_schedule(counts["row_filter"]), rate_schedule(counts["row_filter_late"], 0.6)
+    losses = row_filter.run(conditions, sources, early, late)
+    yield from _reports("row filter", losses, row_filter.done, len(early) + len(late))
+    save_tuning(row_filter.tuning, models.weights / ROW_FILTER)
+
     yield from _train_ranker(sources, models, work)
+    write_manifest(sources, counts, models.weights)
+
+
+def write_manifest(sources: Sequence[Source], steps: dict[str, int], weights: Path) -> None:
+    conditions = read_conditions()
     manifest = {
-        "steps": counts,
+        "steps": steps,
         "sources": {
             each.name: {"cases": len(each.cases), "sha256": each.digest} for each in sources
         },
-        "weights": {name: _digest(models.weights / name) for name in (READER, VERIFIER, RANKER)},
+        "conditions": {"lists": len(conditions), "sha256": digest_of(conditions)},
+        "weights": {n: _digest(weights / n) for n in (READER, VERIFIER, ROW_FILTER, RANKER)},
     }
-    write_atomically(models.weights / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
+    write_atomically(weights / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
 
 
 def _train_ranker(sources: Sequence[Source], models: Models, work: Path) -> Iterator[Report]:
     feature_cache = FeatureCache(work / "features", models)
     cases = [(source, case) for source in sources for case in source.ranker_cases]
     examples = []
+    models.load("writer")  # or several threads would import and load it at once
     with thread_map(models.device, _CASES_AT_ONCE) as each:
         for found in each(feature_cache.examples, *zip(*cases, strict=True)):
             examples.append(found)

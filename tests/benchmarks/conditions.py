@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Asks for lists that want all of a table's rows or only some, and counts what is accepted.
+"""Asks for lists that want all of a document's like items or only some, and scores them.
 
 Each table is also set out in other ways. `--development` takes the half that may be tuned on.
 """
@@ -14,7 +14,7 @@ from deg.engine.engine import Engine
 from deg.evaluation.cases import Case
 from deg.evaluation.figures import figures
 from deg.evaluation.marks import mark
-from deg.layout.listings import Listings
+from deg.layout.table_rows import data_rows
 from deg.layout.text_layout import TextLayout
 
 
@@ -25,13 +25,13 @@ def schema_of(kind):
 
 
 def texts_of(text):
-    layout = TextLayout(text)
-    starts = [table.span[0] for table in layout.structure.tables[:1]]
     yield "table", text
-    for listing in Listings(layout).around(starts):
-        top, columns = text[: text.rfind("\n", 0, starts[0] + 1) + 1], dict(listing.columns)
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-        rows = [{label: value for label, value in row.items() if value} for row in rows]
+    for table in TextLayout(text).structure.tables[:1]:
+        top = text[: text.rfind("\n", 0, table.span[0] + 1) + 1]
+        rows = [
+            {table.header(n, text): cell.words(text) for n, cell in enumerate(row) if cell}
+            for row in data_rows(table, text)
+        ]
         lines = [
             ", ".join([first, *(f"{label.lower()} {value}" for label, value in rest)])
             for (_, first), *rest in map(dict.items, rows)
@@ -50,8 +50,10 @@ def cases_of(table, text):
         {name: None if cell == "" else cell for name, cell in zip(columns, row, strict=True)}
         for row in table["rows"]
     ]
+    item = {"type": "object", "properties": columns}
+    if len(columns) == 1:
+        item, rows = {"type": "string"}, [cell for (cell,) in table["rows"]]
     for name, about, *wanted in table["lists"]:
-        item = {"type": "object", "properties": columns}
         schema = {"properties": {name: {"type": "array", "description": about, "items": item}}}
         gold = [rows[number] for number in wanted[0]] if wanted else rows
         yield Case(name, text, schema, {name: gold}), bool(wanted)
@@ -60,10 +62,12 @@ def cases_of(table, text):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--development", action="store_true")
-    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["table"]
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    half = slice(0 if parser.parse_args().development else 1, None, 2)
     engine, cards = Engine(), defaultdict(list)
-    for table in tables[0 if parser.parse_args().development else 1 :: 2]:
-        for way, text in texts_of(table["text"]):
+    for table in entries["table"][half] + entries["document"][half]:
+        texts = [(table["kind"], table["text"])] if "kind" in table else texts_of(table["text"])
+        for way, text in texts:
             for case, is_partial in cases_of(table, text):
                 response = engine.fill(case.request).to_dict()
                 cards[way, "some" if is_partial else "all"].append(mark(case, response))

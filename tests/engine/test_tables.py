@@ -1,6 +1,5 @@
 import json
 import tomllib
-from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -8,10 +7,6 @@ import pytest
 
 from deg.api import parse_fill_request
 from deg.engine.decoding.columns import assignment
-from deg.evaluation.cases import Case
-from deg.memory.layouts import LayoutMemory
-from deg.memory.responses import apply_memory
-from deg.teaching.layouts import exemplar_of
 
 TEXT, NUMBER = {"type": ["string", "null"]}, {"type": ["number", "null"]}
 FLAG = {"type": ["boolean", "null"]}
@@ -75,116 +70,6 @@ def test_a_grid_of_boxes_answers_by_its_headers(engine):
     text = "Check         Yes  No\nLights on     ☒    ☐\nDoor locked   ☐    ☒\nAlarm set     ☐    ☐"
     fields = dict.fromkeys(("lights_on", "door_locked", "alarm_set"), FLAG)
     assert [*fill(engine, text, fields).result.values()] == [True, False, None]
-
-
-LOANS = (
-    "Library loans\n\nTitle\tBorrower\tFine\tState\nEmma\tAnn Cole\t0.00\tReturned\n"
-    "Dracula\tBo Lind\t4.50\tLost\nUlysses\tCy Park\t0.00\tReturned\nBeloved\tDee Roy\t1.20\tLate"
-)
-EVERY_TITLE = ["Emma", "Dracula", "Ulysses", "Beloved"]
-
-
-def loans(engine, name, description):
-    listed = rows(title=TEXT, fine=NUMBER)["rows"] | {"description": description}
-    response = fill(engine, LOANS, {name: listed})
-    return [row["title"] for row in response.result[name]], response
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(
-    ("name", "description", "titles"),
-    [
-        ("returned_loans", "", ["Emma", "Ulysses"]),
-        ("loans", "Those that are lost or late", ["Dracula", "Beloved"]),
-        ("loans", "Books not yet returned", ["Dracula", "Beloved"]),
-        ("unreturned_loans", "", ["Dracula", "Beloved"]),
-        ("loans", "All except Ulysses", ["Emma", "Dracula", "Beloved"]),
-    ],
-)
-def test_a_list_takes_only_the_rows_that_its_words_ask_for(engine, name, description, titles):
-    found, response = loans(engine, name, description)
-    assert found == titles
-    assert "left out because of their" in response.arrays[f"/{name}"].doubt
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(
-    ("name", "about"),
-    [
-        ("loans", "Fines over 2"),
-        ("problem_loans", ""),
-        ("casualties", ""),
-        ("loans_to_chase", ""),
-        ("loans", "Needing a reminder"),
-    ],
-)
-def test_no_row_is_accepted_under_a_condition_that_cannot_be_tested(engine, name, about):
-    found, response = loans(engine, name, about)
-    assert found == EVERY_TITLE and "only some" in response.arrays[f"/{name}"].doubt
-    assert all(answer.needs_review for answer in response.fields.values())
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(
-    "line",
-    [
-        "- {0}, lent to {1}, fine {2}, {3}\n",
-        "Title: {0}\nBorrower: {1}\nFine: {2}\nState: {3}\n\n",
-        "{0}, lent to {1}, fine {2}, {3}\n",
-        "{0}, lent to {1} at the main desk of the central branch, fine {2}, {3}\n",
-    ],
-)
-def test_bullets_records_and_lines_are_doubted_as_a_tables_rows_are(engine, line):
-    text = "".join(line.format(*row.split("\t")) for row in LOANS.splitlines()[3:])
-    listed = rows(title=TEXT, fine=NUMBER)["rows"]
-    response = fill(engine, f"Library loans:\n\n{text}", {"casualties": listed, "loans": listed})
-    assert "only some" in response.arrays["/casualties"].doubt
-    assert "only some" in response.fields["/casualties/0/title"].doubt
-    assert response.arrays["/loans"].doubt is None
-
-
-@pytest.mark.models
-def test_a_heading_among_plain_lines_leaves_none_of_them_out(engine):
-    text = "Emma, fine 2.00\nDracula, fine 4.50\nLoans\nUlysses, fine 1.00\nLoans"
-    found = fill(engine, text, {"loans": rows(title=TEXT, fine=NUMBER)["rows"]}).result["loans"]
-    assert {"Emma", "Dracula", "Ulysses"} <= {row["title"] for row in found}
-
-
-@pytest.mark.models
-def test_a_long_list_that_is_in_doubt_keeps_all_its_rows(engine):
-    text = "Account\tBalance\n" + "".join(f"A-{n}\t{n * 7}.50\n" for n in range(100, 120))
-    listed = rows(account=TEXT, balance=NUMBER)["rows"] | {"description": "Balances over 5"}
-    response = fill(engine, text, {"accounts": listed})
-    assert len(response.result["accounts"]) == 20
-    assert "only some" in response.fields["/accounts/0/balance"].doubt
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(
-    ("name", "about"),
-    [
-        ("library_loans", ""),
-        ("loans", "All, even if lost"),
-        ("books", ""),
-        ("circulation", "Every row"),
-    ],
-)
-def test_a_title_its_synonym_or_an_illustration_is_no_condition(engine, name, about):
-    found, response = loans(engine, name, about)
-    assert (found, response.arrays[f"/{name}"].doubt) == (EVERY_TITLE, None)
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(("checked", "is_settled"), [(EVERY_TITLE, True), (["Dracula"], False)])
-def test_a_checked_layout_settles_the_rows_only_if_it_took_them_all(engine, checked, is_settled):
-    schema = {"properties": {"casualties": rows(title=TEXT)["rows"]}}
-    case = Case("1", LOANS, schema, {"casualties": [{"title": each} for each in checked]})
-    memory = LayoutMemory({0: exemplar_of(case, engine.fill(case.request), "salt")}, "salt")
-    later = replace(case, context=LOANS.replace("0.00\tReturned", "9.00\tLost", 1)).request
-    response = apply_memory(engine.fill(later), later, memory, ())
-    assert [row["title"] for row in response.result["casualties"]] == EVERY_TITLE
-    answers = [*response.fields.values(), *response.arrays.values()]
-    assert {each.needs_review for each in answers} == {not is_settled}
 
 
 @pytest.mark.models

@@ -51,6 +51,9 @@ class ScriptedScorer:
     def closeness(self, query, labels):
         return [share(stems(label), stems(query.text)) for label in labels]
 
+    def wanted(self, array, rows):
+        return [1.0] * len(rows)
+
     def read(self):
         yield 1.0
 

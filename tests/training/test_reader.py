@@ -3,10 +3,11 @@ import torch
 
 from deg.evaluation.cases import Case
 from deg.training import verifier
+from deg.training.conditions import LabelledRows, read_conditions
 from deg.training.curriculum import batches
 from deg.training.reader import ReaderTraining
 from deg.training.sources import Source
-from deg.training.verifier import VerifierTraining
+from deg.training.verifier import RowFilterTraining, VerifierTraining
 
 pytestmark = pytest.mark.models
 
@@ -43,6 +44,24 @@ def test_the_verifier_learns_and_resumes(models, tmp_path, monkeypatch):
     losses = list(start().run(SOURCES, [0.3] * 6))
     assert losses[-1][0] < losses[0][0]
     assert len(list(start().run(SOURCES, [0.3] * 7))) == 1
+
+
+def test_the_row_filter_learns_and_leaves_the_verifier_as_it_was(models, tmp_path, monkeypatch):
+    monkeypatch.setattr(verifier, "BATCH", 1)
+    monkeypatch.setattr("deg.training.row_filter_examples._FROM_THE_SOURCES", 0)
+    conditions = [LabelledRows("Ada, Bo", "List every guest", [(0, 3), (5, 7)], [True, False])]
+    head = models.verifier.tuning.head.clone()
+    training = RowFilterTraining(models, tmp_path / "checkpoint.safetensors")
+    losses = list(training.run(conditions, SOURCES, [0.3] * 6, [0.3]))
+    assert len(losses) == 7 and losses[5][0] < losses[0][0]
+    assert torch.equal(head, models.verifier.tuning.head)
+
+
+def test_a_list_with_a_condition_wants_some_of_the_marked_rows():
+    trained, held_out = read_conditions(), read_conditions(held_out=True)
+    assert not {each.text for each in trained} & {each.text for each in held_out}
+    assert not any(mark in each.text for each in trained for mark in "⟦⟧")
+    assert 0.4 < sum(all(each.wanted) for each in trained) / len(trained) < 0.6
 
 
 def test_the_ranker_gets_only_cases_that_the_networks_do_not():

@@ -8,6 +8,7 @@ import pytest
 from deg.evaluation.cases import Case
 from deg.model.weights import SHIPPED
 from deg.training import recipe, verifier
+from deg.training.conditions import digest_of, read_conditions
 from deg.training.corpus import read_corpus
 from deg.training.curriculum import batches
 from deg.training.sources import CONFIG, Source
@@ -45,10 +46,10 @@ def test_one_run_writes_all_weights_and_a_second_only_refits_the_ranker(
     def stages():
         return {report.stage for report in recipe.train([source], own, tmp_path, steps=2)}
 
-    assert stages() == {"reader", "verifier", "features", "ranker"}
+    assert stages() == {"reader", "verifier", "row filter", "features", "ranker"}
     manifest = json.loads((out / recipe.MANIFEST).read_text())
     assert manifest["sources"] == {"few": {"cases": 5, "sha256": source.digest}}
-    assert manifest["weights"] == digests(out) and len(manifest["weights"]) == 3
+    assert manifest["weights"] == digests(out) and len(manifest["weights"]) == 4
     assert stages() == {"features", "ranker"}
 
 
@@ -56,4 +57,5 @@ def test_the_shipped_weights_are_those_of_one_run_of_the_recipe():
     manifest = json.loads((SHIPPED / recipe.MANIFEST).read_text())
     assert manifest["steps"] == CONFIG["steps"]
     assert manifest["sources"].keys() == {*CONFIG["public"], *CONFIG["own"]}
+    assert manifest["conditions"]["sha256"] == digest_of(read_conditions())
     assert manifest["weights"] == digests(SHIPPED)

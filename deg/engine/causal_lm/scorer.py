@@ -1,7 +1,7 @@
 """A backbone's scorer: the document is read once, and every field branches from there."""
 
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 
 from deg.api import FillOptions
 from deg.api.response import Answer
@@ -127,6 +127,10 @@ class CausalLMScorer:
                 candidate_set.asked.append(ModelCall(MODEL, question, (window.span,)))
                 sets.append(candidate_set)
         return sorted(sets, key=lambda each: each.candidates[0].span or (0, 0))
+
+    def wanted(self, array: Array, rows: Sequence[Span]) -> Iterable[float]:
+        """It read the list's words as it listed them."""
+        return [1.0] * len(rows)
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowRegion | None

@@ -19,7 +19,7 @@ from deg.model.query import Query, Scores
 from deg.model.reader import Context
 from deg.model.token_features import TokenFeatures
 from deg.model.tokens import WINDOW, Tokens, Window
-from deg.model.verifier import Question
+from deg.model.verifier import Question, Verifier
 from deg.model.writer import Written
 from deg.parsers.parsed_value import Conventions
 from deg.parsers.scanner import Scanner
@@ -56,7 +56,7 @@ class EncodedDocument:
         self._namings: dict[str, float] = {}
         self._contexts: LRUCache[Window, Context] = LRUCache(_KEPT_WINDOWS)
         self._local: dict[tuple[Span, Query], Scores] = {}
-        self._verified: dict[Question, Scores] = {}
+        self._verified: dict[tuple[Verifier, Question], Scores] = {}
         self._weighed: dict[tuple[str, tuple[str, ...]], list[float]] = {}
 
     @cached_property
@@ -137,11 +137,20 @@ class EncodedDocument:
     @stage("Verifier")
     def verify(self, text: str, places: Sequence[int], options: tuple[str, ...] = ()) -> Scores:
         """The verifier's answer to a question, with scores for the tokens at the places."""
+        return self._ask(self.models.verifier, text, places, options)
+
+    @stage("Verifier")
+    def filter_rows(self, text: str, places: Sequence[int]) -> Scores:
+        return self._ask(self.models.row_filter, text, places, ())
+
+    def _ask(
+        self, network: Verifier, text: str, places: Sequence[int], options: tuple[str, ...]
+    ) -> Scores:
         spelled = self.passages.spelled(places)
         question = Question(text, tuple(token for token, _ in spelled), options)
-        if question not in self._verified:
-            self._verified[question] = self.models.verifier.ask(question)
-        scores = self._verified[question]
+        if (network, question) not in self._verified:
+            self._verified[network, question] = network.ask(question)
+        scores = self._verified[network, question]
         return Scores(scores.tokens[[place is not None for _, place in spelled]], scores.options)
 
     @stage("Language model")

@@ -40,6 +40,17 @@ def question_of(query: Query) -> str:
     return f"What is the {query.subject}{f' ({about})' if about else ''}?"
 
 
+def list_words(array: Array) -> str:
+    """All that the schema says of a list and of its items, apart from the list's name."""
+    said = (node.description or node.title for node in (array, array.item))
+    own = (" ".join(words.split()) for words in said if split_name(words) != _name(array))
+    return ". ".join(dict.fromkeys(words.rstrip(".") for words in own if words))
+
+
+def filter_question(subject: str, description: str) -> str:
+    return f"List every {subject}: {description.rstrip('.')}".rstrip(": ")
+
+
 def is_statement(query: Query) -> bool:
     """Whether a yes-or-no field's description is a sentence that is either true or false."""
     about = query.description

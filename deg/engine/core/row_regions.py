@@ -10,7 +10,7 @@ from deg.engine.core.comparisons import column_under, comparisons
 from deg.layout.grids import Column
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
-from deg.schema.plan import Array
+from deg.schema.plan import Array, Leaf
 from deg.spans import Span, contains
 
 _SHORTEST_LAST_ROW = 300
@@ -75,6 +75,13 @@ def row_regions(
             columns[anchor] = RowRegion(anchor, extent, extent, column[0].value, column)
     rows = iter(_stretches(layout, [each for each in anchors if each not in columns], region))
     return [columns.get(anchor) or next(rows) for anchor in anchors]
+
+
+def row_extents(layout: TextLayout, array: Array, anchors: list[Span], region: Span) -> list[Span]:
+    """The words of each item: a scalar's own, or those that are surely about an object."""
+    if isinstance(array.item, Leaf):
+        return anchors
+    return [place.passage for place in row_regions(layout, array, anchors, region)]
 
 
 def _stretches(layout: TextLayout, anchors: list[Span], region: Span) -> list[RowRegion]:

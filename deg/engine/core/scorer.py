@@ -59,6 +59,10 @@ class Scorer(Protocol):
         """One for each possible item, in document order, or for each choice of a multi-select."""
         ...
 
+    def wanted(self, array: Array, rows: Sequence[Span]) -> Iterable[float]:
+        """For each of its likely items, in document order, the probability that it wants it."""
+        ...
+
     def write(
         self, slot: Slot, options: FillOptions, place: RowRegion | None
     ) -> Generator[Leaf, None, Answer]:

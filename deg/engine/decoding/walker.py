@@ -10,7 +10,7 @@ from deg import pointers
 from deg.api import FillOptions
 from deg.api.pins import Pin, Row
 from deg.api.response import ArrayAnswer, Status
-from deg.api.review import UNTESTED_CONDITION
+from deg.api.review import UNSURE_ROWS
 from deg.engine.core.answers import blank, pinned
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.row_regions import RowRegion, row_regions
@@ -19,7 +19,7 @@ from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slot
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
 from deg.engine.decoding.compounds import align_parts
-from deg.engine.decoding.conditions import apply_condition
+from deg.engine.decoding.conditions import filter_items
 from deg.engine.decoding.mail import (
     discount_sending_time,
     newest_first,
@@ -29,7 +29,6 @@ from deg.engine.decoding.mail import (
 from deg.engine.decoding.options import is_unmarked, is_unticked
 from deg.engine.decoding.table_items import TableItems
 from deg.engine.ranking.ranker import Ranker
-from deg.layout.listings import Listings
 from deg.schema.plan import Array, Kind, Leaf, Node, Positions, Problem, Record, walk
 from deg.spans import Span
 
@@ -76,7 +75,6 @@ class PlanWalker:
         """`newest` is over a mail's own text, without its quoted history."""
         self._newest, self._history = newest, scorer.layout.structure.superseded
         self._scorer, self._ranker, self._options = scorer, ranker, options
-        self._listings = Listings(scorer.layout)
         self._pins = {(pin.field, tuple(row.id for row in pin.rows)): pin for pin in pins}
         self._pins_by_field: dict[str, list[Pin]] = defaultdict(list)
         for pin in pins:
@@ -174,9 +172,10 @@ class PlanWalker:
         ]
         tables = TableItems(self._scorer, self._ranker, array, region)
         candidate_sets = tables.anchors(candidate_sets)
-        candidate_sets, condition = apply_condition(
-            array, candidate_sets, self._listings, self._scorer, self._ranker
+        filtered = yield from filter_items(
+            array, candidate_sets, region, self._scorer, self._ranker
         )
+        candidate_sets = filtered.candidate_sets
         selection = select_items(array, candidate_sets, pinned_rows, self._options, layout)
         chosen = selection.items
         if isinstance(item, Leaf) and item.kind is Kind.GENERATE and not chosen:
@@ -185,8 +184,7 @@ class PlanWalker:
         anchors = [each.row.anchor for each in chosen if each.row.anchor]
         places = iter(row_regions(layout, array, anchors, region))
         is_quoted = any(a <= at < b for at, _ in anchors for a, b in self._history)
-        doubt = _QUOTED if is_quoted else condition or self._scorer.doubt
-        row_doubt = condition if condition == UNTESTED_CONDITION else None
+        doubt = _QUOTED if is_quoted else filtered.doubt or self._scorer.doubt
         items: list[Branch] = []
         rows: list[Row] = []
         for each in chosen:
@@ -199,7 +197,7 @@ class PlanWalker:
                 place,
                 scope.prior * each.probability,
                 tables,
-                scope.doubt or (row_doubt if each.candidate_set else None),
+                scope.doubt or (UNSURE_ROWS if each.candidate_set in filtered.unsure else None),
             )
             before = len(self.slots)
             branch: Branch

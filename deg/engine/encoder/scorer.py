@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from deg.api import FillOptions
 from deg.api.response import Answer
 from deg.engine.context.document import EncodedDocument
-from deg.engine.context.queries import columns_of, queries_of
+from deg.engine.context.queries import columns_of, filter_question, list_words, queries_of
 from deg.engine.core.candidate_set import CandidateSet
 from deg.engine.core.comparisons import comparisons
 from deg.engine.core.language import language_doubt
@@ -14,6 +14,7 @@ from deg.engine.core.slots import Slot, is_open
 from deg.engine.encoder.choices import Decision
 from deg.engine.encoder.generation import write
 from deg.engine.encoder.list_items import ListItems
+from deg.engine.encoder.row_filter import wanted
 from deg.engine.encoder.rows import row_candidates
 from deg.engine.encoder.spans import Extractor
 from deg.layout.words import in_english
@@ -84,6 +85,10 @@ class EncoderScorer:
             if item.kind is Kind.EXTRACT
             else []
         )
+
+    def wanted(self, array: Array, rows: Sequence[Span]) -> Iterable[float]:
+        question = filter_question(self.queries[array].subject, list_words(array))
+        return wanted(self._document, question, rows)
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowRegion | None
