@@ -47,14 +47,10 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(spelled_out(word)))
 
 
-def meaningful_words(text: str) -> list[str]:
-    """The words that carry meaning, in English, or all words where none does."""
-    words = in_english(text).split()
-    return [word for word in words if word not in _EMPTY] or words
-
-
 def stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, meaningful_words(text)))
+    """Of the words that carry meaning, in English, or all words where none does."""
+    words = in_english(text).split()
+    return frozenset(map(stem, [word for word in words if word not in _EMPTY] or words))
 
 
 def located_stems(text: str) -> list[tuple[int, int, str]]:

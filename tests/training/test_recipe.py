@@ -36,7 +36,7 @@ def test_one_run_writes_all_weights_and_a_second_only_refits_the_ranker(
         monkeypatch.setattr(verifier, name, value)
     cases = read_corpus()
     with_rows = [case for case in cases if case.is_held_out and "[{" in repr(case.gold)][:3]
-    trained_on = [case for case in cases if not case.is_held_out][:2]
+    trained_on = [case for case in cases if not case.is_held_out and "[{" in repr(case.gold)][:2]
     source = Source("few", trained_on + with_rows, reader=1, verifier=1, questions=2, ranker=3)
     (out := tmp_path / "out").mkdir()
     models.load("encoder")
