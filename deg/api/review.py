@@ -13,7 +13,7 @@ UNSURE_ROWS = (
     "The list may ask for only some of the rows. "
     "Remove those that do not belong, or describe it as “Every row”."
 )
-"""The doubt of such a list, and of the values in each row that it may not want."""
+"""The doubt of a list that may have a condition, and of its rows' values."""
 ROWS_LEFT_OUT = (
     "The list seems to ask for only some of the rows, so the others were left out. "
     "If it wants them all, describe it as “Every row”."
