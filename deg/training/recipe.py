@@ -61,20 +61,15 @@ def train(
     save_tuning(row_filter.tuning, models.weights / ROW_FILTER)
 
     yield from _train_ranker(sources, models, work)
-    write_manifest(sources, counts, models.weights)
-
-
-def write_manifest(sources: Sequence[Source], steps: dict[str, int], weights: Path) -> None:
-    conditions = read_conditions()
     manifest = {
-        "steps": steps,
+        "steps": counts,
         "sources": {
             each.name: {"cases": len(each.cases), "sha256": each.digest} for each in sources
         },
         "conditions": {"lists": len(conditions), "sha256": digest_of(conditions)},
-        "weights": {n: _digest(weights / n) for n in (READER, VERIFIER, ROW_FILTER, RANKER)},
+        "weights": {n: _digest(models.weights / n) for n in (READER, VERIFIER, ROW_FILTER, RANKER)},
     }
-    write_atomically(weights / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
+    write_atomically(models.weights / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
 
 
 def _train_ranker(sources: Sequence[Source], models: Models, work: Path) -> Iterator[Report]:
