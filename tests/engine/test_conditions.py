@@ -96,7 +96,14 @@ def test_the_condition_may_be_in_the_items_description(engine):
 
 @pytest.mark.parametrize(
     ("name", "about"),
-    [("loans", "Fines over 2"), ("problem_loans", ""), ("loans_to_chase", ""), ("missing", "")],
+    [
+        ("loans", "Fines over 2"),
+        ("problem_loans", ""),
+        ("loans_to_chase", ""),
+        ("missing", ""),
+        ("casualties", ""),
+        ("loans", "Needing a reminder"),
+    ],
 )
 @pytest.mark.parametrize(
     "line",
@@ -112,6 +119,21 @@ def test_in_any_layout_an_unwanted_row_is_not_accepted(engine, name, about, line
     text = "".join(line.format(*row.split("\t")) for row in LOANS.splitlines()[3:])
     _, response = loans(engine, name, about, text)
     assert response.arrays[f"/{name}"].needs_review and not accepted(response) & {"Emma", "Ulysses"}
+
+
+@pytest.mark.parametrize(
+    ("name", "about"),
+    [
+        ("loans", "Fines over 2"),
+        ("problem_loans", ""),
+        ("casualties", ""),
+        ("loans_to_chase", ""),
+        ("loans", "Needing a reminder"),
+    ],
+)
+def test_no_row_of_a_table_is_accepted_under_an_implied_condition(engine, name, about):
+    _, response = loans(engine, name, about)
+    assert "only some" in response.arrays[f"/{name}"].doubt and not accepted(response)
 
 
 def test_a_list_is_not_given_the_table_under_another_heading(engine):
