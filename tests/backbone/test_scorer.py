@@ -6,6 +6,7 @@ import pytest
 
 from deg import registry
 from deg.api.events import Progress
+from deg.api.review import UNSURE_ROWS
 from deg.engine.causal_lm.ranking import untaught_ranker
 from deg.engine.core.slots import slots_of
 from deg.engine.engine import Engine
@@ -156,3 +157,17 @@ def test_a_taught_ranker_calibrates_it(told, ask, tmp_path):
     after = engine.fill(request)
     assert after.calibrated and not after.warnings and after.binding != before.binding
     assert after.fields["/total"].confidence < before.fields["/total"].confidence
+
+
+@pytest.mark.parametrize(("about", "doubt"), [("Those over 10", UNSURE_ROWS), ("Every row", None)])
+def test_a_taught_backbones_list_needs_review_unless_it_wants_every_row(
+    told, ask, tmp_path, about, doubt
+):
+    engine, _ = told({"List&prices": ['{"prices": ["48.00", "47.00", "3.50"]}']})
+    LinearAdapter().save(tmp_path)
+    registry.write_taught(tmp_path, registry.find_model("tiny"), {})
+    engine.use_taught(tmp_path)
+    prices = {"type": "array", "description": about, "items": NUMBER}
+    response = engine.fill(ask(BILL, {"prices": prices}))
+    assert response.result == {"prices": [48, 47, 3.5]}
+    assert {each.doubt for each in (*response.fields.values(), *response.arrays.values())} == {doubt}

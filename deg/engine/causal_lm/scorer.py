@@ -129,8 +129,8 @@ class CausalLMScorer:
         return sorted(sets, key=lambda each: each.candidates[0].span or (0, 0))
 
     def wanted(self, array: Array, rows: Sequence[Span]) -> Iterable[float]:
-        """It read the list's words as it listed them."""
-        return [1.0] * len(rows)
+        """Even odds: teaching does not calibrate this. An untaught one has a doubt already."""
+        return [1.0 if self.doubt else 0.5] * len(rows)
 
     def write(
         self, slot: Slot, options: FillOptions, place: RowRegion | None
