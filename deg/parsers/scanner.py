@@ -25,6 +25,7 @@ from deg.spans import Span, overlap
 MAX_TRIMMED_WORDS = 4
 """How many words of label, currency or unit `parse` drops from round a value."""
 
+_ESCAPED = "It touches an escaped character, which may be a part of it."
 
 _OF_DATES = frozenset({Hint.BIRTH, Hint.PAST, Hint.FUTURE, Hint.EXPIRY})
 _OF_TIMES = frozenset({Hint.MORNING, Hint.AFTERNOON, Hint.EVENING, Hint.NIGHT, Hint.WORKING_HOURS})
@@ -62,7 +63,10 @@ class Scanner:
             for reading in self._find(form, Chooser(self._source, key[1])):
                 if reading.span not in by_span or by_span[reading.span].fragment > reading.fragment:
                     by_span[reading.span] = reading
-            readings = [by_span[span] for span in sorted(by_span)]
+            readings = [
+                each.guess(_ESCAPED) if self._source.escapes & {*span} else each
+                for span, each in sorted(by_span.items())
+            ]
             self._readings[key] = tuple(as_typed(readings, form, self.conventions.typed_values))
         return self._readings[key]
 

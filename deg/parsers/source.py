@@ -23,6 +23,7 @@ _PLAIN = (
     | {"٫": ".", "⁄": "/", "〜": "~", "º": "º", "ª": "ª", "İ": "i"}
 )
 _JSON_ESCAPE = regex.compile(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/bfnrt]')
+_CODE_POINT = regex.compile(r"\\u[0-9a-f]{4}")
 _ESCAPED_SPACE = {r"\n": " \n", r"\r": "  ", r"\t": " \t", r"\"": ' "'}
 _WRAP = regex.compile(r"\s++")
 _BREAK = regex.compile(r"[\n\r\v\f\x85\u2028\u2029]")
@@ -63,7 +64,9 @@ class Source:
         elif commas := list(separators(text, ",")):
             cuts = pairwise([-1, *commas, len(text)])
             plain = "|".join(plain[after + 1 : before] for after, before in cuts)
-        self.plain = plain
+        self.escapes = {at for m in _CODE_POINT.finditer(plain) for at in m.span()}
+        """Where each escape such as `\\u00a3` starts and ends. Its digits are no number's."""
+        self.plain = _CODE_POINT.sub("\ufffd" * 6, plain)
         """Lower case, with ASCII digits, dashes and spaces, and a bar between CSV fields."""
 
     @cached_property

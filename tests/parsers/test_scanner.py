@@ -73,6 +73,20 @@ def test_json_escapes_are_decoded(value, ascii_only):
     assert Scanner(text).parse((2, len(text) - 2), Form.STRING).value == value
 
 
+@pytest.mark.parametrize(
+    ("text", "form", "readings"),
+    [
+        (r'{"price": "\u00a36.50", "count": 7}', Form.NUMBER, [(6.5, True), (7, False)]),
+        (r"price=6.50\u20AC", Form.NUMBER, [(6.5, True)]),
+        (r'["1\u202f234"]', Form.NUMBER, [(1, True), (234, True)]),
+        (r'["ren\u00e9e@example.com"]', Form.EMAIL, [("e@example.com", True)]),
+        (r'["https://example.com/?a\u0026b"]', Form.URI, [("https://example.com/?a&b", False)]),
+    ],
+)
+def test_an_escape_gives_no_digits_and_makes_a_guess_of_what_it_touches(text, form, readings):
+    assert [(each.value, bool(each.doubt)) for each in Scanner(text).scan(form)] == readings
+
+
 PIECES = (
     "0 1 5 12 24 30 31 000 2025 9999 03 . , : / - − ( ) [ ] ' % $ @ + _ T Z h k m e pm noon May "
     "Feb of to half a one third hundred million days weeks ½ ٣ 年 月 日 時 十 元 CET ET P1D "
