@@ -123,9 +123,9 @@ def _sentence(slot: Slot, answer: Answer) -> str:
         return f"{quoted(answer.text)} was found, but could not be settled. {notes}".strip()
     if answer.status is Status.DOUBTFUL:
         return f"{quoted(answer.value)} is given only because a value is required ({sure} sure)."
+    in_row = slot.prior < 0.99 and slot.block != slot.pointer
+    row = f", allowing for a row that is {percent(slot.prior)} likely" if in_row else ""
     if answer.status is Status.FILLED:
-        in_row = slot.prior < 0.99 and slot.block != slot.pointer
-        row = f", allowing for a row that is {percent(slot.prior)} likely" if in_row else ""
         return f"{quoted(answer.value)} is the likeliest answer ({sure} sure{row})."
     if slot.rows and slot.place is None:
         return "Its row has no place in the document, so nothing was looked for."
@@ -133,7 +133,7 @@ def _sentence(slot: Slot, answer: Answer) -> str:
         return "Nothing was found that fits this field's type and limits."
     if not slot.prediction.prefers_null:
         return "It belongs to a variant or an object that was left out of the result."
-    return f"The document does not seem to give it ({sure} sure)."
+    return f"The document does not seem to give it ({sure} sure{row})."
 
 
 def _null_score(slot: Slot, prediction: Prediction) -> NullScore:

@@ -81,6 +81,14 @@ def test_the_null_margin_is_in_nats(nats, status):
     assert answer_of(slot, TEXT).status == status
 
 
+@pytest.mark.parametrize(("found", "value"), [(0.98, "Ana"), (0.02, None)])
+def test_a_value_or_a_null_is_no_surer_than_its_row(found, value):
+    slot = lease({"Ana": found}, {}).parts[0]
+    slot.prior = 0.5
+    answer = answer_of(slot, TEXT)
+    assert (answer.value, answer.confidence) == (value, 0.49)
+
+
 def test_what_becomes_of_leaves_that_are_not_found():
     properties = dict.fromkeys(("optional", "unlikely", "nowhere"), TEXTUAL)
     properties["nullable"] = {"type": ["string", "null"]}

@@ -38,7 +38,7 @@ def answer_of(slot: Slot, text: str, required: bool = False) -> Answer:
         return slot.fixed
     prediction = slot.prediction
     if not prediction.ranked or (prediction.prefers_null and may_be_null(slot.leaf, required)):
-        found = blank(slot, null_status(slot.leaf, required), prediction.null)
+        found = blank(slot, null_status(slot.leaf, required), prediction.null * slot.prior)
         found = replace(found, alternatives=_alternatives(slot, prediction, None))
         return found.doubted(slot.doubt)
     choice, probability = prediction.ranked[0]
