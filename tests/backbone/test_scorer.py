@@ -170,4 +170,5 @@ def test_a_taught_backbones_list_needs_review_unless_it_wants_every_row(
     prices = {"type": "array", "description": about, "items": NUMBER}
     response = engine.fill(ask(BILL, {"prices": prices}))
     assert response.result == {"prices": [48, 47, 3.5]}
-    assert {each.doubt for each in (*response.fields.values(), *response.arrays.values())} == {doubt}
+    answers = (*response.fields.values(), *response.arrays.values())
+    assert {each.doubt for each in answers} == {doubt}

@@ -23,5 +23,5 @@ if __name__ == "__main__":
         lowest[all(each.wanted)].append(min(chances))
     print(f"{fmean(right):.3f} of {len(right)} items are judged right")
     for is_whole, found in lowest.items():
-        shares = (f"{at}: {fmean(p < at for p in found):.3f}" for at in (0.2, 0.5, 0.9, 0.95, 0.99))
+        shares = (f"{at}: {fmean(p < at for p in found):.3f}" for at in (0.2, 0.5, 0.9, 0.95, 0.98))
         print(f"{len(found)} lists want {'all' if is_whole else 'some'}; an item is under", *shares)

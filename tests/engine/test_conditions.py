@@ -51,6 +51,12 @@ def test_an_unwanted_row_is_left_out_and_the_others_need_review(engine, filter_s
     assert {each.doubt for each in response.fields.values()} == {UNSURE_ROWS}
 
 
+def test_a_row_that_is_only_as_sure_as_an_accepted_value_needs_review(engine, filter_says):
+    filter_says(0.999, 0.96, 0.999, 0.999)
+    found, response = loans(engine, "loans")
+    assert (found, response.arrays["/loans"].doubt) == (EVERY_TITLE, UNSURE_ROWS)
+
+
 @pytest.mark.parametrize(("unsure", "doubted"), [(1, 1), (3, 20)])
 def test_in_a_long_list_only_several_unsure_rows_doubt_the_rest(
     engine, filter_says, unsure, doubted

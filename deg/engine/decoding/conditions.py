@@ -17,7 +17,7 @@ from deg.schema.plan import Array
 from deg.spans import Span
 
 _EVERY_ROW = re.compile(r"(?i)(?:all|every)(?: the)? rows?(?: of the table)?(?:\.|$)")
-_UNWANTED, _WANTED = 0.2, 0.95
+_UNWANTED, _WANTED = 0.2, 0.98
 """A row with a lower probability is left out, and one between the two needs review."""
 _FEW = 0.1
 """If a greater share of the rows is in doubt, the list has a condition, and no row is trusted."""
