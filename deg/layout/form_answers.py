@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deg.layout.records import Records
 from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.parsers.booleans import BOX
@@ -24,9 +23,9 @@ class FormAnswer:
     """None for words that were written, and not offered beside a box."""
 
 
-def form_answers(layout: TextLayout, records: Records) -> list[FormAnswer]:
+def form_answers(layout: TextLayout) -> list[FormAnswer]:
     """In the order of their words. A doubtful layout gives each way of reading it."""
-    pairs = [pair for record in records.series for pair in record.pairs]
+    pairs = [pair for record in layout.records.series for pair in record.pairs]
     pairs += [pair for grid in layout.grids for column in grid.columns for pair in column]
     pairs += [Pair(cell.header.span, cell.span) for cell in layout.cells if cell.header]
     pairs += _questions(layout)

@@ -1,12 +1,17 @@
 """Records that are no table: labelled values that recur, as in YAML, JSON, a log or an index."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from deg.layout.structure import Pair
-from deg.layout.text_layout import TextLayout
 from deg.spans import Span
+
+if TYPE_CHECKING:
+    from deg.layout.text_layout import TextLayout
 
 _MOST_PAIRS = 60
 
@@ -17,7 +22,7 @@ class LabelledRecord:
     pairs: list[Pair]
     labels: frozenset[str]
 
-    def is_like(self, other: "LabelledRecord") -> bool:
+    def is_like(self, other: LabelledRecord) -> bool:
         shared = len(self.labels & other.labels)
         return shared > 0 and 2 * shared >= max(len(self.labels), len(other.labels))
 
@@ -43,6 +48,13 @@ class Records:
             place = bisect_right(records, offset, key=lambda record: record.span[0])
             found += [r for r in records[max(place - 1, 0) : place] if _holds(r.span, offset)]
         return [record for record in found if len(record.pairs) <= _MOST_PAIRS]
+
+    def among_like(self, offset: int) -> LabelledRecord | None:
+        """The one of a series that has the offset in a label or a value."""
+        like = (record for record in self.at(offset) if len(self.series[record]) > 1)
+        return next(
+            (r for r in like if any(p.label[0] <= offset < p.value[1] for p in r.pairs)), None
+        )
 
     def _record(self, start: int, pairs: list[Pair]) -> LabelledRecord:
         labels = frozenset(self._layout[pair.label] for pair in pairs)

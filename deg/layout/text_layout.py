@@ -10,6 +10,7 @@ from deg.layout.detection import complete
 from deg.layout.grids import Grid, find_grids
 from deg.layout.headers import cell_above, mark_headers
 from deg.layout.lines import BULLET, Cell, Line, after_bullet, split_lines, trim
+from deg.layout.records import Records
 from deg.layout.structure import Pair, Structure, Table
 from deg.layout.table_rows import is_period
 from deg.spans import Span
@@ -98,6 +99,10 @@ class TextLayout:
             for at in range(start, end, _LONGEST_SENTENCE)
         ]
         return [span for span in pieces if span[0] < span[1]] or [(0, len(self.text))]
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self)
 
     @cached_property
     def is_conversation(self) -> bool:

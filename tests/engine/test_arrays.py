@@ -80,3 +80,18 @@ def test_a_row_reaches_from_its_line_to_the_next_row():
     places = row_regions(PAGE, array, [(2, 5), (8, 11)], (0, 17))
     assert [PAGE[place.own] for place in places] == ["1 tea\n", "1 tea\n2 bun"]
     assert PAGE[places[1].passage] == "1 tea"
+
+
+@pytest.mark.parametrize(
+    ("anchors", "passages"),
+    [
+        (["Ann", "Bo"], ["Bed: 1\nWho: Ann\nAid: Cy\n\n", "Bed: 2\nWho: Bo\nAid: Dee"]),
+        (["Ann", "Cy"], ["Who: Ann\n", "Aid: Cy"]),
+    ],
+)
+def test_a_row_has_its_whole_record_unless_another_row_is_in_it(anchors, passages):
+    page = TextLayout("Bed: 1\nWho: Ann\nAid: Cy\n\nBed: 2\nWho: Bo\nAid: Dee")
+    array = compile_schema({"type": "array", "items": {"properties": {"name": {}}}}).root
+    spans = [re.search(word, page.text).span() for word in anchors]
+    places = row_regions(page, array, spans, (0, len(page.text)))
+    assert [page[place.passage] for place in places] == passages

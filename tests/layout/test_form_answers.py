@@ -3,16 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deg.layout.form_answers import form_answers
-from deg.layout.records import Records
 from deg.layout.text_layout import TextLayout
 
 
 def replies(text):
     layout = TextLayout(text)
-    return [
-        (layout[r.label], layout[r.words], r.is_ticked)
-        for r in form_answers(layout, Records(layout))
-    ]
+    return [(layout[r.label], layout[r.words], r.is_ticked) for r in form_answers(layout)]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +42,6 @@ def test_written_answers(text):
 @given(st.text("ab :?|[]x☐☒\t\n", max_size=50))
 def test_replies_lie_in_the_text_in_order(text):
     layout = TextLayout(text)
-    spans = [answer.words for answer in form_answers(layout, Records(layout))]
+    spans = [answer.words for answer in form_answers(layout)]
     assert spans == sorted(spans)
     assert all(0 <= start <= end <= len(text) for start, end in spans)

@@ -10,7 +10,6 @@ from deg.engine.context.retrieval import Retriever
 from deg.engine.context.window_selection import READ_WHOLE, WindowSchedule, is_searched, next_reads
 from deg.engine.core.timing import stage
 from deg.layout.form_answers import FormAnswer, form_answers
-from deg.layout.records import Records
 from deg.layout.structure import Structure
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
@@ -60,12 +59,8 @@ class EncodedDocument:
         self._weighed: dict[tuple[str, tuple[str, ...]], list[float]] = {}
 
     @cached_property
-    def records(self) -> Records:
-        return Records(self.layout)
-
-    @cached_property
     def form_answers(self) -> list[FormAnswer]:
-        return form_answers(self.layout, self.records)
+        return form_answers(self.layout)
 
     @cached_property
     def boxes(self) -> dict[Span, FormAnswer]:

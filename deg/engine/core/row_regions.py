@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -21,7 +22,7 @@ _LOOK_BACK = 200
 class RowRegion:
     anchor: Span
     own: Span
-    """From the anchor, or the start of its sentence, up to the next item."""
+    """From the anchor, or the start of its sentence or record, up to the next item."""
     reach: Span
     """Where its values are looked for: a heading above may serve several rows."""
     passage: Span
@@ -84,22 +85,29 @@ def row_extents(layout: TextLayout, array: Array, anchors: list[Span], region: S
     return [place.passage for place in row_regions(layout, array, anchors, region)]
 
 
+def _own_records(layout: TextLayout, offsets: list[int]) -> list[Span | None]:
+    """For each anchor, the record that holds it and no other."""
+    records = [layout.records.among_like(at) for at in offsets]
+    anchors = Counter(records)
+    return [record.span if record and anchors[record] == 1 else None for record in records]
+
+
 def _stretches(layout: TextLayout, anchors: list[Span], region: Span) -> list[RowRegion]:
     if not anchors:
         return []
-    starts = [max(min(layout.sentence_at(anchors[0][0])[0], anchors[0][0]), region[0])]
-    for before, anchor in pairwise(anchors):
-        opening = min(layout.sentence_at(anchor[0])[0], anchor[0])
-        starts.append(opening if opening > before[0] else anchor[0])
+    offsets, starts = [at for at, _ in anchors], []
+    records = _own_records(layout, offsets)
+    for before, at, record in zip([-1, *offsets], offsets, records, strict=False):
+        opening = record[0] if record else min(layout.sentence_at(at)[0], at)
+        starts.append(max(opening, region[0]) if opening > before else at)
     usual = statistics.median([b - a for a, b in pairwise(starts)] or [0])
     last = min(anchors[-1][0] + max(round(2 * usual), _SHORTEST_LAST_ROW), region[1])
     places = []
     for anchor, start, end in zip(anchors, starts, [*starts[1:], last], strict=True):
         said = end
         if end == last:
-            said = min(
-                layout.sentence_at(start + max(round(usual * 0.7), anchor[0] - start))[1], end
-            )
+            sentence = layout.sentence_at(start + max(round(usual * 0.7), anchor[0] - start))
+            said = min(max(sentence[1], (records[-1] or sentence)[1]), end)
         reach = max(start - _LOOK_BACK, region[0]), end
         places.append(RowRegion(anchor, (start, end), reach, (start, max(said, anchor[1]))))
     return places

@@ -44,7 +44,7 @@ class _Anchors:
     ) -> None:
         self._layout, self._tokens, self._columns = document.layout, document.tokens, columns
         self._runs = Runs(document.layout)
-        self._record_features = RecordFeatures(document.layout, document.records, columns)
+        self._record_features = RecordFeatures(document.layout, columns)
         self._first, stop = document.tokens.stretch(region)
         opens = [
             document.scores[q].tokens[self._first : stop, Channel.OPENS] for q in (query, *columns)
@@ -83,8 +83,16 @@ class _Anchors:
         firsts = (self._tokens.covering(span)[0] for span in spans)
         return [at - self._first for at in firsts if 0 <= at - self._first < len(prefilter_score)]
 
+    def _row_bounds(self, place: int) -> Span:
+        """Its sentence, and its record if it is in one of a series."""
+        start, stop = self._sentence(place)
+        if record := self._layout.records.among_like(self._offset(place)):
+            first, last = self._tokens.stretch(record.span)
+            return min(start, first - self._first), max(stop, last - self._first)
+        return start, stop
+
     def proposals(self) -> list[tuple[int, list[int]]]:
-        """Likely places, each with the places of its sentence that seem to be of the same row."""
+        """Likely places, each with the places near it that seem to be of the same row."""
         prefilter_score = self._anchor + 0.04 * self._cells.max(0)
         prefilter_score[self._table_rows(prefilter_score)] += _FAINTEST
         leaders: list[int] = []
@@ -92,7 +100,7 @@ class _Anchors:
         for place in peaks(prefilter_score, max(int((prefilter_score > _FAINTEST).sum()), 2)):
             if not self._tokens.is_real[self._first + place]:
                 continue
-            at, (start, stop) = bisect_left(leaders, place), self._sentence(place)
+            at, (start, stop) = bisect_left(leaders, place), self._row_bounds(place)
             in_table = self._layout.cell_at(self._offset(place)).header is not None
             same_row = [
                 other

@@ -234,7 +234,8 @@ class Extractor:
             return (
                 found | self._cells.features(query, span) | box_features(self.document, query, span)
             )
-        layout, records = self.document.layout, self.document.records.at(row.anchor[0])
+        layout = self.document.layout
+        records = layout.records.at(row.anchor[0])
         pairs = row.column or [pair for record in records for pair in record.pairs]
         return row.features(layout, span) | cell_features(layout, pairs, query, span)
 

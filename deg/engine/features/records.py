@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from deg.engine.core.candidate_set import Features
-from deg.layout.records import LabelledRecord, Records
+from deg.layout.records import LabelledRecord
 from deg.layout.structure import Pair
 from deg.layout.text_layout import TextLayout
 from deg.layout.words import agreement
@@ -17,8 +17,8 @@ _NAMED = 0.45
 class RecordFeatures:
     """One array's view of the records."""
 
-    def __init__(self, layout: TextLayout, records: Records, columns: Sequence[Query]) -> None:
-        self._layout, self._records = layout, records
+    def __init__(self, layout: TextLayout, columns: Sequence[Query]) -> None:
+        self._layout, self._records = layout, layout.records
         self._names = [column.name for column in columns]
 
     def naming(self, record: LabelledRecord) -> float:
