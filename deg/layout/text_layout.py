@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from deg.layout.captions import find_captions
 from deg.layout.detection import complete
 from deg.layout.grids import Grid, find_grids
 from deg.layout.headers import cell_above, mark_headers
@@ -99,6 +100,10 @@ class TextLayout:
             for at in range(start, end, _LONGEST_SENTENCE)
         ]
         return [span for span in pieces if span[0] < span[1]] or [(0, len(self.text))]
+
+    @cached_property
+    def captions(self) -> list[Pair]:
+        return list(find_captions(self.text, self.lines))
 
     @cached_property
     def records(self) -> Records:

@@ -81,3 +81,17 @@ def test_fill_takes_a_path_or_a_document_and_warns_of_a_mere_name(engine, monkey
     assert deg.fill(token_features, NUMBER).result == {"total": 1.25}
     assert [warning.loc for warning in deg.fill(str(path), NUMBER).warnings] == [("context",)]
     assert deg.fill("Total: 12.50, see bill.pdf", NUMBER).warnings == ()
+
+
+@pytest.mark.parametrize("is_caption", [True, False])
+def test_the_value_under_a_caption_is_not_accepted(engine, is_caption):
+    first = ["KR-9981\tMC-9864", "Member number\tPlan code"]
+    second = ["TR-1181\tKR-5114", "Claim number\tPolicy number"]
+    lines = first + second if is_caption else first[::-1] + second[::-1]
+    gold = {"member_number": "KR-9981", "plan_code": "MC-9864", "claim_number": "TR-1181"}
+    schema = {"properties": {name: {"type": ["string", "null"]} for name in gold}}
+    response = fill(engine, "\n".join(lines), schema)
+    for name, value in gold.items():
+        answer = response.fields[f"/{name}"]
+        assert (answer.value == value) == (answer.doubt is None)
+    assert is_caption or response.result == gold

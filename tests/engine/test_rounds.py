@@ -9,7 +9,7 @@ from deg.api.pins import Pin
 from deg.api.trace import Trace, merge_traces
 from deg.engine.core.answers import answer_of, pinned
 from deg.engine.core.candidate_set import Candidate, CandidateSet, Task
-from deg.engine.core.slots import Group, Slot
+from deg.engine.core.slots import Group, Slot, link_neighbours
 from deg.engine.decoding.assembly import SlotAssembly
 from deg.engine.decoding.rounds import Rounds
 from deg.engine.features.catalogue import RESCORING
@@ -87,6 +87,14 @@ def test_a_value_or_a_null_is_no_surer_than_its_row(found, value):
     slot.prior = 0.5
     answer = answer_of(slot, TEXT)
     assert (answer.value, answer.confidence) == (value, 0.49)
+
+
+@pytest.mark.parametrize(("found", "confidence"), [(0.98, 0.4998), (0.02, 0.9702)])
+def test_a_null_is_unsure_if_a_doubtful_row_beside_it_has_the_value(found, confidence):
+    rows = [lease({"Ana": 0.02}, {}), lease({"Bo": found}, {})]
+    rows[1].parts[0].prior = 0.5
+    link_neighbours(rows, 0)
+    assert answer_of(rows[0].parts[0], TEXT).confidence == confidence
 
 
 def test_what_becomes_of_leaves_that_are_not_found():

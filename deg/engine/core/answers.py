@@ -9,6 +9,7 @@ from deg.engine.core.candidate_set import Candidate
 from deg.engine.core.language import is_plainly_labelled
 from deg.engine.core.slots import Prediction, Slot
 from deg.schema.plan import Kind
+from deg.spans import Span, overlap
 
 _MOST_ALTERNATIVES = 4
 _FAINTEST_ALTERNATIVE = 0.005
@@ -38,9 +39,9 @@ def answer_of(slot: Slot, text: str, required: bool = False) -> Answer:
         return slot.fixed
     prediction = slot.prediction
     if not prediction.ranked or (prediction.prefers_null and may_be_null(slot.leaf, required)):
-        found = blank(slot, null_status(slot.leaf, required), prediction.null * slot.prior)
+        found = blank(slot, null_status(slot.leaf, required), slot.null_confidence)
         found = replace(found, alternatives=_alternatives(slot, prediction, None))
-        return found.doubted(slot.doubt)
+        return found.doubted(slot.doubt).doubted(_caption_doubt(slot, None))
     choice, probability = prediction.ranked[0]
     is_doubtful = is_forced(slot.leaf, probability, prediction.null, required)
     if is_doubtful and isinstance(choice.value, bool):
@@ -68,7 +69,14 @@ def answer_of(slot: Slot, text: str, required: bool = False) -> Answer:
     )
     if choice.span and "█" in text[max(choice.span[0] - 1, 0) : choice.span[1] + 1]:
         answer = answer.doubted("Part of it is blacked out.")
+    answer = answer.doubted(_caption_doubt(slot, choice.span))
     return answer.doubted(None if is_plainly_labelled(choice) and not slot.rows else slot.doubt)
+
+
+def _caption_doubt(slot: Slot, span: Span | None) -> str | None:
+    if slot.captioned is None or (span and overlap(span, slot.captioned)):
+        return None
+    return "Its label may stand under its value. Look at the line above the label."
 
 
 def _shared(

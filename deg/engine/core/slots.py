@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +76,10 @@ class Slot:
     """Why its answer needs review, unless that is a plainly labelled value outside any list."""
     whole: Slot | None = None
     """The sibling whose value its own may be a part of, as a city is of an address."""
+    neighbours: list[Slot] = field(default_factory=list, repr=False)
+    """The same leaf in the rows before and after its own."""
+    captioned: Span | None = None
+    """Where its value is, if its label is a caption. Any other answer needs review."""
 
     @property
     def prediction(self) -> Prediction:
@@ -90,6 +95,12 @@ class Slot:
     @property
     def absence(self) -> float:
         return float(self.fixed.value is None) if self.fixed else self.prediction.null
+
+    @property
+    def null_confidence(self) -> float:
+        """A neighbour that is no row of its own is a part of this one, and may have the value."""
+        kept = (1 - (1 - other.prior) * (1 - other.absence) for other in self.neighbours)
+        return self.prediction.null * self.prior * math.prod(kept)
 
 
 @dataclass(eq=False)
@@ -136,6 +147,15 @@ def branches_of(branch: Branch) -> Iterator[Branch]:
 
 def slots_of(branch: Branch) -> Iterator[Slot]:
     return (each for each in branches_of(branch) if isinstance(each, Slot))
+
+
+def link_neighbours(items: list[Branch], depth: int) -> None:
+    """For the leaves of an array's items, which are in `depth` rows."""
+    rows = ({s.leaf.path: s for s in slots_of(item) if len(s.rows) == depth} for item in items)
+    for above, below in pairwise(rows):
+        for path in above.keys() & below.keys():
+            above[path].neighbours.append(below[path])
+            below[path].neighbours.append(above[path])
 
 
 def is_open(leaf: Leaf) -> bool:

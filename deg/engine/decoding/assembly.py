@@ -56,5 +56,5 @@ class SlotAssembly:
         others = found.alternatives
         if found.value is not None and found.span:
             others = (Alternative(found.value, found.span, found.confidence), *others)
-        absent = blank(slot, Status.ABSENT, slot.prediction.null * slot.prior).doubted(slot.doubt)
+        absent = blank(slot, Status.ABSENT, slot.null_confidence).doubted(slot.doubt)
         return replace(absent, alternatives=others)

@@ -15,9 +15,18 @@ from deg.engine.core.answers import blank, pinned
 from deg.engine.core.candidate_set import CandidateSet, Task
 from deg.engine.core.row_regions import RowRegion, row_regions
 from deg.engine.core.scorer import Scorer
-from deg.engine.core.slots import ArraySlots, Branch, Group, Slot, is_open, slots_of
+from deg.engine.core.slots import (
+    ArraySlots,
+    Branch,
+    Group,
+    Slot,
+    is_open,
+    link_neighbours,
+    slots_of,
+)
 from deg.engine.core.timing import timed
 from deg.engine.decoding.arrays import Item, choice_row_id, select_items
+from deg.engine.decoding.captions import captioned_place
 from deg.engine.decoding.compounds import align_parts
 from deg.engine.decoding.conditions import filter_items
 from deg.engine.decoding.mail import (
@@ -137,6 +146,8 @@ class PlanWalker:
         elif not scope.is_nowhere:
             slot.candidate_set = ranked = self._candidate_set(leaf, scope)
             layout = self._scorer.layout
+            if leaf.kind is Kind.EXTRACT and not scope.rows:
+                slot.captioned = captioned_place(leaf, layout)
             if leaf.kind is Kind.DECIDE and (
                 is_unmarked(leaf, ranked, layout)
                 or is_unticked(leaf, ranked, layout, self._region(scope))
@@ -212,6 +223,7 @@ class PlanWalker:
             else:
                 del self.slots[before:]
                 self.arrays = {k: v for k, v in self.arrays.items() if not k.startswith(pointer)}
+        link_neighbours(items, len(scope.rows) + 1)
         self.arrays[scope.pointer] = answer = ArrayAnswer(tuple(rows), selection.confidence, doubt)
         return ArraySlots(array, scope.pointer, items, answer, candidate_sets)
 
